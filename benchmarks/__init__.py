@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy, measured. Run them all with ``python -m benchmarks``."""

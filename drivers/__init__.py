@@ -1,0 +1,1 @@
+"""Cameras, scanners and dealing machines. Drivers know card names and pockets, and nothing of boards."""

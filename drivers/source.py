@@ -1,0 +1,94 @@
+"""The one interface through which dealing, recording and checking see cards.
+
+A camera, a serial scanner and a person at the keyboard are all a `Source` of sightings.
+"""
+
+import queue
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class CardSeen:
+    """One card was shown. It is reported once, however long it stays in view."""
+
+    card: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class LabelSeen:
+    """A bar code that is not a card was shown, such as a tray's label."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class ColumnsSeen:
+    """What has been gathered so far from cards laid out in columns."""
+
+    layout: int
+    """Rises each time that other cards are laid out."""
+    columns: tuple[tuple[str, ...], ...] = field(repr=False)
+    """From left to right: four for a board, one for a hand."""
+    settled: bool
+    """Nothing more is being read from these cards."""
+    advice: tuple[str, ...] = ()
+
+    @property
+    def hands(self) -> Mapping[str, tuple[str, ...]] | None:
+        return dict(zip("NESW", self.columns, strict=True)) if len(self.columns) == 4 else None
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Something was shown and could not be read."""
+
+    advice: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    """There will be nothing more: a video or a piped input has run out."""
+
+
+Sighting = CardSeen | LabelSeen | ColumnsSeen | Unreadable | Ended
+
+
+class Source(Protocol):
+    def watch(self, timeout: float) -> Sighting | None:
+        """Wait at most `timeout` seconds for the next sighting. Raises `DeviceError` if it is lost."""
+
+    def close(self) -> None:
+        """Release the device."""
+
+
+class KeyboardSource:
+    """Sightings handed over by another thread: what a person, or a scanner that acts as a keyboard, types."""
+
+    def __init__(self) -> None:
+        self._sightings: queue.SimpleQueue[Sighting] = queue.SimpleQueue()
+
+    def put(self, sighting: Sighting) -> None:
+        self._sightings.put(sighting)
+
+    def watch(self, timeout: float) -> Sighting | None:
+        try:
+            return self._sightings.get(timeout=timeout)
+        except queue.Empty:
+            return None
+
+    def close(self) -> None:
+        """There is no device to release."""
+
+
+_CARD_NAMES = frozenset(suit + rank for suit in "SHDC" for rank in "AKQJT98765432")
+
+
+def interpret(text: str) -> CardSeen | LabelSeen:
+    """Tell a card (``SA``, ``10d``) from any other scanned or typed text."""
+    name = text.strip().upper().replace("10", "T")
+    for spelling in (name, name[::-1]):
+        if spelling in _CARD_NAMES:
+            return CardSeen(spelling)
+    return LabelSeen(text.strip())

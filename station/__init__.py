@@ -1,0 +1,1 @@
+"""A dealing and scoring station for duplicate bridge."""

@@ -1,0 +1,163 @@
+"""Outcomes as people write them on a traveller, in both directions.
+
+==========================  ===============================================================
+``4SN+1``, ``3nt w 9``      contract, declarer, and the result or the tricks won in all
+``4HX by S -2 DK``          ... then the lead, if known
+``4S N = 420``              ... then the score, which is checked against the contract
+``420``, ``-50``, ``ew50``  a score alone
+``p``, ``np``               passed out, not played
+``60/40``, ``A+/A-``        artificial awards, North-South's first
+``70% 620, 30% -100``       a weighted score; ``ruled 620`` is a plain assigned one
+``-100 / 620``              a split score, both halves signed from North-South's side
+==========================  ===============================================================
+"""
+
+import re
+from fractions import Fraction
+
+from station.bridge.cards import Card, plain_suits
+from station.bridge.contract import Contract, possible_ns_scores
+from station.bridge.outcome import (
+    AVERAGE,
+    AVERAGE_MINUS,
+    AVERAGE_PLUS,
+    Adjusted,
+    Artificial,
+    Assigned,
+    Award,
+    NotPlayed,
+    Outcome,
+    PassedOut,
+    Played,
+)
+from station.bridge.seats import Seat, Vulnerability
+from station.errors import InputError
+
+_LONGEST_ENTRY = 200
+_PASSED_OUT = {"P", "PASS", "PASSED", "PASSED OUT", "PASS OUT", "ALL PASS", "AP", "PO", "0"}
+_NOT_PLAYED = {"NP", "N/P", "NOT PLAYED"}
+_AVERAGES = {"+": AVERAGE_PLUS, "-": AVERAGE_MINUS, "=": AVERAGE, "": AVERAGE}
+_AVERAGE = r"(?:AVERAGE|AVE|AVG|AV|A) ?([-+=]?)"
+_CARD = r"[SHDC](?:10|[AKQJT2-9])|(?:10|[AKQJT2-9])[SHDC]"
+_SCORE = r"(?:(?:NS|N-S|EW|E-W) ?\+?|[-+])?\d{1,4}"
+_PLAYED = re.compile(
+    r"(?P<contract>[1-7] ?(?:NT|[NSHDC]) ?[X*]{0,2}) ?(?:BY )?"
+    r"(?P<declarer>NORTH|EAST|SOUTH|WEST|[NESW])(?P<late_double>[X*]{0,2}) ?"
+    rf"(?:(?P<early_lead>{_CARD}) )?"
+    r"(?P<result>=|[-+] ?\d\d?|\d\d?)"
+    rf"(?: (?:LEAD )?(?P<lead>{_CARD}))?(?: (?P<score>{_SCORE}))?"
+)
+
+
+def parse_outcome(text: str, vulnerability: Vulnerability) -> Outcome:
+    """Read one entry. Raises `InputError` if it cannot be read or could not have happened on this board."""
+    entry = " ".join(plain_suits(text[: _LONGEST_ENTRY + 1]).replace("−", "-").replace("–", "-").split())
+    if len(text) > _LONGEST_ENTRY:
+        raise InputError(f"A result is at most {_LONGEST_ENTRY} characters long.")
+    if entry in _PASSED_OUT:
+        return PassedOut()
+    if entry in _NOT_PLAYED:
+        return NotPlayed()
+    if re.fullmatch(_SCORE, entry):
+        return Played(_possible_score(entry, vulnerability))
+    if match := _PLAYED.fullmatch(entry):
+        return _played(match, vulnerability)
+    if "/" in entry or "%" in entry or entry.startswith("RULED") or re.fullmatch(_AVERAGE, entry):
+        return _adjusted(entry, vulnerability)
+    if re.fullmatch(r"[1-7] ?(NT|[NSHDC]) ?[X*]{0,2} ?(=|[-+]?\d\d?)", entry):
+        raise InputError("Who was declarer? Write it like 4SN+1.")
+    raise InputError(f"Cannot read {text.strip()!r}. Write it like 4SN+1, 3nt w 9, 420, p, np or 60/40.")
+
+
+def _signed(text: str) -> int:
+    points = int(re.sub(r"\D", "", text))
+    return -points if text.startswith(("-", "E")) else points
+
+
+def _possible_score(text: str, vulnerability: Vulnerability) -> int:
+    ns_score, possible = _signed(text), possible_ns_scores(vulnerability)
+    if ns_score in possible:
+        return ns_score
+    side, other = ("N-S", "E-W") if ns_score > 0 else ("E-W", "N-S")
+    message = f"{side} cannot score {abs(ns_score)} on this board (vulnerable: {vulnerability.label})."
+    if -ns_score in possible:
+        message += f" {other} can: is it in the wrong column? If so, type {-ns_score}."
+    raise InputError(message)
+
+
+def _played(match: re.Match[str], vulnerability: Vulnerability) -> Played:
+    contract = Contract.parse(match["contract"] + match["late_double"])
+    result = match["result"].replace(" ", "")
+    tricks = int(result) if result.isdigit() else contract.tricks_needed + int(result.replace("=", "0"))
+    if not 0 <= tricks <= 13:
+        raise InputError(f"{contract}{result} would be {tricks} tricks.")
+    lead = match["lead"] or match["early_lead"]
+    played = Played.scored(
+        contract, Seat.parse(match["declarer"]), tricks, vulnerability, Card.parse(lead) if lead else None
+    )
+    if written := match["score"]:
+        # A number with neither sign nor side does not say which column it stood in.
+        meant = {_signed(written), -_signed(written)} if written.isdigit() else {_signed(written)}
+        if played.ns_score not in meant:
+            raise InputError(f"{describe(played)} scores {played.ns_score:+} for N-S, not {written}.")
+    return played
+
+
+def _adjusted(entry: str, vulnerability: Vulnerability) -> Adjusted:
+    halves = [half.strip() for half in entry.removeprefix("RULED").split("/")]
+    if len(halves) > 2:
+        raise InputError("An award has one part for N-S and one for E-W, like 60/40.")
+    ruled = entry.startswith("RULED")
+    # Two bare numbers up to 100 are percentages; scores that small are written with a sign.
+    percentages = not ruled and not any(half.isdigit() and int(half[:5]) > 100 for half in halves)
+    ns, ew = (_award(half, vulnerability, percentages) for half in (halves[0], halves[-1]))
+    if len(halves) == 1 and isinstance(ns, Artificial) and ns != AVERAGE:
+        raise InputError("Give each side its award, N-S first, like 60/40 or A+/A+.")
+    return Adjusted(ns, ew)
+
+
+def _award(text: str, vulnerability: Vulnerability, percentages: bool) -> Award:
+    if match := re.fullmatch(_AVERAGE, text):
+        return _AVERAGES[match[1]]
+    if (match := re.fullmatch(r"(\d{1,3}(?:\.\d+)?) ?(%?)", text, re.ASCII)) and (percentages or match[2]):
+        return Artificial(Fraction(match[1]))
+    parts = []
+    for part in text.split(","):
+        match = re.fullmatch(r"(?:(\d{1,3}(?:\.\d+)?) ?% ?(?:OF )?)?([^/%]+)", part.strip(), re.ASCII)
+        is_result = match and (_PLAYED.fullmatch(match[2]) or re.fullmatch(_SCORE, match[2]))
+        result = parse_outcome(match[2], vulnerability) if match and is_result else None
+        if not match or not isinstance(result, Played | PassedOut):
+            raise InputError(f"Cannot read the award {part.strip()!r}. Write 60/40, or 70% 620, 30% -100.")
+        parts.append((Fraction(match[1] or 100) / 100, result.ns_score))
+    return Assigned(tuple(parts))
+
+
+def result_text(contract: Contract, tricks: int) -> str:
+    """``=``, ``+1`` or ``-2``."""
+    surplus = tricks - contract.tricks_needed
+    return f"{surplus:+}" if surplus else "="
+
+
+def describe(outcome: Outcome) -> str:
+    """Write an outcome so that `parse_outcome` reads it back. The lead, being a card, is left out."""
+    match outcome:
+        case Played(contract=Contract() as contract, declarer=Seat() as declarer, tricks=int(tricks)):
+            return f"{contract.label} {declarer} {result_text(contract, tricks)}"
+        case Played():
+            return f"{outcome.ns_score:+}"
+        case PassedOut():
+            return "Passed out"
+        case NotPlayed():
+            return "Not played"
+        case Adjusted(ns=Assigned() as ns, ew=ew) if ns == ew:
+            return f"Ruled {_award_text(ns)}"
+        case Adjusted():
+            return f"{_award_text(outcome.ns)} / {_award_text(outcome.ew)}"
+
+
+def _award_text(award: Award) -> str:
+    if isinstance(award, Artificial):
+        return f"{float(award.percent):g}%"
+    if len(award.parts) == 1:
+        return f"{award.parts[0][1]:+}"
+    return ", ".join(f"{float(weight * 100):g}% {ns_score:+}" for weight, ns_score in award.parts)

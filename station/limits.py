@@ -1,0 +1,22 @@
+"""How much the station accepts. Each limit is far above real use, and is checked before the work is done."""
+
+MAX_FILE_BYTES = 32 * 1024 * 1024
+"""The largest upload, picture, deal file or results file."""
+
+MAX_LINE_LENGTH = 100_000
+"""The longest line of a text file, in characters. XML and LIN, which may be one line, are exempt."""
+
+MAX_BOARD_NUMBER = 9_999
+MAX_BOARDS = 10_000
+"""The most deals in one file."""
+
+MAX_BOX_BOARDS = 128
+"""The highest board number on a tray, and so in an evening."""
+
+MAX_TABLES = 100
+"""The most tables in one section's movement."""
+
+MAX_LINES = 250_000
+"""The most traveller lines in one file."""
+
+MAX_NAME_LENGTH = 200
