@@ -1,0 +1,1 @@
+"""Our own reader of the Jannersten bar code that bridge cards carry."""
