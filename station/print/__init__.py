@@ -1,0 +1,1 @@
+"""Paper and publishing: each sheet is a function of pure values that returns a PDF or a page."""
