@@ -1,0 +1,273 @@
+"""A movement as facts: who sits where with which boards in each round, and which boards rest."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+from station.bridge import Pair, Side
+from station.errors import InputError
+from station.movement.wording import name_boards
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    """One table in one round.
+
+    At a half table the missing pair is None, and the other sits out while the boards lie there. A pair
+    that a rover displaces sits out at an extra table, which has no boards.
+    """
+
+    round: int
+    table: int
+    ns: Pair | None
+    ew: Pair | None
+    boards: tuple[int, ...]
+    copy: int = 1
+    """Which copy of the boards this table uses."""
+
+    def pair(self, side: Side) -> Pair | None:
+        return self.ns if side is Side.NS else self.ew
+
+    def side_of(self, pair: Pair) -> Side:
+        """Where one of this table's two pairs sits."""
+        return Side.NS if pair == self.ns else Side.EW
+
+    @property
+    def pairs(self) -> tuple[Pair, ...]:
+        """The pairs that are present, North-South first."""
+        return tuple(pair for pair in (self.ns, self.ew) if pair)
+
+    @property
+    def is_played(self) -> bool:
+        """False for a sit-out."""
+        return bool(self.ns and self.ew and self.boards)
+
+
+@dataclass(frozen=True, slots=True)
+class Relay:
+    """A set of boards that rests for a round."""
+
+    round: int
+    boards: tuple[int, ...]
+    after_table: int | None
+    """It lies between this table and the next higher, and feeds this one. None if it is simply put aside."""
+    copy: int = 1
+
+
+@dataclass(frozen=True)
+class Movement:
+    """Who plays which boards where. A faulty one can be built, and `faults` lists what is wrong with it."""
+
+    name: str
+    seatings: tuple[Seating, ...]
+    """By round, then table."""
+    relays: tuple[Relay, ...] = ()
+
+    @cached_property
+    def tables(self) -> int:
+        """How many tables, a half table included. They are numbered from 1."""
+        return max((seating.table for seating in self.seatings), default=0)
+
+    @cached_property
+    def rounds(self) -> int:
+        """How many rounds. They are numbered from 1."""
+        return max((seating.round for seating in self.seatings), default=0)
+
+    @cached_property
+    def boards(self) -> tuple[int, ...]:
+        """The numbers of the boards in play, rising."""
+        return tuple(sorted(self._by_board))
+
+    @cached_property
+    def boards_per_round(self) -> int:
+        return max((len(seating.boards) for seating in self.seatings), default=0)
+
+    @cached_property
+    def copies(self) -> int:
+        """How many copies of the boards are needed."""
+        return max((seating.copy for seating in self.seatings), default=1)
+
+    @cached_property
+    def pairs(self) -> tuple[Pair, ...]:
+        return tuple(sorted(self._by_pair, key=lambda pair: pair.order))
+
+    @cached_property
+    def two_winners(self) -> bool:
+        """Whether N-S and E-W are ranked apart, which is exactly when the pairs have a `side`."""
+        return any(pair.side for pair in self.pairs)
+
+    @cached_property
+    def stationary_pairs(self) -> tuple[Pair, ...]:
+        """The pairs that play every board at one table."""
+        return tuple(
+            pair for pair in self.pairs if len({at.table for at in self.of_pair(pair) if at.boards}) == 1
+        )
+
+    def seating(self, round: int, table: int) -> Seating | None:
+        """None if that table is not in use in that round."""
+        return next((seating for seating in self.in_round(round) if seating.table == table), None)
+
+    def in_round(self, round: int) -> tuple[Seating, ...]:
+        return self._by_round.get(round, ())
+
+    def at_table(self, table: int) -> tuple[Seating, ...]:
+        return self._by_table.get(table, ())
+
+    def of_pair(self, pair: Pair) -> tuple[Seating, ...]:
+        """A pair's evening in order, sit-outs included."""
+        return self._by_pair.get(pair, ())
+
+    def of_board(self, board: int) -> tuple[Seating, ...]:
+        """Every table that a board visits, in order, those where it lies unplayed included."""
+        return self._by_board.get(board, ())
+
+    def relays_in(self, round: int) -> tuple[Relay, ...]:
+        return tuple(relay for relay in self.relays if relay.round == round)
+
+    def seat(self, pair: Pair, round: int) -> tuple[int, Side] | None:
+        """A pair's table and direction in a round, or None if it has no seat."""
+        return next(((at.table, at.side_of(pair)) for at in self.of_pair(pair) if at.round == round), None)
+
+    def starting_seat(self, pair: Pair) -> tuple[int, Side]:
+        """The table and direction at which a pair begins. Raises `InputError` for an unknown pair."""
+        self._require(pair)
+        first = self.of_pair(pair)[0]
+        return first.table, first.side_of(pair)
+
+    def sitting_out(self, round: int) -> tuple[Pair, ...]:
+        playing = {pair for seating in self.in_round(round) if seating.is_played for pair in seating.pairs}
+        return tuple(pair for pair in self.pairs if pair not in playing)
+
+    def sharing_with(self, seating: Seating) -> tuple[int, ...]:
+        """The other tables that play the same trays in the same round."""
+        if not seating.is_played:
+            return ()
+        return tuple(
+            other.table
+            for other in self.in_round(seating.round)
+            if (other.boards, other.copy) == (seating.boards, seating.copy)
+            and other.is_played
+            and other.table != seating.table
+        )
+
+    @cached_property
+    def skips_after(self) -> tuple[int, ...]:
+        """The rounds after which the moving pairs go up two tables in place of their usual one."""
+        steps = {round: self._usual_step(round) for round in range(1, self.rounds)}
+        skips = tuple(round for round, step in steps.items() if step == 2)
+        return skips if len(skips) == 1 and set(steps.values()) == {1, 2} else ()
+
+    @cached_property
+    def arrow_switched(self) -> frozenset[Seating]:
+        """The seatings in which a stationary pair sits the other way from its first round."""
+        return frozenset(
+            seating
+            for pair in self.stationary_pairs
+            for seating in self.of_pair(pair)
+            if seating.is_played and seating.side_of(pair) is not self.starting_seat(pair)[1]
+        )
+
+    def pair_named(self, text: str) -> Pair:
+        """The pair that a person means by ``7``, ``7EW`` or ``E-W 7``. Raises `InputError`."""
+        wanted = "".join(filter(str.isalnum, text)).upper()
+        found = [
+            pair
+            for pair in self.pairs
+            if wanted in (pair.number, f"{pair.number}{pair.side or ''}", f"{pair.side or ''}{pair.number}")
+        ]
+        if not found:
+            choice = f"its pairs are {self.pairs[0].label} to {self.pairs[-1].label}"
+            raise InputError(f"{self.name} has no pair {text[:20]!r}: {choice}")
+        if len(found) > 1:
+            raise InputError(f"{self.name} has two pairs {wanted}: say {wanted}NS or {wanted}EW")
+        return found[0]
+
+    def shortened(self, rounds: int) -> Movement:
+        """The first rounds alone. Raises `InputError` unless there are that many."""
+        if not 1 <= rounds <= self.rounds:
+            raise InputError(f"{self.name} can be played for 1 to {self.rounds} rounds, not {rounds}")
+        seatings = tuple(seating for seating in self.seatings if seating.round <= rounds)
+        used = {(seating.boards, seating.copy) for seating in seatings}
+        relays = (at for at in self.relays if at.round <= rounds and (at.boards, at.copy) in used)
+        return Movement(self.name, seatings, tuple(relays))
+
+    def without(self, pair: Pair) -> Movement:
+        """The same with a half table: that pair's opponents sit out. Raises `InputError` if it is unknown."""
+        self._require(pair)
+        return self.with_pairs(lambda other: None if other == pair else other)
+
+    def in_section(self, letter: str) -> Movement:
+        return self.with_pairs(lambda pair: replace(pair, section=letter))
+
+    def with_pairs(self, change: Callable[[Pair], Pair | None]) -> Movement:
+        """The same with each pair replaced by what `change` gives for it."""
+        new: dict[Pair | None, Pair | None] = {pair: change(pair) for pair in self.pairs}
+        seatings = (replace(at, ns=new.get(at.ns), ew=new.get(at.ew)) for at in self.seatings)
+        return replace(self, seatings=tuple(seatings))
+
+    def faults(self) -> list[str]:
+        """Why it cannot be played, if anything. Meeting the same opponents twice and sharing are allowed."""
+        places = Counter((seating.round, seating.table) for seating in self.seatings)
+        faults = [f"table {table} is seated twice in round {r}" for (r, table), n in places.items() if n > 1]
+        if not any(seating.is_played for seating in self.seatings):
+            faults.append("no board is ever played")
+        for pair in self.pairs:
+            rounds = Counter(seating.round for seating in self.of_pair(pair))
+            faults += [f"pair {pair.label} is in two places in round {r}" for r, n in rounds.items() if n > 1]
+            faults += self._boards_met_twice(pair)
+        return faults
+
+    def _boards_met_twice(self, pair: Pair) -> Iterable[str]:
+        met: dict[int, int] = {}
+        for seating in self.of_pair(pair):
+            if not seating.is_played:
+                continue
+            again = [
+                board for board in seating.boards if met.setdefault(board, seating.round) != seating.round
+            ]
+            if again:
+                rounds = f"rounds {met[again[0]]} and {seating.round}"
+                yield f"pair {pair.label} meets {name_boards(again)} twice, in {rounds}"
+
+    def _usual_step(self, round: int) -> int | None:
+        """How many tables up most of the moving pairs go after a round, if most of them agree."""
+        steps = Counter(
+            after[0] - seating.table
+            for seating in self.in_round(round)
+            for pair in seating.pairs
+            if (after := self.seat(pair, round + 1)) and after[0] != seating.table
+        )
+        return next((step for step, pairs in steps.items() if 2 * pairs >= steps.total() and step > 0), None)
+
+    def _require(self, pair: Pair) -> None:
+        if pair not in self._by_pair:
+            raise InputError(f"{self.name} has no pair {pair.label}")
+
+    def _index(self, keys: Callable[[Seating], Iterable[_Key]]) -> Mapping[_Key, tuple[Seating, ...]]:
+        index: dict[_Key, list[Seating]] = {}
+        for seating in self.seatings:
+            for key in keys(seating):
+                index.setdefault(key, []).append(seating)
+        return {key: tuple(seatings) for key, seatings in index.items()}
+
+    @cached_property
+    def _by_round(self) -> Mapping[int, tuple[Seating, ...]]:
+        return self._index(lambda seating: (seating.round,))
+
+    @cached_property
+    def _by_table(self) -> Mapping[int, tuple[Seating, ...]]:
+        return self._index(lambda seating: (seating.table,))
+
+    @cached_property
+    def _by_pair(self) -> Mapping[Pair, tuple[Seating, ...]]:
+        return self._index(lambda seating: seating.pairs)
+
+    @cached_property
+    def _by_board(self) -> Mapping[int, tuple[Seating, ...]]:
+        return self._index(lambda seating: seating.boards)

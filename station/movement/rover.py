@@ -1,0 +1,60 @@
+"""A half table added to a Mitchell without more boards: the extra pair displaces a different N-S each round.
+
+The rover sits out round 1, so it can join a movement that has already begun. Its route must bring a new
+table and a new set in every round, and new opponents too where the arithmetic allows; a short search finds it.
+"""
+
+import random
+from collections.abc import Sequence
+
+from station.errors import InputError
+from station.movement.pattern import Round, Slot
+
+_TRIES = 400
+
+
+def with_rover(rounds: Sequence[Round]) -> list[Round]:
+    """Add pair T + 1 as the rover, with an extra table for whoever sits out. E-W are renumbered to follow."""
+    rover = len(rounds[0]) + 1
+    route = [None, *_route(rounds[1:])]
+    return [
+        (
+            *(slot._replace(ns=rover if slot == taken else slot.ns, ew=slot.ew + 1) for slot in slots),
+            Slot(taken.ns if taken else rover, 0, 0),
+        )
+        for slots, taken in zip(rounds, route, strict=True)
+    ]
+
+
+def _route(rounds: Sequence[Round]) -> list[Slot]:
+    for rematches in range(3):
+        chance = random.Random(rematches)
+        for _ in range(_TRIES):
+            route = _try_route(rounds, rematches, chance)
+            if route is not None:
+                return route
+    raise InputError(
+        f"a rover cannot play {len(rounds) + 1} rounds at that many tables: play one round fewer"
+    )
+
+
+def _try_route(rounds: Sequence[Round], rematches: int, chance: random.Random) -> list[Slot] | None:
+    """Fill the round with the fewest choices first, and give up at a dead end."""
+    choices = {index: list(slots) for index, slots in enumerate(rounds)}
+    route: dict[int, Slot] = {}
+    met: set[int] = set()
+    while choices:
+        fresh = {index: [slot for slot in slots if slot.ew not in met] for index, slots in choices.items()}
+        index = min(fresh, key=lambda index: len(fresh[index]))
+        options = fresh[index] or choices[index]
+        rematches -= not fresh[index]
+        if not options or rematches < 0:
+            return None
+        taken = route[index] = options[int(chance.random() * len(options))]
+        met.add(taken.ew)
+        choices = {
+            other: [slot for slot in slots if slot.ns != taken.ns and slot.board_set != taken.board_set]
+            for other, slots in choices.items()
+            if other != index
+        }
+    return [route[index] for index in range(len(rounds))]

@@ -1,0 +1,1 @@
+"""Physical boards: what each tray holds, and where it is."""
