@@ -1,0 +1,192 @@
+"""``station score``: recompute the points and the ranking of a results file."""
+
+from dataclasses import replace
+from enum import StrEnum
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from station import scoring
+from station.bridge import Method, Results, Side, describe, table_score
+from station.cli.output import AsJson, print_json, print_table, warn
+from station.errors import InputError
+from station.scoring import (
+    OPTION_WORDING,
+    PRESETS,
+    AwardImps,
+    CrossImps,
+    Datum,
+    DatumRounding,
+    Scale,
+    ScoredLine,
+    Scores,
+    ScoringOptions,
+    ShortBoards,
+    SitOuts,
+    SmallGroups,
+    Standing,
+    percentage_text,
+    points_text,
+)
+
+
+class Preset(StrEnum):
+    DEFAULT = "default"
+    EBU = "ebu"
+    ACBL = "acbl"
+
+
+def _flag(name: str) -> Any:
+    wording = OPTION_WORDING[name]
+    return typer.Option(
+        help=f"{wording.label}. {wording.help}", show_default=False, rich_help_panel="Scoring options"
+    )
+
+
+def score(
+    file: Annotated[Path, typer.Argument(metavar="RESULTS", help="A USEBIO, PBN, .bws or CSV file.")],
+    method: Annotated[Method | None, typer.Option(help="By default, the file's.")] = None,
+    preset: Annotated[Preset | None, typer.Option(help="Whose regulations to start from.")] = None,
+    travellers: Annotated[
+        bool, typer.Option("--travellers", help="Print every board's traveller too.")
+    ] = False,
+    board: Annotated[int | None, typer.Option(help="Print only this board's traveller.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the working behind each figure.")] = False,
+    as_json: AsJson = False,
+    scale: Annotated[Scale | None, _flag("scale")] = None,
+    short_boards: Annotated[ShortBoards | None, _flag("short_boards")] = None,
+    small_groups: Annotated[SmallGroups | None, _flag("small_groups")] = None,
+    session_average: Annotated[bool | None, _flag("session_average")] = None,
+    award_imps: Annotated[AwardImps | None, _flag("award_imps")] = None,
+    butler_datum: Annotated[Datum | None, _flag("butler_datum")] = None,
+    butler_drop: Annotated[int | None, _flag("butler_drop")] = None,
+    butler_rounding: Annotated[DatumRounding | None, _flag("butler_rounding")] = None,
+    cross_imps: Annotated[CrossImps | None, _flag("cross_imps")] = None,
+    sit_outs: Annotated[SitOuts | None, _flag("sit_outs")] = None,
+    separate_sections: Annotated[bool | None, _flag("separate_sections")] = None,
+    one_ranking: Annotated[bool | None, _flag("one_ranking")] = None,
+) -> None:
+    """Score a results file, and print the ranking."""
+    chosen = {name: value for name, value in locals().items() if name in OPTION_WORDING and value is not None}
+    results, options = _read(file)
+    if preset:
+        options = PRESETS[preset]
+    scores = scoring.score(results, replace(options, **{"method": results.method, **chosen}))
+    lines = [each for each in scores.lines if board in (None, each.line.board)]
+    if board is not None and not lines:
+        raise InputError(f"{file}: there is no result on board {board}")
+    for warning in results.warnings:
+        warn(warning)
+    if as_json:
+        print_json(_report(results, scores, lines, explain))
+        return
+    if travellers or explain or board is not None:
+        _print_travellers(lines, scores.options.method, explain)
+    if board is None:
+        _print_ranking(results, scores)
+
+
+def _read(file: Path) -> tuple[Results, ScoringOptions]:
+    from station.formats.files import read_file
+    from station.formats.results import read_results
+
+    return read_results(read_file(file), str(file)), ScoringOptions()
+
+
+def _report(results: Results, scores: Scores, lines: list[ScoredLine], explain: bool) -> dict[str, object]:
+    return {
+        "method": scores.options.method,
+        "options": scores.options.as_dict(),
+        "lines": [_line_json(each, explain) for each in lines],
+        "ranking": [_standing_json(standing, results) for standing in scores.ranking],
+    }
+
+
+def _line_json(scored: ScoredLine, explain: bool) -> dict[str, object]:
+    line = scored.line
+    report: dict[str, object] = {
+        "board": line.board,
+        "section": line.section,
+        "ns": line.ns.number,
+        "ew": line.ew.number,
+        "score_ns": table_score(line.outcome),
+        "points_ns": _number(scored.points_ns),
+        "points_ew": _number(scored.points_ew),
+        "top": _number(scored.top),
+        "datum": scored.datum,
+        "rule_ns": scored.rule(Side.NS),
+        "rule_ew": scored.rule(Side.EW),
+    }
+    if explain:
+        report |= {"why_ns": scored.explain(Side.NS), "why_ew": scored.explain(Side.EW)}
+    return report
+
+
+def _standing_json(standing: Standing, results: Results) -> dict[str, object]:
+    return {
+        "pair": standing.pair.number,
+        "section": standing.pair.section,
+        "direction": standing.pair.side,
+        "place": standing.place,
+        "tied": standing.tied,
+        "section_place": standing.section_place,
+        "total": _number(standing.total),
+        "percentage": _number(standing.percentage),
+        "boards": standing.boards,
+        "fines": _number(standing.fines),
+        "names": [player.name for player in results.players.get(standing.pair, ())],
+    }
+
+
+def _number(points: Fraction | None) -> float | None:
+    return None if points is None else float(points)
+
+
+def _print_travellers(lines: list[ScoredLine], method: Method, explain: bool) -> None:
+    boards: dict[int, list[ScoredLine]] = {}
+    for each in lines:
+        boards.setdefault(each.line.board, []).append(each)
+    signed = method is not Method.MATCHPOINTS
+    for number, traveller in sorted(boards.items()):
+        rows = [
+            (
+                each.line.ns.label,
+                each.line.ew.label,
+                describe(each.line.outcome),
+                points_text(table_score(each.line.outcome), signed=True),
+                points_text(each.points_ns, signed=signed),
+                points_text(each.points_ew, signed=signed),
+            )
+            for each in traveller
+        ]
+        print_table(f"Board {number}", ("N-S", "E-W", "Result", "Score>", "N-S points>", "E-W points>"), rows)
+        if explain:
+            for each in traveller:
+                for side in Side:
+                    print(f"Pair {each.line.pair(side).label}: {each.explain(side)}")
+            print()
+
+
+def _print_ranking(results: Results, scores: Scores) -> None:
+    if not scores.ranking:
+        print("There are no results to rank.")
+    signed = scores.options.method is not Method.MATCHPOINTS
+    sections = len({standing.pair.section for standing in scores.ranking}) > 1
+    for field, standings in scores.fields().items():
+        columns = {
+            "Place>": [each.place_label for each in standings],
+            "Pair": [each.pair.label for each in standings],
+            "Names": [results.names(each.pair) for each in standings],
+            "Boards>": [str(each.boards) for each in standings],
+            "Fines>": [points_text(each.fines or None) for each in standings],
+            "IMPs>" if signed else "Total>": [
+                points_text(each.total, signed=signed, trim=False) for each in standings
+            ],
+            "%>": [percentage_text(each.percentage) for each in standings],
+            "In section>": [each.section_place_label if sections else "" for each in standings],
+        }
+        used = {heading: cells for heading, cells in columns.items() if any(cells)}
+        title = ": ".join(filter(None, (results.title, f"{field.label} ranking" if field else "Ranking")))
+        print_table(title, list(used), zip(*used.values(), strict=True))

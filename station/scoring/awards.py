@@ -1,0 +1,47 @@
+"""Artificial adjusted scores (Law 12C2)."""
+
+from fractions import Fraction
+
+from station.bridge import AVERAGE, AVERAGE_MINUS, AVERAGE_PLUS, Artificial, Method
+from station.scoring.display import points_text
+from station.scoring.imps import imps_text
+from station.scoring.marks import Mark, Rule
+from station.scoring.matchpoints import top
+from station.scoring.options import CrossImps, ScoringOptions
+
+_NAMES = {AVERAGE_PLUS: "Average plus", AVERAGE: "Average", AVERAGE_MINUS: "Average minus"}
+
+
+def award_mark(award: Artificial, usual: Fraction | None, expected: int, options: ScoringOptions) -> Mark:
+    """What an award is worth to a pair that averages `usual` points on its real results, if it has any."""
+    standard = _standard(award, expected, options)
+    name = _NAMES.get(award, "The director's award")
+
+    def worth(points: Fraction) -> str:
+        if options.method is not Method.MATCHPOINTS:
+            return imps_text(points)
+        full = top(expected, options)
+        percent = 100 * points / full if full else award.percent
+        return f"{points_text(percent)}% of the top ({points_text(points)} out of {points_text(full)})"
+
+    if options.session_average and usual is not None:
+        raised = award == AVERAGE_PLUS and usual > standard
+        if raised or (award == AVERAGE_MINUS and usual < standard):
+            return Mark(
+                usual,
+                Rule.SESSION_AVERAGE,
+                lambda: (
+                    f"{name} is at {'least' if raised else 'most'} {worth(standard)}. "
+                    f"The pair gets what it averages on the boards that it played: {worth(usual)}."
+                ),
+            )
+    return Mark(standard, Rule.AWARD, lambda: f"{name} is {worth(standard)}.")
+
+
+def _standard(award: Artificial, expected: int, options: ScoringOptions) -> Fraction:
+    if options.method is Method.MATCHPOINTS:
+        return top(expected, options) * award.percent / 100
+    # 60% is one award's worth of IMPs, and any other percentage is in proportion.
+    each = Fraction(options.award_imps.value) * (award.percent - 50) / 10
+    summed = options.cross_imps in (CrossImps.TOTAL, CrossImps.FACTORED_TOTAL)
+    return each * (expected - 1) if options.method is Method.CROSS_IMPS and summed else each

@@ -1,0 +1,112 @@
+"""Scoring one board for one side.
+
+Each side has its own frequency table, because a split score gives the two sides different results. A fouled
+board has a table for each group (Law 87). Awards cannot be valued until the pair's other boards are scored,
+so they are handed back as they are.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+
+from station.bridge import (
+    AVERAGE_PLUS,
+    Adjusted,
+    Artificial,
+    Assigned,
+    Method,
+    NotPlayed,
+    Outcome,
+    Side,
+    TravellerLine,
+)
+from station.scoring.display import counted, points_text
+from station.scoring.frequencies import Frequencies, Result, parts
+from station.scoring.imps import Butler, CrossImping
+from station.scoring.marks import Mark, Rule
+from station.scoring.matchpoints import Matchpoints
+from station.scoring.options import ScoringOptions, SmallGroups
+
+
+def mark_side(
+    lines: Sequence[TravellerLine], side: Side, expected: int, options: ScoringOptions
+) -> list[Mark | Artificial | None]:
+    """For each line of one board: the side's mark, the award that it is due, or None if it did not play."""
+    entries = [_entry(line.outcome, side) for line in lines]
+    groups: defaultdict[int, Counter[Result]] = defaultdict(Counter)
+    for (group, entry), times in Counter(zip([line.group for line in lines], entries, strict=True)).items():
+        if isinstance(entry, int | Assigned):
+            groups[group][entry] = times
+    sizes = [results.total() for results in groups.values()]
+    marks = {group: _mark_group(results, side, sizes, expected, options) for group, results in groups.items()}
+    return [
+        entry if entry is None or isinstance(entry, Artificial) else marks[line.group][entry]
+        for line, entry in zip(lines, entries, strict=True)
+    ]
+
+
+def _entry(outcome: Outcome, side: Side) -> Result | Artificial | None:
+    if isinstance(outcome, Adjusted):
+        return outcome.award(side)
+    return None if isinstance(outcome, NotPlayed) else outcome.ns_score
+
+
+def _mark_group(
+    results: Counter[Result], side: Side, sizes: Collection[int], expected: int, options: ScoringOptions
+) -> dict[Result, Mark | Artificial]:
+    table = Frequencies(results, side)
+    fouled = len(sizes) > 1
+    small = fouled and _is_small(table.count, sizes, expected, options.small_groups)
+    # The ACBL gives a lone result a flat 60%, which the formula for small groups yields by itself.
+    flat = options.method is Method.MATCHPOINTS and options.small_groups is SmallGroups.ACBL
+    if small and table.count == 1 and not flat:
+        return dict.fromkeys(results, AVERAGE_PLUS)
+    compare = _comparison(table, small, expected, options)
+    marks = {result: _mark_result(result, side, compare) for result in results}
+    if not fouled:
+        return {**marks}
+    note = f"The board was fouled, and this group has {counted(table.count, 'result')} of {sum(sizes)}."
+    return {result: mark.noting(note) for result, mark in marks.items()}
+
+
+def _is_small(size: int, sizes: Collection[int], expected: int, rule: SmallGroups) -> bool:
+    if size > 3:
+        return False
+    match rule:
+        case SmallGroups.EBU:  # White Book 4.2.3.3
+            return size == 1 or expected >= 3 * size
+        case SmallGroups.ACBL:
+            return size < 3 or sorted(sizes)[-2] >= 3
+        case _:
+            return rule is SmallGroups.WBF
+
+
+def _comparison(
+    table: Frequencies, small: bool, expected: int, options: ScoringOptions
+) -> Callable[[int], Mark]:
+    match options.method:
+        case Method.MATCHPOINTS:
+            matchpoints = Matchpoints(table, expected, options)
+            return matchpoints.small_group_mark if small else matchpoints.mark
+        case Method.BUTLER:
+            return Butler(table, options).mark
+        case Method.CROSS_IMPS:
+            return CrossImping(table, expected, options).mark
+
+
+def _mark_result(result: Result, side: Side, compare: Callable[[int], Mark]) -> Mark:
+    """A weighted score weights the points that its scores earn, never the scores themselves (Law 12C1)."""
+    marks = [(weight, score, compare(score)) for weight, score in parts(result, side)]
+    first = marks[0][2]
+    if len(marks) == 1:
+        return first.noting("The director assigned this score.") if isinstance(result, Assigned) else first
+    points = Fraction(sum(weight * mark.points for weight, _, mark in marks))
+
+    def explain() -> str:
+        shares = (
+            f"{points_text(100 * weight)}% of the {points_text(mark.points)} that {score:+} earns"
+            for weight, score, mark in marks
+        )
+        return f"The director weighted this score: {' and '.join(shares)} make {points_text(points)}."
+
+    return Mark(points, Rule.WEIGHTED, explain, first.datum)
