@@ -1,0 +1,303 @@
+"""Seeing a job through, whatever happens.
+
+A job keeps almost nothing of its own. Over and over it looks at the machine's latest state and does the one
+thing that this state calls for: send a command, ask the person for something, or end. So there is no separate
+code for recovery. A lost reply, a new connection and a host that has crashed and started again all come to
+the same thing, which is another look at the state.
+
+The machine calls one pass of the cards a run. A job takes more than one if a pass is spoilt or the power
+goes. The board is then dealt again rather than read back, which would have a person load four hands and
+would mostly find them incomplete.
+
+A deal ends only when its board has left the pockets, and the machine begins no run until they are empty.
+Every request is thus about the board of the job in hand, and boards cannot slip by one against their trays.
+"""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Generic, TypeVar
+
+from drivers.dealer import operator as requests
+from drivers.dealer.connection import Connection
+from drivers.dealer.operator import Operator, Request
+from drivers.dealer.outcomes import Dealt, Failed, ReadBack, Stopped, Unknown
+from firmware_bridge import codec
+from firmware_bridge.codec import Cause, Command, Delivery, Kind, Log, Phase, Refusal, State
+from firmware_bridge.link import LinkError, ProtocolError
+from firmware_bridge.pico.hardware import POCKETS
+
+MAX_RUNS = 5
+"""How many passes one call makes before it gives up."""
+
+_TROUBLES = {
+    Cause.JAM: "A card has jammed.",
+    Cause.DOUBLE: "Two cards were fed at once.",
+    Cause.UNREAD: "A card could not be read: if it is a joker take it away, and if it is worn replace it.",
+    Cause.DUPLICATE: "The same card came twice: check the pack.",
+    Cause.ASTRAY: "A card went into the wrong pocket.",
+    Cause.DISTURBED: "The pockets were disturbed.",
+    Cause.OVERFLOW: "There are far too many cards for one board.",
+    Cause.OTHER: "The dealer reports a fault.",
+}
+_POWER_LOST = "The dealer lost power, so nobody knows what its pockets hold."
+_OUT_OF_REACH = "The dealer could not be reached, so nobody knows what its pockets hold."
+
+Result = TypeVar("Result", Dealt, ReadBack)
+Unfinished = Stopped | Unknown | Failed
+
+
+class Job(ABC, Generic[Result]):
+    """What dealing and reading back have in common. A method that returns None wants another look."""
+
+    kind: Kind
+    hand_over: Request
+
+    def __init__(
+        self,
+        connection: Connection,
+        token: str,
+        on_card: Callable[[int], None],
+        operator: Operator,
+        stop: threading.Event,
+    ) -> None:
+        self._connection, self._token = connection, token
+        self._on_card, self._operator, self._stop = on_card, operator, stop
+        self._asked: tuple[Request, int, int] | None = None
+        self._count = 0
+        self._first_run: int | None = None
+        self._searched = False
+        self._judged: tuple[int, Result | None] | None = None
+        self._gave_up: dict[int, str] = {}
+
+    @abstractmethod
+    def _start(self, state: State) -> None:
+        """Begin a run on a machine whose pockets are empty."""
+
+    @abstractmethod
+    def _hopper_ran_out(self, state: State) -> None: ...
+
+    @abstractmethod
+    def _result(self, deliveries: Sequence[Delivery]) -> Result | None:
+        """What a finished run amounts to, or None if it is spoilt."""
+
+    def finish(self) -> Result | Unfinished:
+        """Carry on until the job ends. Raises `ProtocolError`."""
+        try:
+            failures = 0
+            while True:
+                try:
+                    if failures or self._first_run is None:
+                        self._connection.link().refresh()
+                        failures = 0
+                    if (outcome := self._look()) is not None:
+                        return outcome
+                except LinkError:
+                    self._connection.drop()
+                    failures += 1
+                    if failures > 1 and self._stop.is_set():
+                        return self._out_of_reach()
+                    if failures > 1:
+                        self._show((requests.RECONNECT, 0, 0))
+                        self._stop.wait(self._connection.timing.reply)
+        finally:
+            self._show(None)
+
+    def _out_of_reach(self) -> Result | Unknown:
+        result = self._judged[1] if self._judged else None
+        return Unknown(_OUT_OF_REACH) if result is None else _left_in_pockets(result)
+
+    def _look(self) -> Result | Unfinished | None:
+        state = self._connection.link().state()
+        if self._first_run is None:
+            self._first_run = state.run
+        if (state.job, state.kind) != (self._token, self.kind):
+            return self._before_first_run(state)
+        self._progress(max([state.count, *self._connection.link().moved(state.run)]))
+        if state.phase.active:
+            self._during_run(state)
+            return None
+        result = self._judge(state)
+        if result is None:
+            return self._after_spoilt_run(state, state.run - self._first_run)
+        if not state.occupied:
+            return result
+        if self._stop.is_set():
+            return _left_in_pockets(result)
+        self._wait_for(self.hand_over, state)
+        return None
+
+    def _before_first_run(self, state: State) -> Result | Stopped | None:
+        if not self._searched:
+            # Other jobs may have had the machine since a crash cut this one off.
+            log = self._log()
+            finished = log is not None and (log.kind, log.phase) == (self.kind, Phase.DONE)
+            if log and finished and (result := self._result(log.deliveries)):
+                return result
+            self._searched = True
+        elif self._stop.is_set():
+            return Stopped()
+        elif state.phase.active:
+            self._send(codec.abort(state.run))
+        elif not state.occupied:
+            self._start(state)
+        elif state.phase is Phase.DONE:
+            earlier = requests.RETURN_HANDS if state.kind is Kind.READ else requests.TAKE_EARLIER_BOARD
+            self._wait_for(earlier, state)
+        else:
+            self._wait_for(replace(_tidy(state, "There are cards left in the dealer."), confirm=False), state)
+        return None
+
+    def _during_run(self, state: State) -> None:
+        if self._stop.is_set():
+            self._send(codec.abort(state.run))
+        elif state.phase is Phase.RUNNING:
+            self._show(None)
+            self._connection.link().listen()
+        elif state.cause is Cause.EMPTY:
+            self._hopper_ran_out(state)
+        elif self._wait_for(requests.clear_track(self._trouble(state)), state):
+            self._send(codec.resume(state.run, state.halts))
+
+    def _after_spoilt_run(self, state: State, runs: int) -> Unfinished | None:
+        trouble = self._trouble(state)
+        if self._stop.is_set():
+            return Unknown(trouble) if state.phase is Phase.LOST else Stopped()
+        if runs >= MAX_RUNS:
+            reason = f"The board was spoilt {MAX_RUNS} times; try another pack. {trouble}"
+            return Unknown(trouble) if state.phase is Phase.LOST else Failed(reason)
+        if runs and self.kind is Kind.READ and state.phase is Phase.FAILED:
+            # To read on would be to record hands that the machine itself may have mixed.
+            return Failed(f"{trouble} Check the hands before the board is played.")
+        # Empty pockets are not enough: whoever took the cards out must hear that they are no board.
+        if self._confirmed_run == state.run and not state.occupied:
+            self._start(state)
+        elif self._wait_for(_tidy(state, trouble), state):
+            self._confirmed_run = state.run
+        return None
+
+    _confirmed_run: int | None = None
+
+    def _trouble(self, state: State) -> str:
+        by_phase = {
+            Phase.LOST: _POWER_LOST,
+            Phase.ABORTED: self._gave_up.get(state.run, "This board was stopped part of the way through."),
+            Phase.DONE: "The cards that the dealer reports are not the ones planned.",
+        }
+        return by_phase.get(state.phase) or _TROUBLES.get(state.cause, _TROUBLES[Cause.OTHER])
+
+    def _judge(self, state: State) -> Result | None:
+        if state.phase is not Phase.DONE:
+            return None
+        if self._judged is None or self._judged[0] != state.run:
+            self._judged = state.run, self._result(self._deliveries(state))
+        return self._judged[1]
+
+    def _deliveries(self, state: State) -> Sequence[Delivery]:
+        moved = self._connection.link().moved(state.run)
+        if sorted(moved) == list(range(1, state.count + 1)):
+            return [moved[count] for count in sorted(moved)]
+        log = self._log()
+        if log is None or (log.run, len(log.deliveries)) != (state.run, state.count):
+            raise ProtocolError("it cannot report the cards that it has just moved")
+        return log.deliveries
+
+    def _log(self) -> Log | None:
+        answer = self._connection.link().call(codec.report(self._token))
+        if answer == Refusal("unknown"):
+            return None
+        if not isinstance(answer, Log):
+            raise ProtocolError("it will not say whether it has done this job")
+        return answer
+
+    def _send(self, command: Command) -> None:
+        self._show(None)
+        link = self._connection.link()
+        before, answer = link.state(), link.call(command)
+        if isinstance(answer, Refusal) and answer.reason not in ("stale", "busy", "pockets"):
+            raise ProtocolError(f"it refuses {command.verb}, saying {answer.reason!r}")
+        if not isinstance(answer, State):
+            link.refresh()
+        if link.state() == before:
+            # A hand in the pockets can do this once; a machine that never obeys must not be asked for ever.
+            self._unheeded += 1
+            if self._unheeded > MAX_RUNS:
+                raise ProtocolError(f"it does not act on {command.verb}")
+
+    _unheeded = 0
+
+    def _wait_for(self, request: Request, state: State) -> bool:
+        """Show a request, wait a moment, and return whether the person has confirmed it."""
+        self._show((request, state.run, state.halts))
+        if request.confirm and self._operator.confirmed():
+            self._show(None)
+            self._connection.link().refresh()
+            return True
+        self._connection.link().listen()
+        return False
+
+    def _show(self, occasion: tuple[Request, int, int] | None) -> None:
+        if occasion != self._asked:
+            self._asked = occasion
+            self._operator.ask(occasion[0] if occasion else None)
+
+    def _progress(self, count: int) -> None:
+        if count != self._count:
+            self._count = count
+            self._on_card(count)
+
+
+class Dealing(Job[Dealt]):
+    kind = Kind.DEAL
+    hand_over = requests.TAKE_BOARD
+    hands: Mapping[str, Sequence[str]]
+
+    def _plan(self) -> dict[str, list[str]]:
+        marks = self._connection.marks()
+        return {pocket: [marks[card] for card in self.hands[pocket]] for pocket in POCKETS}
+
+    def _start(self, state: State) -> None:
+        if state.hopper_loaded:
+            self._send(codec.deal(state.run + 1, self._token, self._plan()))
+        else:
+            self._wait_for(requests.LOAD_PACK, state)
+
+    def _hopper_ran_out(self, state: State) -> None:
+        # The missing card may have slipped into a pocket behind another, so topping up would not be safe.
+        self._gave_up[state.run] = f"The pack ran out after {state.count} cards: count it."
+        self._send(codec.abort(state.run))
+
+    def _result(self, deliveries: Sequence[Delivery]) -> Dealt | None:
+        planned = {Delivery(pocket, mark) for pocket, marks in self._plan().items() for mark in marks}
+        return Dealt() if len(deliveries) == len(planned) and set(deliveries) == planned else None
+
+
+class Reading(Job[ReadBack]):
+    kind = Kind.READ
+    hand_over = requests.RETURN_HANDS
+
+    def _start(self, state: State) -> None:
+        self._send(codec.read(state.run + 1, self._token))
+
+    def _hopper_ran_out(self, state: State) -> None:
+        if not state.hand:
+            raise ProtocolError("it does not say which hand it wants")
+        request = requests.load_hand(state.hand)
+        if (state.hopper_loaded and not request.confirm) or self._wait_for(request, state):
+            self._send(codec.resume(state.run, state.halts))
+
+    def _result(self, deliveries: Sequence[Delivery]) -> ReadBack:
+        cards = {mark: card for card, mark in self._connection.marks().items()}
+        seen = {pocket: [cards.get(d.mark) for d in deliveries if d.pocket == pocket] for pocket in POCKETS}
+        hands = {pocket: tuple(filter(None, hand)) for pocket, hand in seen.items()}
+        return ReadBack(hands, {pocket: hand.count(None) for pocket, hand in seen.items()})
+
+
+def _tidy(state: State, trouble: str) -> Request:
+    """How to empty the machine after an unfinished run. Hands being read are a board, and stay apart."""
+    return requests.restore_hands(trouble) if state.kind is Kind.READ else requests.gather(trouble)
+
+
+def _left_in_pockets(result: Result) -> Result:
+    return replace(result, taken_out=False) if isinstance(result, Dealt) else result
