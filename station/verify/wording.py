@@ -1,0 +1,48 @@
+"""Phrases that several kinds of finding share."""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+from station.bridge import Played, TravellerLine, describe
+from station.verify.findings import Finding, Kind
+
+
+def pairs_of(line: TravellerLine) -> str:
+    """Such as ``3 v 9``, North-South first."""
+    return f"{line.ns.number} v {line.ew.number}"
+
+
+def table_of(line: TravellerLine) -> str:
+    """Such as ``Round 4, table 3, pairs 3 v 9``, with as much as is known."""
+    places = [f"{name} {number}" for name, number in (("round", line.round), ("table", line.table)) if number]
+    text = ", ".join([*places, f"pairs {pairs_of(line)}"])
+    return text[0].upper() + text[1:]
+
+
+def tray_name(board: int, section: str, copy: int) -> str:
+    """Such as ``Board 7`` or ``Board 7 (section B, copy 2)``."""
+    details = [f"section {section}"] * bool(section) + [f"copy {copy}"] * (copy != 1)
+    return f"Board {board} ({', '.join(details)})" if details else f"Board {board}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def line_finding(
+    kind: Kind, line: TravellerLine, fault: str, evidence: Sequence[str], *, probability: float, sure: bool
+) -> Finding:
+    """A finding about one line. Its key changes if the line is corrected to something else that is odd."""
+    entry = describe(line.outcome) + (f"{line.outcome.ns_score}" if isinstance(line.outcome, Played) else "")
+    return Finding(
+        key=f"{kind}:{line.board}:{line.id}:{crc32(entry.encode()) % 1000}",
+        kind=kind,
+        board=line.board,
+        section=line.section,
+        copy=line.copy,
+        message=f"{tray_name(line.board, line.section, line.copy)}, pairs {pairs_of(line)}: {fault}.",
+        evidence=tuple(evidence),
+        probability=probability,
+        sure=sure,
+        line_ids=(line.id,),
+    )
