@@ -26,7 +26,7 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = str(PROGRAMS / ("python.exe" if sys.platform == "win32" else "python"))
 LOCKS = {"run": "requirements.lock", "dev": "requirements-dev.lock"}
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PYTEST = ("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
 CHECKS = (("ruff", "check", "."), ("ruff", "format", "--check", "."), ("mypy",), ("lint-imports",))
 
