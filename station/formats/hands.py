@@ -1,0 +1,60 @@
+"""From the holdings that a file lists to a deal.
+
+Messages count cards and never name one: the director who reads them may be due to play the board.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from station.bridge import DECK, RANKS, SEATS, Board, Card, Deal, Scan, Seat, Suit
+from station.errors import InputError
+
+Hands = Mapping[Seat, Sequence[Card]]
+
+_CARDS = {suit: {card.rank: card for card in DECK if card.suit is suit} for suit in Suit}
+
+
+@dataclass(frozen=True, slots=True)
+class DealFile:
+    """The complete deals of a file, in its order. A number may repeat, in which case a warning says so."""
+
+    boards: tuple[Board, ...]
+    warnings: tuple[str, ...] = ()
+    title: str = ""
+
+
+def holding(suit: Suit, ranks: str) -> list[Card]:
+    """Read the ranks of one suit, in any order and case, with ten as ``T`` or ``10``."""
+    ranks = re.sub(r"[\s\-—–]", "", ranks[:100]).upper().replace("10", "T")
+    if ranks.strip(RANKS):
+        raise InputError(f"a holding in {suit.name.lower()} has something in it that is not a rank")
+    return [_CARDS[suit][rank] for rank in ranks]
+
+
+def hand(holdings: Iterable[str]) -> list[Card]:
+    """Read four holdings, spades first."""
+    return [card for suit, ranks in zip(Suit, holdings, strict=True) for card in holding(suit, ranks)]
+
+
+def whole_deal(hands: Hands) -> Deal:
+    """Return the deal. One hand may be left out, since it is the remainder. Raises `InputError`."""
+    scan = _filled(Scan.of(hands))
+    if not scan.complete:
+        raise InputError(", ".join(scan.faults()))
+    return scan.deal()
+
+
+def deal_if_whole(hands: Hands) -> Deal | None:
+    """As `whole_deal`, but None for what is partial on purpose: an end position, or one or two hands."""
+    scan = Scan.of(hands)
+    sizes = [len(pocket) for pocket in scan.pockets if pocket]
+    if not scan.repeated and max(sizes, default=0) <= (13 if len(sizes) <= 2 else 12):
+        return None
+    return whole_deal(hands)
+
+
+def _filled(scan: Scan) -> Scan:
+    if sum(not pocket for pocket in scan.pockets) != 1:
+        return scan
+    return Scan.of({seat: scan.hand(seat) or scan.missing[:13] for seat in SEATS})

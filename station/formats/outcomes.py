@@ -1,0 +1,205 @@
+"""From the cells of a traveller line to its outcome, for every results format."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from station.bridge import (
+    AVERAGE,
+    AVERAGE_MINUS,
+    AVERAGE_PLUS,
+    Adjusted,
+    Artificial,
+    Assigned,
+    Award,
+    Card,
+    Contract,
+    NotPlayed,
+    Outcome,
+    PassedOut,
+    Played,
+    Seat,
+    Side,
+    Vulnerability,
+)
+from station.errors import InputError
+from station.formats.values import as_integer, as_side, fraction, quoted, squeezed, whole_number
+
+_PASSED_OUT = {"P", "PASS", "PASSED", "PASSEDOUT", "PASSOUT", "ALLPASS", "AP", "PO"}
+_NOT_PLAYED = {"NP", "NOTPLAYED", "NOPLAY", "UNPLAYED"}
+_AVERAGE = re.compile(r"(?:AVERAGE|AVE|AVG|AV|A)\.? ?(\+|-|=|PLUS|MINUS|)")
+_AVERAGES = {"+": AVERAGE_PLUS, "PLUS": AVERAGE_PLUS, "-": AVERAGE_MINUS, "MINUS": AVERAGE_MINUS}
+_PERCENT = r"([0-9]+(?:[./][0-9]+)?) ?%"
+_HIGHEST_SCORE = 7600
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    """What a file says of one result. A cell that it lacks is empty."""
+
+    contract: str = ""
+    declarer: str = ""
+    tricks: str = ""
+    """All the tricks won, or ``=``, ``+1``, ``-2``."""
+    lead: str = ""
+    ns_score: str = ""
+    ew_score: str = ""
+    ns_award: str = ""
+    ew_award: str = ""
+
+
+def read_outcome(cells: Cells, vulnerability: Vulnerability, warn: Callable[[str], None]) -> Outcome | None:
+    """Return the outcome, or None if nothing has been entered. Raises `InputError`.
+
+    A written score is kept even if it contradicts the contract, so that verification can report it.
+    """
+    if adjusted := _adjusted(cells):
+        return adjusted
+    words = {squeezed(text) for text in (cells.contract, cells.ns_score, cells.ew_score)}
+    if words & _NOT_PLAYED:
+        return NotPlayed()
+    written = _written_score(cells)
+    if words & _PASSED_OUT or squeezed(cells.contract) in ("", "0"):
+        if written:
+            if words & _PASSED_OUT:
+                warn(f"passed out, yet scored {written:+}; the score is kept")
+            return Played(written)
+        if written is None and not words & _PASSED_OUT:
+            if squeezed(cells.tricks).strip("0"):
+                raise InputError("there are tricks, but neither a contract nor a score")
+            return None
+        return PassedOut()
+    return _played(cells, written, vulnerability, warn)
+
+
+def _played(cells: Cells, written: int | None, vul: Vulnerability, warn: Callable[[str], None]) -> Played:
+    contract = Contract.parse(cells.contract)
+    declarer, side = _declarer(cells.declarer)
+    tricks = _tricks(cells.tricks, contract)
+    if written is None:
+        if side is None or tricks is None:
+            lacking = "declarer" if side is None else "result"
+            raise InputError(f"{contract} has no {lacking} and no score, so it cannot be scored")
+        written = contract.ns_score(Seat(side[0]), tricks, vul)
+    lead = None
+    if squeezed(cells.lead):
+        try:
+            lead = Card.parse(cells.lead)
+        except InputError:
+            warn("the lead cannot be read, and is left out")
+    return Played(written, contract, declarer, tricks, lead)
+
+
+def _declarer(text: str) -> tuple[Seat | None, Side | None]:
+    word = squeezed(text)
+    if not word or word in ("NS", "EW"):  # Some terminals record only the side.
+        return None, as_side(word)
+    seat = Seat.parse(word)
+    return seat, seat.side
+
+
+def _tricks(text: str, contract: Contract) -> int | None:
+    text = text.strip().lstrip("^").replace("−", "-").replace("–", "-")
+    if text in ("", "-", "?"):
+        return None
+    if text.upper() in ("=", "MADE"):
+        return contract.tricks_needed
+    if text[0] not in "+-":
+        return whole_number(text, "the number of tricks", 0, 13)
+    needed = contract.tricks_needed
+    return needed + whole_number(text, f"the result of {contract}", -needed, 13 - needed)
+
+
+def _written_score(cells: Cells) -> int | None:
+    ns, ew = _score(cells.ns_score), _score(cells.ew_score)
+    if ns and ew and ns != -ew:
+        raise InputError(f"the scores {ns} for N-S and {ew} for E-W contradict each other")
+    return ns or (-ew if ew is not None else ns)
+
+
+def _score(text: str) -> int | None:
+    word = squeezed(text)
+    if not word or word in _PASSED_OUT:
+        return None
+    # No score has a decimal part, so 1,430 and 1.430 can only be grouped thousands.
+    text = re.sub(r"(?<=[1-9])[ ,.'\u00a0\u202f](?=[0-9]{3}(?![0-9]))", "", text.strip().lstrip("^"))
+    text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", text)  # A spreadsheet's accounting styles.
+    if match := re.fullmatch(r"([NE][-/]?[SW]) ?(.*)", text.upper()):
+        return (-1 if match[1][0] == "E" else 1) * _points(match[2])
+    return _points(text)
+
+
+def _points(text: str) -> int:
+    return whole_number(text, "the score", -_HIGHEST_SCORE, _HIGHEST_SCORE)
+
+
+def _adjusted(cells: Cells) -> Adjusted | None:
+    if cells.ns_award or cells.ew_award:
+        return Adjusted(read_award(cells.ns_award), read_award(cells.ew_award))
+    ns, ew = _artificial(cells.ns_score), _artificial(cells.ew_score)
+    if ns and ew:
+        return Adjusted(ns, ew)
+    # One side may be given an average while the other keeps a score.
+    if ns and (score := as_integer(cells.ew_score)) is not None:
+        return Adjusted(ns, Assigned.single(-score))
+    if ew and (score := as_integer(cells.ns_score)) is not None:
+        return Adjusted(Assigned.single(score), ew)
+    for text in (cells.ns_score, cells.ew_score, cells.contract):
+        if both := both_awards(text):
+            return both
+    if lone := ns or ew or _artificial(cells.contract):
+        if lone != AVERAGE:
+            raise InputError("only one side has an award: give both, N-S first, like 60/40 or A+/A-")
+        return Adjusted(AVERAGE, AVERAGE)
+    return None
+
+
+def both_awards(text: str) -> Adjusted | None:
+    """Read ``A6040``, ``60/40``, ``40%-60%``, ``A+/A-`` or ``70% 620, 30% -100``. None for anything else."""
+    text = text.strip().upper()
+    if as_integer(text) is not None:
+        return None
+    if match := re.fullmatch(r"A ?([0-9]{2})([0-9]{2})", text) or re.fullmatch(
+        r"(?:AVE?|A)? ?(100|[0-9]{1,2}) ?%? ?[-/:] ?(100|[0-9]{1,2}) ?%?", text
+    ):
+        return Adjusted(Artificial(Fraction(match[1])), Artificial(Fraction(match[2])))
+    first, _, second = text.partition("/")
+    if (ns := _artificial(first)) and (ew := _artificial(second)):
+        return Adjusted(ns, ew)
+    if re.match(_PERCENT + " ?[-+]?[0-9]", text):
+        return Adjusted(read_award(text), read_award(text))
+    return None
+
+
+def _artificial(text: str) -> Artificial | None:
+    text = text.strip().upper()
+    if match := _AVERAGE.fullmatch(text):
+        return _AVERAGES.get(match[1], AVERAGE)
+    if match := re.fullmatch(_PERCENT, text.replace(",", ".")):
+        return Artificial(fraction(match[1], "the award"))
+    return None
+
+
+def read_award(text: str) -> Award:
+    """Read one side's award as `award_text` writes it, or a bare score. Raises `InputError`."""
+    if artificial := _artificial(text):
+        return artificial
+    parts = [re.fullmatch(rf"(?:{_PERCENT} ?)?([-+]?[0-9]+)", part.strip()) for part in text.split(",")]
+    if not all(parts):
+        raise InputError(f"cannot read the award {quoted(text)}: write 60%, or 70% +620, 30% -100")
+    return Assigned(
+        tuple((fraction(part[1] or "100", "a weight") / 100, _points(part[2])) for part in parts if part)
+    )
+
+
+def award_text(award: Award) -> str:
+    """Write one side's award exactly: ``60%``, ``70% +620, 30% -100``, or ``100/3% ...`` for a third."""
+    if isinstance(award, Artificial):
+        return _percent_text(award.percent)
+    return ", ".join(f"{_percent_text(100 * weight)} {ns_score:+}" for weight, ns_score in award.parts)
+
+
+def _percent_text(percent: Fraction) -> str:
+    decimal = f"{float(percent):.4f}".rstrip("0").rstrip(".")
+    return f"{decimal if Fraction(decimal) == percent else percent}%"

@@ -1,0 +1,96 @@
+"""Numbers and dates as files spell them, and the way an error comes to name its place."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+
+from station.bridge import Side, Vulnerability
+from station.errors import InputError
+from station.limits import MAX_BOARD_NUMBER
+
+_WHOLE = re.compile(r"([-+]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0{4,})?")
+_SIDES = {
+    **dict.fromkeys(("NS", "NORTHSOUTH", "N", "S", "NORTH", "SOUTH"), Side.NS),
+    **dict.fromkeys(("EW", "EASTWEST", "E", "W", "EAST", "WEST"), Side.EW),
+}
+_VULNERABILITIES = {
+    **dict.fromkeys(("NONE", "LOVE", "LOVEALL", "NEITHER", "NIL", "O", "0", ""), Vulnerability.NONE),
+    **dict.fromkeys(("NS", "NORTHSOUTH", "N"), Vulnerability.NS),
+    **dict.fromkeys(("EW", "EASTWEST", "E"), Vulnerability.EW),
+    **dict.fromkeys(("ALL", "BOTH", "GAMEALL", "B"), Vulnerability.ALL),
+}
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put the place in front of any `InputError` raised inside. Places nest, the outermost first."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def quoted(text: str) -> str:
+    """A value as a message shows it: short, and on one line."""
+    return repr(text if len(text) <= 30 else text[:30] + "...")
+
+
+def squeezed(text: str) -> str:
+    """The letters and digits alone, in capitals, so that ``N-S``, ``n/s`` and ``NS`` compare equal."""
+    return re.sub(r"[\W_]", "", text).upper()
+
+
+def as_integer(text: str) -> int | None:
+    """Read ``-50``, ``+420`` or ``430.0``. None for anything else."""
+    match = _WHOLE.fullmatch(text.strip().replace("−", "-").replace("–", "-"))
+    return int(match[1] + match[2]) if match else None
+
+
+def whole_number(text: str, what: str, low: int = 0, high: int = 999_999) -> int:
+    """Read a number in a range. Raises `InputError`, which says `what` it was meant to be."""
+    number = as_integer(text)
+    if number is None or not low <= number <= high:
+        found = f"is {quoted(text)}" if text.strip() else "is missing"
+        raise InputError(f"{what} {found}: it must be a whole number from {low} to {high}")
+    return number
+
+
+def board_number(text: str) -> int:
+    return whole_number(text, "the board number", 1, MAX_BOARD_NUMBER)
+
+
+def fraction(text: str, what: str) -> Fraction:
+    """Read ``60``, ``-2.5`` or ``100/3`` exactly. Raises `InputError`."""
+    if not re.fullmatch(r"-?[0-9]{1,40}(\.[0-9]{1,40}|/[1-9][0-9]{0,40})?", text):
+        raise InputError(f"{what} is {quoted(text)}, which is not a number")
+    return Fraction(text)
+
+
+def as_side(text: str) -> Side | None:
+    """Read ``NS``, ``E-W``, ``North`` and the like. None for anything else."""
+    return _SIDES.get(squeezed(text))
+
+
+def vulnerability(text: str) -> Vulnerability:
+    """Read ``None``, ``Love``, ``-``, ``N-S``, ``Both`` and the like. Raises `InputError`."""
+    if (found := _VULNERABILITIES.get(squeezed(text))) is None:
+        raise InputError(f"{quoted(text)} is not a vulnerability: give None, NS, EW or All")
+    return found
+
+
+def as_date(text: str) -> datetime.date | None:
+    """Read a date that begins with its year or its day. None if it is incomplete or is no date."""
+    text = text.strip()
+    if match := re.match(r"(\d{4})\D(\d\d?)\D(\d\d?)(?!\d)", text) or re.match(r"(\d{4})(\d\d)(\d\d)", text):
+        year, month, day = map(int, match.groups())
+    elif match := re.match(r"(\d\d?)\D(\d\d?)\D(\d{4}|\d\d)(?!\d)", text):
+        day, month, year = map(int, match.groups())
+        year += 0 if year >= 100 else 2000 if year < 70 else 1900
+    else:
+        return None
+    try:
+        return datetime.date(year, month, day)
+    except ValueError:
+        return None
