@@ -7,8 +7,8 @@ from typing import Self
 
 from drivers.cardcode.table import CodeTable
 from drivers.dealer.connection import Connection
-from drivers.dealer.jobs import Dealing, Reading
-from drivers.dealer.operator import Operator
+from drivers.dealer.kinds import Dealing, Reading
+from drivers.dealer.operator import Operator, Person
 from drivers.dealer.outcomes import Dealt, Failed, ReadBack, Stopped, Unknown
 from drivers.errors import DeviceError
 from firmware_bridge.codec import Identity
@@ -40,6 +40,10 @@ class Dealer:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release the port. A board under way is finished by the machine, and can be collected later."""
         self._connection.drop()
 
     def identify(self) -> Identity:
@@ -65,8 +69,7 @@ class Dealer:
             raise ValueError("a deal is 13 cards each for N, E, S and W")
         if sorted(card for hand in hands.values() for card in hand) != self._cards:
             raise ValueError("a deal holds each of the 52 cards once")
-        dealing = Dealing(self._connection, job, on_card, operator, stop or threading.Event())
-        dealing.hands = hands
+        dealing = Dealing(self._connection, job, Person(operator, on_card), stop or threading.Event(), hands)
         with self._device_errors():
             return dealing.finish()
 
@@ -80,8 +83,9 @@ class Dealer:
     ) -> ReadBack | Stopped | Unknown | Failed:
         """Read a board hand by hand, each into its own pocket, and wait until it has been taken out."""
         _check_token(job)
+        reading = Reading(self._connection, job, Person(operator, on_card), stop or threading.Event())
         with self._device_errors():
-            return Reading(self._connection, job, on_card, operator, stop or threading.Event()).finish()
+            return reading.finish()
 
     @contextmanager
     def _device_errors(self) -> Iterator[None]:

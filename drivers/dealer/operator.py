@@ -1,5 +1,6 @@
 """What the driver asks of the person at the machine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Protocol
@@ -40,6 +41,32 @@ class Operator(Protocol):
 
     def confirmed(self) -> bool:
         """Whether the person has said, since it was shown, that the request is done."""
+
+
+class Person:
+    """Passes on only what has changed, so that a job may repeat itself as often as it likes."""
+
+    def __init__(self, operator: Operator, on_card: Callable[[int], None]) -> None:
+        self._operator, self._on_card = operator, on_card
+        self._shown: tuple[Request, object] | None = None
+        self._count = 0
+
+    def ask(self, request: Request, occasion: object = None) -> bool:
+        """Return whether the request has been confirmed. On another occasion it must be confirmed anew."""
+        if self._shown != (request, occasion):
+            self._shown = request, occasion
+            self._operator.ask(request)
+        return request.confirm and self._operator.confirmed()
+
+    def withdraw(self) -> None:
+        if self._shown:
+            self._shown = None
+            self._operator.ask(None)
+
+    def show_progress(self, count: int) -> None:
+        if count != self._count:
+            self._count = count
+            self._on_card(count)
 
 
 LOAD_PACK = Request(Need.LOAD_PACK, "Put one pack in the hopper.")

@@ -15,18 +15,17 @@ Every request is thus about the board of the job in hand, and boards cannot slip
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Generic, TypeVar
 
 from drivers.dealer import operator as requests
 from drivers.dealer.connection import Connection
-from drivers.dealer.operator import Operator, Request
+from drivers.dealer.operator import Person, Request
 from drivers.dealer.outcomes import Dealt, Failed, ReadBack, Stopped, Unknown
 from firmware_bridge import codec
 from firmware_bridge.codec import Cause, Command, Delivery, Kind, Log, Phase, Refusal, State
 from firmware_bridge.link import LinkError, ProtocolError
-from firmware_bridge.pico.hardware import POCKETS
 
 MAX_RUNS = 5
 """How many passes one call makes before it gives up."""
@@ -54,22 +53,17 @@ class Job(ABC, Generic[Result]):
     kind: Kind
     hand_over: Request
 
-    def __init__(
-        self,
-        connection: Connection,
-        token: str,
-        on_card: Callable[[int], None],
-        operator: Operator,
-        stop: threading.Event,
-    ) -> None:
-        self._connection, self._token = connection, token
-        self._on_card, self._operator, self._stop = on_card, operator, stop
-        self._asked: tuple[Request, int, int] | None = None
-        self._count = 0
+    def __init__(self, connection: Connection, token: str, person: Person, stop: threading.Event) -> None:
+        self._connection = connection
+        self._token = token
+        self._person = person
+        self._stop = stop
         self._first_run: int | None = None
         self._searched = False
         self._judged: tuple[int, Result | None] | None = None
+        self._tidied_after: int | None = None
         self._gave_up: dict[int, str] = {}
+        self._unheeded = 0
 
     @abstractmethod
     def _start(self, state: State) -> None:
@@ -82,39 +76,42 @@ class Job(ABC, Generic[Result]):
     def _result(self, deliveries: Sequence[Delivery]) -> Result | None:
         """What a finished run amounts to, or None if it is spoilt."""
 
+    def _left_in_pockets(self, result: Result) -> Result:
+        return result
+
     def finish(self) -> Result | Unfinished:
         """Carry on until the job ends. Raises `ProtocolError`."""
+        outcome, failures = None, 0
         try:
-            failures = 0
-            while True:
+            while outcome is None:
                 try:
-                    if failures or self._first_run is None:
-                        self._connection.link().refresh()
-                        failures = 0
-                    if (outcome := self._look()) is not None:
-                        return outcome
+                    outcome, failures = self._look(), 0
                 except LinkError:
                     self._connection.drop()
                     failures += 1
-                    if failures > 1 and self._stop.is_set():
-                        return self._out_of_reach()
+                    # The first failure may be a restart or a bad moment, and is no reason to call anybody.
                     if failures > 1:
-                        self._show((requests.RECONNECT, 0, 0))
-                        self._stop.wait(self._connection.timing.reply)
+                        outcome = self._wait_for_cable()
+            return outcome
         finally:
-            self._show(None)
+            self._person.withdraw()
 
-    def _out_of_reach(self) -> Result | Unknown:
-        result = self._judged[1] if self._judged else None
-        return Unknown(_OUT_OF_REACH) if result is None else _left_in_pockets(result)
+    def _wait_for_cable(self) -> Result | Unknown | None:
+        if self._stop.is_set():
+            result = self._judged[1] if self._judged else None
+            return Unknown(_OUT_OF_REACH) if result is None else self._left_in_pockets(result)
+        self._person.ask(requests.RECONNECT)
+        self._stop.wait(self._connection.timing.reply)
+        return None
 
     def _look(self) -> Result | Unfinished | None:
-        state = self._connection.link().state()
+        link = self._connection.link()
         if self._first_run is None:
-            self._first_run = state.run
+            self._first_run = link.refresh().run
+        state: State = link.state()
         if (state.job, state.kind) != (self._token, self.kind):
             return self._before_first_run(state)
-        self._progress(max([state.count, *self._connection.link().moved(state.run)]))
+        self._person.show_progress(max([state.count, *link.moved(state.run)]))
         if state.phase.active:
             self._during_run(state)
             return None
@@ -124,7 +121,7 @@ class Job(ABC, Generic[Result]):
         if not state.occupied:
             return result
         if self._stop.is_set():
-            return _left_in_pockets(result)
+            return self._left_in_pockets(result)
         self._wait_for(self.hand_over, state)
         return None
 
@@ -153,7 +150,7 @@ class Job(ABC, Generic[Result]):
         if self._stop.is_set():
             self._send(codec.abort(state.run))
         elif state.phase is Phase.RUNNING:
-            self._show(None)
+            self._person.withdraw()
             self._connection.link().listen()
         elif state.cause is Cause.EMPTY:
             self._hopper_ran_out(state)
@@ -171,13 +168,11 @@ class Job(ABC, Generic[Result]):
             # To read on would be to record hands that the machine itself may have mixed.
             return Failed(f"{trouble} Check the hands before the board is played.")
         # Empty pockets are not enough: whoever took the cards out must hear that they are no board.
-        if self._confirmed_run == state.run and not state.occupied:
+        if self._tidied_after == state.run and not state.occupied:
             self._start(state)
         elif self._wait_for(_tidy(state, trouble), state):
-            self._confirmed_run = state.run
+            self._tidied_after = state.run
         return None
-
-    _confirmed_run: int | None = None
 
     def _trouble(self, state: State) -> str:
         by_phase = {
@@ -212,92 +207,29 @@ class Job(ABC, Generic[Result]):
         return answer
 
     def _send(self, command: Command) -> None:
-        self._show(None)
+        self._person.withdraw()
         link = self._connection.link()
-        before, answer = link.state(), link.call(command)
+        before = link.state()
+        answer = link.call(command)
         if isinstance(answer, Refusal) and answer.reason not in ("stale", "busy", "pockets"):
             raise ProtocolError(f"it refuses {command.verb}, saying {answer.reason!r}")
         if not isinstance(answer, State):
             link.refresh()
-        if link.state() == before:
-            # A hand in the pockets can do this once; a machine that never obeys must not be asked for ever.
-            self._unheeded += 1
-            if self._unheeded > MAX_RUNS:
-                raise ProtocolError(f"it does not act on {command.verb}")
-
-    _unheeded = 0
+        # A hand in the pockets can do this once, but a machine that never obeys must not be asked for ever.
+        self._unheeded = self._unheeded + 1 if link.state() == before else 0
+        if self._unheeded > self._connection.timing.tries:
+            raise ProtocolError(f"it does not act on {command.verb}")
 
     def _wait_for(self, request: Request, state: State) -> bool:
         """Show a request, wait a moment, and return whether the person has confirmed it."""
-        self._show((request, state.run, state.halts))
-        if request.confirm and self._operator.confirmed():
-            self._show(None)
+        if self._person.ask(request, occasion=(state.run, state.halts)):
+            self._person.withdraw()
             self._connection.link().refresh()
             return True
         self._connection.link().listen()
         return False
 
-    def _show(self, occasion: tuple[Request, int, int] | None) -> None:
-        if occasion != self._asked:
-            self._asked = occasion
-            self._operator.ask(occasion[0] if occasion else None)
-
-    def _progress(self, count: int) -> None:
-        if count != self._count:
-            self._count = count
-            self._on_card(count)
-
-
-class Dealing(Job[Dealt]):
-    kind = Kind.DEAL
-    hand_over = requests.TAKE_BOARD
-    hands: Mapping[str, Sequence[str]]
-
-    def _plan(self) -> dict[str, list[str]]:
-        marks = self._connection.marks()
-        return {pocket: [marks[card] for card in self.hands[pocket]] for pocket in POCKETS}
-
-    def _start(self, state: State) -> None:
-        if state.hopper_loaded:
-            self._send(codec.deal(state.run + 1, self._token, self._plan()))
-        else:
-            self._wait_for(requests.LOAD_PACK, state)
-
-    def _hopper_ran_out(self, state: State) -> None:
-        # The missing card may have slipped into a pocket behind another, so topping up would not be safe.
-        self._gave_up[state.run] = f"The pack ran out after {state.count} cards: count it."
-        self._send(codec.abort(state.run))
-
-    def _result(self, deliveries: Sequence[Delivery]) -> Dealt | None:
-        planned = {Delivery(pocket, mark) for pocket, marks in self._plan().items() for mark in marks}
-        return Dealt() if len(deliveries) == len(planned) and set(deliveries) == planned else None
-
-
-class Reading(Job[ReadBack]):
-    kind = Kind.READ
-    hand_over = requests.RETURN_HANDS
-
-    def _start(self, state: State) -> None:
-        self._send(codec.read(state.run + 1, self._token))
-
-    def _hopper_ran_out(self, state: State) -> None:
-        if not state.hand:
-            raise ProtocolError("it does not say which hand it wants")
-        request = requests.load_hand(state.hand)
-        if (state.hopper_loaded and not request.confirm) or self._wait_for(request, state):
-            self._send(codec.resume(state.run, state.halts))
-
-    def _result(self, deliveries: Sequence[Delivery]) -> ReadBack:
-        cards = {mark: card for card, mark in self._connection.marks().items()}
-        seen = {pocket: [cards.get(d.mark) for d in deliveries if d.pocket == pocket] for pocket in POCKETS}
-        hands = {pocket: tuple(filter(None, hand)) for pocket, hand in seen.items()}
-        return ReadBack(hands, {pocket: hand.count(None) for pocket, hand in seen.items()})
-
 
 def _tidy(state: State, trouble: str) -> Request:
     """How to empty the machine after an unfinished run. Hands being read are a board, and stay apart."""
     return requests.restore_hands(trouble) if state.kind is Kind.READ else requests.gather(trouble)
-
-
-def _left_in_pockets(result: Result) -> Result:
-    return replace(result, taken_out=False) if isinstance(result, Dealt) else result
