@@ -146,15 +146,8 @@ class Movement:
 
     def sharing_with(self, seating: Seating) -> tuple[int, ...]:
         """The other tables that play the same trays in the same round."""
-        if not seating.is_played:
-            return ()
-        return tuple(
-            other.table
-            for other in self.in_round(seating.round)
-            if (other.boards, other.copy) == (seating.boards, seating.copy)
-            and other.is_played
-            and other.table != seating.table
-        )
+        users = self._by_trays[seating.round, seating.boards, seating.copy] if seating.is_played else ()
+        return tuple(other.table for other in users if other.is_played and other.table != seating.table)
 
     @cached_property
     def skips_after(self) -> tuple[int, ...]:
@@ -271,3 +264,7 @@ class Movement:
     @cached_property
     def _by_board(self) -> Mapping[int, tuple[Seating, ...]]:
         return self._index(lambda seating: seating.boards)
+
+    @cached_property
+    def _by_trays(self) -> Mapping[tuple[int, tuple[int, ...], int], tuple[Seating, ...]]:
+        return self._index(lambda seating: ((seating.round, seating.boards, seating.copy),))

@@ -1,4 +1,4 @@
-"""A movement in the abstract, as the books print it: pair numbers and board sets, before any board is chosen."""
+"""A movement as the books print it: pair numbers and board sets, before any board is chosen."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from station.errors import InputError
 from station.limits import MAX_TABLES
-from station.movement import mitchell
+from station.movement import howell, mitchell
 from station.movement.model import Movement
 from station.movement.pattern import Pattern, Round
 from station.movement.rover import with_rover
@@ -139,7 +139,10 @@ def _whole(kind: MovementKind, plan: Plan) -> list[Round]:
                 raise InputError("a rover needs at least 3 full tables: for 5 pairs, choose howell")
             base = mitchell.straight(tables, None) if tables % 2 else mitchell.skip(tables)
             return with_rover(base[: plan.rounds])
-    raise InputError("Howells are not built yet")
+        case MovementKind.HOWELL:
+            return howell.full(tables)
+        case MovementKind.THREE_QUARTER_HOWELL:
+            return howell.three_quarter(tables, plan.rounds, _USUAL_BOARDS // plan.boards_per_round)
 
 
 def _web_sets(plan: Plan) -> int:
@@ -150,7 +153,7 @@ def _web_sets(plan: Plan) -> int:
 
 
 def _arrow_switch(rounds: list[Round], played: int, kind: MovementKind, plan: Plan) -> list[Round]:
-    """Switch a Mitchell. An eighth of the rounds makes the two fields compete about as much as each within."""
+    """Switch a Mitchell. With an eighth of the rounds switched, all pairs compete about equally."""
     if kind in (MovementKind.HOWELL, MovementKind.THREE_QUARTER_HOWELL):
         if plan.arrow_switches:
             raise InputError("a Howell has its own arrow switches: leave them out")

@@ -1,7 +1,8 @@
 """A half table added to a Mitchell without more boards: the extra pair displaces a different N-S each round.
 
 The rover sits out round 1, so it can join a movement that has already begun. Its route must bring a new
-table and a new set in every round, and new opponents too where the arithmetic allows; a short search finds it.
+table and a new set in every round, and new opponents too where the arithmetic allows. Going up two tables
+a round does that for most odd sizes, and a short seeded search serves the rest.
 """
 
 import random
@@ -10,7 +11,8 @@ from collections.abc import Sequence
 from station.errors import InputError
 from station.movement.pattern import Round, Slot
 
-_TRIES = 400
+_EFFORT = 200_000
+"""Roughly how many seats one stage of the search may look at."""
 
 
 def with_rover(rounds: Sequence[Round]) -> list[Round]:
@@ -27,15 +29,17 @@ def with_rover(rounds: Sequence[Round]) -> list[Round]:
 
 
 def _route(rounds: Sequence[Round]) -> list[Slot]:
-    for rematches in range(3):
-        chance = random.Random(rematches)
-        for _ in range(_TRIES):
+    tables = len(rounds[0]) if rounds else 0
+    regular = [slots[(2 * index + 1) % tables] for index, slots in enumerate(rounds)]
+    if all(len(set(column)) == len(rounds) for column in list(zip(*regular, strict=True))[:3]):
+        return regular
+    chance = random.Random(tables)
+    for rematches in (0, 1, 2, len(rounds)):
+        for _ in range(10 + _EFFORT // (tables * len(rounds) ** 2)):
             route = _try_route(rounds, rematches, chance)
             if route is not None:
                 return route
-    raise InputError(
-        f"a rover cannot play {len(rounds) + 1} rounds at that many tables: play one round fewer"
-    )
+    raise InputError(f"a rover cannot play {len(rounds) + 1} rounds at {tables} tables: play fewer rounds")
 
 
 def _try_route(rounds: Sequence[Round], rematches: int, chance: random.Random) -> list[Slot] | None:
