@@ -1,6 +1,8 @@
 """Picture files to grey images, with the size checked before anything is decoded."""
 
+import contextlib
 import io
+import struct
 import warnings
 
 import numpy as np
@@ -55,10 +57,9 @@ def _opened(data: bytes) -> Image.Image:
 def _grey(picture: Image.Image) -> NDArray[np.uint8]:
     picture.draft("L", None)  # A JPEG then skips its colour planes.
     picture.load()
-    try:
+    # Damaged EXIF does no harm: the pixels are sound, and the reader takes them any way up.
+    with contextlib.suppress(ValueError, TypeError, SyntaxError, OSError, struct.error):
         ImageOps.exif_transpose(picture, in_place=True)
-    except (ValueError, TypeError, SyntaxError, OSError):
-        pass  # The pixels are sound, and the reader takes them any way up.
     if picture.mode.startswith(("I", "F")):
         deep = np.asarray(picture, dtype=np.float32)
         return (deep.clip(0) * (255 / max(float(deep.max()), 1e-6))).round().astype(np.uint8)

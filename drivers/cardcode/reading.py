@@ -66,9 +66,7 @@ class Reading:
 
     @property
     def complete(self) -> bool:
-        """There are 52 different cards, 13 to a hand, and no sign of another."""
-        return (
-            [len(column) for column in self.columns] == [13] * 4
-            and len(self.codes) == len(set(self.cards)) == 52
-            and not self.unread
-        )
+        """There are 52 different cards, 13 to a hand."""
+        return [len(column) for column in self.columns] == [13] * 4 and len(self.codes) == len(
+            set(self.cards)
+        ) == 52

@@ -1,0 +1,149 @@
+"""From outlines to marks: codes whose modules are known, or doubted, but not yet which way they read.
+
+A code has no checksum, and most are one module from another, so this is where wrong cards are kept out. A
+mark is sure only if one pattern explains all of it, top half and bottom half, far better than any other.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH
+from drivers.cardcode.outlines import DETAIL, Outlines
+from drivers.cardcode.patterns import SAMPLES, Fits, PatternBank
+from drivers.cardcode.sampling import Flags, Floats, Points, Pyramid, spaced
+
+_CODE_LIKE_MISFIT = 0.16
+_MOST_MISFIT = 0.075
+_MOST_BLEMISH = 0.22
+_LEAST_LEAD = 4.0
+_MOST_BLUR = 0.8
+_LEAST_CONTRAST = 0.2
+_LEAST_PIXELS_PER_MODULE = 1.25
+_HEIGHTS = (0.45 * CODE_HEIGHT, 1.5 * CODE_HEIGHT)
+
+
+class Doubt(Enum):
+    """Why a mark is not read."""
+
+    SMALL = auto()
+    BLURRED = auto()
+    DARK = auto()
+    GLARE = auto()
+    COVERED = auto()
+    TIGHT = auto()
+    CUT_OFF = auto()
+    DIRECTION = auto()
+    DISAGREES = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """Something that looks like a code."""
+
+    centre: complex
+    step: complex
+    """One module, in the direction in which `modules` is spelt."""
+    height: float
+    modules: str = field(repr=False)
+    """The best pattern, which is only a guess if there is a `doubt`."""
+    lead: float
+    """How many times better it fits than the next best."""
+    doubt: Doubt | None
+
+    @property
+    def size(self) -> float:
+        """Pixels to a module."""
+        return abs(self.step)
+
+    def turned(self) -> Mark:
+        """The same mark, read from its other end."""
+        return replace(self, step=-self.step, modules=self.modules[::-1])
+
+    def facing(self, direction: complex) -> Mark:
+        """The same mark, read whichever way is nearer to this direction."""
+        return self if (self.step / direction).real > 0 else self.turned()
+
+    def doubted(self, doubt: Doubt) -> Mark:
+        return replace(self, doubt=doubt)
+
+    def way_to(self, other: Mark) -> complex:
+        """Where the other lies, in modules across and along the bars, by the two marks' mean step."""
+        sign = 1 if (other.step / self.step).real > 0 else -1
+        return (other.centre - self.centre) / ((self.step + sign * other.step) / 2)
+
+    def resembles(self, other: Mark, *, degrees: float, ratio: float) -> bool:
+        """Whether the two differ by no more than this in angle and in size."""
+        change = other.step / self.step
+        return 1 / ratio < abs(change) < ratio and abs(change.imag) < abs(change) * degrees / 57.3
+
+
+def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[Mark]:
+    """Fit each outline, and return those that look like codes, none overlapping another."""
+    centre, step, height = outlines.centre, outlines.step, outlines.height
+    for misfit in (1.6 * _CODE_LIKE_MISFIT, _CODE_LIKE_MISFIT):
+        fits = bank.fit(_rows(pyramid, centre, step, height, 4).mean(axis=1))
+        kept = fits.misfit < misfit
+        centre, step, height = (
+            (centre + fits.shift * step)[kept],
+            (step * (1 + fits.stretch))[kept],
+            height[kept],
+        )
+    rows = _rows(pyramid, centre, step, height, 10)
+    fits = bank.fit(rows.mean(axis=1))
+    doubts = _doubts(fits, rows, np.abs(step), height)
+    marks = [
+        Mark(
+            complex(centre[n]), complex(step[n]), float(height[n]), bank.patterns[pattern], float(lead), doubt
+        )
+        for n, (pattern, lead, doubt) in enumerate(zip(fits.pattern, fits.lead, doubts, strict=True))
+    ]
+    return _apart(marks)
+
+
+def within_picture(pyramid: Pyramid, mark: Mark) -> bool:
+    """Whether there is room at both ends to see that no more bars follow."""
+    reach = (CODE_WIDTH / 2 + 3.5) * mark.step
+    return bool(pyramid.holds(np.array([mark.centre - reach, mark.centre + reach])).all())
+
+
+def _rows(pyramid: Pyramid, centre: Points, step: Points, height: Floats, count: int) -> Floats:
+    return pyramid.patches(centre, step, SAMPLES, spaced(0.32, count), detail=DETAIL, down=1j * step * height)
+
+
+def _doubts(fits: Fits, rows: Floats, size: Floats, height: Floats) -> list[Doubt | None]:
+    flawed = (fits.misfit > _MOST_MISFIT) | (fits.blemish > _MOST_BLEMISH)
+    faint = fits.ink < _LEAST_CONTRAST * fits.paper
+    unclear = (fits.lead < _LEAST_LEAD) | (fits.blur > _MOST_BLUR)
+    small, low = size < _LEAST_PIXELS_PER_MODULE, height < _HEIGHTS[0]
+    doubted = flawed | faint | unclear | small | low | (height > _HEIGHTS[1])
+    likeliest_causes: list[tuple[Flags, Doubt | None]] = [
+        (~doubted, None),
+        (size < 1.7, Doubt.SMALL),
+        (fits.paper < 50, Doubt.DARK),
+        (faint | (fits.paper > 248), Doubt.GLARE),
+        (low, Doubt.TIGHT),
+        (fits.blur > 0.65, Doubt.BLURRED),
+    ]
+    return [
+        next((cause for applies, cause in likeliest_causes if applies[n]), Doubt.COVERED)
+        for n in range(len(size))
+    ]
+
+
+def _apart(marks: list[Mark]) -> list[Mark]:
+    """Of marks that overlap keep one: a sure one before a doubted, and the whole of a code before a part."""
+    ranked = sorted(marks, key=lambda mark: (mark.doubt is not None, -mark.size * mark.lead**0.1))
+    centre = np.array([mark.centre for mark in ranked])
+    apart = (centre - centre[:, None]) / np.array([mark.step for mark in ranked])[:, None]
+    covers = (np.abs(apart.real) < 0.6 * CODE_WIDTH) & (np.abs(apart.imag) < 0.6 * CODE_HEIGHT)
+    kept, hidden = [], np.zeros(len(ranked), bool)
+    for n, mark in enumerate(ranked):
+        if not hidden[n]:
+            kept.append(mark)
+            hidden |= covers[n]
+    return kept

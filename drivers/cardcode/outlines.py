@@ -1,0 +1,128 @@
+"""From a striped place to the outline of a possible code: its middle, angle, width and height."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from drivers.cardcode.card import CODE_WIDTH
+from drivers.cardcode.patterns import SAMPLES, PatternBank
+from drivers.cardcode.sampling import Floats, Indices, Points, Pyramid, lean, spaced
+
+DETAIL = 3.0
+"""A code is examined at no fewer pixels a module than this, where the picture has them."""
+
+_REACH = 60
+_WIDTHS = (16, 64)
+"""How wide a code may be, in the pixels of one level. Twice the least is well under the most: levels overlap."""
+_INK_LEVELS = (0.24, 0.45)
+"""Shares of the darkest ink. The lower finds a blurred end bar, and the higher ignores noise and shadows."""
+_QUIET = 0.27
+"""The plain paper beyond each end, as a share of the width: just over the widest gap inside a code."""
+_LEAST_LIKENESS = 0.6
+
+
+@dataclass(frozen=True)
+class Outlines:
+    """Possible codes. A step is one module across the bars, in either direction."""
+
+    centre: Points
+    step: Points
+    height: Floats
+    """In modules."""
+
+
+def find_outlines(pyramid: Pyramid, bank: PatternBank, centre: Points, step: Points) -> Outlines:
+    """Outline what looks like a code at these striped places, each code once."""
+    for _ in range(2):
+        step = _squared(step, lean(pyramid.patches(centre, step, spaced(8, 17), spaced(3.5, 8), detail=1)))
+    centre, step = _spans(pyramid, centre, step)
+    profiles = pyramid.patches(centre, step, SAMPLES, spaced(1, 3), detail=DETAIL).mean(axis=1)
+    likeness = bank.likeness(profiles)
+    kept = _distinct(centre, step, likeness)
+    return _measured(pyramid, centre[kept], step[kept])
+
+
+def _squared(step: Points, slope: Floats) -> Points:
+    """The step turned to lie square across stripes that lean by `slope`."""
+    turned: Points = step * np.exp(-1j * np.arctan(slope.clip(-0.5, 0.5)))
+    return turned
+
+
+def _spans(pyramid: Pyramid, centre: Points, step: Points) -> tuple[Points, Points]:
+    """Every run of bars through these places that has plain paper at both ends."""
+    if not len(centre):
+        return centre, step
+    lines = pyramid.patches(centre, step, spaced(_REACH, 2 * _REACH + 1), spaced(2, 5), detail=1).mean(axis=1)
+    paper = cv2.morphologyEx(lines, cv2.MORPH_CLOSE, np.ones((1, 25), np.uint8))
+    ink = 1 - (lines + 1) / (paper + 1)
+    darkest = ink[:, _REACH - 16 : _REACH + 17].max(axis=1, keepdims=True)
+    line, start, end = _dark_runs(np.concatenate([ink - share * darkest - 0.01 for share in _INK_LEVELS]))
+    gap = np.where(line[1:] == line[:-1], start[1:] - end[:-1], np.inf)
+    before, after = np.append(np.inf, gap), np.append(gap, np.inf)
+    firsts, lasts, widest = [], [], np.zeros(len(line))
+    for more in range(1, 7):
+        widest = np.maximum(widest[:-1], gap[more - 1 :])
+        left, right = start[:-more], end[more:]
+        width = right - left
+        fits = (width >= _WIDTHS[0]) & (width <= _WIDTHS[1]) & (left < _REACH + 3) & (right > _REACH - 3)
+        fits &= (np.minimum(before[:-more], after[more:]) > _QUIET * width) & (widest < 0.45 * width)
+        firsts.append(np.flatnonzero(fits))
+        lasts.append(firsts[-1] + more)
+    first, last = np.concatenate(firsts), np.concatenate(lasts)
+    place = line[first] % len(centre)
+    middle, width = (start[first] + end[last]) / 2 - _REACH, end[last] - start[first]
+    return centre[place] + middle * step[place], step[place] * width / (CODE_WIDTH + 0.2)
+
+
+def _dark_runs(excess: Floats) -> tuple[Indices, Floats, Floats]:
+    """The row, start and end of each run of positive values, to a fraction of a column."""
+    excess[:, [0, -1]] = -1
+    flat = excess.ravel()
+    dark = flat > 0
+    edges = np.flatnonzero(dark[1:] != dark[:-1])
+    row, column = np.divmod(edges, excess.shape[1])
+    crossing = column + flat[edges] / (flat[edges] - flat[edges + 1])
+    return row[::2], crossing[::2], crossing[1::2]
+
+
+def _distinct(centre: Points, step: Points, likeness: Floats) -> Indices:
+    """The most code-like of each set of spans that have the same two ends."""
+    order = np.argsort(-likeness)[: min(int((likeness > _LEAST_LIKENESS).sum()), 1000)]
+    centre, step = centre[order].astype(np.complex64), step[order].astype(np.complex64)
+    apart = (centre[:, None] - centre) * (1 / step)
+    size = np.abs(step)
+    same = (
+        (np.abs(apart.real) < 0.8) & (np.abs(apart.imag) < 3.5) & (np.abs(size[:, None] - size) < 0.1 * size)
+    )
+    return order[~np.tril(same, -1).any(axis=1)]
+
+
+def _measured(pyramid: Pyramid, centre: Points, step: Points) -> Outlines:
+    """Find where the bars begin and end, move to their middle, and square up to their whole length."""
+    rows = spaced(8, 25)
+    pitch, middle = float(rows[1] - rows[0]), len(rows) // 2
+    patches = pyramid.patches(centre, step, spaced(7, 29), rows, detail=DETAIL)
+    bars = patches[:, :, 1:] - patches[:, :, :-1]
+    model = bars[:, middle - 1 : middle + 2].mean(axis=1)
+    alike = np.einsum("nvu,nu->nv", bars, model) / np.maximum((model * model).sum(axis=1), 1)[:, None]
+    above, below = _reach(alike[:, middle::-1]) * pitch, _reach(alike[:, middle:]) * pitch
+    centre, height = centre + 0.5j * (below - above) * step, above + below
+    kept = (height > 2.5) & (height < 12.5)
+    centre, step, height = centre[kept], step[kept], height[kept]
+    for _ in range(2):
+        patches = pyramid.patches(
+            centre, step, spaced(7, 36), spaced(0.35, 8), detail=DETAIL, down=1j * step * height
+        )
+        step = _squared(step, lean(patches) * 0.4 / (0.1 * height))
+    return Outlines(centre, step, height)
+
+
+def _reach(alike: Floats) -> Floats:
+    """How many rows it takes each line of values to fall to a half."""
+    alike = np.pad(alike, ((0, 0), (0, 1)))
+    beyond = np.maximum((alike < 0.5).argmax(axis=1), 1)
+    each = np.arange(len(alike))
+    inside, outside = alike[each, beyond - 1], alike[each, beyond]
+    rows: Floats = beyond - 1 + ((inside - 0.5) / np.maximum(inside - outside, 1e-3)).clip(0, 1)
+    return rows

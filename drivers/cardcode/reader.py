@@ -1,0 +1,132 @@
+"""The reader itself: one picture in, one `Reading` out. The package's docstring says how it works."""
+
+import cmath
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from drivers.cardcode.advice import TIGHT_CROP, find_missed, find_problems, nothing_found, spot_of
+from drivers.cardcode.card import CODE_WIDTH
+from drivers.cardcode.direction import Run, find_runs
+from drivers.cardcode.layout import Layout, lay_out
+from drivers.cardcode.marks import Doubt, Mark, read_marks, within_picture
+from drivers.cardcode.outlines import find_outlines
+from drivers.cardcode.patterns import ALL_PATTERNS, PatternBank
+from drivers.cardcode.reading import Code, Reading, Unread
+from drivers.cardcode.sampling import Grey, Pyramid
+from drivers.cardcode.stripes import find_stripes
+from drivers.cardcode.table import CodeTable
+from drivers.errors import PictureError
+
+_LIKELY_PATTERNS = frozenset(p for p in ALL_PATTERNS if "111" not in p and "00000" not in p)
+"""These compete with the deck's own, so that a damaged or foreign code is not taken for the nearest card."""
+
+
+class CardReader:
+    """Reads the cards of one deck. It keeps nothing between pictures, so threads may share it."""
+
+    def __init__(self, table: CodeTable) -> None:
+        self._table = table
+        either_way = {code[::way] for code in table.modules.values() for way in (1, -1)}
+        self._bank = _bank_of(_LIKELY_PATTERNS | either_way)
+
+    def read(self, image: NDArray[Any], *, mirrored: bool | None = None) -> Reading:
+        """Read a grey or BGR picture of 8 bits a channel. Raises `PictureError` for any other array.
+
+        Whether it is a mirror image is worked out from the cards. `mirrored`, what earlier pictures from the
+        same camera showed, is used only for a code whose card shows too little of itself to say.
+        """
+        grey = _grey(image)
+        pyramid = Pyramid(grey)
+        marks = _find_marks(pyramid, self._bank)
+        if crop := _tight_crop(pyramid, marks, mirrored):
+            reading = self._reading([Run((crop,), mirrored, whole=False)], [], mirrored)
+            return replace(reading, tight_crop=True, problems=(TIGHT_CROP, *reading.problems))
+        runs, doubted = find_runs(pyramid, _uncut(pyramid, marks), self._is_card, mirrored)
+        reading = self._reading(runs, doubted, mirrored)
+        if reading.codes or reading.problems:
+            return reading
+        return replace(reading, problems=(nothing_found(float(np.percentile(grey[::8, ::8], 99))),))
+
+    def read_modules(self, image: NDArray[Any], *, mirrored: bool | None = None) -> str | None:
+        """The 13 modules of the one card in view, whatever its deck. None unless there is exactly one."""
+        pyramid = Pyramid(_grey(image))
+        marks = _uncut(pyramid, _find_marks(pyramid, _bank_of(frozenset(ALL_PATTERNS))))
+        runs, _ = find_runs(pyramid, marks, lambda _: True, mirrored)
+        cards = lay_out(runs, mirrored).marks
+        return cards[0].modules if len(cards) == 1 else None
+
+    def _is_card(self, modules: str) -> bool:
+        return self._table.card_for(modules) is not None
+
+    def _reading(self, runs: Sequence[Run], doubted: Sequence[Mark], mirrored: bool | None) -> Reading:
+        foreign = [mark for run in runs for mark in run.marks if not self._is_card(mark.modules)]
+        known = [replace(run, marks=tuple(mark for mark in run.marks if mark not in foreign)) for run in runs]
+        layout = lay_out([run for run in known if run.marks], mirrored)
+        missed = find_missed(layout, [*doubted, *(mark.doubted(Doubt.UNKNOWN) for mark in foreign)])
+        codes = self._codes(layout)
+        return Reading(
+            codes=codes,
+            columns=tuple(
+                tuple(code.card for code in codes if code.column == n) for n in range(len(layout.columns))
+            ),
+            unread=tuple(Unread(*spot_of(miss.mark), miss.column) for miss in missed),
+            problems=find_problems(layout, missed),
+            mirrored=layout.mirrored,
+        )
+
+    def _codes(self, layout: Layout) -> tuple[Code, ...]:
+        def angle(mark: Mark) -> float:
+            return math.degrees(cmath.phase(-mark.step if layout.mirrored else mark.step)) % 360
+
+        return tuple(
+            Code(card, mark.centre.real, mark.centre.imag, angle(mark), mark.size, column)
+            for column, marks in [*enumerate(layout.columns), (None, layout.loose)]
+            for mark in marks
+            if (card := self._table.card_for(mark.modules))
+        )
+
+
+@functools.lru_cache(maxsize=4)
+def _bank_of(patterns: frozenset[str]) -> PatternBank:
+    return PatternBank(patterns)
+
+
+def _grey(image: NDArray[Any]) -> Grey:
+    if (
+        image.dtype != np.uint8
+        or not image.size
+        or image.ndim < 2
+        or image.shape[2:] not in ((), (1,), (3,), (4,))
+    ):
+        raise PictureError(f"a picture must be 8-bit grey or BGR, not {image.dtype} of shape {image.shape}")
+    if image.shape[2:] in ((3,), (4,)):
+        image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    return np.ascontiguousarray(image.reshape(image.shape[:2]))
+
+
+def _find_marks(pyramid: Pyramid, bank: PatternBank) -> list[Mark]:
+    if not pyramid.levels:
+        return []
+    return read_marks(pyramid, bank, find_outlines(pyramid, bank, *find_stripes(pyramid)))
+
+
+def _uncut(pyramid: Pyramid, marks: Sequence[Mark]) -> list[Mark]:
+    """The marks, with those that may run on beyond the picture doubted."""
+    return [mark if within_picture(pyramid, mark) else mark.doubted(Doubt.CUT_OFF) for mark in marks]
+
+
+def _tight_crop(pyramid: Pyramid, marks: Sequence[Mark], mirrored: bool | None) -> Mark | None:
+    """The one level code in a picture that is too small to show its card, read from left to right."""
+    sure = [mark for mark in marks if mark.doubt is None]
+    if len(sure) != 1:
+        return None
+    mark = sure[0].facing(-1 if mirrored else 1)
+    width, level = CODE_WIDTH * mark.size, abs(mark.step.imag) < 0.35 * mark.size
+    return mark if level and pyramid.width < 3.5 * width and pyramid.height < 2.5 * width else None

@@ -1,0 +1,96 @@
+"""The two codes of a card that shows its whole face.
+
+They lie half a turn apart about the card's middle, each off to one side of its long axis, and each reads away
+from that axis. So a pair settles its own direction, and whether it is seen in a mirror, without any edge.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from drivers.cardcode.card import MM, TWIN_ACROSS, TWIN_ALONG
+from drivers.cardcode.marks import Doubt, Mark
+
+_ACROSS = (13 * MM, 32 * MM)
+_ALONG = (58 * MM, 115 * MM)
+"""Wide enough for a card that is bowed, or tilted by 40 degrees."""
+_CREDIBLE_LEAD = 3.0
+
+
+@dataclass(frozen=True)
+class Bearing:
+    """Which way a code reads, and whether it is seen in a mirror (None if that is not known)."""
+
+    direction: complex
+    mirrored: bool | None
+
+
+@dataclass(frozen=True)
+class Twins:
+    bearings: dict[Mark, Bearing]
+    """For each sure mark that has a twin."""
+    disputed: set[Mark]
+    """Sure marks whose twin says something else."""
+
+
+def could_be_twins(one: Mark, other: Mark) -> bool:
+    """Whether the two lie as the codes of one card do, whatever they say."""
+    way = one.way_to(other)
+    placed = _ACROSS[0] < abs(way.real) < _ACROSS[1] and _ALONG[0] < abs(way.imag) < _ALONG[1]
+    return placed and one.resembles(other, degrees=18, ratio=1.4)
+
+
+def find_twins(marks: Sequence[Mark], in_columns: set[Mark]) -> Twins:
+    """Pair the marks. `in_columns` are those that have a close neighbour above or below."""
+    twins, taken = Twins({}, set()), set[Mark]()
+    for one, other in sorted(_possible_pairs(marks), key=lambda pair: _rank(*pair)):
+        if one in taken or other in taken:
+            continue
+        differences, alone = _differences(one, other), in_columns.isdisjoint((one, other))
+        if other.doubt is None and not differences:
+            twins.bearings.update({one: _bearing(one, other), other: _bearing(other, one)})
+        elif differences and other.lead > _CREDIBLE_LEAD and other.doubt is not Doubt.CUT_OFF:
+            # The foot of a column may be covered, and then the code above it is simply another card's.
+            if not alone and differences > 2:
+                continue
+            twins.disputed.update((one, other))
+        elif differences <= 2 and one.resembles(other, degrees=10, ratio=1.2):
+            twins.bearings[one] = _bearing(one, other)
+        else:
+            continue
+        taken.update((one, other))
+    return twins
+
+
+def _possible_pairs(marks: Sequence[Mark]) -> Iterator[tuple[Mark, Mark]]:
+    """A sure mark and any other, placed as twins, with no other code on the face between them."""
+    centre = np.array([mark.centre for mark in marks])
+    sure = np.array([mark.doubt is None for mark in marks])
+    for one in marks:
+        if one.doubt is not None:
+            continue
+        ways = (centre - one.centre) / one.step
+        across, along = np.abs(ways.real), np.abs(ways.imag)
+        for n in np.flatnonzero((along > 0.8 * _ALONG[0]) & (along < 1.2 * _ALONG[1]) & (across < 40 * MM)):
+            share = ways.imag / ways[n].imag
+            between = (share > 0.04) & (share < 0.96) & (np.abs(ways.real - ways[n].real / 2) < 24 * MM)
+            if not (between & sure).any() and could_be_twins(one, marks[n]):
+                yield one, marks[n]
+
+
+def _differences(one: Mark, other: Mark) -> int:
+    return sum(a != b for a, b in zip(one.modules, other.facing(-one.step).modules, strict=True))
+
+
+def _rank(one: Mark, other: Mark) -> tuple[bool, bool, float]:
+    """Pairs that agree come first, and then those that lie most as they should."""
+    way = one.way_to(other)
+    astray = abs(complex(abs(way.real) - TWIN_ACROSS, abs(way.imag) - TWIN_ALONG))
+    return _differences(one, other) > 0, other.doubt is not None, astray
+
+
+def _bearing(mark: Mark, twin: Mark) -> Bearing:
+    way = mark.way_to(twin)
+    # Upright and unmirrored, the twin is below and to the left.
+    return Bearing(mark.step if way.real < 0 else -mark.step, mirrored=way.real * way.imag > 0)

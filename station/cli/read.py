@@ -1,0 +1,123 @@
+"""``station read``: the cards in pictures."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from drivers.cardcode.reading import Reading
+from drivers.errors import PictureError
+from station.bridge import SEATS, Card, Suit
+from station.cli.output import AsJson, print_json, print_table, warn
+from station.decks import load_deck
+from station.errors import InputError
+from station.limits import MAX_FILE_BYTES
+from station.settings import load_settings
+
+if TYPE_CHECKING:
+    from drivers.cardcode.sampling import Grey
+
+
+def read(
+    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE...", help="JPEG, PNG or WebP files.")],
+    as_json: AsJson = False,
+    deck: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A taught deck, in place of the one in the settings.")
+    ] = None,
+    mark: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save each picture here with its trouble spots ringed.")
+    ] = None,
+) -> None:
+    """Read the bar-coded cards in pictures. Four columns are North, East, South and West."""
+    from drivers.cardcode.reader import CardReader
+
+    reader = CardReader(load_deck(load_settings().camera.deck if deck is None else deck))
+    failed = False
+    for name in pictures:
+        try:
+            image = _load(Path(name))
+            reading = reader.read(image)
+            marked = _save_marked(image, reading, mark, Path(name).stem) if mark else None
+        except (InputError, PictureError) as error:
+            failed = True
+            warn(f"{name}: {error}")
+            if as_json:
+                print_json({"file": name, "error": str(error)})
+            continue
+        if as_json:
+            print_json(_as_json(name, reading) | ({"marked": str(marked)} if marked else {}))
+        else:
+            _show(name, reading, marked)
+    if failed:
+        raise typer.Exit(2)
+
+
+def _load(path: Path) -> Grey:
+    from drivers.pictures import decode_picture
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 2**20} MB: save it as a JPEG")
+    return decode_picture(data)
+
+
+def _save_marked(image: Grey, reading: Reading, folder: Path, stem: str) -> Path:
+    """Write the marked picture under a name that no file has yet."""
+    from drivers.cardcode.marking import mark_spots
+
+    path, copy = folder / f"{stem}-marked.jpg", 1
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        while path.exists():
+            copy += 1
+            path = folder / f"{stem}-marked-{copy}.jpg"
+        path.write_bytes(mark_spots(image, reading, sharp=True))
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}") from None
+    return path
+
+
+def _as_json(name: str, reading: Reading) -> dict[str, object]:
+    return {
+        "file": name,
+        "cards": reading.cards,
+        "hands": reading.hands,
+        "complete": reading.complete,
+        "problems": _messages(reading),
+        "mirrored": reading.mirrored,
+    }
+
+
+def _messages(reading: Reading) -> list[str]:
+    """Each problem once, however many spots have it."""
+    counts = Counter(problem.message for problem in reading.problems)
+    return [message if count == 1 else f"{message} ({count} places)" for message, count in counts.items()]
+
+
+def _show(name: str, reading: Reading, marked: Path | None) -> None:
+    count = len(reading.cards)
+    summary = "a complete board" if reading.complete else f"{count} card{'s' * (count != 1)}"
+    print(f"{name}: {summary}{', in a mirror image' * reading.mirrored}")
+    rows = [(seat.label, reading.hands[seat]) for seat in SEATS] if reading.hands else []
+    if others := [code.card for code in reading.codes if not rows or code.column is None]:
+        rows.append(("Elsewhere" if rows else "In view", tuple(others)))
+    if rows:
+        headings = ["", *(suit.name.title() for suit in Suit), "Cards>"]
+        print_table("", headings, ([label, *_holdings(cards), len(cards)] for label, cards in rows))
+    for message in _messages(reading):
+        print(f"  {message}")
+    if marked:
+        print(f"  The marked picture is {marked}")
+
+
+def _holdings(names: Iterable[str]) -> list[str]:
+    cards = sorted(map(Card.parse, names))
+    return ["".join(card.rank for card in cards if card.suit is suit) or "-" for suit in Suit]
