@@ -43,8 +43,8 @@ class Pack:
         ink = (48, 58, 104) if self.brown_reds and name[0] in "HD" else _INK
         for end in (image, image[::-1, ::-1]):
             if self.labelled:
-                end[: round(7.5 * scale), round(9 * scale) :] = 250
-                _print_bars(end, _code_128(name, 15, 35.3), 0.8, 6, _INK, scale)
+                end[: round(7.5 * scale), round(8 * scale) :] = 250
+                _print_bars(end, _code_128(name, 14.4, 36.2), 0.5, 5.4, _INK, scale)
             elif name in self.modules:
                 _print_bars(end, self._bars(name), self.code_top, CODE_HEIGHT, ink, scale)
         return image

@@ -1,0 +1,80 @@
+"""Learning the code table of a deck that is shown to a camera in sorted order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from drivers.camera import Frame, Frames
+from drivers.cardcode.reader import CardReader
+from drivers.cardcode.table import CARD_NAMES, CodeTable, CodeTableError
+from drivers.live.showings import Showings
+from drivers.live.watching import FrameWatcher
+
+
+@dataclass(frozen=True)
+class Progress:
+    learnt: int
+    """How many of the 52 cards are known."""
+    problem: str | None = None
+    """Why the card just shown was not learnt."""
+
+    @property
+    def wanted(self) -> str | None:
+        """The card to show next, or None when all are known."""
+        return CARD_NAMES[self.learnt] if self.learnt < len(CARD_NAMES) else None
+
+
+class Teaching(FrameWatcher[Progress]):
+    """`watch` gives `Progress` for each card shown: spades from the ace down, then hearts, diamonds, clubs.
+
+    `known` is any table. The reader needs one to be built, and it has no bearing on what is learnt.
+    """
+
+    def __init__(self, frames: Frames, known: CodeTable) -> None:
+        super().__init__(frames)
+        self._reader = CardReader(known)
+        # No table stands behind these readings, and a mistake would last, so one more frame must agree.
+        self._showings = Showings(agreement=3)
+        self._codes: list[str] = []
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(len(self._codes))
+
+    def undo(self) -> Progress:
+        """Forget the last card learnt, if there is one."""
+        del self._codes[-1:]
+        return self.progress
+
+    def table(self) -> CodeTable:
+        """What was learnt. Raises `CodeTableError` unless that is all 52 cards."""
+        if self.progress.wanted:
+            raise CodeTableError(
+                f"only {len(self._codes)} of the 52 cards were learnt: sort the deck, and show every card"
+            )
+        return CodeTable(dict(zip(CARD_NAMES, self._codes, strict=True)))
+
+    def _look(self, frame: Frame) -> Iterator[Progress]:
+        wanted = self.progress.wanted
+        if wanted is None:
+            return
+        code = self._reader.read_modules(frame.image)
+        if code is None:
+            if self._showings.missed(frame):
+                yield Progress(
+                    len(self._codes),
+                    f"No bar code can be read on this card. Show {wanted} again, flat and still. "
+                    "If the deck has no bar codes, print card labels for it instead.",
+                )
+        elif self._showings.read(code, frame):
+            yield self._learn(wanted, code)
+
+    def _learn(self, wanted: str, code: str) -> Progress:
+        if code in self._codes:
+            other = CARD_NAMES[self._codes.index(code)]
+            return Progress(
+                len(self._codes),
+                f"This card reads the same as {other}. Show {wanted}; "
+                f"if this is {wanted}, the two cannot be told apart and the deck cannot be used.",
+            )
+        self._codes.append(code)
+        return self.progress
