@@ -1,5 +1,6 @@
 """Artificial adjusted scores (Law 12C2)."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 
 from station.bridge import AVERAGE, AVERAGE_MINUS, AVERAGE_PLUS, Artificial, Method
@@ -12,8 +13,21 @@ from station.scoring.options import CrossImps, ScoringOptions
 _NAMES = {AVERAGE_PLUS: "Average plus", AVERAGE: "Average", AVERAGE_MINUS: "Average minus"}
 
 
-def award_mark(award: Artificial, usual: Fraction | None, expected: int, options: ScoringOptions) -> Mark:
-    """What an award is worth to a pair that averages `usual` points on its real results, if it has any."""
+@dataclass(frozen=True, slots=True)
+class AwardDue:
+    """An award that cannot be valued until the pair's real results have been scored."""
+
+    award: Artificial
+    reason: str = ""
+    """Why it is due, if not by the director's ruling."""
+
+    def mark(self, usual: Fraction | None, expected: int, options: ScoringOptions) -> Mark:
+        """What it is worth to a pair that averages `usual` points on its real results, if it has any."""
+        mark = _mark(self.award, usual, expected, options)
+        return mark.noting(self.reason) if self.reason else mark
+
+
+def _mark(award: Artificial, usual: Fraction | None, expected: int, options: ScoringOptions) -> Mark:
     standard = _standard(award, expected, options)
     name = _NAMES.get(award, "The director's award")
 

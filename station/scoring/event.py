@@ -5,18 +5,19 @@ the pair did elsewhere. The work on a board is done once for each different scor
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 
-from station.bridge import Adjusted, Artificial, Method, NotPlayed, Pair, Results, Side, TravellerLine
-from station.scoring.awards import award_mark
+from station.bridge import Method, Pair, Results, Side, TravellerLine
+from station.scoring.awards import AwardDue
 from station.scoring.marks import Mark, Rule
 from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
 from station.scoring.ranking import Session, Standing, rank
 from station.scoring.tally import Tally
-from station.scoring.traveller import mark_side
+from station.scoring.traveller import Marked, mark_side
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,78 +85,73 @@ class Scores:
 def score(results: Results, options: ScoringOptions | None = None) -> Scores:
     """Score an event, finished or not. Without options, the defaults apply to the results' own method."""
     options = options or ScoringOptions(method=results.method)
-    scored: dict[int, ScoredLine] = {}
+    names = [line.section if options.separate_sections else "" for line in results.lines]
+    sections: defaultdict[str, list[TravellerLine]] = defaultdict(list)
+    for name, line in zip(names, results.lines, strict=True):
+        sections[name].append(line)
+
+    scored = {}
     sessions: dict[Pair, Session] = {}
-    for travellers in _comparison_fields(results.lines, options):
-        field = _Field(results.lines, travellers, options)
-        scored.update(field.lines)
-        for pair, session in field.sessions():
-            if earlier := sessions.get(pair):  # The pair strayed into another section.
-                session = Session(
-                    earlier.points + session.points,
-                    earlier.boards + session.boards,
-                    earlier.tops + session.tops,
-                )
-            sessions[pair] = session
-    lines = tuple(scored[place] for place in range(len(scored)))
+    for name, section in sections.items():
+        section_lines, section_sessions = _score_together(section, options)
+        scored[name] = iter(section_lines)
+        for pair, session in section_sessions.items():
+            # A pair that strayed into another section has points in both.
+            sessions[pair] = sessions[pair] + session if pair in sessions else session
+    lines = tuple(next(scored[name]) for name in names)
+
     boards_in_play = len({each.line.board for each in lines if each.ns})
     named = {*results.players, *(each.line.pair(side) for each in lines if not each.ns for side in Side)}
     unranked = sorted(named - sessions.keys(), key=lambda pair: pair.order)
     return Scores(options, lines, rank(sessions, results.fines, boards_in_play, options), tuple(unranked))
 
 
-def _comparison_fields(lines: Sequence[TravellerLine], options: ScoringOptions) -> list[list[list[int]]]:
-    """The lines that are scored together, board by board, as places in `lines`."""
-    fields: defaultdict[str, defaultdict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for place, line in enumerate(lines):
-        fields[line.section if options.separate_sections else ""][line.board].append(place)
-    return [list(boards.values()) for boards in fields.values()]
+def _score_together(
+    lines: Sequence[TravellerLine], options: ScoringOptions
+) -> tuple[list[ScoredLine], dict[Pair, Session]]:
+    """Score lines that share a top: a whole event, or one section of it."""
+    travellers = Results(tuple(lines)).travellers()
+    expected = max(map(len, travellers.values()))
+    pairs = [line.ns for line in lines], [line.ew for line in lines]
+    marked = [_mark_boards(lines, travellers, side, expected, options) for side in Side]
+
+    tallies: defaultdict[Pair, Tally] = defaultdict(Tally)
+    due: list[tuple[Pair, AwardDue]] = []
+    for pair, mark in zip(chain(*pairs), chain(*marked), strict=True):
+        if isinstance(mark, Mark):
+            tallies[pair].add(mark.points)
+        elif mark:
+            due.append((pair, mark))
+    # All are valued before any is added, so that one award is no part of the average behind another.
+    awards = {(pair, award): award.mark(tallies[pair].average, expected, options) for pair, award in due}
+    for pair, award in due:
+        tallies[pair].add(awards[pair, award].points)
+
+    full = top(expected, options)
+    shown_top = full if options.method is Method.MATCHPOINTS else None
+    scored = [
+        ScoredLine(
+            line,
+            awards[line.ns, ns] if isinstance(ns, AwardDue) else ns,
+            awards[line.ew, ew] if isinstance(ew, AwardDue) else ew,
+            shown_top,
+        )
+        for line, ns, ew in zip(lines, *marked, strict=True)
+    ]
+    return scored, {
+        pair: Session(each.points, each.boards, full * each.boards) for pair, each in tallies.items()
+    }
 
 
-class _Field:
-    """Scores lines that share a top: a whole event, or one section of it."""
-
-    def __init__(
-        self, lines: Sequence[TravellerLine], travellers: list[list[int]], options: ScoringOptions
-    ) -> None:
-        self.lines: dict[int, ScoredLine] = {}
-        self._options = options
-        self._tallies: defaultdict[Pair, Tally] = defaultdict(Tally)
-        boards = [[lines[place] for place in places] for places in travellers]
-        played = (sum(not isinstance(line.outcome, NotPlayed) for line in board) for board in boards)
-        self._expected = max(1, *played)
-        self._top = top(self._expected, options)
-        shown_top = self._top if options.method is Method.MATCHPOINTS else None
-
-        marks = [[self._compare(board, side) for side in Side] for board in boards]
-        self._awarded: list[tuple[Pair, Mark]] = []
-        for places, board, (ns_marks, ew_marks) in zip(travellers, boards, marks, strict=True):
-            for place, line, ns, ew in zip(places, board, ns_marks, ew_marks, strict=True):
-                if isinstance(ns, Artificial):
-                    ns = self._award(ns, line, Side.NS)
-                if isinstance(ew, Artificial):
-                    ew = self._award(ew, line, Side.EW)
-                self.lines[place] = ScoredLine(line, ns, ew, shown_top)
-        # Only now, so that one award is no part of the average behind another.
-        for pair, mark in self._awarded:
-            self._tallies[pair].add(mark.points)
-
-    def sessions(self) -> Iterator[tuple[Pair, Session]]:
-        for pair, tally in self._tallies.items():
-            yield pair, Session(tally.points, tally.boards, self._top * tally.boards)
-
-    def _compare(self, board: list[TravellerLine], side: Side) -> list[Mark | Artificial | None]:
-        marks = mark_side(board, side, self._expected, self._options)
-        for line, mark in zip(board, marks, strict=True):
-            if isinstance(mark, Mark):
-                self._tallies[line.pair(side)].add(mark.points)
-        return marks
-
-    def _award(self, award: Artificial, line: TravellerLine, side: Side) -> Mark:
-        tally = self._tallies[line.pair(side)]
-        usual = tally.points / tally.boards if tally.boards else None
-        mark = award_mark(award, usual, self._expected, self._options)
-        if not (isinstance(line.outcome, Adjusted) and line.outcome.award(side) == award):
-            mark = mark.noting("The board was fouled, and no other table played it this way.")
-        self._awarded.append((line.pair(side), mark))
-        return mark
+def _mark_boards(
+    lines: Sequence[TravellerLine],
+    travellers: Mapping[int, Sequence[TravellerLine]],
+    side: Side,
+    expected: int,
+    options: ScoringOptions,
+) -> list[Marked]:
+    """One side's marks, worked out board by board and put back in the order of the lines."""
+    boards = {
+        board: iter(mark_side(traveller, side, expected, options)) for board, traveller in travellers.items()
+    }
+    return [next(boards[line.board]) for line in lines]

@@ -45,7 +45,7 @@ class Matchpoints:
             return (
                 f"A group of {self._table.count} is too small to compare in the usual way, so each pair gets "
                 f"60%, with 5% more for each result that it beats and 5% less for each that beats it. "
-                f"That gives {score:+} {points_text(percent)}%: {self._out_of_top(points)}."
+                f"So {score:+} gets {points_text(percent)}%: {self._out_of_top(points)}."
             )
 
         return Mark(points, Rule.SMALL_GROUP, explain)
@@ -76,7 +76,6 @@ class Matchpoints:
 
     def _comparison(self, score: int) -> str:
         beaten = self._table.below(score)
-        equal = self._table.at_most(score) - beaten
-        if equal < 1:  # The score is only a part of a weighted result, so it has no whole self to leave out.
-            return f"{score:+} beats {counted(beaten, 'result')} and makes up {points_text(equal)} of one"
-        return f"{score:+} beats {counted(beaten, 'result')} and ties with {points_text(equal - 1)}"
+        ties = self._table.at_most(score) - beaten - 1
+        tying = f" and ties with {points_text(ties)}" if ties else ""
+        return f"{score:+} beats {counted(beaten, 'result')}{tying}"

@@ -1,5 +1,7 @@
 """From each pair's points to totals, percentages and places."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +20,9 @@ class Session:
     boards: int
     tops: Fraction
     """What it could have won at matchpoints."""
+
+    def __add__(self, other: Session) -> Session:
+        return Session(self.points + other.points, self.boards + other.boards, self.tops + other.tops)
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,3 +26,7 @@ class Tally:
     @property
     def points(self) -> Fraction:
         return Fraction(self._numerator, self._denominator)
+
+    @property
+    def average(self) -> Fraction | None:
+        return Fraction(self._numerator, self._denominator * self.boards) if self.boards else None

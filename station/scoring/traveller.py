@@ -2,11 +2,11 @@
 
 Each side has its own frequency table, because a split score gives the two sides different results. A fouled
 board has a table for each group (Law 87). Awards cannot be valued until the pair's other boards are scored,
-so they are handed back as they are.
+so they are handed back as due.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from station.bridge import (
@@ -20,6 +20,7 @@ from station.bridge import (
     Side,
     TravellerLine,
 )
+from station.scoring.awards import AwardDue
 from station.scoring.display import counted, points_text
 from station.scoring.frequencies import Frequencies, Result, parts
 from station.scoring.imps import Butler, CrossImping
@@ -27,22 +28,29 @@ from station.scoring.marks import Mark, Rule
 from station.scoring.matchpoints import Matchpoints
 from station.scoring.options import ScoringOptions, SmallGroups
 
+Marked = Mark | AwardDue | None
+"""What a side gets from one line. None if the board was not played."""
+
+_LONE_RESULT = AwardDue(AVERAGE_PLUS, "The board was fouled, and no other table played it this way.")
+
 
 def mark_side(
     lines: Sequence[TravellerLine], side: Side, expected: int, options: ScoringOptions
-) -> list[Mark | Artificial | None]:
-    """For each line of one board: the side's mark, the award that it is due, or None if it did not play."""
+) -> list[Marked]:
+    """What the side gets from each line of one board, which would have `expected` lines if it were full."""
     entries = [_entry(line.outcome, side) for line in lines]
+    line_groups = [line.group for line in lines]
     groups: defaultdict[int, Counter[Result]] = defaultdict(Counter)
-    for (group, entry), times in Counter(zip([line.group for line in lines], entries, strict=True)).items():
+    marks: defaultdict[int, dict[Result | Artificial | None, Marked]] = defaultdict(dict)
+    for (group, entry), times in Counter(zip(line_groups, entries, strict=True)).items():
         if isinstance(entry, int | Assigned):
             groups[group][entry] = times
-    sizes = [results.total() for results in groups.values()]
-    marks = {group: _mark_group(results, side, sizes, expected, options) for group, results in groups.items()}
-    return [
-        entry if entry is None or isinstance(entry, Artificial) else marks[line.group][entry]
-        for line, entry in zip(lines, entries, strict=True)
-    ]
+        else:
+            marks[group][entry] = AwardDue(entry) if entry else None
+    sizes = sorted(results.total() for results in groups.values())
+    for group, results in groups.items():
+        marks[group].update(_mark_group(results, side, sizes, expected, options))
+    return [marks[group][entry] for group, entry in zip(line_groups, entries, strict=True)]
 
 
 def _entry(outcome: Outcome, side: Side) -> Result | Artificial | None:
@@ -52,31 +60,30 @@ def _entry(outcome: Outcome, side: Side) -> Result | Artificial | None:
 
 
 def _mark_group(
-    results: Counter[Result], side: Side, sizes: Collection[int], expected: int, options: ScoringOptions
-) -> dict[Result, Mark | Artificial]:
+    results: Counter[Result], side: Side, sizes: Sequence[int], expected: int, options: ScoringOptions
+) -> list[tuple[Result, Marked]]:
+    """`sizes` are those of all the board's groups, rising."""
     table = Frequencies(results, side)
     fouled = len(sizes) > 1
     small = fouled and _is_small(table.count, sizes, expected, options.small_groups)
     # The ACBL gives a lone result a flat 60%, which the formula for small groups yields by itself.
     flat = options.method is Method.MATCHPOINTS and options.small_groups is SmallGroups.ACBL
     if small and table.count == 1 and not flat:
-        return dict.fromkeys(results, AVERAGE_PLUS)
+        return [(result, _LONE_RESULT) for result in results]
     compare = _comparison(table, small, expected, options)
-    marks = {result: _mark_result(result, side, compare) for result in results}
-    if not fouled:
-        return {**marks}
-    note = f"The board was fouled, and this group has {counted(table.count, 'result')} of {sum(sizes)}."
-    return {result: mark.noting(note) for result, mark in marks.items()}
+    marks = ((result, _mark_result(result, side, compare)) for result in results)
+    note = f"The board was fouled, and this group has {counted(table.count, 'result')}."
+    return [(result, mark.noting(note) if fouled else mark) for result, mark in marks]
 
 
-def _is_small(size: int, sizes: Collection[int], expected: int, rule: SmallGroups) -> bool:
+def _is_small(size: int, sizes: Sequence[int], expected: int, rule: SmallGroups) -> bool:
     if size > 3:
         return False
     match rule:
         case SmallGroups.EBU:  # White Book 4.2.3.3
             return size == 1 or expected >= 3 * size
         case SmallGroups.ACBL:
-            return size < 3 or sorted(sizes)[-2] >= 3
+            return size < 3 or sizes[-2] >= 3  # Three are small unless they outnumber every other group.
         case _:
             return rule is SmallGroups.WBF
 
