@@ -1,0 +1,118 @@
+"""What is owed when a board has been played by the wrong pairs (Law 15).
+
+A result stands even if the two pairs should never have met on that board, unless one of them had played it
+before. Whoever was to play it against either of them has lost it, and gets an award. A traveller line needs
+two pairs, and the pair that played the board keeps its real score, so those who lost it share lines.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from station.bridge import (
+    AVERAGE,
+    AVERAGE_PLUS,
+    Adjusted,
+    Assigned,
+    NotPlayed,
+    Pair,
+    Remedy,
+    Side,
+    TravellerLine,
+    table_score,
+)
+from station.movement import Movement, Seating, name_boards, name_pairs
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    """A pair that can no longer play a board, and the seating in which it should have."""
+
+    pair: Pair
+    board: int
+    seating: Seating
+
+
+def was_played(line: TravellerLine) -> bool:
+    """Whether the two pairs saw the cards."""
+    if isinstance(line.outcome, Adjusted):
+        return isinstance(line.outcome.ns, Assigned) or isinstance(line.outcome.ew, Assigned)
+    return table_score(line.outcome) is not None
+
+
+def replays(lines: Iterable[TravellerLine]) -> list[TravellerLine]:
+    """Of lines in the order of play, those in which a pair had seen the board already."""
+    seen: set[tuple[Pair, int]] = set()
+    found = []
+    for line in filter(was_played, lines):
+        sights = {(line.ns, line.board), (line.ew, line.board)}
+        if sights & seen:
+            found.append(line)
+        seen |= sights
+    return found
+
+
+def losses(movement: Movement, lines: Sequence[TravellerLine], boards: Collection[int]) -> list[Loss]:
+    """Who is left without a score on these boards, and cannot earn one. Lines are in the order of play."""
+    lines = [line for line in lines if line.board in boards]
+    cancelled = replays(lines)
+    seen = {(pair, line.board) for line in lines if was_played(line) for pair in (line.ns, line.ew)}
+    settled = {(pair, line.board) for line in lines if line not in cancelled for pair in (line.ns, line.ew)}
+    return [
+        Loss(pair, board, seating)
+        for board in sorted(boards)
+        for seating in movement.of_board(board)
+        if seating.is_played and any((pair, board) in seen for pair in seating.pairs)
+        for pair in seating.pairs
+        if (pair, board) not in settled
+    ]
+
+
+def remedy(
+    cancelled: Sequence[TravellerLine], lost: Sequence[Loss], at_fault: Collection[Pair]
+) -> Remedy | None:
+    """Average plus for the blameless, and average for a pair that was partly at fault (Law 12C2)."""
+    awards: list[TravellerLine] = []
+    alone: list[Loss] = []
+    for board in sorted({loss.board for loss in lost}):
+        queue = [loss for loss in lost if loss.board == board]
+        queue.sort(key=lambda loss: loss.seating.side_of(loss.pair) is Side.EW)
+        while len(queue) > 1:
+            ns, ew = queue.pop(0).pair, queue.pop().pair
+            outcome = Adjusted(*(AVERAGE if pair in at_fault else AVERAGE_PLUS for pair in (ns, ew)))
+            awards.append(TravellerLine(board, ns, ew, outcome, ns.section))
+        alone += queue
+    steps = []
+    if cancelled:
+        steps.append(f"cancel the second result on {name_boards(line.board for line in cancelled)}")
+    awarded = [loss for loss in lost if loss not in alone]
+    for award, blamed in (("average plus", False), ("average", True)):
+        if due := [loss for loss in awarded if (loss.pair in at_fault) == blamed]:
+            steps.append(f"give {name_pairs(pairs_in(due))} {award} on {_boards_in(due)}")
+    if alone:
+        who = name_pairs(pairs_in(alone))
+        steps.append(
+            f"mark {_boards_in(alone)} not played for {who}, with nobody left to share an award's line"
+        )
+    if not steps:
+        return None
+    summary = "; ".join(steps)
+    return Remedy(
+        f"{summary[0].upper()}{summary[1:]}.",
+        lines=(*awards, *map(_not_played, alone)),
+        cancelled_lines=tuple(line.id for line in cancelled),
+    )
+
+
+def pairs_in(lost: Iterable[Loss]) -> tuple[Pair, ...]:
+    return tuple(sorted({loss.pair for loss in lost}, key=lambda pair: pair.order))
+
+
+def _boards_in(lost: Iterable[Loss]) -> str:
+    return name_boards(loss.board for loss in lost)
+
+
+def _not_played(loss: Loss) -> TravellerLine:
+    at, (ns, ew) = loss.seating, loss.seating.pairs
+    return TravellerLine(loss.board, ns, ew, NotPlayed(), ns.section, at.table, at.round, at.copy)
