@@ -59,7 +59,7 @@ def find_corner(pyramid: Pyramid, mark: Mark) -> Corner:
     ends = {way: min(end_edge(way, -21, -17), end_edge(way, 17, 21)) for way in (1, -1)}
     end = _clearer(ends[1], ends[-1])
     for way in (1, -1):
-        seen = side_edge(way, -2, 2, 3.5)
+        seen = side_edge(way, -2, 2, 2.5)
         plain = mark.centre - way * (NEAR_SIDE + 8) * mark.step
         if _clearer(seen, side_edge(-way, -2, 2, 8)) < 1 or not pyramid.holds(np.array(plain)):
             continue

@@ -19,10 +19,12 @@ from drivers.cardcode.sampling import Flags, Floats, Points, Pyramid, spaced
 _CODE_LIKE_MISFIT = 0.16
 _MOST_MISFIT = 0.075
 _MOST_BLEMISH = 0.22
-_LEAST_LEAD = 4.0
+_MOST_UNEVENNESS = 0.16
+_LEAST_LEAD = 5.0
 _MOST_BLUR = 0.8
-_LEAST_CONTRAST = 0.2
-_LEAST_PIXELS_PER_MODULE = 1.25
+_CONTRASTS = (0.2, 1.3)
+"""Ink as a share of paper. It passes 1 where a camera sharpens its pictures."""
+_LEAST_PIXELS_PER_MODULE = 1.2
 _HEIGHTS = (0.45 * CODE_HEIGHT, 1.5 * CODE_HEIGHT)
 
 
@@ -83,7 +85,7 @@ class Mark:
 
 
 def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[Mark]:
-    """Fit each outline, and return those that look like codes, none overlapping another."""
+    """Fit each outline, and return those that look like codes."""
     centre, step, height = outlines.centre, outlines.step, outlines.height
     for misfit in (1.6 * _CODE_LIKE_MISFIT, _CODE_LIKE_MISFIT):
         fits = bank.fit(_rows(pyramid, centre, step, height, 4).mean(axis=1))
@@ -95,14 +97,17 @@ def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[
         )
     rows = _rows(pyramid, centre, step, height, 10)
     fits = bank.fit(rows.mean(axis=1))
-    doubts = _doubts(fits, rows, np.abs(step), height)
+    uneven = (rows[:, :4].mean(axis=1) - rows[:, 6:].mean(axis=1)).std(axis=1) / fits.ink
+    doubts = _doubts(fits, uneven, np.abs(step), height)
+    code_like = (uneven < 1.5 * _MOST_UNEVENNESS) & (fits.ink < _CONTRASTS[1] * fits.paper)
     marks = [
         Mark(
             complex(centre[n]), complex(step[n]), float(height[n]), bank.patterns[pattern], float(lead), doubt
         )
         for n, (pattern, lead, doubt) in enumerate(zip(fits.pattern, fits.lead, doubts, strict=True))
+        if code_like[n]
     ]
-    return _apart(marks)
+    return marks
 
 
 def within_picture(pyramid: Pyramid, mark: Mark) -> bool:
@@ -115,9 +120,9 @@ def _rows(pyramid: Pyramid, centre: Points, step: Points, height: Floats, count:
     return pyramid.patches(centre, step, SAMPLES, spaced(0.32, count), detail=DETAIL, down=1j * step * height)
 
 
-def _doubts(fits: Fits, rows: Floats, size: Floats, height: Floats) -> list[Doubt | None]:
-    flawed = (fits.misfit > _MOST_MISFIT) | (fits.blemish > _MOST_BLEMISH)
-    faint = fits.ink < _LEAST_CONTRAST * fits.paper
+def _doubts(fits: Fits, uneven: Floats, size: Floats, height: Floats) -> list[Doubt | None]:
+    flawed = (fits.misfit > _MOST_MISFIT) | (fits.blemish > _MOST_BLEMISH) | (uneven > _MOST_UNEVENNESS)
+    faint = fits.ink < _CONTRASTS[0] * fits.paper
     unclear = (fits.lead < _LEAST_LEAD) | (fits.blur > _MOST_BLUR)
     small, low = size < _LEAST_PIXELS_PER_MODULE, height < _HEIGHTS[0]
     doubted = flawed | faint | unclear | small | low | (height > _HEIGHTS[1])
@@ -135,12 +140,12 @@ def _doubts(fits: Fits, rows: Floats, size: Floats, height: Floats) -> list[Doub
     ]
 
 
-def _apart(marks: list[Mark]) -> list[Mark]:
+def apart(marks: list[Mark]) -> list[Mark]:
     """Of marks that overlap keep one: a sure one before a doubted, and the whole of a code before a part."""
     ranked = sorted(marks, key=lambda mark: (mark.doubt is not None, -mark.size * mark.lead**0.1))
     centre = np.array([mark.centre for mark in ranked])
-    apart = (centre - centre[:, None]) / np.array([mark.step for mark in ranked])[:, None]
-    covers = (np.abs(apart.real) < 0.6 * CODE_WIDTH) & (np.abs(apart.imag) < 0.6 * CODE_HEIGHT)
+    ways = (centre - centre[:, None]) / np.array([mark.step for mark in ranked])[:, None]
+    covers = (np.abs(ways.real) < 0.6 * CODE_WIDTH) & (np.abs(ways.imag) < 0.6 * CODE_HEIGHT)
     kept, hidden = [], np.zeros(len(ranked), bool)
     for n, mark in enumerate(ranked):
         if not hidden[n]:

@@ -13,8 +13,8 @@ DETAIL = 3.0
 """A code is examined at no fewer pixels a module than this, where the picture has them."""
 
 _REACH = 60
-_WIDTHS = (16, 64)
-"""How wide a code may be, in the pixels of one level. Twice the least is well under the most: levels overlap."""
+_WIDTHS = (15, 64)
+"""How wide a code may be, in the pixels of one level. The ranges of neighbouring levels overlap."""
 _INK_LEVELS = (0.24, 0.45)
 """Shares of the darkest ink. The lower finds a blurred end bar, and the higher ignores noise and shadows."""
 _QUIET = 0.27
@@ -32,10 +32,15 @@ class Outlines:
     """In modules."""
 
 
-def find_outlines(pyramid: Pyramid, bank: PatternBank, centre: Points, step: Points) -> Outlines:
-    """Outline what looks like a code at these striped places, each code once."""
+def square_up(pyramid: Pyramid, centre: Points, step: Points) -> Points:
+    """Turn rough steps until they lie square across the stripes."""
     for _ in range(2):
         step = _squared(step, lean(pyramid.patches(centre, step, spaced(8, 17), spaced(3.5, 8), detail=1)))
+    return step
+
+
+def find_outlines(pyramid: Pyramid, bank: PatternBank, centre: Points, step: Points) -> Outlines:
+    """Outline what looks like a code through these places, each code once. A step is about half a module."""
     centre, step = _spans(pyramid, centre, step)
     profiles = pyramid.patches(centre, step, SAMPLES, spaced(1, 3), detail=DETAIL).mean(axis=1)
     likeness = bank.likeness(profiles)
@@ -54,19 +59,20 @@ def _spans(pyramid: Pyramid, centre: Points, step: Points) -> tuple[Points, Poin
     if not len(centre):
         return centre, step
     lines = pyramid.patches(centre, step, spaced(_REACH, 2 * _REACH + 1), spaced(2, 5), detail=1).mean(axis=1)
-    paper = cv2.morphologyEx(lines, cv2.MORPH_CLOSE, np.ones((1, 25), np.uint8))
+    paper = cv2.morphologyEx(lines, cv2.MORPH_CLOSE, np.ones((1, 45), np.uint8))
     ink = 1 - (lines + 1) / (paper + 1)
     darkest = ink[:, _REACH - 16 : _REACH + 17].max(axis=1, keepdims=True)
     line, start, end = _dark_runs(np.concatenate([ink - share * darkest - 0.01 for share in _INK_LEVELS]))
     gap = np.where(line[1:] == line[:-1], start[1:] - end[:-1], np.inf)
     before, after = np.append(np.inf, gap), np.append(gap, np.inf)
-    firsts, lasts, widest = [], [], np.zeros(len(line))
-    for more in range(1, 7):
-        widest = np.maximum(widest[:-1], gap[more - 1 :])
-        left, right = start[:-more], end[more:]
+    firsts, lasts, widest = [line[:0]], [line[:0]], np.zeros(len(line))
+    for more in range(min(7, len(line))):
+        count = len(line) - more
+        widest = np.maximum(widest[:count], before[more:]) if more else widest
+        left, right = start[:count], end[more:]
         width = right - left
         fits = (width >= _WIDTHS[0]) & (width <= _WIDTHS[1]) & (left < _REACH + 3) & (right > _REACH - 3)
-        fits &= (np.minimum(before[:-more], after[more:]) > _QUIET * width) & (widest < 0.45 * width)
+        fits &= (np.minimum(before[:count], after[more:]) > _QUIET * width) & (widest < 0.45 * width)
         firsts.append(np.flatnonzero(fits))
         lasts.append(firsts[-1] + more)
     first, last = np.concatenate(firsts), np.concatenate(lasts)
@@ -106,6 +112,7 @@ def _measured(pyramid: Pyramid, centre: Points, step: Points) -> Outlines:
     bars = patches[:, :, 1:] - patches[:, :, :-1]
     model = bars[:, middle - 1 : middle + 2].mean(axis=1)
     alike = np.einsum("nvu,nu->nv", bars, model) / np.maximum((model * model).sum(axis=1), 1)[:, None]
+    alike *= pyramid.holds(centre[:, None] + 1j * step[:, None] * rows)
     above, below = _reach(alike[:, middle::-1]) * pitch, _reach(alike[:, middle:]) * pitch
     centre, height = centre + 0.5j * (below - above) * step, above + below
     kept = (height > 2.5) & (height < 12.5)

@@ -20,8 +20,11 @@ SAMPLES = spaced(25 / 3, 51)
 ALL_PATTERNS = tuple(f"10{inner:09b}01" for inner in range(512))
 
 _BOUNDS = np.concatenate([[-CODE_WIDTH / 2], np.arange(-5.5, 6), [CODE_WIDTH / 2]])
-_BLURS = np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.72, 0.86])
-"""Standard deviations, in modules."""
+_OUT_OF_FOCUS = [(spread, 0.0) for spread in (0.2, 0.3, 0.4, 0.5, 0.6, 0.72, 0.86, 1.05)]
+_MOVING = [(0.3, smear) for smear in (1.6, 2.1, 2.6, 3.2, 4.0)]
+"""Movement of over two modules turns bars into gaps, so it must be drawn too or it passes for another card."""
+_BLURS = np.array(_OUT_OF_FOCUS + _MOVING)
+"""A standard deviation and a length of smear, in modules."""
 _THINNING = 0.08
 """How far inside its modules each edge of a printed bar lies."""
 _STIFFNESS = np.diag([0, 0, 0.02, 0.02, 0.02, 0.5, 0.5, 0.3]).astype(np.float32)
@@ -47,8 +50,6 @@ class Fits:
     """The most that any one module is too dark or too pale, as a share of `ink`."""
     lead: Floats
     """How many times more the next best pattern leaves unexplained."""
-    drawn: Floats
-    """The best pattern as fitted, sample by sample."""
 
 
 class PatternBank:
@@ -57,12 +58,12 @@ class PatternBank:
     def __init__(self, patterns: Iterable[str]) -> None:
         self.patterns = tuple(sorted(set(patterns)))
         inked = np.array([[int(module) for module in pattern] for pattern in self.patterns])
-        self._drawings = np.stack([_drawings(inked, blur) for blur in _BLURS]).astype(np.float32)
+        self._drawings = np.stack([_drawings(inked, *blur) for blur in _BLURS]).astype(np.float32)
         self._shapes = _unit(self._drawings[:, :, 1])
         self._rough = self._shapes[[1, 4]].reshape(-1, len(SAMPLES))
         normal = self._drawings @ self._drawings.swapaxes(2, 3) + _STIFFNESS
         self._inverses = np.linalg.inv(normal)
-        modules = np.stack([_drawings(np.eye(13), blur)[:, 1] for blur in _BLURS])
+        modules = np.stack([_drawings(np.eye(13), *blur)[:, 1] for blur in _BLURS])
         self._probes = (modules / (modules * modules).sum(axis=2, keepdims=True)).astype(np.float32)
 
     def likeness(self, lines: Floats) -> Floats:
@@ -89,13 +90,12 @@ class PatternBank:
             pattern=rivals[each, best],
             shift=(weight[:, 2] / ink).clip(-0.5, 0.5),
             stretch=(weight[:, 3] / ink).clip(-0.5, 0.5) / (CODE_WIDTH / 2),
-            blur=_BLURS[blur],
+            blur=np.hypot(_BLURS[blur, 0], _BLURS[blur, 1] / 12**0.5),
             paper=weight[:, 0],
             ink=ink,
             misfit=np.sqrt((left * left).mean(axis=1)) / ink,
             blemish=np.abs(self._probes[blur] @ left[:, :, None]).max(axis=(1, 2)) / ink,
             lead=unexplained[each, second] / (unexplained[each, best] + 1e-6),
-            drawn=drawn,
         )
 
 
@@ -105,14 +105,14 @@ def _unit(lines: Floats) -> Floats:
     return unit
 
 
-def _drawings(inked: Floats, blur: float) -> Floats:
-    """By pattern: the paper, the bars, and their change with shift, stretch, light, blur, thinning and fading."""
+def _drawings(inked: Floats, blur: float, smear: float) -> Floats:
+    """By pattern: paper, bars, and their change with shift, stretch, light, blur, thinning and fading."""
     edges = np.diff(inked, axis=1, prepend=0, append=0)
 
     def bars(shift: float = 0, blur: float = blur, thinning: float = _THINNING) -> Floats:
         def stepped(places: Floats) -> Floats:
-            z = (SAMPLES - shift - places[:, None]) / blur
-            gaussian_edge: Floats = 0.5 + 0.5 * np.tanh(0.8 * z + 0.0357 * z**3)
+            z = (SAMPLES - shift - places[:, None] - smear * spaced(4 / 9, 9)[:, None, None]) / blur
+            gaussian_edge: Floats = 0.5 + 0.5 * np.tanh(0.8 * z + 0.0357 * z**3).mean(axis=0)
             return gaussian_edge
 
         return (edges < 0) @ stepped(_BOUNDS - thinning) - (edges > 0) @ stepped(_BOUNDS + thinning)

@@ -15,12 +15,11 @@ from drivers.cardcode.advice import TIGHT_CROP, find_missed, find_problems, noth
 from drivers.cardcode.card import CODE_WIDTH
 from drivers.cardcode.direction import Run, find_runs
 from drivers.cardcode.layout import Layout, lay_out
-from drivers.cardcode.marks import Doubt, Mark, read_marks, within_picture
-from drivers.cardcode.outlines import find_outlines
+from drivers.cardcode.marks import Doubt, Mark, within_picture
 from drivers.cardcode.patterns import ALL_PATTERNS, PatternBank
 from drivers.cardcode.reading import Code, Reading, Unread
 from drivers.cardcode.sampling import Grey, Pyramid
-from drivers.cardcode.stripes import find_stripes
+from drivers.cardcode.search import find_marks
 from drivers.cardcode.table import CodeTable
 from drivers.errors import PictureError
 
@@ -44,7 +43,7 @@ class CardReader:
         """
         grey = _grey(image)
         pyramid = Pyramid(grey)
-        marks = _find_marks(pyramid, self._bank)
+        marks = find_marks(pyramid, self._bank)
         if crop := _tight_crop(pyramid, marks, mirrored):
             reading = self._reading([Run((crop,), mirrored, whole=False)], [], mirrored)
             return replace(reading, tight_crop=True, problems=(TIGHT_CROP, *reading.problems))
@@ -57,7 +56,7 @@ class CardReader:
     def read_modules(self, image: NDArray[Any], *, mirrored: bool | None = None) -> str | None:
         """The 13 modules of the one card in view, whatever its deck. None unless there is exactly one."""
         pyramid = Pyramid(_grey(image))
-        marks = _uncut(pyramid, _find_marks(pyramid, _bank_of(frozenset(ALL_PATTERNS))))
+        marks = _uncut(pyramid, find_marks(pyramid, _bank_of(frozenset(ALL_PATTERNS))))
         runs, _ = find_runs(pyramid, marks, lambda _: True, mirrored)
         cards = lay_out(runs, mirrored).marks
         return cards[0].modules if len(cards) == 1 else None
@@ -109,12 +108,6 @@ def _grey(image: NDArray[Any]) -> Grey:
     if image.shape[2:] in ((3,), (4,)):
         image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     return np.ascontiguousarray(image.reshape(image.shape[:2]))
-
-
-def _find_marks(pyramid: Pyramid, bank: PatternBank) -> list[Mark]:
-    if not pyramid.levels:
-        return []
-    return read_marks(pyramid, bank, find_outlines(pyramid, bank, *find_stripes(pyramid)))
 
 
 def _uncut(pyramid: Pyramid, marks: Sequence[Mark]) -> list[Mark]:

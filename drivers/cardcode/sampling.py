@@ -86,7 +86,7 @@ def lean(patches: Floats) -> Floats:
     across = patches[:, :, 1:] - patches[:, :, :-1]
     along = patches[:, 1:] - patches[:, :-1]
     across, along = across[:, 1:] + across[:, :-1], along[:, :, 1:] + along[:, :, :-1]
-    # Each row's gradient is weighed by its neighbours', not its own, so that noise does not flatten the answer.
+    # Each row's gradient is weighed by its neighbours', not its own, or noise would flatten the answer.
     beside = across[:, :-2] + across[:, 2:]
     moved = np.einsum("nvu,nvu->n", beside, along[:, 1:-1])
     slope: Floats = -moved / np.maximum(np.einsum("nvu,nvu->n", beside, across[:, 1:-1]), 1)

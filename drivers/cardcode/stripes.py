@@ -28,8 +28,7 @@ def find_stripes(pyramid: Pyramid) -> tuple[Points, Points]:
 
 
 def _striped_places(level: Grey) -> tuple[Points, Floats]:
-    smooth = cv2.GaussianBlur(level, (3, 3), 0)
-    here, right, below, beyond = smooth[:-1, :-1], smooth[:-1, 1:], smooth[1:, :-1], smooth[1:, 1:]
+    here, right, below, beyond = level[:-1, :-1], level[:-1, 1:], level[1:, :-1], level[1:, 1:]
     changes = [
         halved(halved(cv2.absdiff(one, other)))
         for one, other in ((here, right), (here, below), (here, beyond), (right, below))

@@ -1,0 +1,56 @@
+"""Finding the marks in a picture: one look at all of it, and a closer one where the first suggests more."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH, TWIN_ACROSS, TWIN_ALONG
+from drivers.cardcode.marks import Mark, apart, read_marks
+from drivers.cardcode.outlines import find_outlines, square_up
+from drivers.cardcode.patterns import PatternBank
+from drivers.cardcode.sampling import Points, Pyramid
+from drivers.cardcode.stripes import find_stripes
+
+_WHOLE = (2, 14, 56)
+"""How many codes one card, one hand and a board show. With so many there is no more to find."""
+_MOST_SEARCHED = 120
+
+_IN_COLUMN = np.array([way * along * 1j for way in (1, -1) for along in (7, 10, 13, 16, 19, 22, 26, 30)])
+_AT_TWIN = np.array(
+    [
+        complex(across, way * TWIN_ALONG * share)
+        for across in (TWIN_ACROSS, -TWIN_ACROSS)
+        for way in (1, -1)
+        for share in np.arange(0.85, 1.16, 0.03)
+    ]
+)
+
+
+def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[Mark]:
+    """Everything in the picture that looks like a code, each once."""
+    if not pyramid.levels:
+        return []
+    centre, step = find_stripes(pyramid)
+    marks = apart(
+        read_marks(pyramid, bank, find_outlines(pyramid, bank, centre, square_up(pyramid, centre, step)))
+    )
+    sure = [mark for mark in marks if mark.doubt is None]
+    if not sure or len(sure) in _WHOLE or len(sure) > _MOST_SEARCHED:
+        return marks
+    # A blurred or glared code hardly shows as stripes, but its neighbours give its place, size and angle.
+    return apart(
+        marks + read_marks(pyramid, bank, find_outlines(pyramid, bank, *_likely_places(pyramid, sure)))
+    )
+
+
+def _likely_places(pyramid: Pyramid, sure: Sequence[Mark]) -> tuple[Points, Points]:
+    """Places above and below these marks, and where a twin would be, at which nothing has been read."""
+    known, steps = np.array([mark.centre for mark in sure]), np.array([mark.step for mark in sure])
+    ways = _IN_COLUMN if len(sure) > 2 else np.concatenate([_IN_COLUMN, _AT_TWIN])
+    centre, step = (known[:, None] + steps[:, None] * ways).ravel(), steps.repeat(len(ways))
+    from_known = (centre[:, None] - known) * (1 / steps)
+    taken = (np.abs(from_known.real) < CODE_WIDTH) & (np.abs(from_known.imag) < 0.9 * CODE_HEIGHT)
+    free = np.flatnonzero(pyramid.holds(centre) & ~taken.any(axis=1))
+    _, first_in_cell = np.unique(np.round(centre[free] / (2.5 * np.abs(steps).mean())), return_index=True)
+    chosen = free[first_in_cell]
+    return centre[chosen], step[chosen] / 2.5
