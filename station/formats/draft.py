@@ -62,7 +62,7 @@ class Draft:
     """The movement, if the file has one. It then says who is who, however few results are in."""
     winners: int | None = None
     known_pairs: dict[tuple[str, str, Side | None], Pair] = field(default_factory=dict)
-    """By section, spelling and direction, which is None if the pair may sit either way. These are certain."""
+    """Pairs whose identity is certain, by the section, spelling and direction in which they are found."""
     deals: dict[int, Deal | None] = field(default_factory=dict)
     """None where the file gives one board two deals."""
     markings: dict[int, Markings] = field(default_factory=dict)
@@ -84,7 +84,7 @@ class Draft:
         said = (row.cells.contract, row.cells.ns_score, row.cells.ew_score)
         if any(squeezed(text) in ("BYE", "SITOUT") for text in said):
             return
-        if squeezed(row.ns) in _NOBODY or squeezed(row.ew) in _NOBODY:
+        if is_nobody(row.ns) or is_nobody(row.ew):
             if any(re.search("[1-9]", text) and "%" not in text and "A" not in text for text in said):
                 raise InputError(f"{row.place}: there is a result, but a pair's number is missing")
             return
@@ -104,7 +104,7 @@ class Draft:
         for row in self.rows:
             with at(row.place):
                 meetings.append(row.meeting)
-        pairs = Field(self.plan or meetings, self.entrants, self.winners)
+        pairs = Field(self.plan + meetings, self.entrants, self.winners)
         if self.winners == 1 and pairs.numbered_by_direction:
             self.warnings.append("one winner is declared, but N-S and E-W share numbers and are ranked apart")
         lines = self._lines(pairs)
@@ -127,11 +127,8 @@ class Draft:
         )
 
     def _pair(self, pairs: Field, section: str, spelling: str, direction: Side | None) -> Pair:
-        known = self.known_pairs
-        return (
-            known.get((section, spelling, direction))
-            or known.get((section, spelling, None))
-            or pairs.pair(section, spelling, direction)
+        return self.known_pairs.get((section, spelling, direction)) or pairs.pair(
+            section, spelling, direction
         )
 
     def _lines(self, pairs: Field) -> list[TravellerLine]:
@@ -195,6 +192,11 @@ class Draft:
                 if named and not players.get(pair := self._pair(pairs, row.section, spelling, side)):
                     players[pair] = named
         return players
+
+
+def is_nobody(spelling: str) -> bool:
+    """Whether this stands for the absent pair of a sit-out."""
+    return squeezed(spelling) in _NOBODY
 
 
 def player(name: str, member_number: str = "") -> Player | None:

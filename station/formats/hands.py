@@ -39,10 +39,13 @@ def hand(holdings: Iterable[str]) -> list[Card]:
 
 def whole_deal(hands: Hands) -> Deal:
     """Return the deal. One hand may be left out, since it is the remainder. Raises `InputError`."""
-    scan = _filled(Scan.of(hands))
-    if not scan.complete:
-        raise InputError(", ".join(scan.faults()))
-    return scan.deal()
+    return _checked(_filled(Scan.of(hands)))
+
+
+def deal_of_holders(holders: Sequence[Seat]) -> Deal:
+    """Return the deal in which each card of the deck has this holder. Raises `InputError`."""
+    dealt = list(zip(DECK, holders, strict=True))
+    return _checked(Scan.of({seat: [card for card, holder in dealt if holder is seat] for seat in SEATS}))
 
 
 def deal_if_whole(hands: Hands) -> Deal | None:
@@ -58,3 +61,9 @@ def _filled(scan: Scan) -> Scan:
     if sum(not pocket for pocket in scan.pockets) != 1:
         return scan
     return Scan.of({seat: scan.hand(seat) or scan.missing[:13] for seat in SEATS})
+
+
+def _checked(scan: Scan) -> Deal:
+    if not scan.complete:
+        raise InputError(", ".join(scan.faults()))
+    return scan.deal()

@@ -8,9 +8,10 @@ from station.bridge import Board, Card, Deal, Markings, Seat
 from station.errors import InputError
 from station.formats.hands import DealFile, deal_if_whole, hand
 from station.formats.pbn_syntax import Document, Game, escaped, parse
+from station.formats.records import check_count
 from station.formats.text import one_line
 from station.formats.values import as_integer, at, board_number, quoted, vulnerability
-from station.limits import MAX_BOARD_NUMBER, MAX_BOARDS
+from station.limits import MAX_BOARD_NUMBER
 
 _MANDATORY_TAGS = (
     *("Event", "Site", "Date", "Board", "West", "North", "East", "South"),
@@ -61,8 +62,7 @@ def numbered_games(document: Document) -> Iterator[NumberedGame]:
         place += f", board {written}" if as_integer(written) else ""
         with at(place):
             if hands not in deals:
-                if len(deals) > MAX_BOARDS:
-                    raise InputError(f"there are more deals than the limit of {MAX_BOARDS:,}")
+                check_count(len(deals))
                 deals[hands] = _deal(hands)
             if hands and not deals[hands]:
                 document.warnings.append(f"{place}: only part of a deal is given, so it is left out")
@@ -131,7 +131,12 @@ def game_lines(number: int, markings: Markings, deal: Deal | None, tags: Mapping
         "Deal": deal.pbn(markings.dealer) if deal else "",
         **tags,
     }
-    return [f'[{name} "{escaped(one_line(value))}"]' for name, value in values.items()]
+    return [f'[{name} "{_value(value)}"]' for name, value in values.items()]
+
+
+def _value(text: str) -> str:
+    text = escaped(one_line(text))
+    return f" {text}" if text.startswith("#") else text  # A leading # would mean "as in the game before".
 
 
 def document_bytes(games: Sequence[Sequence[str]], escapes: Sequence[str] = ()) -> bytes:

@@ -2,7 +2,7 @@
 
 from station.bridge import Results
 from station.errors import InputError
-from station.formats import pbn_syntax, pbn_travellers, usebio
+from station.formats import bws, pbn_syntax, pbn_travellers, usebio
 from station.formats.draft import Draft
 from station.formats.text import decode_text
 from station.formats.values import at
@@ -15,6 +15,8 @@ def read_results(data: bytes, name: str) -> Results:
 
 
 def _draft(data: bytes) -> Draft:
+    if bws.is_bws(data):
+        return bws.read_event(data)
     text = decode_text(data, long_lines=True)
     if usebio.is_xml(text):
         return usebio.read_event(data)
