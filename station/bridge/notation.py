@@ -29,15 +29,18 @@ from station.bridge.outcome import (
     Outcome,
     PassedOut,
     Played,
+    table_score,
 )
 from station.bridge.seats import Seat, Vulnerability
 from station.errors import InputError
 
 _LONGEST_ENTRY = 200
-_PASSED_OUT = {"P", "PASS", "PASSED", "PASSED OUT", "PASS OUT", "ALL PASS", "AP", "PO", "0"}
+_PLAIN_SIGNS = str.maketrans("−–×", "--X")
+_PASSED_OUT = {"P", "PASS", "PASSED", "PASSED OUT", "PASS OUT", "ALL PASS", "AP", "PO"}
 _NOT_PLAYED = {"NP", "N/P", "NOT PLAYED"}
 _AVERAGES = {"+": AVERAGE_PLUS, "-": AVERAGE_MINUS, "=": AVERAGE, "": AVERAGE}
 _AVERAGE = r"(?:AVERAGE|AVE|AVG|AV|A) ?([-+=]?)"
+_ARTIFICIAL = rf"{_AVERAGE}|(?:100|\d\d?)(?:\.\d+)?|[\d.]+ ?%"
 _CARD = r"[SHDC](?:10|[AKQJT2-9])|(?:10|[AKQJT2-9])[SHDC]"
 _SCORE = r"(?:(?:NS|N-S|EW|E-W) ?\+?|[-+])?\d{1,4}"
 _PLAYED = re.compile(
@@ -51,7 +54,7 @@ _PLAYED = re.compile(
 
 def parse_outcome(text: str, vulnerability: Vulnerability) -> Outcome:
     """Read one entry. Raises `InputError` if it cannot be read or could not have happened on this board."""
-    entry = " ".join(plain_suits(text[: _LONGEST_ENTRY + 1]).replace("−", "-").replace("–", "-").split())
+    entry = " ".join(plain_suits(text[: _LONGEST_ENTRY + 1]).translate(_PLAIN_SIGNS).split())
     if len(text) > _LONGEST_ENTRY:
         raise InputError(f"A result is at most {_LONGEST_ENTRY} characters long.")
     if entry in _PASSED_OUT:
@@ -59,7 +62,8 @@ def parse_outcome(text: str, vulnerability: Vulnerability) -> Outcome:
     if entry in _NOT_PLAYED:
         return NotPlayed()
     if re.fullmatch(_SCORE, entry):
-        return Played(_possible_score(entry, vulnerability))
+        ns_score = _possible_score(entry, vulnerability)
+        return Played(ns_score) if ns_score else PassedOut()
     if match := _PLAYED.fullmatch(entry):
         return _played(match, vulnerability)
     if "/" in entry or "%" in entry or entry.startswith("RULED") or re.fullmatch(_AVERAGE, entry):
@@ -107,9 +111,8 @@ def _adjusted(entry: str, vulnerability: Vulnerability) -> Adjusted:
     halves = [half.strip() for half in entry.removeprefix("RULED").split("/")]
     if len(halves) > 2:
         raise InputError("An award has one part for N-S and one for E-W, like 60/40.")
-    ruled = entry.startswith("RULED")
-    # Two bare numbers up to 100 are percentages; scores that small are written with a sign.
-    percentages = not ruled and not any(half.isdigit() and int(half[:5]) > 100 for half in halves)
+    # Bare numbers up to 100 are percentages, unless the other side is given a score.
+    percentages = not entry.startswith("RULED") and all(re.fullmatch(_ARTIFICIAL, half) for half in halves)
     ns, ew = (_award(half, vulnerability, percentages) for half in (halves[0], halves[-1]))
     if len(halves) == 1 and isinstance(ns, Artificial) and ns != AVERAGE:
         raise InputError("Give each side its award, N-S first, like 60/40 or A+/A+.")
@@ -121,15 +124,27 @@ def _award(text: str, vulnerability: Vulnerability, percentages: bool) -> Award:
         return _AVERAGES[match[1]]
     if (match := re.fullmatch(r"(\d{1,3}(?:\.\d+)?) ?(%?)", text, re.ASCII)) and (percentages or match[2]):
         return Artificial(Fraction(match[1]))
-    parts = []
-    for part in text.split(","):
-        match = re.fullmatch(r"(?:(\d{1,3}(?:\.\d+)?) ?% ?(?:OF )?)?([^/%]+)", part.strip(), re.ASCII)
-        is_result = match and (_PLAYED.fullmatch(match[2]) or re.fullmatch(_SCORE, match[2]))
-        result = parse_outcome(match[2], vulnerability) if match and is_result else None
-        if not match or not isinstance(result, Played | PassedOut):
-            raise InputError(f"Cannot read the award {part.strip()!r}. Write 60/40, or 70% 620, 30% -100.")
-        parts.append((Fraction(match[1] or 100) / 100, result.ns_score))
-    return Assigned(tuple(parts))
+    parts = [_weighted_part(part.strip(), vulnerability) for part in text.split(",")]
+    typed, scores = zip(*parts, strict=True)
+    # Thirds cannot be written out. Take 33.3333% for one, and 33.3% too if only then do the weights add up.
+    weights = [_simplified(weight, Fraction(1, 10**6)) for weight in typed]
+    if sum(weights) != 1:
+        weights = [_simplified(weight, Fraction(1, 1000)) for weight in typed]
+    return Assigned(tuple(zip(weights, scores, strict=True)))
+
+
+def _weighted_part(text: str, vulnerability: Vulnerability) -> tuple[Fraction, int]:
+    match = re.fullmatch(r"(?:(\d{1,3}(?:\.\d+)?) ?% ?(?:OF )?)?([^/%]+)", text, re.ASCII)
+    if match and (match[2] in _PASSED_OUT or _PLAYED.fullmatch(match[2]) or re.fullmatch(_SCORE, match[2])):
+        ns_score = table_score(parse_outcome(match[2], vulnerability))
+        if ns_score is not None:
+            return Fraction(match[1] or 100) / 100, ns_score
+    raise InputError(f"Cannot read the award {text!r}. Write 60/40, or 70% 620, 30% -100.")
+
+
+def _simplified(weight: Fraction, slack: Fraction) -> Fraction:
+    simple = weight.limit_denominator(12)
+    return simple if simple and abs(simple - weight) <= slack else weight
 
 
 def result_text(contract: Contract, tricks: int) -> str:

@@ -31,8 +31,10 @@ class Pair:
 
     @property
     def label(self) -> str:
-        """Such as ``3``, ``3 E-W`` or ``B 3 E-W``."""
-        return " ".join(filter(None, (self.section, self.number, self.side and self.side.label)))
+        """Such as ``3``, ``3 E-W`` or ``B 3 E-W``. What a number such as ``(B) 3EW`` says is not repeated."""
+        section = "" if self.number.startswith(f"({self.section})") else self.section
+        side = self.side.label if self.side and not self.number.endswith(self.side) else ""
+        return " ".join(filter(None, (section, self.number, side)))
 
     @property
     def order(self) -> tuple[str, bool, str]:
