@@ -40,14 +40,22 @@ class Preset(StrEnum):
 
 def _flag(name: str) -> Any:
     wording = OPTION_WORDING[name]
+    choices = f": {', '.join(wording.choices)}" if wording.choices else ""
     return typer.Option(
-        help=f"{wording.label}. {wording.help}", show_default=False, rich_help_panel="Scoring options"
+        help=f"{wording.label}{choices}.",
+        metavar="CHOICE" if choices else None,
+        show_default=False,
+        rich_help_panel="Scoring options, which override the preset",
     )
 
 
 def score(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="RESULTS", help="A USEBIO, PBN, .bws or CSV file.")],
-    method: Annotated[Method | None, typer.Option(help="By default, the file's.")] = None,
+    method: Annotated[
+        Method | None,
+        typer.Option(help="matchpoints, butler or cross-imps. By default, the file's.", metavar="CHOICE"),
+    ] = None,
     preset: Annotated[Preset | None, typer.Option(help="Whose regulations to start from.")] = None,
     travellers: Annotated[
         bool, typer.Option("--travellers", help="Print every board's traveller too.")
@@ -69,11 +77,14 @@ def score(
     one_ranking: Annotated[bool | None, _flag("one_ranking")] = None,
 ) -> None:
     """Score a results file, and print the ranking."""
-    chosen = {name: value for name, value in locals().items() if name in OPTION_WORDING and value is not None}
     results, options = _read(file)
-    if preset:
-        options = PRESETS[preset]
-    scores = scoring.score(results, replace(options, **{"method": results.method, **chosen}))
+    flags = {name: context.params[name] for name in OPTION_WORDING if context.params[name] is not None}
+    start = replace(PRESETS[preset] if preset else options, method=results.method)
+    options = ScoringOptions.from_dict(start.as_dict() | flags)
+    if results.fines and (options.method is Method.MATCHPOINTS) != (results.method is Method.MATCHPOINTS):
+        warn(f"{file}: its fines are left out, since they were set for {results.method} scoring")
+        results = replace(results, fines=())
+    scores = scoring.score(results, options)
     lines = [each for each in scores.lines if board in (None, each.line.board)]
     if board is not None and not lines:
         raise InputError(f"{file}: there is no result on board {board}")

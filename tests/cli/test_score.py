@@ -1,0 +1,216 @@
+from collections import Counter
+
+import pytest
+from defusedxml import ElementTree
+
+from station.bridge import NotPlayed
+from tests.scoring.published import load
+from tests.support import shared, shared_files
+
+TRAVELLERS = {
+    1: [("1", "4", "620"), ("2", "5", "170"), ("3", "6", "-100")],
+    2: [("1", "5", "90"), ("2", "6", "120"), ("3", "4", "A6040")],
+}
+
+
+@pytest.fixture
+def evening(tmp_path):
+    pairs = "".join(
+        f"<PAIR><PAIR_NUMBER>{number}</PAIR_NUMBER><DIRECTION>{'NS' if number < 4 else 'EW'}</DIRECTION>"
+        f"<PLAYER><PLAYER_NAME>[b]Player {number}</PLAYER_NAME></PLAYER></PAIR>"
+        for number in range(1, 7)
+    )
+    boards = "".join(
+        f"<BOARD><BOARD_NUMBER>{board}</BOARD_NUMBER>"
+        + "".join(
+            f"<TRAVELLER_LINE><NS_PAIR_NUMBER>{ns}</NS_PAIR_NUMBER><EW_PAIR_NUMBER>{ew}</EW_PAIR_NUMBER>"
+            f"<SCORE>{score}</SCORE><NS_MATCH_POINTS>1</NS_MATCH_POINTS></TRAVELLER_LINE>"
+            for ns, ew, score in lines
+        )
+        + "</BOARD>"
+        for board, lines in TRAVELLERS.items()
+    )
+    path = tmp_path / "evening.xml"
+    path.write_text(
+        '<USEBIO Version="1.2"><EVENT EVENT_TYPE="MP_PAIRS"><WINNER_TYPE>2</WINNER_TYPE>'
+        f"<PARTICIPANTS>{pairs}</PARTICIPANTS>{boards}</EVENT></USEBIO>",
+        encoding="utf-8",
+    )
+    return path
+
+
+def test_the_json_has_recomputed_points_and_a_ranking_for_each_field(cli, evening):
+    run = cli("score", evening, "--json")
+    assert (run.status, run.err) == (0, "")
+    keys = ("board", "section", "ns", "ew", "score_ns", "points_ns", "points_ew")
+    assert [tuple(line[key] for key in keys) for line in run.json["lines"]] == [
+        (1, "", "1", "4", 620, 4, 0),
+        (1, "", "2", "5", 170, 2, 2),
+        (1, "", "3", "6", -100, 0, 4),
+        (2, "", "1", "5", 90, 0.5, 3.5),
+        (2, "", "2", "6", 120, 3.5, 0.5),
+        (2, "", "3", "4", None, 2.4, 0),
+    ]
+    keys = ("pair", "section", "direction", "place", "total", "percentage")
+    assert [tuple(pair[key] for key in keys) for pair in run.json["ranking"]] == [
+        ("2", "", "NS", 1, 5.5, 68.75),
+        ("1", "", "NS", 2, 4.5, 56.25),
+        ("3", "", "NS", 3, 2.4, 30),
+        ("5", "", "EW", 1, 5.5, 68.75),
+        ("6", "", "EW", 2, 4.5, 56.25),
+        ("4", "", "EW", 3, 0, 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("flags", "points"),
+    [
+        (["--method", "butler"], 10),
+        (["--method", "butler", "--butler-drop", "0"], 9),
+        (["--method", "cross-imps"], 11),
+        (["--method", "cross-imps", "--preset", "ebu"], 22 / 3),
+        (["--method", "cross-imps", "--preset", "ebu", "--cross-imps", "total"], 22),
+        (["--preset", "acbl"], 2),
+        (["--preset", "acbl", "--scale", "two"], 4),
+    ],
+)
+def test_flags_override_the_preset_and_the_file(cli, evening, flags, points):
+    report = cli("score", evening, "--json", *flags).json
+    assert report["lines"][0]["points_ns"] == points
+    assert (report["ranking"][0]["percentage"] is None) == ("--method" in flags)
+
+
+def test_a_rule_can_be_turned_off(cli, evening):
+    assert cli("score", evening, "--json", "--no-session-average").json["lines"][-1]["points_ew"] == 1.6
+
+
+def rows(text):
+    return [" ".join(line.split()) for line in text.splitlines()]
+
+
+def test_the_ranking_is_a_table_in_which_names_stay_text(cli, evening):
+    printed = rows(cli("score", evening).out)
+    assert (
+        printed.index("N-S ranking")
+        < printed.index("1 2 N-S [b]Player 2 2 5.50 68.75")
+        < printed.index("E-W ranking")
+    )
+    assert "Board 1" not in printed
+    assert {"Board 1", "Board 2", "N-S ranking"} <= set(rows(cli("score", evening, "--travellers").out))
+
+
+def test_one_board_can_be_explained(cli, evening):
+    printed = rows(cli("score", evening, "--board", 2, "--explain").out)
+    assert "3 N-S 4 E-W 60% / 40% 2.4 0" in printed
+    assert "Pair 3 N-S: Average plus is 60% of the top (2.4 out of 4)." in printed
+    assert not {"Board 1", "N-S ranking"} & set(printed)
+    first = cli("score", evening, "--explain", "--json").json["lines"][0]
+    assert (first["rule_ns"], first["why_ns"]) == ("matchpoints", "+620 beats 2 results: 4 out of 4.")
+
+
+@pytest.mark.parametrize("fault", ["missing", "truncated", "empty", "no such board", "too many dropped"])
+def test_unusable_input_is_one_line_and_status_2(cli, evening, fault):
+    flags = {"no such board": ["--board", 9], "too many dropped": ["--butler-drop", 100]}.get(fault, [])
+    if fault == "missing":
+        evening.unlink()
+    elif not flags:
+        evening.write_bytes(evening.read_bytes()[: 500 if fault == "truncated" else 0])
+    run = cli("score", evening, "--json", *flags)
+    assert (run.status, run.out, len(run.err.splitlines())) == (2, "", 1)
+    assert ("butler_drop" if fault == "too many dropped" else evening.name) in run.err
+
+
+MAGIC_CONTEST = ["--award-imps", "1.5", "--cross-imps", "total", "--sit-outs", "all-boards"]
+FLAGS = {"ruter": MAGIC_CONTEST, "salliere": ["--cross-imps", "factored-average"]}
+
+
+@pytest.mark.parametrize(
+    "path", [each for each in shared_files("events/files/*") if "2025" not in (each.id or "")]
+)
+def test_a_real_file_scores_as_its_published_event_does(cli, path):
+    """tests/scoring/test_published.py holds these to the published figures, and names the quirks."""
+    real = load(shared(f"events/published/{path.stem}.json"))
+    # NZ Scorer counts a board that was not played as a score of 0, and we do not.
+    expected = real.with_outcomes(lambda line: line["contract"] == "NP" and NotPlayed()).score()
+    report = cli("score", path, "--json", *FLAGS.get(path.stem.split("_")[0], [])).json
+    assert {
+        (line["board"], line["ns"], line["ew"]): (line["points_ns"], line["points_ew"])
+        for line in report["lines"]
+    } == {
+        (each.line.board, each.line.ns.number, each.line.ew.number): (
+            number(each.points_ns),
+            number(each.points_ew),
+        )
+        for each in expected.lines
+    }
+    assert {pair["pair"]: (pair["total"], pair["percentage"]) for pair in report["ranking"]} == {
+        each.pair.number: (float(each.total), number(each.percentage)) for each in expected.ranking
+    }
+
+
+def number(points):
+    return None if points is None else float(points)
+
+
+def misses(report, path, tolerance):
+    """The boards whose points, and the pairs whose percentage or place, differ from a USEBIO file's."""
+    root = ElementTree.parse(path).getroot()
+    ours = {(line["board"], line["ns"]): line for line in report["lines"]}
+    boards = {
+        board
+        for element in root.iter("BOARD")
+        for board in [int(element.findtext("BOARD_NUMBER"))]
+        for line in element.iter("TRAVELLER_LINE")
+        for side in ("NS", "EW")
+        if abs(
+            ours[board, line.findtext("NS_PAIR_NUMBER")][f"points_{side.lower()}"]
+            - float(line.findtext(f"{side}_MATCH_POINTS"))
+        )
+        > tolerance
+    }
+    printed = {pair.findtext("PAIR_NUMBER"): pair for pair in root.iter("PAIR")}
+    pairs = {
+        pair["pair"]
+        for pair in report["ranking"]
+        if abs(pair["percentage"] - float(printed[pair["pair"]].findtext("PERCENTAGE"))) > tolerance
+        or pair["place"] != int(printed[pair["pair"]].findtext("PLACE").rstrip("="))
+    }
+    assert len(printed) == len(report["ranking"])
+    return boards, pairs
+
+
+@pytest.mark.parametrize(("name", "tolerance"), [("realbridge-2025", 0.005), ("ebuscore-2025", 0.01)])
+def test_a_real_file_reproduces_its_own_figures(cli, name, tolerance):
+    # EBUScore rounds along the way.
+    path = shared(f"events/files/{name}.xml")
+    assert misses(cli("score", path, "--json").json, path, tolerance + 1e-9) == (set(), set())
+
+
+def test_brian_leaves_its_short_board_unscaled(cli):
+    path = shared("events/files/brian-2025-club.xml")
+    report = cli("score", path, "--json").json
+    boards, pairs = misses(report, path, 0.000005)
+    assert (boards, len(pairs)) == ({21}, 12)
+
+    # Undo Neuberg on that board, which has five results of six, and every percentage agrees.
+    won, tops = Counter(), Counter()
+    for line in report["lines"]:
+        for side in ("ns", "ew"):
+            points, short = line[f"points_{side}"], line["board"] == 21
+            won[line[side]] += (points + 1) * 5 / 6 - 1 if short else points
+            tops[line[side]] += 8 if short else 10
+    for pair in ElementTree.parse(path).getroot().iter("PAIR"):
+        name = pair.findtext("PAIR_NUMBER")
+        assert 100 * won[name] / tops[name] == pytest.approx(float(pair.findtext("PERCENTAGE")), abs=1e-5)
+
+
+def test_the_same_evening_as_pbn_without_scores_gives_the_same_ranking(cli):
+    usebio, pbn = (
+        [
+            (pair["pair"], pair["total"])
+            for pair in cli("score", shared(f"events/files/{name}"), "--json").json["ranking"]
+        ]
+        for name in ("brian-2025-club.xml", "bridgewebs-2025-club.pbn")
+    )
+    assert pbn == usebio
+    assert len(pbn) == 13
