@@ -1,0 +1,79 @@
+"""The ranking, for the notice board."""
+
+from collections.abc import Iterator
+
+from station.bridge import Results
+from station.print.document import GREEN, MUTED, Box, Document
+from station.print.grid import Column, Grid, Row
+from station.print.lettering import wrapped
+from station.print.report import Report
+from station.print.wording import pair_text, phrases
+from station.scoring import Scores, Standing
+
+_HEADING = 34
+
+
+def ranking(results: Results, scores: Scores, paper: str = "A4") -> bytes:
+    """A PDF with one list for each winner. Names are never cut short."""
+    report = Report(results, scores)
+    document = Document(report.title, paper)
+    pages = _pages(document, report)
+    room = next(pages)
+    # A small field gets larger type, and one that nearly fits a page is made to.
+    row_height = min(28, max(18, (room.height - 150) / max(1, len(scores.ranking))))
+    grid = Grid(_columns(report), min(14, row_height * 0.6), row_height)
+    for heading, standings in report.fields().items():
+        rows = [_row(report, standing) for standing in standings]
+        if grid.fitting(rows, room.split(_HEADING)[1]) < min(len(rows), 8):
+            room = next(pages)
+        room = grid.flow(document, _headed(document, heading, room, pages), rows)
+    room = room.split(8)[1]
+    for note in report.footnotes() or ["There are no results yet."] * (not scores.ranking):
+        for text in wrapped(note, room.width, 10):
+            line, room = (room if room.height >= 14 else next(pages)).split(14)
+            document.text(line, text, 10, colour=MUTED)
+    return document.finish()
+
+
+def _pages(document: Document, report: Report) -> Iterator[Box]:
+    while True:
+        head, body = document.page().split(48)
+        title, details = head.rows(5, 3)
+        document.phrase(title, report.title, 22, bold=True, colour=GREEN)
+        document.phrase(details, phrases(report.occasion, report.method), 12, colour=MUTED)
+        yield body
+
+
+def _headed(document: Document, heading: str, room: Box, pages: Iterator[Box]) -> Iterator[Box]:
+    """The rest of this page and then further pages, each under the list's heading."""
+    text = heading
+    while True:
+        head, body = room.split(_HEADING)
+        document.text(head.split(12)[1], text, 15, bold=True)
+        yield body
+        room, text = next(pages), f"{heading}, continued"
+
+
+def _columns(report: Report) -> list[Column]:
+    labels = (pair_text(standing.pair, standing.field) for standing in report.scores.ranking)
+    return [
+        Column("Place", 42, bold=True),
+        Column("Pair", min(90, 24 + 7 * max(map(len, labels), default=0))),
+        Column("Players", 290, "left", wraps=True),
+        *[Column("In section", 54)] * report.has_sections,
+        Column("Boards", 44),
+        Column(report.unit, 66, "right", bold=not report.at_matchpoints),
+        *[Column("%", 56, "right", bold=True)] * report.at_matchpoints,
+    ]
+
+
+def _row(report: Report, standing: Standing) -> Row:
+    return [
+        standing.place_label,
+        pair_text(standing.pair, standing.field),
+        report.results.names(standing.pair),
+        *[standing.section_place_label] * report.has_sections,
+        str(standing.boards),
+        report.total(standing),
+        *[report.percentage(standing)] * report.at_matchpoints,
+    ]

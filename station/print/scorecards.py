@@ -1,0 +1,85 @@
+"""A scorecard for each pair to take home."""
+
+from dataclasses import replace
+
+from station.bridge import Results
+from station.errors import InputError
+from station.print.document import GREEN, MUTED, Box, Document
+from station.print.grid import Column, Grid, Row
+from station.print.report import Entry, Report
+from station.print.wording import pair_text, phrases
+from station.scoring import Scores, Standing
+
+_HEAD = 44
+_TIGHTEST_ROW = 10.5
+
+
+def scorecards(results: Results, scores: Scores, paper: str = "A4") -> bytes:
+    """A PDF with two cards to a page, or one after a long evening. Raises `InputError` without results."""
+    report = Report(results, scores)
+    cards = {each: _rows(report, report.scorecard(each.pair)) for each in report.standings_by_pair()}
+    if not cards:
+        raise InputError("There are no results to print yet.")
+    document = Document(f"Scorecards: {report.title}", paper)
+    grid, to_a_page = _layout(report, list(cards.values()), document.area)
+    slips = document.slips(1, to_a_page)
+    for standing, rows in cards.items():
+        grid.flow(document, (_head(document, slip, report, standing) for slip in slips), rows)
+    return document.finish()
+
+
+def _layout(report: Report, cards: list[list[Row]], page: Box) -> tuple[Grid, int]:
+    """The roomiest grid in which every card fits half a page, or failing that a grid for whole pages."""
+    half = page.split(page.height / 2 - 10 - _HEAD)[0]
+    for row_height in (18, 16, 14, 13, 12, 11.5, 11, _TIGHTEST_ROW):
+        grid = Grid(_columns(report), min(10.5, row_height - 2), row_height, heading_size=8)
+        if all(grid.height(rows, half) <= half.height for rows in cards):
+            return grid, 2
+    return replace(grid, size=10.5, row_height=18 if max(map(len, cards)) <= 36 else 13), 1
+
+
+def _head(document: Document, slip: Box, report: Report, standing: Standing) -> Box:
+    head, body = slip.split(_HEAD)
+    names, summary, event = head.rows(18, 14, 12)
+    who = phrases(f"Pair {standing.pair.label}", report.results.names(standing.pair))
+    document.phrase(names, who, 14, bold=True, colour=GREEN)
+    document.phrase(summary, report.summary(standing), 11)
+    document.phrase(event, phrases(report.title, report.occasion, report.method), 8.5, colour=MUTED)
+    return body
+
+
+def _columns(report: Report) -> list[Column]:
+    return [
+        Column("Board", 32, bold=True),
+        Column("Sat", 28),
+        Column("Against", 180, "left"),
+        Column("Contract", 84, "left", wraps=True),
+        *[Column("Lead", 32, "left")] * report.has_leads,
+        Column("Score", 40, "right"),
+        Column(report.unit, 44, "right", bold=True),
+        *[Column("%", 28, "right")] * report.at_matchpoints,
+        Column("", 6),
+        Column("Rule", 82, "left", scale=0.85),
+    ]
+
+
+def _rows(report: Report, entries: list[Entry]) -> list[Row]:
+    rows: list[Row] = []
+    for entry, before in zip(entries, [None, *entries], strict=False):
+        new_round = not before or (before.opponents, before.sat) != (entry.opponents, entry.sat)
+        opponents = pair_text(entry.opponents, entry.sat.other), report.results.names(entry.opponents)
+        rows.append(
+            [
+                str(entry.board),
+                entry.sat.label * new_round,
+                phrases(*opponents) * new_round,
+                entry.contract,
+                *[entry.lead] * report.has_leads,
+                entry.score,
+                entry.points,
+                *[entry.percentage] * report.at_matchpoints,
+                "",
+                entry.note,
+            ]
+        )
+    return rows

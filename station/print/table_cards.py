@@ -1,0 +1,169 @@
+"""The card that lies on each table: who plays what there, and where everything goes next.
+
+The move that follows most rounds is printed once, large. A round with another move says so on its own line.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+import segno
+
+from station.bridge import Side
+from station.movement import Movement, Seating, name_all, spans
+from station.print.document import GREEN, INK, MUTED, TINT, Box, Document
+from station.print.grid import Column, Grid, Row
+from station.print.wording import phrases
+
+_Moves = dict[str, str]
+"""What becomes of N-S, of E-W and of the boards after a round."""
+
+_BOARDS = "Boards"
+_HEAD = 128
+_MOVE_HEIGHT = 29
+
+
+def table_cards(
+    movement: Movement,
+    section: str = "",
+    links: Mapping[int, str] | None = None,
+    title: str = "",
+    paper: str = "A4",
+) -> bytes:
+    """A PDF with a page for each table. A table with an address in `links` gets it as a QR code."""
+    document = Document(phrases("Table cards", title), paper)
+    for table in range(1, movement.tables + 1):
+        moves = {seating: _moves_after(movement, seating) for seating in movement.at_table(table)}
+        if not moves:
+            continue
+        usual = _usual(list(moves.values()))
+        rows = [_row(movement, seating, moves[seating], usual) for seating in moves]
+        details = [section and f"Section {section}", title, movement.name]
+        room = document.area.split(_HEAD + _panel_height(usual))[1]
+        pages = _pages(document, table, details, (links or {}).get(table), usual)
+        _grid(rows, room).flow(document, pages, rows)
+    return document.finish()
+
+
+def _moves_after(movement: Movement, seating: Seating) -> _Moves:
+    if seating.round == movement.rounds:
+        return {}
+    moves = {side.label: _pair_move(movement, seating, side) for side in Side if seating.pair(side)}
+    return moves | ({_BOARDS: _boards_move(movement, seating)} if seating.boards else {})
+
+
+def _pair_move(movement: Movement, seating: Seating, side: Side) -> str:
+    pair = seating.pair(side)
+    seat = pair and movement.seat(pair, seating.round + 1)
+    if not seat:
+        return "sit out"
+    table, direction = seat
+    if table != seating.table:
+        return f"go to table {table}, {direction.label}"
+    return "stay here" if direction is side else f"stay here, and sit {direction.label}"
+
+
+def _boards_move(movement: Movement, seating: Seating) -> str:
+    board, following = seating.boards[0], seating.round + 1
+    tables = [at.table for at in movement.of_board(board) if (at.round, at.copy) == (following, seating.copy)]
+    if seating.table in tables:
+        return "stay here"
+    if tables:
+        return f"go to {name_all('table', tables)}"
+    relays = (at for at in movement.relays_in(following) if at.copy == seating.copy and board in at.boards)
+    return "go to the relay" if any(relay.after_table for relay in relays) else "are put aside"
+
+
+def _usual(moves: Sequence[_Moves]) -> _Moves:
+    """The moves that are made more often than not."""
+    usual: _Moves = {}
+    for mover in (Side.NS.label, Side.EW.label, _BOARDS):
+        counts = Counter(after[mover] for after in moves if mover in after)
+        for move, times in counts.items():
+            if 2 * times > counts.total():
+                usual[mover] = move
+    return usual
+
+
+def _row(movement: Movement, seating: Seating, moves: _Moves, usual: _Moves) -> Row:
+    notes = []
+    if not seating.is_played:
+        notes.append("Sit out." if seating.pairs else "No play.")
+    if seating in movement.arrow_switched:
+        notes.append("Arrow switch.")
+    if others := movement.sharing_with(seating):
+        notes.append(f"Share with {name_all('table', others)}.")
+    ns, ew = (pair.number if pair else "–" for pair in (seating.ns, seating.ew))
+    names = {Side.NS.label: f"pair {ns}", Side.EW.label: f"pair {ew}", _BOARDS: "boards"}
+    if unusual := [f"{names[mover]} {move}" for mover, move in moves.items() if move != usual.get(mover)]:
+        then = "Then skip:" if seating.round in movement.skips_after else "Then"
+        notes.append(f"{then} {'; '.join(unusual)}.")
+    copy = f" (copy {seating.copy})" if movement.copies > 1 and seating.boards else ""
+    return [str(seating.round), ns, ew, spans(seating.boards) + copy, " ".join(notes)]
+
+
+def _grid(rows: Sequence[Row], room: Box) -> Grid:
+    """The largest type in which the rows fit one page, down to the least that reads across a table."""
+    notes = 250 if any(row[-1] for row in rows) else 10
+    boards = 130 if any("copy" in row[3] for row in rows) else 90
+    for row_height in range(52, 14, -1):
+        size = min(28, 0.72 * row_height)
+        columns = [
+            Column("Round", 50, scale=0.85),
+            Column("N-S", 60, bold=True),
+            Column("E-W", 60, bold=True),
+            Column("Boards", boards),
+            Column("", notes, "left", scale=min(0.9, 15 / size), wraps=True),
+        ]
+        grid = Grid(columns, size, row_height, heading_size=13)
+        if grid.fitting(rows, room) == len(rows):
+            break
+    return grid
+
+
+def _pages(
+    document: Document, table: int, details: list[str], link: str | None, usual: _Moves
+) -> Iterator[Box]:
+    while True:
+        head, body = document.page().split(_HEAD)
+        words, code = head.columns(head.width - 130, 130) if link else (head, head)
+        number, *lines, _ = words.rows(62, 20, 18, 18, 10)
+        document.text(number, f"Table {table}", 60, bold=True, colour=GREEN)
+        for line, text in zip(lines, filter(None, details), strict=False):
+            document.phrase(line, text, 15, bold=text.startswith("Section"), colour=MUTED)
+        if link:
+            _qr_code(document, code, link)
+        panel, body = body.split(_panel_height(usual))
+        if usual:
+            _panel(document, panel.split(panel.height - 8)[0], usual)
+        yield body
+
+
+def _qr_code(document: Document, box: Box, link: str) -> None:
+    square = Box(box.right - 100, box.top, 100, 100)
+    matrix = segno.make_qr(link, error="m").matrix
+    unit = square.width / len(matrix)
+    for down, row in enumerate(matrix):
+        across = 0
+        for dark, run in groupby(row):
+            length = len(list(run))
+            if dark:  # Runs overlap a little, or a viewer shows hairlines between them.
+                bar = Box(square.left + across * unit, square.top + down * unit, length * unit, unit + 0.1)
+                document.fill(bar, INK)
+            across += length
+    caption = Box(square.left, square.bottom + 11, square.width, 12)
+    document.text(caption, "Scan to enter results", 10.5, "centre", colour=MUTED)
+
+
+def _panel_height(usual: _Moves) -> float:
+    return 40 + _MOVE_HEIGHT * len(usual) if usual else 0
+
+
+def _panel(document: Document, box: Box, usual: _Moves) -> None:
+    document.fill(box, TINT)
+    caption, body = box.inset(14, 6).split(20)
+    document.text(caption, "After each round, unless its line says otherwise", 13, colour=MUTED)
+    for (mover, move), line in zip(usual.items(), body.cells(1, len(usual)), strict=True):
+        who, where = line.columns(1, 4)
+        document.text(who, mover, 23, bold=True, colour=GREEN)
+        document.text(where, move, 23)
