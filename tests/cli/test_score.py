@@ -1,9 +1,13 @@
 from collections import Counter
+from fractions import Fraction
 
 import pytest
 from defusedxml import ElementTree
 
-from station.bridge import NotPlayed
+from station.bridge import Fine, NotPlayed, Pair, Results
+from station.formats.results import RESULT_FORMATS, write_results
+from station.scoring import PRESETS, score
+from tests.scoring import events
 from tests.scoring.published import load
 from tests.support import shared, shared_files
 
@@ -24,8 +28,8 @@ def evening(tmp_path):
         f"<BOARD><BOARD_NUMBER>{board}</BOARD_NUMBER>"
         + "".join(
             f"<TRAVELLER_LINE><NS_PAIR_NUMBER>{ns}</NS_PAIR_NUMBER><EW_PAIR_NUMBER>{ew}</EW_PAIR_NUMBER>"
-            f"<SCORE>{score}</SCORE><NS_MATCH_POINTS>1</NS_MATCH_POINTS></TRAVELLER_LINE>"
-            for ns, ew, score in lines
+            f"<SCORE>{written}</SCORE><NS_MATCH_POINTS>1</NS_MATCH_POINTS></TRAVELLER_LINE>"
+            for ns, ew, written in lines
         )
         + "</BOARD>"
         for board, lines in TRAVELLERS.items()
@@ -82,6 +86,33 @@ def test_flags_override_the_preset_and_the_file(cli, evening, flags, points):
 
 def test_a_rule_can_be_turned_off(cli, evening):
     assert cli("score", evening, "--json", "--no-session-average").json["lines"][-1]["points_ew"] == 1.6
+
+
+@pytest.mark.parametrize("form", RESULT_FORMATS)
+def test_our_own_export_brings_its_options_and_fines(cli, tmp_path, form):
+    results = Results(tuple(events.board([620, 170, -100])), fines=(Fine(Pair("1"), Fraction(25)),))
+    path = tmp_path / "export"
+    path.write_bytes(write_results(results, score(results, PRESETS["acbl"]), form))
+
+    def winner(*flags):
+        run = cli("score", path, "--json", *flags)
+        return next(
+            (pair["total"], pair["fines"], run.err) for pair in run.json["ranking"] if pair["pair"] == "1"
+        )
+
+    assert winner() == (1.5, 0.5, "")
+    assert winner("--preset", "default") == winner("--scale", "two") == (3, 1, "")
+    total, fines, warning = winner("--method", "cross-imps")
+    assert (total, fines) == (11, 0)
+    assert "its fines are left out" in warning
+
+
+def test_a_files_warnings_go_to_standard_error(cli, evening):
+    text = evening.read_text(encoding="utf-8")
+    evening.write_text(text.replace("<EW_PAIR_NUMBER>6", "<EW_PAIR_NUMBER>5", 1), encoding="utf-8")
+    run = cli("score", evening, "--json")
+    assert (run.status, len(run.json["lines"])) == (0, 6)
+    assert "has 2 results on board 1" in run.err
 
 
 def rows(text):
