@@ -13,7 +13,7 @@ from drivers.cardcode.reading import Problem, Spot
 from drivers.cardcode.twins import could_be_twins
 
 TIGHT_CROP = Problem(
-    "This is a tight crop of one code, taken as upright: without the card's edges its direction is not certain."
+    "This is a tight crop of one code, taken as upright: only the card's edges can show its direction."
 )
 
 _SEATS = ("North", "East", "South", "West")
@@ -29,7 +29,7 @@ _REMEDIES = {
     Doubt.DISAGREES: "differs from the code at the card's other end: check both for glare and marks",
     Doubt.UNKNOWN: "is not one of this deck's: choose another deck, or teach the station this one",
 }
-_CONVINCING_LEAD = 3.0
+_CONVINCING_LEAD = 4.0
 _DARK = 60
 """A picture whose brightest parts are below this grey level is too dark."""
 
@@ -48,10 +48,7 @@ def find_missed(layout: Layout, doubted: Sequence[Mark]) -> list[Missed]:
     read = layout.marks
     for mark in sorted(doubted, key=lambda mark: -mark.lead):
         column = next((n for n, cards in enumerate(layout.columns) if _in_line(layout, cards, mark)), None)
-        if column is None and mark.lead < _CONVINCING_LEAD:
-            continue
-        others = [*read, *(miss.mark for miss in missed)]
-        if column is not None or not any(could_be_twins(mark, other) for other in others):
+        if column is not None or _another_card(mark, read, [miss.mark for miss in missed]):
             missed.append(Missed(mark, column))
     for n, cards in enumerate(layout.columns):
         known = cards + [miss.mark for miss in missed if miss.column == n]
@@ -59,14 +56,26 @@ def find_missed(layout: Layout, doubted: Sequence[Mark]) -> list[Missed]:
     return missed
 
 
+def _convincing(mark: Mark) -> bool:
+    """Whether a mark is surely a code, and not some other print that is a little like one."""
+    return mark.lead > _CONVINCING_LEAD and 0.7 < mark.height / CODE_HEIGHT < 1.4
+
+
+def _another_card(mark: Mark, read: Sequence[Mark], missed: Sequence[Mark]) -> bool:
+    """Whether a mark outside the columns is a card that has not been counted."""
+    if not _convincing(mark) or (read and not any(0.8 < mark.size / other.size < 1.25 for other in read)):
+        return False
+    return not any(could_be_twins(mark, other, slack=10 * MM) for other in (*read, *missed))
+
+
 def _in_line(layout: Layout, column: Sequence[Mark], mark: Mark) -> bool:
     """Whether the mark lies where another of this column's codes could."""
+    convincing = _convincing(mark)
+    if not convincing and (len(column) >= 13 or not 0.7 < mark.height / CODE_HEIGHT < 1.4):
+        return False
     nearest = min(column, key=lambda card: abs(card.centre - mark.centre))
     way = layout.way(nearest, mark)
-    convincing = mark.lead > _CONVINCING_LEAD
-    if not convincing and (len(column) >= 13 or mark.height > 1.5 * CODE_HEIGHT):
-        return False
-    placed = abs(way.real) < 9 * MM and 4 * MM < abs(way.imag) < (40 if convincing else 20) * MM
+    placed = abs(way.real) < 9 * MM and 5 * MM < abs(way.imag) < (40 if convincing else 20) * MM
     return placed and nearest.resembles(mark, degrees=12, ratio=1.5 if convincing else 1.2)
 
 
@@ -92,7 +101,7 @@ def nothing_found(brightness: float) -> Problem:
     if brightness < _DARK:
         return Problem("No card codes were found, and the picture is dark: give it more light.")
     return Problem(
-        "No card codes were found: show bar-coded cards face up, in focus, and close enough to fill the picture."
+        "No card codes were found: show bar-coded cards face up, in focus, and closer to the camera."
     )
 
 

@@ -49,8 +49,10 @@ def find_runs(
             known = [twins.bearings[mark] for mark in part if mark in twins.bearings]
             if len(part) > 1:
                 bearing = _by_vote(pyramid, part, known, is_card)
+            elif known:
+                bearing = _by_twin(pyramid, part[0], known[0])
             else:
-                bearing = known[0] if known else _by_corner(pyramid, part[0], mirrored)
+                bearing = _by_corner(pyramid, part[0], mirrored)
             if bearing is None:
                 doubted += [mark.doubted(Doubt.DIRECTION) for mark in part]
             else:
@@ -80,7 +82,7 @@ def _chains(marks: Sequence[Mark]) -> list[list[Mark]]:
 
 
 def _odd_sizes(chain: Sequence[Mark]) -> list[Mark]:
-    """Marks of another size than their neighbours: part of a code, which can look like the whole of another."""
+    """Marks of another size than their neighbours: part of one code can look like the whole of another."""
     odd = []
     for place, mark in enumerate(chain):
         first = max(0, min(place - 2, len(chain) - 5))
@@ -112,6 +114,11 @@ def _by_vote(
         return Bearing(way * forward, known[0].mirrored)
     ends = {find_corner(pyramid, mark).end for mark in (marks[0], marks[-1])} - {0}
     return Bearing(way * forward, ends.pop() == way if len(ends) == 1 else None)
+
+
+def _by_twin(pyramid: Pyramid, mark: Mark, bearing: Bearing) -> Bearing | None:
+    """The twin's word, unless the card's own side says otherwise."""
+    return None if side_votes(pyramid, [mark.facing(bearing.direction)]) == [-1] else bearing
 
 
 def _by_corner(pyramid: Pyramid, mark: Mark, mirrored: bool | None) -> Bearing | None:

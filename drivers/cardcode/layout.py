@@ -51,9 +51,7 @@ def _each_card_once(frame: Layout, runs: Sequence[Run]) -> list[Run]:
         marks = []
         for mark in sorted(run.marks, key=lambda mark: frame.way(run.marks[0], mark).imag):
             same = counted.setdefault(mark.modules, [])
-            twin = next(
-                (other for other in same if _opposed(mark, other) and could_be_twins(mark, other)), None
-            )
+            twin = next((other for other in same if _same_card(mark, other)), None)
             if twin:
                 same.remove(twin)
             else:
@@ -62,6 +60,11 @@ def _each_card_once(frame: Layout, runs: Sequence[Run]) -> list[Run]:
         if marks:
             kept.append(replace(run, marks=tuple(marks)))
     return kept
+
+
+def _same_card(one: Mark, other: Mark) -> bool:
+    """Whether two marks that name one card are its two ends. Movement can skew them a long way."""
+    return _opposed(one, other) and could_be_twins(one, other, slack=22 * MM)
 
 
 def _opposed(one: Mark, other: Mark) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 
 from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH
 from drivers.cardcode.outlines import DETAIL, Outlines
-from drivers.cardcode.patterns import SAMPLES, Fits, PatternBank
+from drivers.cardcode.patterns import BLOT, SAMPLES, Fits, PatternBank
 from drivers.cardcode.sampling import Flags, Floats, Points, Pyramid, spaced
 
 _CODE_LIKE_MISFIT = 0.16
@@ -22,7 +22,7 @@ _MOST_BLEMISH = 0.22
 _MOST_UNEVENNESS = 0.16
 _LEAST_LEAD = 5.0
 _MOST_BLUR = 0.8
-_CONTRASTS = (0.2, 1.3)
+_CONTRASTS = (0.12, 1.3)
 """Ink as a share of paper. It passes 1 where a camera sharpens its pictures."""
 _LEAST_PIXELS_PER_MODULE = 1.2
 _HEIGHTS = (0.45 * CODE_HEIGHT, 1.5 * CODE_HEIGHT)
@@ -87,27 +87,22 @@ class Mark:
 def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[Mark]:
     """Fit each outline, and return those that look like codes."""
     centre, step, height = outlines.centre, outlines.step, outlines.height
-    for misfit in (1.6 * _CODE_LIKE_MISFIT, _CODE_LIKE_MISFIT):
-        fits = bank.fit(_rows(pyramid, centre, step, height, 4).mean(axis=1))
-        kept = fits.misfit < misfit
-        centre, step, height = (
-            (centre + fits.shift * step)[kept],
-            (step * (1 + fits.stretch))[kept],
-            height[kept],
-        )
+    for _ in range(2):
+        shift, stretch = bank.align(_rows(pyramid, centre, step, height, 3).mean(axis=1))
+        centre, step = centre + shift * step, step * (1 + stretch)
     rows = _rows(pyramid, centre, step, height, 10)
     fits = bank.fit(rows.mean(axis=1))
     uneven = (rows[:, :4].mean(axis=1) - rows[:, 6:].mean(axis=1)).std(axis=1) / fits.ink
     doubts = _doubts(fits, uneven, np.abs(step), height)
     code_like = (uneven < 1.5 * _MOST_UNEVENNESS) & (fits.ink < _CONTRASTS[1] * fits.paper)
-    marks = [
+    code_like &= (fits.misfit < _CODE_LIKE_MISFIT) & (fits.pattern != bank.patterns.index(BLOT))
+    return [
         Mark(
             complex(centre[n]), complex(step[n]), float(height[n]), bank.patterns[pattern], float(lead), doubt
         )
         for n, (pattern, lead, doubt) in enumerate(zip(fits.pattern, fits.lead, doubts, strict=True))
         if code_like[n]
     ]
-    return marks
 
 
 def within_picture(pyramid: Pyramid, mark: Mark) -> bool:

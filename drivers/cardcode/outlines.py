@@ -19,7 +19,7 @@ _INK_LEVELS = (0.24, 0.45)
 """Shares of the darkest ink. The lower finds a blurred end bar, and the higher ignores noise and shadows."""
 _QUIET = 0.27
 """The plain paper beyond each end, as a share of the width: just over the widest gap inside a code."""
-_LEAST_LIKENESS = 0.6
+_LEAST_LIKENESS = 0.72
 
 
 @dataclass(frozen=True)

@@ -19,12 +19,16 @@ SAMPLES = spaced(25 / 3, 51)
 
 ALL_PATTERNS = tuple(f"10{inner:09b}01" for inner in range(512))
 
+BLOT = "1" * 13
+"""Always a rival, since a pip is very like seven thin bars out of focus."""
+
 _BOUNDS = np.concatenate([[-CODE_WIDTH / 2], np.arange(-5.5, 6), [CODE_WIDTH / 2]])
 _OUT_OF_FOCUS = [(spread, 0.0) for spread in (0.2, 0.3, 0.4, 0.5, 0.6, 0.72, 0.86, 1.05)]
 _MOVING = [(0.3, smear) for smear in (1.6, 2.1, 2.6, 3.2, 4.0)]
 """Movement of over two modules turns bars into gaps, so it must be drawn too or it passes for another card."""
 _BLURS = np.array(_OUT_OF_FOCUS + _MOVING)
 """A standard deviation and a length of smear, in modules."""
+_ROUGH_BLURS = np.array([1, 3, 5])
 _THINNING = 0.08
 """How far inside its modules each edge of a printed bar lies."""
 _STIFFNESS = np.diag([0, 0, 0.02, 0.02, 0.02, 0.5, 0.5, 0.3]).astype(np.float32)
@@ -37,9 +41,6 @@ class Fits:
     """The pattern that best explains each line, and how well."""
 
     pattern: Indices
-    shift: Floats
-    stretch: Floats
-    """With `shift`, where the code really lies: the sample at u belongs at ``shift + u * (1 + stretch)``."""
     blur: Floats
     paper: Floats
     ink: Floats
@@ -56,20 +57,30 @@ class PatternBank:
     """Drawings of the patterns that compete to explain a code."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self.patterns = tuple(sorted(set(patterns)))
+        self.patterns = tuple(sorted({*patterns, BLOT}))
         inked = np.array([[int(module) for module in pattern] for pattern in self.patterns])
         self._drawings = np.stack([_drawings(inked, *blur) for blur in _BLURS]).astype(np.float32)
         self._shapes = _unit(self._drawings[:, :, 1])
-        self._rough = self._shapes[[1, 4]].reshape(-1, len(SAMPLES))
+        self._rough = self._shapes[_ROUGH_BLURS].reshape(-1, len(SAMPLES))
         normal = self._drawings @ self._drawings.swapaxes(2, 3) + _STIFFNESS
         self._inverses = np.linalg.inv(normal)
         modules = np.stack([_drawings(np.eye(13), *blur)[:, 1] for blur in _BLURS])
         self._probes = (modules / (modules * modules).sum(axis=2, keepdims=True)).astype(np.float32)
 
     def likeness(self, lines: Floats) -> Floats:
-        """Each line's best correlation with any pattern, as it lies: quick, and enough to discard most."""
-        best: Floats = (_unit(lines) @ self._rough.T).max(axis=1)
-        return best
+        """Each line's best correlation with a code, or 0 if it is more like a blot. This discards most."""
+        scores = _unit(lines) @ self._rough.T
+        best = scores.argmax(axis=1)
+        is_blot = best % len(self.patterns) == self.patterns.index(BLOT)
+        return np.where(is_blot, 0, scores[np.arange(len(lines)), best])
+
+    def align(self, lines: Floats) -> tuple[Floats, Floats]:
+        """A shift and a stretch for each line: its sample at u belongs at ``shift + u * (1 + stretch)``."""
+        blur, pattern = np.divmod((_unit(lines) @ self._rough.T).argmax(axis=1), len(self.patterns))
+        blur = _ROUGH_BLURS[blur]
+        weights = self._inverses[blur, pattern] @ (self._drawings[blur, pattern] @ lines[:, :, None])
+        shift, spread = (weights[:, 2:4, 0] / np.maximum(weights[:, 1], 1e-3)).clip(-0.5, 0.5).T
+        return shift, spread / (CODE_WIDTH / 2)
 
     def fit(self, lines: Floats) -> Fits:
         """Fit lines of brightness that were sampled at `SAMPLES`, to within a third of a module."""
@@ -88,8 +99,6 @@ class PatternBank:
         ink, left = np.maximum(weight[:, 1], 1e-3), lines - drawn
         return Fits(
             pattern=rivals[each, best],
-            shift=(weight[:, 2] / ink).clip(-0.5, 0.5),
-            stretch=(weight[:, 3] / ink).clip(-0.5, 0.5) / (CODE_WIDTH / 2),
             blur=np.hypot(_BLURS[blur, 0], _BLURS[blur, 1] / 12**0.5),
             paper=weight[:, 0],
             ink=ink,

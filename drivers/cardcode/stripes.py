@@ -12,7 +12,7 @@ from drivers.cardcode.sampling import Floats, Grey, Points, Pyramid, halved
 
 _CELL = 4
 _WINDOW = (3, 3)
-_FAINTEST = 0.022
+_FAINTEST = 0.03
 """The least change from pixel to pixel, as a share of the brightness there."""
 _MOST_PER_LEVEL = 500
 

@@ -12,7 +12,7 @@ import numpy as np
 from drivers.cardcode.card import MM, TWIN_ACROSS, TWIN_ALONG
 from drivers.cardcode.marks import Doubt, Mark
 
-_ACROSS = (13 * MM, 32 * MM)
+_ACROSS = (13 * MM, 34 * MM)
 _ALONG = (58 * MM, 115 * MM)
 """Wide enough for a card that is bowed, or tilted by 40 degrees."""
 _CREDIBLE_LEAD = 3.0
@@ -34,10 +34,10 @@ class Twins:
     """Sure marks whose twin says something else."""
 
 
-def could_be_twins(one: Mark, other: Mark) -> bool:
-    """Whether the two lie as the codes of one card do, whatever they say."""
+def could_be_twins(one: Mark, other: Mark, *, slack: float = 0) -> bool:
+    """Whether the two lie as the codes of one card do, whatever they say, give or take `slack` across."""
     way = one.way_to(other)
-    placed = _ACROSS[0] < abs(way.real) < _ACROSS[1] and _ALONG[0] < abs(way.imag) < _ALONG[1]
+    placed = _ACROSS[0] - slack < abs(way.real) < _ACROSS[1] + slack and _ALONG[0] < abs(way.imag) < _ALONG[1]
     return placed and one.resembles(other, degrees=18, ratio=1.4)
 
 
@@ -47,15 +47,12 @@ def find_twins(marks: Sequence[Mark], in_columns: set[Mark]) -> Twins:
     for one, other in sorted(_possible_pairs(marks), key=lambda pair: _rank(*pair)):
         if one in taken or other in taken:
             continue
-        differences, alone = _differences(one, other), in_columns.isdisjoint((one, other))
+        differences = _differences(one, other)
         if other.doubt is None and not differences:
             twins.bearings.update({one: _bearing(one, other), other: _bearing(other, one)})
-        elif differences and other.lead > _CREDIBLE_LEAD and other.doubt is not Doubt.CUT_OFF:
-            # The foot of a column may be covered, and then the code above it is simply another card's.
-            if not alone and differences > 2:
-                continue
+        elif _disputes(other, one, alone=in_columns.isdisjoint((one, other))):
             twins.disputed.update((one, other))
-        elif differences <= 2 and one.resembles(other, degrees=10, ratio=1.2):
+        elif other.doubt is not None and differences <= 2 and one.resembles(other, degrees=10, ratio=1.2):
             twins.bearings[one] = _bearing(one, other)
         else:
             continue
@@ -63,20 +60,32 @@ def find_twins(marks: Sequence[Mark], in_columns: set[Mark]) -> Twins:
     return twins
 
 
+def _disputes(twin: Mark, mark: Mark, *, alone: bool) -> bool:
+    """Whether a twin that reads differently is reason to doubt a sure mark."""
+    slight = _differences(mark, twin) <= 2
+    if twin.doubt is None:
+        # Where the foot of a column is covered, the code above it is simply another card's.
+        return alone or slight
+    # Glare and wear take ink away, so a damaged twin counts only if it shows a bar that the mark lacks.
+    more_ink = any(a < b for a, b in zip(mark.modules, twin.facing(-mark.step).modules, strict=True))
+    return slight and more_ink and twin.lead > _CREDIBLE_LEAD
+
+
 def _possible_pairs(marks: Sequence[Mark]) -> Iterator[tuple[Mark, Mark]]:
     """A sure mark and any other, placed as twins, with no other code on the face between them."""
-    centre = np.array([mark.centre for mark in marks])
-    sure = np.array([mark.doubt is None for mark in marks])
-    for one in marks:
-        if one.doubt is not None:
-            continue
-        ways = (centre - one.centre) / one.step
-        across, along = np.abs(ways.real), np.abs(ways.imag)
-        for n in np.flatnonzero((along > 0.8 * _ALONG[0]) & (along < 1.2 * _ALONG[1]) & (across < 40 * MM)):
-            share = ways.imag / ways[n].imag
-            between = (share > 0.04) & (share < 0.96) & (np.abs(ways.real - ways[n].real / 2) < 24 * MM)
-            if not (between & sure).any() and could_be_twins(one, marks[n]):
-                yield one, marks[n]
+    centre, step = np.array([mark.centre for mark in marks]), np.array([mark.step for mark in marks])
+    sure = np.flatnonzero([mark.doubt is None for mark in marks])
+    ways = (centre - centre[sure, None]) / step[sure, None]
+    across, along = np.abs(ways.real), np.abs(ways.imag)
+    in_reach = (along > 0.8 * _ALONG[0]) & (along < 1.2 * _ALONG[1]) & (across < 1.3 * _ACROSS[1])
+    ones, others = np.nonzero(in_reach)
+    to_twin, to_third = ways[ones, others, None], ways[:, sure][ones]
+    share = to_third.imag / to_twin.imag
+    between = (share > 0.04) & (share < 0.96) & (np.abs(to_third.real - to_twin.real / 2) < 24 * MM)
+    clear = ~between.any(axis=1)
+    for one, other in zip(sure[ones[clear]], others[clear], strict=True):
+        if could_be_twins(marks[one], marks[other]):
+            yield marks[one], marks[other]
 
 
 def _differences(one: Mark, other: Mark) -> int:
