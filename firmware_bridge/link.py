@@ -3,6 +3,7 @@
 import errno
 import os
 import random
+import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,6 +36,11 @@ class Timing:
 
 
 _TICK = 0.02
+
+if sys.platform == "win32":
+    _SetUpError = OSError
+else:
+    from termios import error as _SetUpError  # noqa: N812 - pyserial lets it through if a port goes as it opens
 
 
 class Link:
@@ -130,7 +136,7 @@ def _open(port: str, baud: int) -> serial.Serial:
         raise LinkError("a port is a device's name or socket://HOST:PORT")
     try:
         return serial.serial_for_url(port, baud, timeout=_TICK, write_timeout=2, exclusive=True)
-    except (OSError, ValueError, OverflowError) as error:
+    except (OSError, ValueError, OverflowError, _SetUpError) as error:
         raise LinkError(_why_not_open(error)) from None
 
 

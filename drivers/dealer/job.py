@@ -14,6 +14,7 @@ Every request is thus about the board of the job in hand, and boards cannot slip
 """
 
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
@@ -43,7 +44,7 @@ _TROUBLES = {
 _POWER_LOST = "The dealer lost power, so nobody knows what its pockets hold."
 _OUT_OF_REACH = "The dealer could not be reached, so nobody knows what its pockets hold."
 
-Result = TypeVar("Result", Dealt, ReadBack)
+Result = TypeVar("Result", bound=Dealt | ReadBack)
 Unfinished = Stopped | Unknown | Failed
 
 
@@ -108,7 +109,7 @@ class Job(ABC, Generic[Result]):
         link = self._connection.link()
         if self._first_run is None:
             self._first_run = link.refresh().run
-        state: State = link.state()
+        state = link.state()
         if (state.job, state.kind) != (self._token, self.kind):
             return self._before_first_run(state)
         self._person.show_progress(max([state.count, *link.moved(state.run)]))
@@ -155,7 +156,14 @@ class Job(ABC, Generic[Result]):
         elif state.cause is Cause.EMPTY:
             self._hopper_ran_out(state)
         elif self._wait_for(requests.clear_track(self._trouble(state)), state):
-            self._send(codec.resume(state.run, state.halts))
+            self._resume(state)
+
+    def _resume(self, state: State) -> None:
+        # A hopper's sensor needs a moment to settle, and cards just put back must not pass for none.
+        link, deadline = self._connection.link(), time.monotonic() + self._connection.timing.quiet
+        while not link.state().hopper_loaded and time.monotonic() < deadline:
+            link.listen()
+        self._send(codec.resume(state.run, state.halts))
 
     def _after_spoilt_run(self, state: State, runs: int) -> Unfinished | None:
         trouble = self._trouble(state)

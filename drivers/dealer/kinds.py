@@ -64,7 +64,7 @@ class Reading(Job[ReadBack]):
             raise ProtocolError("it does not say which hand it wants")
         request = requests.load_hand(state.hand)
         if (state.hopper_loaded and not request.confirm) or self._wait_for(request, state):
-            self._send(codec.resume(state.run, state.halts))
+            self._resume(state)
 
     def _result(self, deliveries: Sequence[Delivery]) -> ReadBack:
         cards = {mark: card for card, mark in self._connection.marks().items()}
