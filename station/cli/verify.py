@@ -1,0 +1,150 @@
+"""``station verify``: check a results file against its deals."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from station.bridge import Results, TravellerLine
+from station.cli.output import AsJson, print_json, warn
+from station.errors import InputError
+from station.verify.findings import Finding, Kind, Report
+from station.verify.wording import count
+
+Lines = Mapping[int, TravellerLine]
+
+_ABOUT_ONE_LINE = (Kind.WRONG_DECLARER, Kind.WRONG_SCORE, Kind.WRONG_BOARD, Kind.UNLIKELY_TRICKS)
+_MATTERS_OF_FACT = (Kind.WRONG_SCORE, Kind.WRONG_VULNERABILITY)
+
+
+def verify(
+    results_file: Annotated[Path, typer.Argument(metavar="RESULTS", help="USEBIO, PBN, .bws or CSV.")],
+    deals: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The deals, in place of any in RESULTS.")
+    ] = None,
+    evidence: Annotated[
+        bool, typer.Option("--evidence", help="Give the evidence, which names cards.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find fouled boards, wrong deals, wrong declarers and wrong scores."""
+    from station.verify import evening
+    from station.weights import load_weights
+
+    results = _read(results_file, deals)
+    for warning in results.warnings:
+        warn(warning)
+    report = evening.verify(results, load_weights())
+    if as_json:
+        print_json(_report_json(report, {line.id: line for line in results.lines}, evidence))
+    else:
+        _print_report(report, results, evidence)
+
+
+def _read(results_file: Path, deals: Path | None) -> Results:
+    from station.formats.deals import read_deals
+    from station.formats.files import read_file
+    from station.formats.results import read_results
+
+    results = read_results(read_file(results_file), str(results_file))
+    if deals is None:
+        return results
+    boards = {board.number: board for board in read_deals(read_file(deals), str(deals)).boards}
+    played = {line.board for line in results.lines}
+    if played and not played & set(boards):
+        raise InputError(f"{deals}: it holds none of the boards played in {results_file}")
+    # The vulnerability that the evening was scored at must not change with the deal file.
+    markings = {number: results.markings_of(number) for number in results.boards}
+    return replace(results, boards=boards, markings=markings | dict(results.markings))
+
+
+def _report_json(report: Report, lines: Lines, with_evidence: bool) -> dict[str, object]:
+    return {
+        "findings": [_finding_json(finding, lines, with_evidence) for finding in report.findings],
+        "not_checked": [
+            {"board": each.board, "reason": each.reason, "lines": _lines_json(each.line_ids, lines)}
+            for each in report.not_checked
+        ],
+        "boards": [
+            {"board": board, "passed": checks.passed, "failed": checks.failed, "not_made": checks.not_made}
+            for board, checks in report.checks.items()
+        ],
+    }
+
+
+def _finding_json(finding: Finding, lines: Lines, with_evidence: bool) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "kind": finding.kind,
+        "board": finding.board,
+        "section": finding.section,
+        "message": finding.message,
+        "probability": round(finding.probability, 4),
+        "sure": finding.sure,
+        "ruling": finding.remedy.summary if finding.remedy else None,
+        "lines": _lines_json(finding.line_ids, lines),
+    }
+    if finding.kind in _ABOUT_ONE_LINE:
+        line = lines[finding.line_ids[0]]
+        fields |= {"ns": line.ns.number, "ew": line.ew.number}
+    if finding.kind in (Kind.TURNED, Kind.SWAPPED, Kind.WRONG_DEAL):
+        fields |= {
+            "from_round": finding.from_round,
+            "round_range": finding.round_range,
+            "to_round": finding.to_round,
+            "fouled": finding.fouled,
+            "ask": _lines_json(finding.ask_line_ids, lines),
+        }
+    particulars: dict[Kind, dict[str, object]] = {
+        Kind.TURNED: {"quarter_turns": finding.quarter_turns},
+        Kind.SWAPPED: {"seats": finding.seats},
+        Kind.WRONG_DEAL: {"suggested_board": finding.suggested_board},
+        Kind.SHIFTED_SET: {"shift": finding.shift},
+        Kind.WRONG_DECLARER: {"suggested_declarer": finding.suggested_declarer},
+        Kind.WRONG_BOARD: {"suggested_board": finding.suggested_board},
+        Kind.WRONG_SCORE: {"expected_score_ns": finding.expected_ns_score},
+    }
+    fields |= particulars.get(finding.kind, {})
+    return fields | ({"evidence": finding.evidence} if with_evidence else {})
+
+
+def _lines_json(ids: Sequence[int], lines: Lines) -> list[dict[str, object]]:
+    return [{"ns": lines[each].ns.number, "ew": lines[each].ew.number} for each in ids]
+
+
+def _print_report(report: Report, results: Results, with_evidence: bool) -> None:
+    for heading, sure in (("To rule on", True), ("Worth a look", False)):
+        if findings := [finding for finding in report.findings if finding.sure is sure]:
+            print(heading)
+            for finding in findings:
+                _print_finding(finding, with_evidence)
+            print()
+    if report.not_checked:
+        print("Not checked against the cards")
+        for reason, (lines, boards) in _by_reason(report).items():
+            print(f"  {count(lines, 'line')} on {count(boards, 'board')}: {reason}.")
+        if not results.boards:
+            print("  Give the deals with --deals FILE.")
+        print()
+    boards = len({line.board for line in results.lines})
+    found = count(len(report.findings), "finding") if report.findings else "no findings"
+    print(f"{count(len(results.lines), 'line')} on {count(boards, 'board')}: {found}.")
+
+
+def _print_finding(finding: Finding, with_evidence: bool) -> None:
+    chance = "" if finding.kind in _MATTERS_OF_FACT else f" ({min(finding.probability, 0.99):.0%})"
+    print(f"  {finding.message}{chance}")
+    if finding.remedy:
+        print(f"      Proposed: {finding.remedy.summary}")
+    for sentence in finding.evidence if with_evidence else ():
+        print(f"      {sentence}")
+
+
+def _by_reason(report: Report) -> dict[str, tuple[int, int]]:
+    """The numbers of lines and of boards."""
+    sizes: dict[str, list[int]] = defaultdict(list)
+    for each in report.not_checked:
+        sizes[each.reason].append(len(each.line_ids))
+    return {reason: (sum(lines), len(lines)) for reason, lines in sizes.items()}

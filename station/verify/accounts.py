@@ -1,0 +1,93 @@
+"""Rival accounts of a traveller, and what can be said once they are weighed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from station.bridge import Board, Deal
+from station.verify.features import Array
+from station.verify.scans import Verdict
+from station.verify.trays import Tray
+
+_COVERED = 0.95
+"""The share of belief that a range of rounds must hold."""
+_SETTLED = 0.9
+"""A line is beyond doubt once the chance that it is in the group, or out of it, reaches this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """Which lines of a tray were played with the wrong cards."""
+
+    affected: Array
+    doubtful: Array
+    """The lines on which the accounts disagree, affected or not."""
+    from_round: int | None = None
+    round_range: tuple[int, int] | None = None
+    to_round: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Foul:
+    """A tray that did not hold its recorded deal, for some lines or for all."""
+
+    tray: Tray
+    name: str
+    """Tells this foul from any other on the tray."""
+    layout: int
+    extent: Extent
+    probability: float
+    restored: bool
+    after_ruling: bool = False
+    """The director has ruled on this tray, and the affected lines are more of the same."""
+    group: int | None = None
+    """The scoring group that they should join, if there is one already."""
+    verdict: Verdict | None = None
+    """What a scan showed, if it is not the travellers alone that speak."""
+    deal: Deal | None = None
+    """The cards as they lay, where all are known."""
+    source: Board | None = None
+    """The board, tonight's or an earlier session's, whose deal the tray held."""
+    evidence: tuple[str, ...] = field(default=(), repr=False)
+
+
+def shares(log_odds: Array) -> Array:
+    odds = np.exp(log_odds - log_odds.max())
+    return np.asarray(odds / odds.sum())
+
+
+def extent_of(tray: Tray, masks: Array, belief: Array) -> Extent:
+    """Sum up accounts, each a mask over the lines, by the likeliest of them and the spread of the rest."""
+    affected, chance = masks[belief.argmax()], belief @ masks / belief.sum()
+    doubtful = np.where(affected, chance < _SETTLED, chance > 1 - _SETTLED)
+    rounds, dated = tray.rounds, tray.rounds > 0
+    if not (affected & dated).any():
+        return Extent(affected, doubtful)
+    first, last = int(rounds[affected & dated].min()), int(rounds[affected].max())
+    unbroken = affected[(rounds > first) & (rounds < last)].all()
+    if not unbroken and tray.rounds_derived:
+        return Extent(affected, doubtful)  # The order of play that was worked out cannot be right.
+    restored = unbroken and (rounds > last).any()
+    return Extent(affected, doubtful, first, first_rounds(tray, masks, belief), last if restored else None)
+
+
+def first_rounds(tray: Tray, masks: Array, belief: Array) -> tuple[int, int] | None:
+    """The span of the likeliest first rounds, among the accounts in which some dated line is affected."""
+    masks = masks & (tray.rounds > 0)
+    some = masks.any(1)
+    if not some.any():
+        return None
+    starts = np.where(masks[some], tray.rounds, tray.rounds.max()).min(1)
+    rounds, place = np.unique(starts, return_inverse=True)
+    mass = np.bincount(place, belief[some])
+    order = np.argsort(-mass)
+    needed = order[: np.searchsorted(mass[order].cumsum(), _COVERED * mass.sum()) + 1]
+    kept = [*rounds[needed], starts[belief[some].argmax()]]
+    return int(min(kept)), int(max(kept))
+
+
+def spans(tray: Tray, firsts: Array, lasts: Array) -> Array:
+    """For each pair of rounds, the mask of the lines from the first to the last."""
+    return np.asarray((tray.rounds > 0) & (firsts[:, None] <= tray.rounds) & (tray.rounds <= lasts[:, None]))

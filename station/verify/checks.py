@@ -1,0 +1,87 @@
+"""Says what could not be checked, since not checked is not fine."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from station.bridge import PassedOut, Played, Results, TravellerLine
+from station.verify.findings import BoardChecks, Check, Finding, Kind, NotChecked
+from station.verify.trays import Tray, is_table_result
+
+_NO_RECORD = "there is no hand record"
+_NO_RESULTS = "no result has been entered"
+_SCORE_KINDS = (Kind.WRONG_SCORE, Kind.WRONG_VULNERABILITY)
+
+
+def unchecked_lines(results: Results, on_unknown_deals: Collection[TravellerLine]) -> tuple[NotChecked, ...]:
+    """The table results that were not held against a deal, by board and reason."""
+    ids: dict[tuple[int, str], list[int]] = defaultdict(list)
+    for line in filter(is_table_result, results.lines):
+        if reason := _why_not(line, results, on_unknown_deals):
+            ids[line.board, reason].append(line.id)
+    return tuple(NotChecked(board, tuple(lines), reason) for (board, reason), lines in sorted(ids.items()))
+
+
+def _why_not(line: TravellerLine, results: Results, on_unknown_deals: Collection[TravellerLine]) -> str:
+    if line.board not in results.boards:
+        return _NO_RECORD
+    if isinstance(line.outcome, PassedOut):
+        return "the board was passed out"
+    if isinstance(line.outcome, Played) and line.outcome.contract is None:
+        return "only the score was recorded"
+    if isinstance(line.outcome, Played) and line.outcome.declarer is None:
+        return "declarer was not recorded"
+    return "the cards that were played are not known" if on_unknown_deals and line in on_unknown_deals else ""
+
+
+def board_checks(
+    results: Results, trays: Sequence[Tray], findings: Sequence[Finding], scanned: Collection[int]
+) -> dict[int, BoardChecks]:
+    """`scanned` holds the boards of which there is any scan, however little it shows."""
+    trays_of: dict[int, list[Tray]] = defaultdict(list)
+    for tray in trays:
+        trays_of[tray.board].append(tray)
+    kinds: dict[int | None, set[Kind]] = defaultdict(set)
+    for finding in findings:
+        if finding.line_ids or finding.board is None:
+            kinds[finding.board].add(finding.kind)
+    played = {line.board for line in results.lines if is_table_result(line)}
+
+    checks = {}
+    for board in sorted({*results.boards, *scanned, *(line.board for line in results.lines)}):
+        not_made = _not_made(trays_of[board], board in results.boards, board in played, board in scanned)
+        failed = _failed(trays_of[board], kinds[board] | kinds[None])
+        checks[board] = BoardChecks(
+            passed=tuple(check for check in Check if check not in failed and check not in not_made),
+            failed=tuple(check for check in Check if check in failed and check not in not_made),
+            not_made=not_made,
+        )
+    return checks
+
+
+def _not_made(trays: Sequence[Tray], recorded: bool, played: bool, scanned: bool) -> dict[Check, str]:
+    reasons = {} if played else dict.fromkeys((Check.SCORES, Check.CONTRACTS, Check.LEADS), _NO_RESULTS)
+    if not recorded:
+        return dict.fromkeys((Check.CONTRACTS, Check.LEADS, Check.SCAN), _NO_RECORD) | reasons
+    if not any(tray.evidence.entries.judged.any() for tray in trays):
+        reasons.setdefault(Check.CONTRACTS, "no line gives both contract and declarer")
+    if not any((tray.evidence.entries.lead >= 0).any() for tray in trays):
+        reasons.setdefault(Check.LEADS, "no lead was recorded")
+    if not scanned:
+        reasons[Check.SCAN] = "it has not been scanned"
+    elif not all(tray.sightings for tray in trays) and not _scan_failed(trays):
+        reasons[Check.SCAN] = "not every card of every copy has been seen"
+    return reasons
+
+
+def _scan_failed(trays: Sequence[Tray]) -> bool:
+    return any(tray.sightings and tray.sightings[-1].verdict.faulty for tray in trays)
+
+
+def _failed(trays: Sequence[Tray], kinds: set[Kind]) -> set[Check]:
+    failed = {Check.SCAN} if _scan_failed(trays) else set()
+    for kind in kinds:
+        if kind in _SCORE_KINDS:
+            failed.add(Check.SCORES)
+        else:
+            failed |= {Check.CONTRACTS} if kind is Kind.UNLIKELY_TRICKS else {Check.CONTRACTS, Check.LEADS}
+    return failed

@@ -1,0 +1,127 @@
+"""The lines of one tray, weighed together.
+
+Tables that hold the same cards tend to do the same thing, so eight lines in one odd contract are
+one surprise and not eight. Each line is therefore predicted from a blend of the model and the
+other lines, matched by the hand that declared and not by the seat. That is also how a turn shows
+without leads: the same contract goes on being played, from another seat.
+
+Every line may also have the wrong declarer entered, or belong to another board altogether. This
+limits what any single line can prove.
+"""
+
+import numpy as np
+
+from station.bridge import SEATS
+from station.verify.features import ROLES, Array
+from station.verify.layouts import LAYOUTS
+from station.verify.model import NEW_PARTNERS, Entries, Fit, Weights
+
+UNKNOWN = len(LAYOUTS)
+"""Layouts go by their place in `LAYOUTS`, so 0 is the record. This one more stands for another deal."""
+
+OPPONENT_ENTERED = 0.002
+"""How often a given defender is entered as declarer."""
+STRAY_LINE = 0.002
+"""How often a line has nothing to do with its board."""
+
+_MOST_WITNESSES = 64
+"""A line is compared with no more lines than this, which bounds the work on a huge traveller."""
+
+_SEAT = np.arange(4)
+_HANDS = np.array([[SEATS.index(layout.hand_in(seat)) for seat in SEATS] for layout in LAYOUTS])
+
+# By layout and declarer's seat: the column of `Fit.contract`, and that of `Fit.lead`.
+ROLE = np.array([*([ROLES.index((row[s], row[s - 2])) for s in range(4)] for row in _HANDS), 12 + _SEAT])
+LEADER = np.roll(np.vstack([_HANDS, 4 + _SEAT]), -1, axis=1)
+
+_FAMILY = np.concatenate([NEW_PARTNERS, [3] * 4])
+_SAME_PARTNERS = (_FAMILY[:, None] == _FAMILY).astype(float)
+_DUMMY_ROLE = np.array([*(ROLES.index(role[::-1]) for role in ROLES), 14, 15, 12, 13])
+
+
+class Evidence:
+    """Arrays are by line, in the order given. A line that cannot be judged favours no layout."""
+
+    def __init__(self, entries: Entries, fit: Fit, weights: Weights) -> None:
+        self.entries, self.fit, self._weights = entries, fit, weights
+        partner = weights.habit("partner entered")[0]
+        slips = np.array([1 - partner, OPPONENT_ENTERED, partner, OPPONENT_ENTERED])
+        self.seat_prior: Array = slips[(_SEAT - entries.declarer[:, None]) % 4]
+        """The chance that each seat declared, going only by what was entered."""
+        self.blind: Array = fit.contract[:, -1] * fit.lead[:, -1]
+        """The chance of each line on an unknown deal."""
+
+        by_seat = self.seat_prior[:, None] * fit.contract[:, ROLE] * fit.lead[:, LEADER]
+        total = by_seat.sum(-1) + STRAY_LINE * self.blind[:, None]
+        self._declared = by_seat / total[..., None] * entries.judged[:, None, None]
+        self.alone: Array = np.log(total / self.blind[:, None]) * entries.judged[:, None]
+        """By line and layout: the log of how much likelier the line is than blind, judged by itself."""
+
+        self._witnesses = np.flatnonzero(entries.judged)[:_MOST_WITNESSES]
+        self._alike = self._likeness(entries)
+        self._same_lead = entries.lead[:, None] == entries.lead[self._witnesses]
+
+    def weigh(self, layouts: Array) -> Array:
+        """The log-likelihood of the whole traveller under each account: a row with a layout for each line."""
+        earlier = self._witnesses < np.arange(layouts.shape[1])[:, None]
+        chance = (self.seat_prior * self._predict(layouts, earlier)).sum(-1) + STRAY_LINE * self.blind
+        return np.asarray(np.log(chance) @ self.entries.judged)
+
+    def by_declarer(self, layouts: Array) -> Array:
+        """By line and seat: the chance of the line had that seat declared, given all the other lines."""
+        others = self._witnesses != np.arange(len(layouts))[:, None]
+        return np.asarray(self._predict(layouts[None], others)[0])
+
+    def welcome(self, visitor: Entries, foretold: float, layouts: Array) -> float:
+        """The chance of one line from elsewhere, here. `foretold` is the model's chance of its contract."""
+        roles = self._witness_roles(layouts[None])[0]
+        role = ROLE[0, visitor.declarer[0]]
+        novelty = self._weights.habit("new contract")[0]
+        copies = (self._likeness(visitor) @ self._either_partner(roles))[0, role]
+        return float((novelty * foretold + copies) / (novelty + roles.sum(0) @ _SAME_PARTNERS[role]))
+
+    def _predict(self, layouts: Array, heeded: Array) -> Array:
+        """By account, line and seat. `heeded` says which witnesses each line is predicted from."""
+        fit, habit = self.fit, self._weights.habit
+        roles = self._witness_roles(layouts)
+        novelty = np.repeat(habit("new contract"), (12, 4))
+        copies = (self._alike * heeded) @ self._either_partner(roles)
+        contract = (novelty * fit.contract + copies) / (novelty + heeded @ roles @ _SAME_PARTNERS)
+
+        # Only true leads are copied: the same slip made twice is still two slips.
+        leaders = self._spread(layouts, LEADER, 8) * fit.held[self._witnesses]
+        novelty = np.repeat(habit("new lead"), 4)
+        copies = (self._same_lead & heeded) @ leaders * habit("lead held")
+        lead = np.where(fit.held, (novelty * fit.lead + copies) / (novelty + heeded @ leaders), fit.lead)
+        return np.asarray(
+            np.take_along_axis(contract, ROLE[layouts], -1) * np.take_along_axis(lead, LEADER[layouts], -1)
+        )
+
+    def _witness_roles(self, layouts: Array) -> Array:
+        return self._spread(layouts, ROLE, 16)
+
+    def _spread(self, layouts: Array, columns: Array, width: int) -> Array:
+        """By account, witness and column: the chance that the column's hand was the one at work."""
+        layouts = layouts[:, self._witnesses]
+        spread = np.zeros((*layouts.shape, width))
+        np.put_along_axis(spread, columns[layouts], self._declared[self._witnesses, layouts], -1)
+        return spread
+
+    def _either_partner(self, roles: Array) -> Array:
+        same = self._weights.habit("same declarer")
+        return np.asarray(same * roles + (1 - same) * roles[..., _DUMMY_ROLE])
+
+    def _likeness(self, lines: Entries) -> Array:
+        """By line and witness: the chance of the line's contract and tricks, if it follows the witness."""
+        habit, witnesses = self._weights.habit, self.entries[self._witnesses]
+
+        def apart(name: str, own: Array, theirs: Array) -> Array:
+            return np.asarray(habit(name).take(np.abs(own[:, None] - theirs), mode="clip"))
+
+        tricks_seen = np.where(witnesses.tricks >= 0, witnesses.tricks, witnesses.level + 6)
+        return np.asarray(
+            (lines.strain[:, None] == witnesses.strain)
+            * apart("levels apart", lines.level, witnesses.level)
+            * apart("doubling apart", lines.doubled, witnesses.doubled)
+            * np.where(lines.tricks[:, None] >= 0, apart("tricks apart", lines.tricks, tricks_seen), 1)
+        )

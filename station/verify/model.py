@@ -1,0 +1,177 @@
+"""How likely a traveller line is, given the cards.
+
+A line is four choices: declarer and strain, the level, the tricks, and the lead. Each is judged
+for every recorded hand that might have made it, so that a turned board or a mistyped declarer is
+only a matter of reading another column. Four more columns judge the line blind, as on a deal of
+which nothing is known.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from station.bridge import SEATS, Deal, Outcome, Played
+from station.verify import features
+from station.verify.features import ROLES, STRAINS, Array, Terms
+
+NEW_PARTNERS = np.array([(declarer ^ dummy) - 1 for declarer, dummy in ROLES])
+"""For each role, which of the three ways of pairing four hands it belongs to."""
+
+NATURAL_ROLE = np.array([ROLES.index((seat, (seat + 2) % 4)) for seat in range(4)])
+"""The role of each seat's declarer when the cards lie as recorded."""
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """The fitted numbers, by part of the model and by name."""
+
+    parts: Mapping[str, Mapping[str, Array]]
+
+    @staticmethod
+    def of(parts: Mapping[str, Mapping[str, Sequence[float]]]) -> Weights:
+        return Weights({part: {name: np.array(row) for name, row in parts[part].items()} for part in parts})
+
+    def total(self, part: str, terms: Terms) -> Array:
+        weights = self.parts[part]
+        return np.asarray(sum(weights[name][term.index] * term.value for name, term in terms.items()))
+
+    def chances(self, part: str, terms: Terms, axis: int | tuple[int, ...] = -1) -> Array:
+        """The chance of each option along an axis."""
+        odds = np.exp(self.total(part, terms))
+        return np.asarray(odds / odds.sum(axis, keepdims=True))
+
+    def habit(self, name: str) -> Array:
+        """A figure on how tables resemble each other, or how they mistype."""
+        return self.parts["habits"][name]
+
+
+@dataclass(frozen=True, slots=True)
+class _Rows:
+    """Arrays that share their first axis."""
+
+    def __getitem__(self, rows: Array | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+@dataclass(frozen=True, slots=True)
+class Entries(_Rows):
+    """Traveller lines as numbers. What was not recorded is -1."""
+
+    declarer: Array
+    strain: Array
+    level: Array
+    doubled: Array
+    tricks: Array
+    lead: Array
+
+    @staticmethod
+    def of(outcomes: Sequence[Outcome]) -> Entries:
+        return Entries(*np.array([_numbers(outcome) for outcome in outcomes], dtype=int).reshape(-1, 6).T)
+
+    @property
+    def judged(self) -> Array:
+        """Which lines have the contract and declarer that it takes to hold them against a deal."""
+        return self.declarer >= 0
+
+
+def _numbers(outcome: Outcome) -> tuple[int, ...]:
+    if not isinstance(outcome, Played) or outcome.contract is None or outcome.declarer is None:
+        return (-1,) * 6
+    return (
+        SEATS.index(outcome.declarer),
+        STRAINS.index(outcome.contract.strain),
+        outcome.contract.level,
+        min(1, outcome.contract.doubling),
+        -1 if outcome.tricks is None else outcome.tricks,
+        -1 if outcome.lead is None else outcome.lead.index,
+    )
+
+
+def holdings(deals: Sequence[Deal]) -> Array:
+    """1 where a card is held, by deal, hand and card."""
+    holders = np.array([[SEATS.index(seat) for seat in deal.holders] for deal in deals]).reshape(-1, 1, 52)
+    return np.asarray(holders == np.arange(4)[:, None], dtype=int)
+
+
+@dataclass(frozen=True, slots=True)
+class Fit(_Rows):
+    """The chance of each line, were it the only one on its traveller."""
+
+    contract: Array
+    """Of its declarer, contract and tricks: for the 12 roles, then blind for the four seats."""
+    lead: Array
+    """Of its lead: from the four recorded hands, then blind from the four seats. 1 if there is none."""
+    held: Array
+    """Whether those eight hands could have led it."""
+    worth: Array
+    """The tricks that each role can expect in the line's strain."""
+
+
+class Model:
+    """What the weights expect of some deals, which are then named by their place in the list."""
+
+    def __init__(self, deals: Sequence[Deal], weights: Weights) -> None:
+        self.weights = weights
+        self._holds = holdings(deals)
+        self._points = features.side_points(self._holds)
+        hands = features.hand_terms(self._holds)
+        self._worth = weights.total("worth", hands)
+        odds = np.exp(weights.total("contract", hands))
+        rivals = NEW_PARTNERS[:, None] == NEW_PARTNERS
+        self._choice = odds / (odds.sum(-1) @ rivals)[..., None]
+        leads = features.lead_terms(self._holds[:, :, None], np.arange(5))
+        self._lead = weights.chances("lead", leads, (-2, -1)).reshape(-1, 4, 5, 52)
+
+    def fit(self, entries: Entries, deals: Array) -> Fit:
+        """Judge each line against its own deal."""
+        deals, roles = deals[:, None], np.arange(len(ROLES))
+        blind_contract, blind_lead = (np.repeat(chance, 4, axis=1) for chance in self._blind(entries))
+        held = self._holds[deals, np.arange(4), entries.lead[:, None]]
+        return Fit(
+            contract=np.hstack([self._contract(entries, deals, roles), blind_contract]),
+            lead=np.hstack([self._led(entries, deals, np.arange(4)), blind_lead]),
+            held=np.hstack([held, np.ones_like(held)]) * (entries.lead[:, None] >= 0),
+            worth=self._worth[deals, roles, entries.strain[:, None]],
+        )
+
+    def support(self, entries: Entries, deals: Array) -> tuple[Array, Array]:
+        """By line and deal: how many times likelier than blind its contract is there, and its lead."""
+        deals, declarer = deals[None, :], entries.declarer[:, None]
+        blind_contract, blind_lead = self._blind(entries)
+        return (
+            self._contract(entries, deals, NATURAL_ROLE[declarer]) / blind_contract,
+            self._led(entries, deals, (declarer + 1) % 4) / blind_lead,
+        )
+
+    def _contract(self, entries: Entries, deals: Array, roles: Array) -> Array:
+        strain, level, doubled = entries.strain[:, None], entries.level[:, None], entries.doubled[:, None]
+        worth = self._worth[deals, roles, strain]
+        levels = self.weights.chances(
+            "level", features.level_terms(strain, worth, self._points[deals, roles])
+        )
+        tricks = self.weights.chances("tricks", features.trick_terms(level, doubled, worth))
+        return np.asarray(self._choice[deals, roles, strain] * _as_played(entries, levels, tricks))
+
+    def _led(self, entries: Entries, deals: Array, hands: Array) -> Array:
+        lead = entries.lead[:, None]
+        return np.where(lead >= 0, self._lead[deals, hands, entries.strain[:, None], lead], 1.0)
+
+    def _blind(self, entries: Entries) -> tuple[Array, Array]:
+        strain, level, doubled = entries.strain[:, None], entries.level[:, None], entries.doubled[:, None]
+        chances, lead = self.weights.chances, entries.lead[:, None]
+        choice = chances("blind strain", features.blind_strain_terms())[strain] / 4
+        levels = chances("blind level", features.blind_level_terms(strain))
+        tricks = chances("blind tricks", features.blind_trick_terms(level, doubled))
+        leads = chances("blind lead", features.blind_lead_terms(np.arange(5)), (-2, -1)).reshape(5, 52)
+        return choice * _as_played(entries, levels, tricks), np.where(lead >= 0, leads[strain, lead], 1.0)
+
+
+def _as_played(entries: Entries, levels: Array, tricks: Array) -> Array:
+    """Pick each line's level and tricks from the chances of all, which are by line, column and option."""
+    lines = np.arange(len(entries.level))
+    level = levels[lines, :, entries.level - 1 + 7 * entries.doubled]
+    return np.asarray(level * np.where(entries.tricks[:, None] >= 0, tricks[lines, :, entries.tricks], 1.0))
