@@ -24,7 +24,7 @@ _DAMAGED = "the database is damaged or was copied while being written: try again
 
 
 def read_tables(data: bytes, names: Iterable[str]) -> dict[str, Table]:
-    """Return those of the tables that exist. Raises `InputError` if mdbtools is absent or the file damaged."""
+    """Return the tables that exist. Raises `InputError` if mdbtools is absent or the file is damaged."""
     check_size(data)
     if len(data) % _PAGE_BYTES:
         raise InputError(_DAMAGED)

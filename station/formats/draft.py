@@ -25,6 +25,9 @@ from station.formats.text import one_line
 from station.formats.values import at, squeezed, whole_number
 from station.limits import MAX_LINES
 
+MOST_PLAYERS = 6
+"""Substitutes make a pair more than two players."""
+
 _NOBODY = {"", "0", "BYE", "SITOUT", "PHANTOM", "MISSING"}
 _MOST_WARNINGS = 50
 
@@ -204,6 +207,12 @@ def player(name: str, member_number: str = "") -> Player | None:
     name, number = one_line(name), one_line(member_number)
     number = number if number.strip("0") else ""
     return Player(name, number) if name or number else None
+
+
+def split_names(text: str) -> list[str]:
+    """The names in ``One - Other``, ``One & Other`` or ``One-Other``."""
+    names = re.split(" - | & | and | / |;", text)
+    return text.split("-") if len(names) == 1 and text.count("-") == 1 else names
 
 
 def refuse_event(kind: str) -> NoReturn:

@@ -7,7 +7,7 @@ still be mended in the file.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from station.bridge import Fine, Markings, Method, Pair, Seat
 from station.errors import InputError
@@ -36,8 +36,16 @@ def decode(text: str) -> dict[str, str]:
     return {key: one_line(value) if "award" not in key else value for key, value in note.items()}
 
 
-def take(draft: Draft, note: Note) -> None:
-    """Add what a note says to the draft. Kinds that a later version may write are ignored."""
+def take_all(draft: Draft, notes: Iterable[Note]) -> None:
+    """Add what a file's notes say to its draft. Kinds that a later version may write are ignored."""
+    found = list(notes)
+    for note in found:
+        _take(draft, note)
+    if found and not any(note.get("notes") == str(len(found)) for note in found):
+        draft.warnings.append(f"some {MARK} notes have been removed: check the fines and scoring options")
+
+
+def _take(draft: Draft, note: Note) -> None:
     with at(f"a {MARK} note"):
         match note.get("note"):
             case "event":

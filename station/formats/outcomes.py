@@ -76,7 +76,7 @@ def read_outcome(cells: Cells, vulnerability: Vulnerability, warn: Callable[[str
 def _played(cells: Cells, written: int | None, vul: Vulnerability, warn: Callable[[str], None]) -> Played:
     contract = Contract.parse(cells.contract)
     declarer, side = _declarer(cells.declarer)
-    tricks = _tricks(cells.tricks, contract)
+    tricks = read_tricks(cells.tricks, contract)
     if written is None:
         if side is None or tricks is None:
             lacking = "declarer" if side is None else "result"
@@ -99,7 +99,8 @@ def _declarer(text: str) -> tuple[Seat | None, Side | None]:
     return seat, seat.side
 
 
-def _tricks(text: str, contract: Contract) -> int | None:
+def read_tricks(text: str, contract: Contract) -> int | None:
+    """Read all the tricks won, or ``=``, ``+1``, ``-2``. None if not given. Raises `InputError`."""
     text = text.strip().lstrip("^").replace("−", "-").replace("–", "-")
     if text in ("", "-", "?"):
         return None

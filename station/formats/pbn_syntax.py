@@ -73,7 +73,7 @@ class Document:
 
 
 def is_pbn(text: str) -> bool:
-    pattern = r'^% ?PBN|\[[ \t]*+(Deal|Board|Event|ScoreTable)\s*+["“]'
+    pattern = r'^% ?PBN|(?:^|[\]}])[ \t]*+\[[ \t]*+(Deal|Board|Event|ScoreTable)\s*+["“]'
     return re.search(pattern, text, re.MULTILINE | re.IGNORECASE) is not None
 
 

@@ -1,21 +1,17 @@
 """Reading travellers from PBN: a ``ScoreTable`` on each board, and the pairs in a ``TotalScoreTable``."""
 
-import re
 from collections.abc import Mapping
 
 from station.bridge import Method, Player, Side
 from station.errors import InputError
 from station.formats import notes
-from station.formats.draft import Draft, Row, player, refuse_event
+from station.formats.draft import MOST_PLAYERS, Draft, Row, player, refuse_event, split_names
 from station.formats.field import Entrant
 from station.formats.outcomes import Cells
 from station.formats.pbn import NumberedGame, numbered_games, title_of
 from station.formats.pbn_syntax import Document, Tag, parse, table
 from station.formats.text import one_line
 from station.formats.values import as_date, as_integer, as_side
-
-MOST_PLAYERS = 6
-"""Substitutes make a pair more than two players."""
 
 
 def read_event(text: str) -> Draft:
@@ -37,8 +33,7 @@ def read_event(text: str) -> Draft:
         draft.markings.setdefault(found.number, found.markings)
         _read_traveller(draft, found)
     our_notes = [line.partition(" ")[2] for line in document.escapes if line.startswith(notes.MARK + " ")]
-    for note in our_notes:
-        notes.take(draft, notes.decode(note))
+    notes.take_all(draft, map(notes.decode, our_notes))
     if not draft.rows and not our_notes:
         raise InputError("this PBN file holds no travellers: no board has a ScoreTable with results in it")
     return draft
@@ -84,14 +79,10 @@ def _read_rankings(draft: Draft, rankings: list[Tag]) -> None:
 
 def _players(row: Mapping[str, str]) -> tuple[Player, ...]:
     numbers = range(1, MOST_PLAYERS + 1)
-    names = [row.get(f"name{n}", "") for n in numbers] if "name1" in row else _names(row.get("names", ""))
+    apart = [row.get(f"name{n}", "") for n in numbers]  # Written where a name has a dash of its own.
+    names = apart if any(apart) else split_names(row.get("names", ""))
     names += [""] * MOST_PLAYERS
     return tuple(filter(None, (player(names[n - 1], row.get(f"memberid{n}", "")) for n in numbers)))
-
-
-def _names(text: str) -> list[str]:
-    names = re.split(" - | & |;", text)
-    return text.split("-") if len(names) == 1 and text.count("-") == 1 else names
 
 
 def _read_traveller(draft: Draft, found: NumberedGame) -> None:

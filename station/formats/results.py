@@ -1,25 +1,63 @@
-"""Results files, told apart by content."""
+"""Results files, told apart by content. What is written here reads back to the same ranking."""
 
 from station.bridge import Results
 from station.errors import InputError
-from station.formats import bws, pbn_syntax, pbn_travellers, usebio
+from station.formats import (
+    bws,
+    csv_travellers,
+    csv_writer,
+    pbn_syntax,
+    pbn_travellers,
+    pbn_writer,
+    usebio,
+    usebio_writer,
+)
+from station.formats.csv_writer import write_ranking
 from station.formats.draft import Draft
 from station.formats.text import decode_text
 from station.formats.values import at
+from station.scoring import Scores, ScoringOptions
+
+__all__ = ["RESULT_FORMATS", "read_options", "read_results", "write_ranking", "write_results"]
+
+RESULT_FORMATS = {"usebio": "xml", "pbn": "pbn", "csv": "csv"}
+"""The formats that can be written, and the extension of each."""
+
+_WRITERS = {"usebio": usebio_writer.write, "pbn": pbn_writer.write, "csv": csv_writer.write_travellers}
 
 
 def read_results(data: bytes, name: str) -> Results:
-    """Read USEBIO or PBN. Raises `InputError`, naming the file, the place and the cause."""
+    """Read a pairs event from USEBIO, PBN, a Bridgemate database or CSV.
+
+    Lines have ids from 1 in the file's order, and sit-outs have none. A written score is kept even if its
+    contract contradicts it. Raises `InputError`, naming the file, the place and the cause.
+    """
     with at(name):
         return _draft(data).results()
+
+
+def read_options(data: bytes, name: str) -> ScoringOptions | None:
+    """The options that the station wrote this file with, or None for another program's file."""
+    with at(name):
+        draft = None if bws.is_bws(data) else _draft(data)
+        return None if draft is None or draft.options is None else ScoringOptions.from_dict(draft.options)
+
+
+def write_results(results: Results, scores: Scores, format: str) -> bytes:
+    """Write an event and its scores in one of `RESULT_FORMATS`, with the hands unless that is CSV."""
+    if format not in _WRITERS:
+        raise InputError(f"{format[:20]!r} is not a results format: use one of {', '.join(RESULT_FORMATS)}")
+    return _WRITERS[format](results, scores)
 
 
 def _draft(data: bytes) -> Draft:
     if bws.is_bws(data):
         return bws.read_event(data)
     text = decode_text(data, long_lines=True)
+    if not text.strip():
+        raise InputError("the file is empty")
     if usebio.is_xml(text):
         return usebio.read_event(data)
     if pbn_syntax.is_pbn(text):
         return pbn_travellers.read_event(text)
-    raise InputError("this is not a results file")
+    return csv_travellers.read_event(text)

@@ -58,8 +58,7 @@ def read_event(data: bytes) -> Draft:
             _read_section(draft, section, one_line(section.get("SECTION_ID", "")))
     for number, deal in _deals(root, draft.warnings):
         draft.add_deal(number, deal)
-    for note in _notes(event):
-        notes.take(draft, note)
+    notes.take_all(draft, _notes(event))
     return draft
 
 
@@ -67,8 +66,7 @@ def read_hands(data: bytes) -> DealFile:
     """The hand records alone, whatever the kind of event."""
     root, draft = _parse(data), Draft()
     for event in root.findall("EVENT"):
-        for note in _notes(event):
-            notes.take(draft, note)
+        notes.take_all(draft, _notes(event))
     boards = [
         Board(number, deal, draft.markings.get(number) or Markings.for_board(number))
         for number, deal in _deals(root, draft.warnings)
