@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+import segno
 from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
@@ -168,6 +169,17 @@ class Document:
         self._canvas.setDash([3, 4] if dashed else [])
         self._canvas.line(box.left, self._height - box.top, box.right, self._height - box.bottom)
         self._canvas.setDash([])
+
+    def qr_code(self, square: Box, text: str) -> None:
+        """The code fills the square, so the caller leaves a clear margin round it."""
+        matrix = segno.make_qr(text, error="m").matrix
+        unit = square.width / len(matrix)
+        for down, row in enumerate(matrix):
+            for run in re.finditer(b"\x01+", row):
+                bar = Box(
+                    square.left + unit * run.start(), square.top + unit * down, unit * len(run[0]), unit
+                )
+                self.fill(bar.inset(0, -0.05), INK)  # Overlapping, or a viewer shows hairlines between rows.
 
     def finish(self) -> bytes:
         with _USING_FONT_FILES:

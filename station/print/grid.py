@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from station.print.document import GREEN, MUTED, TINT, Align, Box, Document
-from station.print.lettering import wrapped
+from station.print.lettering import shortened, wrapped
 
 Row = Sequence[str]
 
@@ -21,8 +22,8 @@ class Column:
     bold: bool = False
     scale: float = 1
     """Its type, against the grid's."""
-    wraps: bool = False
-    """Whether long text takes more lines. Otherwise it is squeezed, and then cut off."""
+    overflow: Literal["squeeze", "wrap", "cut"] = "squeeze"
+    """What becomes of text that is too wide. A figure must never be cut."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,14 +87,16 @@ class Grid:
         size, lines = self.size * column.scale, self._lines(column, cell, text)
         block = cell.inset(_PADDING, (cell.height - len(lines) * size * _LEADING) / 2)
         for line, place in zip(lines, block.cells(1, len(lines)), strict=True):
-            document.phrase(place, line, size, column.align, bold=column.bold)
+            document.text(place, line, size, column.align, bold=column.bold)
 
     def _cells(self, band: Box) -> Iterator[tuple[Column, Box]]:
         return zip(self.columns, band.columns(*(column.share for column in self.columns)), strict=True)
 
     def _lines(self, column: Column, cell: Box, text: str) -> list[str]:
-        width = cell.width - 2 * _PADDING
-        return wrapped(text, width, self.size * column.scale, column.bold) if column.wraps else [text]
+        fit = (cell.width - 2 * _PADDING, self.size * column.scale, column.bold)
+        if column.overflow == "wrap":
+            return wrapped(text, *fit)
+        return [shortened(text, *fit) if column.overflow == "cut" else text]
 
     def _height_of(self, row: Row, box: Box) -> float:
         blocks = (

@@ -59,7 +59,7 @@ def _columns(report: Report) -> list[Column]:
     return [
         Column("Place", 42, bold=True),
         Column("Pair", min(90, 24 + 7 * max(map(len, labels), default=0))),
-        Column("Players", 290, "left", wraps=True),
+        Column("Players", 290, "left", overflow="wrap"),
         *[Column("In section", 54)] * report.has_sections,
         Column("Boards", 44),
         Column(report.unit, 66, "right", bold=not report.at_matchpoints),

@@ -52,8 +52,8 @@ def _columns(report: Report) -> list[Column]:
     return [
         Column("Board", 32, bold=True),
         Column("Sat", 28),
-        Column("Against", 180, "left"),
-        Column("Contract", 84, "left", wraps=True),
+        Column("Against", 180, "left", overflow="cut"),
+        Column("Contract", 84, "left", overflow="wrap"),
         *[Column("Lead", 32, "left")] * report.has_leads,
         Column("Score", 40, "right"),
         Column(report.unit, 44, "right", bold=True),

@@ -5,15 +5,13 @@ The move that follows most rounds is printed once, large. A round with another m
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 
-import segno
-
-from station.bridge import Side
+from station.bridge import Pair, Side
 from station.movement import Movement, Seating, name_all, spans
-from station.print.document import GREEN, INK, MUTED, TINT, Box, Document
+from station.print.document import GREEN, MUTED, TINT, Box, Document
 from station.print.grid import Column, Grid, Row
 from station.print.wording import phrases
+from station.registry.whereabouts import place_of
 
 _Moves = dict[str, str]
 """What becomes of N-S, of E-W and of the boards after a round."""
@@ -48,30 +46,23 @@ def table_cards(
 def _moves_after(movement: Movement, seating: Seating) -> _Moves:
     if seating.round == movement.rounds:
         return {}
-    moves = {side.label: _pair_move(movement, seating, side) for side in Side if seating.pair(side)}
+    moves = {seating.side_of(pair).label: _pair_move(movement, seating, pair) for pair in seating.pairs}
     return moves | ({_BOARDS: _boards_move(movement, seating)} if seating.boards else {})
 
 
-def _pair_move(movement: Movement, seating: Seating, side: Side) -> str:
-    pair = seating.pair(side)
-    seat = pair and movement.seat(pair, seating.round + 1)
+def _pair_move(movement: Movement, seating: Seating, pair: Pair) -> str:
+    seat = movement.seat(pair, seating.round + 1)
     if not seat:
         return "sit out"
     table, direction = seat
     if table != seating.table:
         return f"go to table {table}, {direction.label}"
-    return "stay here" if direction is side else f"stay here, and sit {direction.label}"
+    return "stay here" if direction is seating.side_of(pair) else f"stay here, and sit {direction.label}"
 
 
 def _boards_move(movement: Movement, seating: Seating) -> str:
-    board, following = seating.boards[0], seating.round + 1
-    tables = [at.table for at in movement.of_board(board) if (at.round, at.copy) == (following, seating.copy)]
-    if seating.table in tables:
-        return "stay here"
-    if tables:
-        return f"go to {name_all('table', tables)}"
-    relays = (at for at in movement.relays_in(following) if at.copy == seating.copy and board in at.boards)
-    return "go to the relay" if any(relay.after_table for relay in relays) else "are put aside"
+    place = place_of(movement, seating.boards[0], seating.round + 1, seating.copy)
+    return "stay here" if seating.table in place.tables else f"go to {place.label}"
 
 
 def _usual(moves: Sequence[_Moves]) -> _Moves:
@@ -113,7 +104,7 @@ def _grid(rows: Sequence[Row], room: Box) -> Grid:
             Column("N-S", 60, bold=True),
             Column("E-W", 60, bold=True),
             Column("Boards", boards),
-            Column("", notes, "left", scale=min(0.9, 15 / size), wraps=True),
+            Column("", notes, "left", scale=min(0.9, 15 / size), overflow="wrap"),
         ]
         grid = Grid(columns, size, row_height, heading_size=13)
         if grid.fitting(rows, room) == len(rows):
@@ -141,16 +132,7 @@ def _pages(
 
 def _qr_code(document: Document, box: Box, link: str) -> None:
     square = Box(box.right - 100, box.top, 100, 100)
-    matrix = segno.make_qr(link, error="m").matrix
-    unit = square.width / len(matrix)
-    for down, row in enumerate(matrix):
-        across = 0
-        for dark, run in groupby(row):
-            length = len(list(run))
-            if dark:  # Runs overlap a little, or a viewer shows hairlines between them.
-                bar = Box(square.left + across * unit, square.top + down * unit, length * unit, unit + 0.1)
-                document.fill(bar, INK)
-            across += length
+    document.qr_code(square, link)
     caption = Box(square.left, square.bottom + 11, square.width, 12)
     document.text(caption, "Scan to enter results", 10.5, "centre", colour=MUTED)
 

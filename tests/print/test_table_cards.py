@@ -21,7 +21,7 @@ def test_a_mitchell_card_gives_each_round_and_the_move():
 def test_sharing_and_the_relay():
     cards = pages(table_cards(movement("relay", 6, 4)))
     assert cards[0].count("Share with table 6.") == cards[5].count("Share with table 1.") == 6
-    assert "Boards go to the relay" in cards[3]
+    assert "Boards go to the relay between tables 3 and 4" in cards[3]
 
 
 def test_a_skip_an_arrow_switch_and_a_sit_out_are_on_their_rounds():
@@ -73,6 +73,10 @@ def test_twenty_seven_rounds_fit_one_page(paper):
     pdf = table_cards(movement("mitchell", 27, 1, one_winner=True), "A", {1: "x"}, LONG_NAME, paper)
     assert len(pages(pdf)) == 27
     assert_well_set(pdf, paper, first_pages=2)
+
+
+def test_figures_are_never_cut_short():
+    assert "1 1 4 101-105 " in pages(table_cards(movement("mitchell", 3, 5, first_board=101, missing="5")))[0]
 
 
 def test_sixty_tables_with_copies_of_the_boards():
