@@ -111,9 +111,10 @@ class Draft:
         if self.winners == 1 and pairs.numbered_by_direction:
             self.warnings.append("one winner is declared, but N-S and E-W share numbers and are ranked apart")
         lines = self._lines(pairs)
+        playing = {line.pair(side) for line in lines for side in Side}
         return Results(
             lines=tuple(lines),
-            players=self._players(pairs),
+            players={pair: its for pair, its in self._players(pairs).items() if its or pair not in playing},
             boards={
                 number: Board(number, deal, self.markings_of(number))
                 for number, deal in sorted(self.deals.items())

@@ -1,0 +1,117 @@
+import pytest
+
+from station.bridge import (
+    AVERAGE,
+    AVERAGE_MINUS,
+    AVERAGE_PLUS,
+    Adjusted,
+    Assigned,
+    NotPlayed,
+    PassedOut,
+    Played,
+)
+from station.errors import InputError
+from station.formats.results import read_results
+from tests.formats.samples import played, summary
+
+CLEAN = "Board,NS,EW,Contract,Declarer,Tricks,Lead\n1,1,3,4S,N,11,DT\n1,2,4,3NTX,W,8,S2\n2,1,3,2H,S,8,CA\n"
+EXPECTED = [
+    (1, "1 N-S", "3 E-W", played("4S", "N", 11, 450, "DT")),
+    (1, "2 N-S", "4 E-W", played("3NTX", "W", 8, 100, "S2")),
+    (2, "1 N-S", "3 E-W", played("2H", "S", 8, 110, "CA")),
+]
+
+
+def read(text):
+    return read_results(text.encode(), "night.csv")
+
+
+def outcomes(headings, *rows):
+    text = f"Board,NS,EW,{headings}\n" + "".join(f"1,{n + 1},{n + 21},{row}\n" for n, row in enumerate(rows))
+    return [line.outcome for line in read(text).lines]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(CLEAN, id="clean"),
+        pytest.param("sep=;\n" + CLEAN.replace(",", ";").lower(), id="semicolons and lower case"),
+        pytest.param(CLEAN.replace(",", " \t ").replace("DT", "10♦"), id="tabs and tens"),
+        pytest.param(
+            "Monday, 2 March\n,,,\n" + CLEAN.replace("\n", ",,\n\n") + "Total,,,,,27", id="title and total"
+        ),
+        pytest.param(CLEAN.replace("\n1,2", "\n,2.0"), id="the board given once"),
+        pytest.param(
+            CLEAN.replace("\n2,", "\n" + CLEAN.splitlines()[0] + "\nBoard 2,"), id="headings repeated"
+        ),
+        pytest.param(
+            "Bd #,N/S Pair No.,East-West,Contract,Opening lead\n"
+            "1,1,3,4SN+1,DT\n1,2,4,3N x by W -1,S2\n2,1,3,2♥S=,CA",
+            id="one cell",
+        ),
+        pytest.param(
+            "Board 1\nNS,EW,Bid,By,Lead,NS,EW\n"
+            "1,3,4S+1,North,TD,450\n2,4,3NT*-1,W,2S,100\nBoard 2\n1,3,2H=,S,AC",
+            id="paper travellers",
+        ),
+        pytest.param(
+            "Board,NS,EW,Contract,By,Result,Lead\n1,1,3,4S,N,1,DT\n1,2,4,3NTX,W,-1,S2\n2,1,3,2H,S,=,CA",
+            id="the plus taken off",
+        ),
+        pytest.param(
+            "Board,NS,EW,Contract,By,Made,Down,Lead\n1,1,3,4S,N,5,,DT\n1,2,4,3NTX,W,,1,S2\n2,1,3,2H,S,2,,CA",
+            id="made and down",
+        ),
+    ],
+)
+def test_a_sheet_as_people_save_it(text):
+    assert summary(read(text)) == EXPECTED
+
+
+def test_scores_and_awards():
+    rows = ('"1,430"', ",50", "(100)", "pass", "NP", "60/40", "A+,Ave-", "50%", "40%,620")
+    assert outcomes("NS score,EW score", *rows) == [
+        *map(Played, (1430, -50, -100)),
+        PassedOut(),
+        NotPlayed(),
+        *[Adjusted(AVERAGE_PLUS, AVERAGE_MINUS)] * 2,
+        Adjusted(AVERAGE, AVERAGE),
+        Adjusted(AVERAGE_MINUS, Assigned.single(-620)),
+    ]
+
+
+def test_the_score_settles_what_a_bare_result_means():
+    found = outcomes("Contract,By,Result,Score", "2H,N,2,170", "3S,N,-1,-50")
+    assert [outcome.tricks for outcome in found] == [10, 8]
+
+
+def test_a_line_not_yet_entered_is_reported_and_a_sit_out_is_not():
+    results = read(CLEAN + "2,2,4\n2,5,bye\n")
+    assert summary(results) == EXPECTED
+    assert results.warnings == ("line 5: no result has been entered",)
+
+
+@pytest.mark.parametrize(
+    ("headings", "rows", "cause"),
+    [
+        ("Contract,By,Result", ("2H,N,2", "3S,N,-1"), "line 2: the result 2 of 2H could be overtricks"),
+        ("Contract,By,Tricks", ("4S+1,N,10",), "line 2: .* both 10 and 11 tricks"),
+        ("Contract,By", ("4SN=,E",), "different declarers"),
+        ("Contract", ("4S+1",), "4S has no declarer"),
+        ("Contract,Score", ("4SE=,420",) * 3, "line 2: .* not signed from N-S's side"),
+        ("Score,score", (), "line 1: the columns 'Score' and 'score' mean the same"),
+        ("Score", ("1,430",), "line 2: the row has 5 cells under 4 headings"),
+        ("Score", ('"420', "50"), "line 2: a quotation mark"),
+        ("Score", ("A+",), "only one side has an award"),
+        ("Score", (), "no results"),
+        ("Remark", (), "no column gives the result"),
+    ],
+)
+def test_what_is_ambiguous_or_lacking_is_named(headings, rows, cause):
+    with pytest.raises(InputError, match=f"night.csv: .*{cause}"):
+        outcomes(headings, *rows)
+
+
+def test_a_sheet_without_headings_is_told_which_to_use():
+    with pytest.raises(InputError, match="lacks a row of headings, such as Board, NS, EW"):
+        read(CLEAN.partition("\n")[2])

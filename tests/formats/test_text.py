@@ -1,0 +1,34 @@
+import pytest
+
+from station.errors import InputError
+from station.formats.text import decode_text, one_line
+from station.limits import MAX_LINE_LENGTH
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_every_way_of_saving_gives_the_same_text(encoding, end):
+    text = "Séance d’été\n\nBoard 1\n"
+    assert decode_text(text.replace("\n", end).encode(encoding)) == text
+
+
+def test_the_line_past_the_limit_is_named():
+    data = b"short\n" + b"x" * (MAX_LINE_LENGTH + 1)
+    with pytest.raises(InputError, match="line 2 is longer"):
+        decode_text(data)
+    assert decode_text(data, long_lines=True) == data.decode()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"PK\x03\x04...", "save the sheet as CSV"), (b"\x01\x00\x00\x02" * 9, "neither text")],
+)
+def test_what_is_not_text_is_refused(data, cause):
+    with pytest.raises(InputError, match=cause):
+        decode_text(data)
+
+
+def test_a_name_loses_its_control_characters():
+    assert one_line(" One\x00\r\nTwo\x1b\ud800 ") == "One Two"
