@@ -104,7 +104,7 @@ def _turned(first: Round, rounds: int) -> Round:
 
 
 def _imbalance(first: Round, rounds: int) -> int:
-    """The sum of the squared competition between one moving pair and the others, which is the same for all."""
+    """The sum of the squared competition between any one moving pair and the others."""
     moving = [slot for slot in first if slot.ns <= rounds]
     as_ns = sum(1 << (slot.board_set - slot.ns) % rounds for slot in moving)
     met = {step * (slot.ns - slot.ew) % rounds for slot in moving for step in (1, -1)}
@@ -116,7 +116,7 @@ def _imbalance(first: Round, rounds: int) -> int:
 
 
 def find_arrow_switches(rounds: Sequence[Round]) -> set[tuple[int, int]]:
-    """Rounds and tables at which to switch stationary pairs, who would otherwise always hold the same cards."""
+    """Rounds and tables at which to switch stationary pairs, who otherwise all hold the same cards."""
     pairs = range(1, 2 * len(rounds[0]) + 1)
     # A row for each pair: +1 for the sets that it plays N-S, and -1 for E-W.
     holds = {pair: [0] * (len(rounds) + 1) for pair in pairs}

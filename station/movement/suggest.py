@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from station.errors import InputError
 from station.movement.balance import balance
@@ -19,8 +20,8 @@ from station.movement.wording import name_boards
 
 MIN_PAIRS, MAX_PAIRS = 4, 60
 _MIN_BOARDS, _MAX_BOARDS = 6, 60
-_USUAL_BOX = range(1, 37)
-_MOST_SUGGESTIONS = 6
+_USUAL_BOX = 36
+_MOST_SUGGESTIONS = 5
 _LARGEST_HOWELL = 9
 
 _BOTHER = {
@@ -29,12 +30,10 @@ _BOTHER = {
     MovementKind.RELAY: 0.0,
     MovementKind.SKIP: 0.5,
     MovementKind.HESITATION: 0.5,
-    MovementKind.THREE_QUARTER_HOWELL: 1.0,
+    MovementKind.THREE_QUARTER_HOWELL: 1.5,
     MovementKind.WEB: 1.0,
     MovementKind.ROVER: 2.5,
 }
-_OUT_OF_REACH = 25.0
-"""The price of needing boards that the club does not have."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,7 @@ class Suggestion:
     plan: Plan
     movement: Movement
     boards_played: int
-    """The length of the evening: what a pair plays if it does not sit out."""
+    """The most that any pair plays."""
     boards_in_play: int
     sit_out: int
     """How many boards a pair sits out, or 0 if none does."""
@@ -81,8 +80,8 @@ def suggest(
 ) -> list[Suggestion]:
     """At least one movement, the best first. Raises `InputError` for a count that is out of range.
 
-    `available_boards` and `copies` say what the club has, where that is known. A movement that needs more is
-    still offered, after those that do not. `one_winner` is None if either will do.
+    `available_boards` and `copies` say what the club has, where that is known. A better movement that needs
+    more is still offered, at the end. `one_winner` is None if either will do.
     """
     if not MIN_PAIRS <= pairs <= MAX_PAIRS:
         raise InputError(f"movements are suggested for {MIN_PAIRS} to {MAX_PAIRS} pairs, not {pairs}")
@@ -91,15 +90,18 @@ def suggest(
     wish = _Wish(
         pairs, boards, None if available_boards is None else set(available_boards), copies, one_winner
     )
-    priced = []
-    for kind in MovementKind:
-        drafts = sorted(_drafts(kind, wish), key=lambda draft: draft[0])
-        for price, plan in drafts[: 6 if kind is MovementKind.WEB else 2]:
-            if price < drafts[0][0] + 4 and (suggestion := _built(plan, wish)):
-                priced.append((price + _price_when_built(suggestion, wish), suggestion))
-    priced.sort(key=lambda item: item[0])
-    distinct = {suggestion.description: suggestion for _, suggestion in reversed(priced)}
-    return [best for _, best in priced if distinct[best.description] is best][:_MOST_SUGGESTIONS]
+    priced: list[tuple[float, Suggestion]] = []
+    for plan, price in _shortlist(wish):
+        if suggestion := _built(plan, wish):
+            priced.append((price + _price_when_built(suggestion, wish), suggestion))
+    within: dict[str, Suggestion] = {}
+    beyond: dict[str, Suggestion] = {}
+    for _, each in sorted(priced, key=lambda item: item[0]):
+        if not each.lacking and each.copies <= (copies or each.copies):
+            within.setdefault(each.description, each)
+        elif not within:  # It is worth a mention only if it beats all that the club can play.
+            beyond.setdefault(each.description, each)
+    return [*islice(within.values(), _MOST_SUGGESTIONS), *islice(beyond.values(), 2)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,8 +113,25 @@ class _Wish:
     one_winner: bool | None
 
 
-def _drafts(kind: MovementKind, wish: _Wish) -> Iterator[tuple[float, Plan]]:
-    """Plans of one kind that come near the length, each with its price so far."""
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    plan: Plan
+    boards: int
+    price: float
+
+
+def _shortlist(wish: _Wish) -> Iterator[tuple[Plan, float]]:
+    """The cheapest few plans of each kind, and the cheapest that the box has the boards for."""
+    for kind in MovementKind:
+        drafts = sorted(_drafts(kind, wish), key=lambda draft: draft.price)
+        in_box = [draft for draft in drafts if wish.box is None or wish.box >= {*range(1, draft.boards + 1)}]
+        most = 6 if kind is MovementKind.WEB else 2
+        for draft in dict.fromkeys((*drafts[:most], *in_box[:most])):
+            yield draft.plan, draft.price
+
+
+def _drafts(kind: MovementKind, wish: _Wish) -> Iterator[_Draft]:
+    """Plans of one kind that come near the length."""
     if kind.always_one_winner and wish.one_winner is False:
         return
     tables = wish.pairs // 2 if kind is MovementKind.ROVER else (wish.pairs + 1) // 2
@@ -122,7 +141,7 @@ def _drafts(kind: MovementKind, wish: _Wish) -> Iterator[tuple[float, Plan]]:
         for rounds in range(max(2, near - 1), near + 2):
             plan = Plan(kind, tables, per_round, rounds, bool(wish.one_winner), missing)
             for sets, variant in _variants(plan, wish):
-                yield _price_as_planned(variant, rounds, sets, wish), variant
+                yield _Draft(variant, sets * per_round, _price_as_planned(variant, rounds, sets, wish))
 
 
 def _best_missing(kind: MovementKind, tables: int) -> str:
@@ -143,9 +162,9 @@ def _variants(plan: Plan, wish: _Wish) -> list[tuple[int, Plan]]:
         MovementKind.RELAY: (even and rounds == tables, tables),
         MovementKind.SKIP: (even and tables // 2 < rounds < tables, tables),
         MovementKind.ROVER: (wish.pairs % 2 and tables > 4 and rounds <= tables - even, tables),
-        MovementKind.HESITATION: (tables > 2 and rounds == tables + 1, tables + 1),
+        MovementKind.HESITATION: (tables > 4 and rounds == tables + 1, tables + 1),
         MovementKind.HOWELL: (small and 2 * tables - 3 <= rounds < 2 * tables, 2 * tables - 1),
-        MovementKind.THREE_QUARTER_HOWELL: (small and rounds in three_quarter_rounds(tables)[:9], rounds),
+        MovementKind.THREE_QUARTER_HOWELL: (small and rounds in three_quarter_rounds(tables), rounds),
     }[plan.kind]
     return [(sets, plan)] if fits else []
 
@@ -165,17 +184,19 @@ def _webs(plan: Plan, rounds: int) -> Iterator[tuple[int, Plan]]:
 def _price_as_planned(plan: Plan, rounds: int, sets: int, wish: _Wish) -> float:
     per_round = plan.boards_per_round
     unplayed = 1 - rounds / sets
-    price = _BOTHER[plan.kind] + 0.6 * abs(rounds * per_round - wish.boards)
+    # In a full Howell with a half table, everybody sits out once.
+    length = per_round * (rounds - (wish.pairs % 2 and rounds >= wish.pairs))
+    price = _BOTHER[plan.kind] + 0.6 * abs(length - wish.boards)
     # Short rounds waste time on moves, and long ones bring few opponents.
-    price += {1: 12.0, 2: 0.5}.get(per_round, per_round - 3.0)
+    price += {1: 40.0, 2: 0.5}.get(per_round, per_round - 3.0)
     # Pairs are ranked fairly only if they play mostly the same boards: regulations ask for 70%.
     price += 16 * unplayed + (6 if unplayed > 0.3 else 0)
     if wish.pairs % 2:
         price += 1.2 * per_round
     if not (plan.one_winner or plan.kind.always_one_winner):
         price += max(0, 8 - plan.tables)  # Two small fields make two poor contests.
-    if any(board not in (wish.box or _USUAL_BOX) for board in range(1, sets * per_round + 1)):
-        price += _OUT_OF_REACH
+    if wish.box is None and sets * per_round > _USUAL_BOX:
+        price += 25
     return price
 
 
@@ -191,7 +212,9 @@ def _built(plan: Plan, wish: _Wish) -> Suggestion | None:
     return Suggestion(
         plan=plan,
         movement=movement,
-        boards_played=movement.rounds * plan.boards_per_round,
+        boards_played=max(
+            sum(len(at.boards) for at in movement.of_pair(pair) if at.is_played) for pair in movement.pairs
+        ),
         boards_in_play=len(movement.boards),
         sit_out=plan.boards_per_round * (wish.pairs % 2),
         sharing=max(sharing),
@@ -205,6 +228,4 @@ def _price_when_built(suggestion: Suggestion, wish: _Wish) -> float:
     price = 8 * (1 - suggestion.balance)
     # With only two boards between two tables, each is always waiting for the other.
     price += suggestion.sharing * (0.7 if suggestion.plan.boards_per_round > 2 else 2.0)
-    if wish.copies is None:
-        return price + 3 * (suggestion.copies - 1)
-    return price + (_OUT_OF_REACH if suggestion.copies > wish.copies else suggestion.copies - 1)
+    return price + (3 if wish.copies is None else 1) * (suggestion.copies - 1)

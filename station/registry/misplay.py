@@ -1,9 +1,8 @@
 """Results and trays that are out of place, whom they will affect, and what the director can do about it.
 
 A line belongs to its board and its two pairs, whatever the movement said, so nothing here changes a result.
-A line that fits a seating can only be the wrong way round, or a second play of the board. One that fits none
-is laid beside the seating that it most likely came from. If the pairs are that seating's, they had the wrong
-boards or typed the wrong number; if the board is, they had the wrong opponents.
+A line that fits a seating can only be the wrong way round, or a second play of the board. For one that fits
+none, `sightings` says where it was probably played or how it was mistyped, and `deprived` says what is owed.
 """
 
 from __future__ import annotations
@@ -13,9 +12,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from station.bridge import Markings, Pair, PassedOut, Played, Remedy, TravellerLine
-from station.movement import Seating, name_boards, name_pairs
+from station.movement import name_boards, name_pairs
 from station.registry import deprived
-from station.registry.progress import Progress, Status, place, seating_for
+from station.registry.progress import Progress, Status, place
+from station.registry.sightings import Sighting, sightings, slips
 from station.registry.whereabouts import place_of
 
 __all__ = ["Misplay", "MisplayKind", "Progress", "Status", "misplays", "place", "stray_tray"]
@@ -27,6 +27,7 @@ class MisplayKind(StrEnum):
     WRONG_OPPONENTS = "wrong_opponents"
     WRONG_BOARDS = "wrong_boards"
     WRONG_BOARD_NUMBER = "wrong_board_number"
+    WRONG_PAIR_NUMBER = "wrong_pair_number"
     PLAYED_TWICE = "played_twice"
     MOVEMENT_CHANGED = "movement_changed"
     """Nobody erred, but the new movement brings a pair to a board that it played in the old."""
@@ -51,7 +52,7 @@ class Misplay:
     table: int | None = None
     remedy: Remedy | None = None
     alternative: Remedy | None = None
-    """For a wrong board number: the ruling to make if the number was right after all."""
+    """For a wrong board or pair number: the ruling to make if the number was right after all."""
 
 
 def misplays(
@@ -63,7 +64,8 @@ def misplays(
     """Every line that is out of place, gathered into one misplay for each table and set.
 
     `earlier` holds the ids of the lines entered before the movement was last changed. They, and lines from
-    dropped rounds, are mentioned only if they cost some pair a board. `markings` rescores a line that is moved.
+    dropped rounds, are mentioned only if they cost some pair a board. `markings` is for scoring a line that
+    moves to another board.
     """
     return list(_Review(progress, earlier, markings).findings())
 
@@ -102,40 +104,19 @@ def stray_tray(progress: Progress, board: int, *, table: int, round: int, copy: 
     )
 
 
-@dataclass(frozen=True, slots=True)
-class _Sighting:
-    """A line, and what is known of where it was played."""
-
-    line: TravellerLine
-    seating: Seating | None
-    """Where it was played, or for a line that strays, most likely was."""
-    strays: bool
-    excused: bool
-    """It was played under another movement, or in a round that has been dropped."""
-
-    @property
-    def round(self) -> int | None:
-        return self.line.round or (self.seating.round if self.seating else None)
-
-    @property
-    def pairs(self) -> tuple[Pair, Pair]:
-        return self.line.ns, self.line.ew
-
-
 class _Review:
     def __init__(
         self, progress: Progress, earlier: Collection[int], markings: Callable[[int], Markings]
     ) -> None:
         self._progress, self._movement, self._markings = progress, progress.movement, markings
-        self._sightings = [self._sight(line, line.id in earlier) for line in progress.lines]
-        self._sightings.sort(key=lambda seen: (seen.line.id not in earlier, seen.round or 0, seen.line.id))
-        self._misnumbered = dict(self._find_misnumbered())
-        # A line under the wrong number must not get a real result on that board cancelled.
-        self._lines = [seen.line for seen in self._sightings if seen.line not in self._misnumbered]
+        self._sightings = sightings(progress, earlier)
+        self._slips = slips(progress, self._sightings)
+        # A mistyped line must not get a real result on that board cancelled.
+        self._lines = [seen.line for seen in self._sightings if seen.line not in self._slips]
         self._replays = set(deprived.replays(self._lines))
 
     def findings(self) -> Iterator[Misplay]:
-        groups: dict[str, tuple[MisplayKind, list[_Sighting]]] = {}
+        groups: dict[str, tuple[MisplayKind, list[Sighting]]] = {}
         for seen in self._sightings:
             if deprived.was_played(seen.line) and (kind := self._kind(seen)):
                 groups.setdefault(self._key(kind, seen), (kind, []))[1].append(seen)
@@ -144,66 +125,35 @@ class _Review:
             if found.remedy or kind is not MisplayKind.MOVEMENT_CHANGED:
                 yield found
 
-    def _sight(self, line: TravellerLine, earlier: bool) -> _Sighting:
-        movement = self._movement
-        excused = earlier or (line.round or 0) > movement.rounds
-        if seating := seating_for(movement, line):
-            return _Sighting(line, seating, False, excused)
-        theirs = [at for pair in (line.ns, line.ew) for at in movement.of_pair(pair)]
-        if not (movement.of_pair(line.ns) and movement.of_pair(line.ew)):
-            # A pair that has left, or has come late, played in the phantom's seat.
-            excused |= any(line.board in at.boards and not at.is_played for at in theirs)
-        if line.round:
-            likely = [at for at in theirs if at.round == line.round and line.table in (None, at.table)]
-        else:
-            likely = [at for at in theirs if line.board in at.boards or {*at.pairs} == {line.ns, line.ew}]
-        # It did not come from a seating whose own results are in, nor from one that the room has yet to reach.
-        likely.sort(key=lambda at: (all(self._progress.line(at, board) for board in at.boards), at.round))
-        return _Sighting(line, likely[0] if likely else None, True, excused)
-
-    def _find_misnumbered(self) -> Iterator[tuple[TravellerLine, int]]:
-        """Each line that is one too many for a table which lacks just one board, with that board."""
-        entered: set[tuple[Seating, int]] = set()
-        extra: dict[Seating, list[TravellerLine]] = {}
-        for seen in self._sightings:
-            at, line = seen.seating, seen.line
-            if at and {*at.pairs} == {*seen.pairs} and not seen.excused:
-                if (seen.strays or (at, line.board) in entered) and deprived.was_played(line):
-                    extra.setdefault(at, []).append(line)
-                entered.add((at, line.board))
-        for at, lines in extra.items():
-            lacking = self._progress.waiting.get(at, ())
-            if len(lines) == len(lacking) == 1 and len(at.boards) > 1:
-                yield lines[0], lacking[0]
-
-    def _kind(self, seen: _Sighting) -> MisplayKind | None:
+    def _kind(self, seen: Sighting) -> MisplayKind | None:
         at = seen.seating
-        if seen.line in self._misnumbered:
-            return MisplayKind.WRONG_BOARD_NUMBER
+        if meant := self._slips.get(seen.line):
+            same_board = meant.board == seen.line.board
+            return MisplayKind.WRONG_PAIR_NUMBER if same_board else MisplayKind.WRONG_BOARD_NUMBER
         if seen.line in self._replays:
             return MisplayKind.PLAYED_TWICE
         if seen.excused:
             return MisplayKind.MOVEMENT_CHANGED if seen.strays else None
         if seen.strays:
-            own_table = at and {*at.pairs} == {*seen.pairs}
-            return MisplayKind.WRONG_BOARDS if own_table else MisplayKind.WRONG_OPPONENTS
+            return MisplayKind.WRONG_BOARDS if seen.right_opponents else MisplayKind.WRONG_OPPONENTS
         if at and at.ns != seen.line.ns:
             switched = at in self._movement.arrow_switched
             return MisplayKind.MISSED_ARROW_SWITCH if switched else MisplayKind.WRONG_WAY
         return None
 
-    def _key(self, kind: MisplayKind, seen: _Sighting) -> str:
+    def _key(self, kind: MisplayKind, seen: Sighting) -> str:
         # Later results can change which of these two a paper line seems to be.
         name = "out_of_place" if kind in (MisplayKind.WRONG_BOARDS, MisplayKind.WRONG_OPPONENTS) else kind
         visits = self._movement.of_board(seen.line.board)
         first_of_set = visits[0].boards[0] if visits else seen.line.board
         return f"{name}:{first_of_set}:{':'.join(sorted(pair.label for pair in seen.pairs))}"
 
-    def _misplay(self, kind: MisplayKind, key: str, group: Sequence[_Sighting]) -> Misplay:
+    def _misplay(self, kind: MisplayKind, key: str, group: Sequence[Sighting]) -> Misplay:
         first = group[0]
         boards = tuple(sorted({seen.line.board for seen in group}))
         table = first.line.table or (first.seating.table if first.seating else None)
-        where = f"Round {first.round}, table {table}: " if first.round and table else ""
+        known = first.round and table and kind is not MisplayKind.WRONG_PAIR_NUMBER
+        where = f"Round {first.round}, table {table}: " if known else ""
         text = self._describe(kind, first, boards)
         found = Misplay(
             kind,
@@ -212,22 +162,23 @@ class _Review:
             boards,
             first.pairs,
             lines=tuple(seen.line.id for seen in group),
-            round=first.round,
-            table=table,
+            round=first.round if known else None,
+            table=table if known else None,
         )
         if kind in (MisplayKind.WRONG_WAY, MisplayKind.MISSED_ARROW_SWITCH):
             return found
-        if kind is MisplayKind.WRONG_BOARD_NUMBER:
+        if first.line in self._slips:
             as_entered = [seen.line for seen in self._sightings]
             return replace(
-                found, remedy=self._move(first.line), alternative=self._ruling(as_entered, boards)[1]
+                found, remedy=self._correction(first.line), alternative=self._ruling(as_entered, boards)[1]
             )
         affected, remedy = self._ruling(self._lines, boards)
         cost = f" That costs {name_pairs(affected)} {name_boards(boards)}." if affected else ""
         return replace(found, message=found.message + cost, affected=affected, remedy=remedy)
 
-    def _describe(self, kind: MisplayKind, first: _Sighting, boards: Sequence[int]) -> str:
+    def _describe(self, kind: MisplayKind, first: Sighting, boards: Sequence[int]) -> str:
         pairs, played = name_pairs(first.pairs), name_boards(boards)
+        if_right = "If that was entered correctly, what they scored stands."
         stands = "They are scored where they sat, and nothing is fouled."
         match kind:
             case MisplayKind.WRONG_WAY:
@@ -235,8 +186,12 @@ class _Review:
             case MisplayKind.MISSED_ARROW_SWITCH:
                 return f"{pairs} missed the arrow switch on {played}. {stands}"
             case MisplayKind.WRONG_BOARD_NUMBER:
-                lacking = self._misnumbered[first.line]
+                lacking = self._slips[first.line].board
                 return f"{pairs} have a result too many on {played}, and none on board {lacking}."
+            case MisplayKind.WRONG_PAIR_NUMBER:
+                meant = self._slips[first.line]
+                due = name_pairs((meant.ns, meant.ew))
+                return f"{pairs} have a result on {played}, and {due}, who were due to play it, have none."
             case MisplayKind.PLAYED_TWICE:
                 again = [pair for pair in first.pairs if len(self._progress.lines_of(pair, boards[0])) > 1]
                 return f"{name_pairs(again)} had already played {played}. The first result stands (Law 15)."
@@ -244,8 +199,8 @@ class _Review:
                 return f"{pairs} played {played} before the movement was changed. What they scored stands."
             case MisplayKind.WRONG_BOARDS if first.seating:
                 own = name_boards(first.seating.boards)
-                return f"{pairs} played {played} in place of {own}. What they scored stands."
-        return f"{pairs} were not due to meet on {played}. If the pair numbers are right, what they scored stands."
+                return f"{pairs} played {played} in place of {own}. {if_right}"
+        return f"{pairs} were not due to meet on {played}. {if_right}"
 
     def _ruling(
         self, lines: Sequence[TravellerLine], boards: Sequence[int]
@@ -259,8 +214,12 @@ class _Review:
         at_fault = {pair for seen in strays if seen.round in rounds for pair in seen.pairs}
         return deprived.pairs_in(lost), deprived.remedy(cancelled, lost, at_fault)
 
-    def _move(self, line: TravellerLine) -> Remedy:
-        board, outcome = self._misnumbered[line], line.outcome
+    def _correction(self, line: TravellerLine) -> Remedy:
+        meant = self._slips[line]
+        board, outcome = meant.board, line.outcome
+        if board == line.board:
+            pairs = name_pairs((meant.ns, meant.ew))
+            return Remedy(f"Credit the result on board {board} to {pairs}.", lines=(meant,))
         if isinstance(outcome, Played):
             # A score that was worked out for the wrong board's vulnerability is worked out again.
             was, now = (

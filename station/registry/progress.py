@@ -84,7 +84,7 @@ class Progress:
 
     @cached_property
     def round(self) -> int:
-        """The round that the room is in: the last that half the tables have begun, or the next once it is done."""
+        """The last round that half the tables have begun, or the next once all have finished it."""
         for round in range(self.movement.rounds, 0, -1):
             tables = self._playing(round)
             begun = sum(any(self.line(at, board) for board in at.boards) for at in tables)

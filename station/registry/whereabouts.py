@@ -98,7 +98,7 @@ def announcements(movement: Movement, round: int) -> list[str]:
 
 
 def who_deals(movement: Movement) -> list[Dealing]:
-    """Each set is dealt by the first table to hold it, and so a set that starts on the relay by the one it feeds."""
+    """Each set is dealt by the first table to hold it: one on the relay, by the table that it feeds."""
     return [_dealing(movement, boards, copy) for boards, copy in _sets(movement)]
 
 
