@@ -35,6 +35,7 @@ class Label:
     angle: float
     """Degrees clockwise from upright."""
     length: float
+    """In pixels. zbar stops short of the last bars, so this is five modules less than the whole symbol."""
 
 
 @cache
@@ -62,7 +63,13 @@ def read_labels(image: Pixels, longest_side: int = 2800) -> tuple[list[Label], l
     shrink = max(1.0, max(grey.shape) / longest_side)
     size = tuple(max(_CELL, round(side / shrink)) for side in grey.shape[::-1])
     grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
-    lines = [line for patch in _striped_patches(grey) for line in _scan(grey, *patch)]
+    patches = list(_striped_patches(grey))
+    lines = [line for points, direction in patches for line in _scan(grey, points, direction)]
+    if len(_join(lines)) > 4:
+        # A patch may be a whole column, whose cards are not quite parallel.
+        lines += [
+            line for points, way in patches for off in (-0.1, 0.1) for line in _scan(grey, points, way + off)
+        ]
     labels = [
         replace(label, x=label.x * shrink, y=label.y * shrink, length=label.length * shrink)
         for label in _join(lines)
@@ -96,7 +103,7 @@ def _striped_patches(grey: Pixels) -> Iterator[tuple[Pixels, float]]:
     light = 16 * (mean(grey).astype(np.float32) + 10)
     # Across stripes the slopes cancel, and across the edge of a card they do not.
     striped = (strength > 0.6 * (xx + yy)) & (strength > 3 * (mean(dx) ** 2 + mean(dy) ** 2))
-    mask = (striped & (strength > (0.1 * light) ** 2)).astype(np.uint8)
+    mask: Pixels = (striped & (strength > (0.1 * light) ** 2)).astype(np.uint8)
     mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     count, patches, stats, _ = cv2.connectedComponentsWithStats(mask)
     for patch in sorted(range(1, count), key=lambda n: -stats[n, cv2.CC_STAT_AREA])[:_MOST_PATCHES]:

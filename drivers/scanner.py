@@ -97,7 +97,7 @@ def _mend(error: Exception) -> str:
         return "check the port's name and the baud rate"
     # On Windows pyserial keeps only the text of the cause, and a busy port is 'Access is denied'.
     cause = str(error).lower()
-    if any(sign in cause for sign in ("lock", "busy", "permissionerror")):
+    if any(sign in cause for sign in ("exclusively lock", "resource busy", "permissionerror")):
         return "another program is using it; close that program"
     if "permission denied" in cause:
         return "you are not allowed to use the port; join the 'dialout' group and log in again"

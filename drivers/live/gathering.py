@@ -67,7 +67,8 @@ class Layout:
         if lost and self.complete:
             return False
         together = Counter(column for column, _ in (earlier.holdings | self.holdings).elements())
-        if any(together[column] > 13 for column, _ in lost.keys() if column in {n for n, _ in gained}):
+        exchanged = {column for column, _ in lost} & {column for column, _ in gained}
+        if any(together[column] > 13 for column in exchanged):
             return False
         if self.width == 1:
             # Spreading a column moves all its cards, and it must not be taken for the next hand.

@@ -1,6 +1,6 @@
 """Cards marked with Code 128 labels, arranged as the reader of printed codes would give them.
 
-Distances are in label lengths. Ours is 36 mm, so a card is 1.6 wide and its two labels are 2.3 apart.
+Distances are in label lengths. Ours measures 33 mm, so a card is 1.7 wide and its labels are 2.5 apart.
 """
 
 import cmath
@@ -13,7 +13,7 @@ from statistics import fmean, median
 from drivers.cardcode.reading import Code, Problem, Reading
 from drivers.labels import Label
 
-_MODULES = 57
+_MODULES = 52
 _SEAT_NAMES = ("North", "East", "South", "West")
 
 

@@ -31,8 +31,10 @@ class LayoutCamera(FrameWatcher[Sighting]):
         super().__init__(frames)
         self._reader = CardReader(table)
         self._gathering = Gathering()
+        self._frame: Frame | None = None
         self._reading = Reading()
         self._view: Pixels | None = None
+        """The picture when it last changed."""
         self._news_at = 0.0
         self._complained = False
         self._number = 0
@@ -48,13 +50,16 @@ class LayoutCamera(FrameWatcher[Sighting]):
         self._gather(frame)
         layout = self._gathering.layout
         quiet = frame.seconds - self._news_at
-        sighting = None
+        sighting: Sighting | None = None
         if self._is_reportable(layout):
             sure = layout.complete and not self._gathering.doubts(self._reading)
             wait = _QUIET_SECONDS if not sure else _HAND_SECONDS if layout.width == 1 else 0
             sighting = self._report(layout, settled=quiet >= wait)
         elif quiet >= _QUIET_SECONDS:
             sighting = self._complaint()
+        yield from self._after_label(frame, sighting)
+
+    def _after_label(self, frame: Frame, sighting: Sighting | None) -> Iterator[Sighting]:
         if isinstance(sighting, ColumnsSeen) and sighting.settled:
             self._search(frame)
         if len(self._labels) == 1 and self._labels[0] != self._label_told and self._is_fresh(frame):
@@ -65,15 +70,15 @@ class LayoutCamera(FrameWatcher[Sighting]):
 
     def _finish(self) -> Iterator[Sighting]:
         layout = self._gathering.layout
-        if self._is_reportable(layout) and (sighting := self._report(layout, settled=True)):
-            yield sighting
+        if self._frame and self._is_reportable(layout):
+            yield from self._after_label(self._frame, self._report(layout, settled=True))
 
     def _gather(self, frame: Frame) -> None:
         view = thumbnail(frame.image)
         disturbed = has_changed(self._view, view)
         if disturbed:
             self._view, self._complained = view, False
-        self._reading = self._read(frame)
+        self._frame, self._reading = frame, self._read(frame)
         before = self._gathering.layout.holdings
         self._gathering.add(self._reading, disturbed=disturbed)
         after = self._gathering.layout

@@ -68,14 +68,20 @@ class Showings:
 def _shows_a_card(view: Pixels) -> bool:
     """Whether there is a pale patch of about a card's shape, with print on it, which a lamp has not."""
     brightest = float(np.percentile(view, 98))
-    for share in (0.85, 0.72, 0.55):
+    for share in (0.85, 0.75, 0.65, 0.55, 0.4):
         pale = (view > share * brightest).astype(np.uint8)
         for outline in cv2.findContours(pale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             hull = cv2.convexHull(outline)
             area, (short, long) = cv2.contourArea(hull), sorted(cv2.minAreaRect(hull)[1])
-            if 0.04 < area / view.size < 0.9 and area > 0.85 * short * long and 1.2 < long / short < 1.9:
-                inside = cv2.fillConvexPoly(np.zeros_like(pale), hull, (1,))
-                paper = view[cv2.erode(inside, np.ones((5, 5), np.uint8)) > 0]
-                if paper.size and 0.01 < np.mean(paper < 0.6 * np.percentile(paper, 90)) < 0.7:
-                    return True
+            oblong = area > 0.85 * short * long
+            shaped = oblong and 0.04 < area / view.size < 0.9 and 1.2 < long / short < 1.9
+            if shaped and _has_print(view, hull):
+                return True
     return False
+
+
+def _has_print(view: Pixels, outline: Pixels) -> bool:
+    """Whether there are sharp marks inside the outline. Things on the ceiling are out of focus."""
+    inside = cv2.erode(cv2.fillConvexPoly(np.zeros_like(view), outline, (1,)), np.ones((5, 5), np.uint8)) > 0
+    steps = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    return bool(inside.any() and np.mean(steps[inside] > 0.25 * np.percentile(view[inside], 90)) > 0.01)

@@ -68,7 +68,7 @@ _ODD_PIP = {"A": 0.0, "3": 0.0, "5": 0.0, "7": -0.5, "9": 0.0}
 @lru_cache(maxsize=112)
 def face(card: str, style: Style, scale: int) -> Pixels:
     """The face without its code, at `scale` pixels a millimetre. It is cached, so copy it to draw on it."""
-    suit, rank = card
+    suit, rank = card[0], card[1]
     image = blank(round(WIDTH * scale), round(HEIGHT * scale), style.paper)
     _draw_half(image, card, style, scale)
     image = cv2.rotate(image, cv2.ROTATE_180)
@@ -85,7 +85,7 @@ def blank(width: int, height: int, colour: Colour) -> Pixels:
 
 
 def _draw_half(image: Pixels, card: str, style: Style, scale: int) -> None:
-    suit, rank = card
+    suit, rank = card[0], card[1]
     ink = style.ink(suit)
     letter = dict(zip("KQJT", (*style.court_letters, "10"), strict=True)).get(rank, rank)
     inset = 2 + style.index_width / 2
@@ -143,7 +143,7 @@ def _draw_court(image: Pixels, card: str, style: Style, scale: int, margin: floa
 
 
 def _points(corners: Any, scale: float) -> Pixels:
-    return np.rint(np.asarray(corners) * scale).astype(np.int32)
+    return np.asarray(np.rint(np.multiply(corners, scale)), np.int32)
 
 
 def _stamp(

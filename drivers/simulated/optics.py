@@ -49,7 +49,8 @@ def lighting(size: Size, brightness: float, rng: Generator) -> Pixels:
     light = 0.95 + slope[0] * x + slope[1] * y - rng.uniform(0, 0.12) * (x**2 + y**2)
     light *= 1 - rng.uniform(0, 0.3) * (1 + np.tanh(4 * (edge[0] * x + edge[1] * y + edge[2]))) / 2
     tint = (rng.uniform(0.82, 1), rng.uniform(0.93, 1), rng.uniform(0.94, 1))
-    return cv2.resize((255 * brightness * light[..., None] * tint).clip(0, 255).astype(np.uint8), size)
+    levels: Pixels = (255 * brightness * light[..., None] * tint).clip(0, 255).astype(np.uint8)
+    return cv2.resize(levels, size)
 
 
 def add_glare(image: Pixels, centre: tuple[float, float], radius: float, strength: float) -> Pixels:

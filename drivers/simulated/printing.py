@@ -6,8 +6,8 @@ from itertools import accumulate, groupby
 
 import numpy as np
 import segno
-from reportlab.graphics.barcode.code128 import Code128
 
+from drivers.code128 import code_128_bars
 from drivers.simulated.faces import WIDTH, Colour, Pixels, Style, blank, face
 
 CODE_WIDTH, CODE_HEIGHT = 8.8, 4.5
@@ -70,13 +70,9 @@ def tray_label(text: str, scale: int) -> Pixels:
 
 
 def _code_128(text: str, left: float, width: float) -> Bars:
-    symbol = Code128(text)
-    symbol.validate()
-    symbol.encode()
-    # ReportLab spells a bar of one to four modules as A to D, and a gap as a to d.
-    runs = [ord(letter.lower()) - ord("a") + 1 for letter in symbol.decompose()]
-    edges = [left + width * modules / sum(runs) for modules in accumulate([0, *runs])]
-    return list(zip(edges[::2], edges[1::2], strict=True))
+    bars = code_128_bars(text)
+    module = width / bars[-1][1]
+    return [(left + start * module, left + end * module) for start, end in bars]
 
 
 def _print_bars(image: Pixels, bars: Bars, top: float, height: float, ink: Colour, scale: int) -> None:

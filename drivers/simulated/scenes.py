@@ -133,7 +133,7 @@ def _generator(kind: str, seed: int) -> Generator:
 
 
 def _pick(choices: Sequence[_T], rng: Generator) -> _T:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def _pack(table: CodeTable, kind: str, labelled: bool, rng: Generator) -> Pack:

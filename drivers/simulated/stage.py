@@ -28,7 +28,7 @@ class Pose:
 
     def matrix(self, width: float = WIDTH, height: float = HEIGHT) -> Pixels:
         """From the card's own millimetres to the surface's."""
-        return shift(self.x, self.y) @ turn(self.degrees) @ shift(-width / 2, -height / 2)
+        return np.asarray(shift(self.x, self.y) @ turn(self.degrees) @ shift(-width / 2, -height / 2))
 
     def locate(self, point: Point) -> Point:
         return project(self.matrix(), point)
@@ -83,11 +83,11 @@ class Stage:
             cv2.line(self.image, start, stop, colour, round(width * share * self.scale), cv2.LINE_AA)
 
     def _lay(self, artwork: Pixels, pose: Pose) -> None:
-        fine = self._detail
+        fine, edge = self._detail, _SHADOW * self._detail
         height, width = artwork.shape[:2]
         inside, clear = _outline(width, height, fine)
         sprite = cv2.multiply(
-            cv2.copyMakeBorder(artwork, *[_SHADOW * fine] * 4, cv2.BORDER_REPLICATE), inside, scale=1 / 255
+            cv2.copyMakeBorder(artwork, edge, edge, edge, edge, cv2.BORDER_REPLICATE), inside, scale=1 / 255
         )
         if pose.bow:
             sprite, clear = _bowed(sprite, clear, pose.bow, fine)

@@ -1,32 +1,30 @@
 """Sheets of labels to cut out: one for each tray, and two for each card of a deck that has no code."""
 
-import io
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 import segno
-from reportlab.graphics.barcode.code128 import Code128
-from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import Canvas
 
+from drivers.code128 import code_128_bars
 from station.bridge.cards import DECK, Card
 from station.errors import InputError
+from station.print.document import INK, Box, Document
 from station.registry.labels import tray_label
 
-_FONT = "Label"
+_CUT = HexColor(0xCCCCCC)
+"""Too faint to be taken for a bar."""
 _TRAY_WIDTH, _TRAY_HEIGHT = 90 * mm, 48 * mm
-_TRAYS_ACROSS, _TRAYS_DOWN = 2, 5
-_QR_SIDE = 28 * mm
 _FINEST_BAR = 0.19 * mm
 """What an ordinary scanner can still read."""
 _QUIET_MODULES = 10
 
 # The label leaves a bridge card's index showing, and fits in the 8 mm that a column uncovers.
 _CARD_WIDTH, _CARD_HEIGHT = 49 * mm, 7.5 * mm
-_CARD_MODULE = 0.635 * mm
+_CARD_ADVICE = (
+    "Print at actual size, on matt sticky paper.",
+    "Stick one label along each end of the face, clear of the index, with its bars at the card's edge.",
+)
 
 
 def tray_labels(box: str, boards: Iterable[int], paper: str = "A4") -> bytes:
@@ -37,100 +35,64 @@ def tray_labels(box: str, boards: Iterable[int], paper: str = "A4") -> bytes:
     texts = [(board, tray_label(box, board)) for board in boards]
     if not texts:
         raise InputError("there are no boards to print labels for")
-    output = io.BytesIO()
-    canvas, (width, height) = _canvas(output, f"Tray labels: {box}", paper)
-    left, top = (width - _TRAYS_ACROSS * _TRAY_WIDTH) / 2, (height + _TRAYS_DOWN * _TRAY_HEIGHT) / 2
-    for index, (board, text) in enumerate(texts):
-        row, column = divmod(index % (_TRAYS_ACROSS * _TRAYS_DOWN), _TRAYS_ACROSS)
-        if index and row == column == 0:
-            canvas.showPage()
-        _draw_tray(canvas, left + column * _TRAY_WIDTH, top - (row + 1) * _TRAY_HEIGHT, box, board, text)
-    canvas.save()
-    return output.getvalue()
+    document = Document(f"Tray labels: {box}", paper)
+    for (board, text), place in zip(texts, _tray_places(document), strict=False):
+        document.frame(place, _CUT, 0.25)
+        _draw_qr(document, Box(place.left + 5 * mm, place.top + 4 * mm, 28 * mm, 28 * mm), text)
+        number, name = Box(place.left + 38 * mm, place.top + 4 * mm, 48 * mm, 28 * mm).rows(5, 2)
+        document.text(number, str(board), 48, "centre", bold=True)
+        document.phrase(name, box, 14, "centre", bold=True)
+        foot = Box(place.left, place.bottom - 12 * mm, place.width, 9 * mm)
+        if not _draw_bars(document, foot, text, 0.508 * mm):
+            document.text(foot, "A shorter box name leaves room for a scanner's bar code.", 7, "centre")
+    return document.finish()
 
 
 def card_labels(paper: str = "A4") -> bytes:
     """A PDF with two Code 128 labels for each of the 52 cards, one for each end. Raises `InputError`."""
-    output = io.BytesIO()
-    canvas, (width, height) = _canvas(output, "Card labels", paper)
+    document = Document("Card labels", paper)
     for cards in (DECK[:26], DECK[26:]):
-        canvas.setFont(_FONT, 9)
-        for offset, line in (
-            (18, "Print at actual size, on matt sticky paper."),
-            (
-                23,
-                "Stick one label along each end of the face, clear of the index, with its bars at the edge.",
-            ),
-        ):
-            canvas.drawCentredString(width / 2, height - offset * mm, line)
-        for index, card in enumerate(cards):
-            column, row = divmod(index, 13)
-            _draw_card(canvas, width / 2 + (column * 85 - 60) * mm, height - (46 + row * 17.5) * mm, card)
-        canvas.showPage()
-    canvas.save()
-    return output.getvalue()
+        heading, body = document.page().split(12 * mm)
+        for line, advice in zip(heading.rows(1, 1, 1), _CARD_ADVICE, strict=False):
+            document.text(line, advice, 9, "centre")
+        places = [row for column in body.columns(1, 1) for row in column.rows(*[1] * 13)]
+        for card, place in zip(cards, places, strict=True):
+            _draw_card(document, place, card)
+    return document.finish()
 
 
-def _canvas(output: io.BytesIO, title: str, paper: str) -> tuple[Canvas, tuple[float, float]]:
-    size = {"a4": A4, "letter": LETTER}.get(paper.casefold())
-    if size is None:
-        raise InputError(f"{paper[:20]!r} is not a paper size: give A4 or Letter")
-    if _FONT not in pdfmetrics.getRegisteredFontNames():
-        pdfmetrics.registerFont(
-            TTFont(_FONT, Path(__file__).parent / "fonts" / "DejaVuSansCondensed-Bold.ttf")
-        )
-    canvas = Canvas(output, size, invariant=True)
-    canvas.setTitle(title)
-    return canvas, size
+def _tray_places(document: Document) -> Iterator[Box]:
+    while True:
+        page = document.page()
+        yield from page.inset(page.width / 2 - _TRAY_WIDTH, (page.height - 5 * _TRAY_HEIGHT) / 2).cells(2, 5)
 
 
-def _draw_tray(canvas: Canvas, x: float, y: float, box: str, board: int, text: str) -> None:
-    _draw_outline(canvas, x, y, _TRAY_WIDTH, _TRAY_HEIGHT)
-    _draw_qr(canvas, x + 5 * mm, y + 16 * mm, text)
-    middle, room = x + 62 * mm, 48 * mm
-    canvas.setFont(_FONT, 48)
-    canvas.drawCentredString(middle, y + 27 * mm, str(board))
-    name = box if len(box) <= 40 else box[:39] + "…"
-    canvas.setFont(_FONT, min(15, room / max(1, pdfmetrics.stringWidth(name, _FONT, 1))))
-    canvas.drawCentredString(middle, y + 18 * mm, name)
-    module = min(
-        0.508 * mm, _TRAY_WIDTH / (Code128(text, barWidth=1, quiet=False).width + 2 * _QUIET_MODULES)
-    )
-    if module >= _FINEST_BAR:
-        bars = Code128(text, barWidth=module, barHeight=9 * mm, quiet=False)
-        bars.drawOn(canvas, x + (_TRAY_WIDTH - bars.width) / 2, y + 3 * mm)
-    else:
-        canvas.setFont(_FONT, 7)
-        canvas.drawCentredString(
-            x + _TRAY_WIDTH / 2, y + 6 * mm, "A shorter box name leaves room for a bar code."
-        )
+def _draw_card(document: Document, place: Box, card: Card) -> None:
+    document.text(Box(place.left, place.top, 24 * mm, 17 * mm), card.label, 16, "right", bold=True)
+    for drop in (0, _CARD_HEIGHT + 1.8 * mm):
+        label = Box(place.left + 28 * mm, place.top + drop, _CARD_WIDTH, _CARD_HEIGHT)
+        document.frame(label, _CUT, 0.25)
+        bars, name = label.inset(0, 0.2 * mm).split(5.4 * mm)
+        _draw_bars(document, bars, card.name, 0.635 * mm)
+        document.text(name, card.label, 4.5, "centre", bold=True)
 
 
-def _draw_qr(canvas: Canvas, x: float, y: float, text: str) -> None:
+def _draw_bars(document: Document, area: Box, text: str, widest_module: float) -> bool:
+    """Draw Code 128 in the middle of the area, unless it would be too fine to scan."""
+    bars = code_128_bars(text)
+    modules = bars[-1][1]
+    module = min(widest_module, area.width / (modules + 2 * _QUIET_MODULES))
+    if module < _FINEST_BAR:
+        return False
+    left = area.left + (area.width - modules * module) / 2
+    for start, end in bars:
+        document.fill(Box(left + start * module, area.top, (end - start) * module, area.height), INK)
+    return True
+
+
+def _draw_qr(document: Document, area: Box, text: str) -> None:
     matrix = segno.make_qr(text).matrix
-    side = _QR_SIDE / len(matrix)
-    # Filled as one path, the squares have no seams between them.
-    path = canvas.beginPath()
-    for row, cells in enumerate(matrix):
-        for column, dark in enumerate(cells):
-            if dark:
-                path.rect(x + column * side, y + _QR_SIDE - (row + 1) * side, side, side)
-    canvas.drawPath(path, stroke=0, fill=1)
-
-
-def _draw_card(canvas: Canvas, x: float, y: float, card: Card) -> None:
-    canvas.setFont(_FONT, 16)
-    canvas.drawRightString(x - 4 * mm, y + 5.5 * mm, card.label)
-    bars = Code128(card.name, barWidth=_CARD_MODULE, barHeight=5.4 * mm, quiet=False)
-    for bottom in (y, y + _CARD_HEIGHT):
-        _draw_outline(canvas, x, bottom, _CARD_WIDTH, _CARD_HEIGHT)
-        bars.drawOn(canvas, x + (_CARD_WIDTH - bars.width) / 2, bottom + 1.8 * mm)
-        canvas.setFont(_FONT, 4.5)
-        canvas.drawCentredString(x + _CARD_WIDTH / 2, bottom + 0.3 * mm, card.label)
-
-
-def _draw_outline(canvas: Canvas, x: float, y: float, width: float, height: float) -> None:
-    """A line to cut along, too faint to be taken for a bar."""
-    canvas.setStrokeGray(0.8)
-    canvas.setLineWidth(0.25)
-    canvas.rect(x, y, width, height)
+    for cell, dark in zip(area.cells(len(matrix), len(matrix)), b"".join(matrix), strict=True):
+        if dark:
+            # Overlapping a little, the squares have no seams between them.
+            document.fill(cell.inset(-0.05, -0.05), INK)

@@ -1,0 +1,113 @@
+"""The camera sources, on rendered videos: dealing card by card, boards one after another, and labels."""
+
+import random
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from benchmarks.report import Figure, proportion
+from drivers.camera import Frames, open_camera
+from drivers.cardcode.table import CARD_NAMES, CodeTable
+from drivers.labels import Pixels, zbar_problem
+from drivers.live import CardCamera, LayoutCamera, read_still
+from drivers.simulated.scenes import board_picture
+from drivers.simulated.video import dealing_frames, layout_frames, write_video
+from drivers.source import CardSeen, ColumnsSeen, Ended, Sighting, Source, Unreadable
+from station.decks import load_deck
+from station.registry.labels import tray_label
+
+_FIRST_SEED = 7000
+"""The sources were tuned on seeds below 300."""
+_PACKS, _BOARDS, _LABELLED = 8, 40, 30
+
+Hands = dict[str, tuple[str, ...]]
+
+
+def run() -> Iterator[Figure]:
+    table = load_deck()
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _dealing(table, Path(folder) / "dealing.avi")
+        yield from _boards(table, Path(folder) / "boards.avi")
+    if not zbar_problem():
+        yield from _labels(table)
+
+
+def _dealing(table: CodeTable, path: Path) -> Iterator[Figure]:
+    right = wrong = worn_reported = 0
+    for seed in range(_FIRST_SEED, _FIRST_SEED + _PACKS):
+        pack = random.Random(seed).sample(CARD_NAMES, 52)
+        worn = pack[20]
+        camera = CardCamera(_filmed(path, dealing_frames(pack, table, seed, unreadable={worn})), table)
+        sightings = list(_watch(camera))
+        worn_reported += sum(isinstance(sighting, Unreadable) for sighting in sightings) == 1
+        to_come = [card for card in pack if card != worn]
+        for card in (sighting.card for sighting in sightings if isinstance(sighting, CardSeen)):
+            if card in to_come[:3]:
+                del to_come[: to_come.index(card) + 1]
+                right += 1
+            else:
+                wrong += 1
+    yield Figure("dealing: cards read in one pass", proportion(right, 51 * _PACKS))
+    yield Figure("dealing: wrong or repeated cards", str(wrong), "0", wrong == 0)
+    yield Figure("dealing: worn cards reported once", proportion(worn_reported, _PACKS))
+
+
+def _boards(table: CodeTable, path: Path) -> Iterator[Figure]:
+    deals = list(_deals_alike())
+    pictures = (board_picture(hands, table, seed=_FIRST_SEED + n) for n, hands in enumerate(deals))
+    camera = LayoutCamera(_filmed(path, layout_frames(pictures, seconds=0.5)), table)
+    seen = [sighting for sighting in _watch(camera) if isinstance(sighting, ColumnsSeen)]
+    settled = Counter(sighting.columns for sighting in seen if sighting.settled)
+    once = sum(settled[tuple(hands.values())] == 1 for hands in deals)
+    mixed = sum(not any(_within(sighting, hands) for hands in deals) for sighting in seen)
+    yield Figure("boards in a row: complete, and settled once", proportion(once, len(deals)))
+    yield Figure("boards in a row: reports that fit no one board", str(mixed), "0", mixed == 0)
+
+
+def _labels(table: CodeTable) -> Iterator[Figure]:
+    complete = wrong = trays = 0
+    for seed in range(_FIRST_SEED, _FIRST_SEED + _LABELLED):
+        hands, label = _deal(random.Random(seed)), tray_label("Tuesday", seed % 32 + 1)
+        reading, texts = read_still(
+            board_picture(hands, table, "webcam", seed, label, labelled=True).image, table
+        )
+        complete += reading.hands == hands
+        wrong += sum(card not in hands[seat] for seat, hand in (reading.hands or {}).items() for card in hand)
+        trays += texts == (label,)
+    yield Figure("Code 128 decks: boards complete from one picture", proportion(complete, _LABELLED))
+    yield Figure("Code 128 decks: wrong cards", str(wrong), "0", wrong == 0)
+    yield Figure("tray labels read beside a board", proportion(trays, _LABELLED))
+
+
+def _deal(rng: random.Random) -> Hands:
+    pack = rng.sample(CARD_NAMES, 52)
+    return {seat: tuple(pack[13 * n : 13 * n + 13]) for n, seat in enumerate("NESW")}
+
+
+def _deals_alike() -> Iterator[Hands]:
+    """Each deal, then the same with two cards exchanged, then that turned once and twice."""
+    rng = random.Random(_FIRST_SEED)
+    for _ in range(_BOARDS // 4):
+        hands = _deal(rng)
+        yield hands
+        hands = hands | {"N": (hands["E"][0], *hands["N"][1:]), "E": (hands["N"][0], *hands["E"][1:])}
+        for seats in ("NESW", "WNES", "SWNE"):
+            yield {seat: hands[other] for seat, other in zip("NESW", seats, strict=True)}
+
+
+def _within(sighting: ColumnsSeen, hands: Hands) -> bool:
+    return all(
+        set(column) <= set(hands[seat]) for seat, column in zip("NESW", sighting.columns, strict=False)
+    )
+
+
+def _filmed(path: Path, frames: Iterable[Pixels]) -> Frames:
+    return open_camera(str(write_video(path, frames)))
+
+
+def _watch(source: Source) -> Iterator[Sighting]:
+    while not isinstance(sighting := source.watch(1), Ended):
+        if sighting:
+            yield sighting
+    source.close()

@@ -1,0 +1,54 @@
+import numpy as np
+
+from drivers.camera import open_camera
+from drivers.live import CardCamera
+from drivers.simulated.optics import room
+from drivers.simulated.scenes import board_picture, single_picture
+from drivers.simulated.video import dealing_frames, write_video
+from drivers.source import CardSeen, LabelSeen, Unreadable
+from tests.drivers.filming import TABLE, Film, needs_zbar, shuffled, watch_to_the_end
+
+
+def seen(frames):
+    return watch_to_the_end(CardCamera(Film(frames), TABLE))
+
+
+def test_a_pack_passed_over_the_camera_gives_each_card_once(tmp_path):
+    pack = shuffled(1)
+    video = write_video(tmp_path / "dealing.avi", dealing_frames(pack, TABLE))
+    assert watch_to_the_end(CardCamera(open_camera(str(video)), TABLE)) == [CardSeen(card) for card in pack]
+
+
+def test_a_card_shown_twice_is_seen_twice():
+    shown = ["SA", "H7", "H7", "SA"]
+    assert seen(dealing_frames(shown, TABLE, seed=1)) == [CardSeen(card) for card in shown]
+
+
+def test_a_worn_card_is_reported_once_between_its_neighbours():
+    first, worn, last = seen(dealing_frames(["D4", "CK", "S9"], TABLE, seed=2, unreadable={"CK"}))
+    assert (first, type(worn), last) == (CardSeen("D4"), Unreadable, CardSeen("S9"))
+
+
+def test_an_empty_view_gives_nothing():
+    assert seen([room((640, 480), np.random.default_rng(0))] * 15) == []
+
+
+def test_one_frame_is_never_believed_nor_two_in_the_middle_of_another_card():
+    ace, king = (single_picture(card, TABLE).image for card in ("SA", "SK"))
+    assert seen([king, ace, ace, ace, king, king, ace, ace]) == [CardSeen("SA")]
+
+
+def test_a_card_that_stays_while_its_codes_come_and_go_is_seen_once():
+    clear, worn = (list(dealing_frames(["H5"], TABLE, unreadable=cards))[3] for cards in ((), {"H5"}))
+    assert seen([clear] * 2 + [worn] * 12 + [clear] * 3) == [CardSeen("H5")]
+
+
+def test_several_cards_at_once_are_not_dealt():
+    [sighting] = seen([board_picture({"N": ["SA"], "E": ["H2"]}, TABLE, "720p").image] * 12)
+    assert "one at a time" in sighting.advice
+
+
+@needs_zbar
+def test_a_tray_label_and_a_labelled_deck():
+    frames = dealing_frames(["800750696812", "DT", "C2", "SQ"], TABLE, labelled=True)
+    assert seen(frames) == [LabelSeen("800750696812"), CardSeen("DT"), CardSeen("C2"), CardSeen("SQ")]

@@ -1,0 +1,134 @@
+import json
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from drivers.camera import open_camera
+from drivers.cardcode.reader import CardReader
+from drivers.live import LayoutCamera
+from drivers.simulated.scenes import board_picture
+from drivers.simulated.video import layout_frames, write_video
+from drivers.source import ColumnsSeen, LabelSeen, Unreadable
+from tests.drivers.filming import TABLE, Film, dealt, needs_zbar, watch_to_the_end
+from tests.support import shared
+
+DEAL = dealt(1)
+TURNED = dict(zip("ESWN", DEAL.values(), strict=True))
+SWAPPED = DEAL | {"N": (DEAL["E"][0], *DEAL["N"][1:]), "E": (DEAL["N"][0], *DEAL["E"][1:])}
+
+
+def picture(hands, seed=0, **options):
+    return board_picture(hands, TABLE, seed=seed, **options)
+
+
+@cache
+def board():
+    image = picture(DEAL).image
+    return image, {code.card: code for code in CardReader(TABLE).read(image).codes}
+
+
+def covered(image, *places):
+    """Put a fingertip on the codes that lie where these cards do in `board`."""
+    image = image.copy()
+    for code in (board()[1][card] for card in places):
+        size = (round(10 * code.pixels_per_module), round(5.5 * code.pixels_per_module))
+        cv2.ellipse(image, (round(code.x), round(code.y)), size, 0, 0, 360, (110, 140, 190), -1)
+    return image
+
+
+def seen(frames):
+    return watch_to_the_end(LayoutCamera(Film(frames), TABLE))
+
+
+def settled(sightings):
+    return [(one.layout, one.hands or one.columns) for one in sightings if getattr(one, "settled", False)]
+
+
+def test_boards_laid_one_after_another_are_each_settled_once_and_never_mixed(tmp_path):
+    deals = [DEAL, TURNED, SWAPPED, SWAPPED]
+    frames = layout_frames((picture(hands, seed) for seed, hands in enumerate(deals)), seconds=0.3)
+    sightings = watch_to_the_end(
+        LayoutCamera(open_camera(str(write_video(tmp_path / "a.avi", frames))), TABLE)
+    )
+    assert settled(sightings) == list(enumerate(deals, start=1))
+    for one in sightings:
+        assert all(set(one.hands[seat]) <= set(deals[one.layout - 1][seat]) for seat in "NESW")
+
+
+def test_cards_are_gathered_though_no_frame_shows_them_all():
+    first, second = (covered(board()[0], DEAL[seat][4]) for seat in "EW")
+    partial, whole = seen([first, first, second, second])
+    assert (partial.settled, len(partial.hands["E"]), partial.advice[0]) == (
+        False,
+        12,
+        "East: 12 of 13 cards read.",
+    )
+    assert whole == ColumnsSeen(1, tuple(DEAL.values()), settled=True)
+
+
+@pytest.mark.parametrize("hidden", [DEAL["N"][0], DEAL["E"][0]])
+def test_two_cards_exchanged_in_place_make_a_new_layout_even_if_one_is_hidden(hidden):
+    *_, last = seen([board()[0]] * 2 + [covered(picture(SWAPPED).image, hidden)] * 2)
+    assert last.layout == 2
+    assert sum(map(len, last.columns)) == 51
+    assert all(set(last.hands[seat]) <= set(SWAPPED[seat]) for seat in "NESW")
+
+
+def test_unseen_cards_are_forgotten_once_an_arm_has_been_over_them():
+    before = covered(board()[0], DEAL["W"][5])
+    arm = next(layout_frames([picture(DEAL)]))
+    after = covered(picture(SWAPPED).image, DEAL["N"][0], DEAL["E"][0])
+    *_, last = seen([before, before, arm, after, after])
+    assert [len(column) for column in last.columns] == [12, 12, 13, 13]
+
+
+def test_an_arm_a_nudged_camera_and_taking_the_cards_up_do_not_make_a_new_board():
+    image = board()[0]
+    nudged = np.roll(image, 60, axis=1)
+    one_column = nudged.copy()
+    one_column[:, round(board()[1][DEAL["N"][6]].x) + 165 :] = image[0, 0]
+    frames = [*layout_frames([picture(DEAL)], seconds=0.2), nudged, nudged, *[one_column] * 3]
+    assert settled(seen(frames)) == [(1, DEAL)]
+
+
+def test_a_faulty_board_settles_as_it_is_and_again_when_it_is_mended():
+    faulty = DEAL | {"N": (*DEAL["N"], DEAL["E"][0]), "E": DEAL["E"][1:]}
+    frames = [picture(faulty).image] * 18 + [board()[0]] * 2
+    assert settled(seen(frames)) == [(1, faulty), (2, DEAL)]
+
+
+def test_one_hand_at_a_time_and_a_hand_spread_again_is_the_same_hand():
+    laid = [("N", 1), ("N", 2), ("E", 2)]
+    frames = [image for seat, seed in laid for image in [picture({seat: DEAL[seat]}, seed).image] * 7]
+    assert settled(seen(frames)) == [(1, (DEAL["N"],)), (2, (DEAL["E"],))]
+
+
+def test_reference_pictures_cut_from_one_to_the_next():
+    folder = shared("cards/pictures")
+    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+    names = ["webcam-01.jpg", "webcam-02.jpg", "dim-01.jpg"]
+    frames = [image for name in names for image in [cv2.imread(str(folder / name))] * 2]
+    boards = [{seat: list(hand) for seat, hand in hands.items()} for _, hands in settled(seen(frames))]
+    assert boards == [truth[name]["hands"] for name in names]
+
+
+def test_two_columns_get_advice_once():
+    [sighting] = seen([picture({"N": DEAL["N"][:6], "E": DEAL["E"][:6]}, kind="720p").image] * 19)
+    assert isinstance(sighting, Unreadable)
+    assert "four columns" in sighting.advice
+
+
+@needs_zbar
+def test_each_tray_label_comes_before_its_board():
+    first, second = picture(DEAL, 0, label="8001").image, picture(TURNED, 1, label="8002").image
+    sightings = seen([first] * 3 + [second] * 3)
+    order = [one.text if isinstance(one, LabelSeen) else one.layout for one in sightings]
+    # A label is told when it appears, and again for each layout that it lies with.
+    assert order == ["8001", "8001", 1, "8002", 2]
+
+
+@needs_zbar
+def test_a_labelled_deck():
+    assert settled(seen([picture(DEAL, 1, kind="720p", labelled=True).image] * 2)) == [(1, DEAL)]
