@@ -105,8 +105,7 @@ def fit(boards: Sequence[RealBoard]) -> Weights:
 
     mistaken = _partner_entered(sample)
     parts["lead"], parts["blind lead"] = _fit_leads(sample, 1 - mistaken)
-    parts["habits"] = _habits(sample, Weights(parts), natural)
-    parts["habits"]["partner entered"] = np.array([mistaken[sample.typed].mean()])
+    parts["habits"] = _habits(sample, Weights(parts), natural, mistaken)
     return Weights(parts)
 
 
@@ -191,7 +190,7 @@ def _fit_leads(sample: Sample, trust: Array) -> tuple[Part, Part]:
     )
 
 
-def _habits(sample: Sample, weights: Weights, natural: Terms) -> Part:
+def _habits(sample: Sample, weights: Weights, natural: Terms, mistaken: Array) -> Part:
     """How much two tables that play one board resemble each other, beyond what the cards foretell."""
     entries, deal = sample.entries, sample.deal
     travellers = np.split(np.arange(len(deal)), np.flatnonzero(np.diff(deal)) + 1)
@@ -213,23 +212,34 @@ def _habits(sample: Sample, weights: Weights, natural: Terms) -> Part:
         return np.asarray(counts / counts.sum() / np.where(np.arange(size) == 0, 1, 2))
 
     every, alike = weight > 0, same(entries.strain) & same(entries.declarer % 2)
-    by_side = weights.chances("contract", natural, (1, 2)).reshape(-1, 2, 2, 5).sum(1)
-    foretold = by_side[deal, entries.declarer % 2, entries.strain]
+    lines = np.arange(len(deal))
+    choices = weights.chances("contract", natural, (1, 2))
+    by_seat = choices[deal, entries.declarer, entries.strain]
+    by_side = by_seat + choices[deal, entries.declarer - 2, entries.strain]
     blind = (weights.chances("blind strain", features.blind_strain_terms()) ** 2).sum() / 2
 
-    true_leads = sample.held_by(0)[one] & sample.held_by(0)[other] & same(entries.declarer)
-    leads = features.lead_terms(sample.holds[deal, sample.leader], entries.strain)
-    lead_foretold = weights.chances("lead", leads, (1, 2)).reshape(-1, 52)[np.arange(len(deal)), entries.lead]
+    led_right = sample.held_by(0)
+    one_leader = led_right[one] & led_right[other] & same(entries.declarer) & same(entries.strain)
+    one_suit = one_leader & same(entries.lead // 13)
+    leads = weights.chances(
+        "lead", features.lead_terms(sample.holds[deal, sample.leader], entries.strain), (1, 2)
+    )
+    by_suit = leads[lines, entries.lead // 13].sum(-1)
+    by_card = leads[lines, entries.lead // 13, entries.lead % 13] / by_suit
+    true_declarer = sample.typed & (entries.lead >= 0) & (mistaken == 0)
     return {
-        "new contract": novelty(mean(alike, every), mean(foretold[one], every), blind),
-        "new lead": novelty(
-            mean(same(entries.lead), true_leads), mean(lead_foretold[one], true_leads), 1 / 52
+        "new contract": novelty(mean(alike, every), mean(by_side[one], every), blind),
+        "new declarer": novelty(
+            mean(same(entries.declarer), alike), mean((by_seat / by_side)[one], alike), 1 / 2
         ),
+        "new suit": novelty(mean(one_suit, one_leader), mean(by_suit[one], one_leader), 1 / 4),
+        "new card": novelty(mean(same(entries.lead), one_suit), mean(by_card[one], one_suit), 1 / 13),
         "same declarer": np.array([mean(same(entries.declarer), alike)]),
         "doubling apart": differences(entries.doubled, 2) * np.array([1, 2]),
         "levels apart": differences(entries.level, 7),
         "tricks apart": differences(entries.tricks, 14),
-        "lead held": np.array([sample.held_by(0)[sample.typed & (entries.lead >= 0)].mean()]),
+        "card held": np.array([led_right[true_declarer].mean()]),
+        "partner entered": np.array([mistaken[sample.typed].mean()]),
     }
 
 

@@ -89,9 +89,9 @@ def _near(room: Room, number: int) -> list[Board]:
     return [boards[other] for other in range(number - _NEARBY, number + _NEARBY + 1) if other in boards]
 
 
-def _support(room: Room, tray: Tray, boards: Sequence[Board], lines: Array | slice = slice(None)) -> Array:
+def _support(room: Room, tray: Tray, boards: Sequence[Board], lines: Array | None = None) -> Array:
     """The log support for each board's deal being the one in the tray."""
-    support = room.affinity(tray.evidence.entries[lines][:64], boards)
+    support = room.affinity(tray, tray.evidence.entries.judged if lines is None else lines, boards)
     strange = [seen for seen in tray.sightings if seen.verdict.kind is VerdictKind.OTHER_DEAL]
     if strange:
         verdicts = [compare(strange[-1].scan, board.deal) for board in boards]

@@ -24,6 +24,8 @@ OPPONENT_ENTERED = 0.002
 STRAY_LINE = 0.002
 """How often a line has nothing to do with its board."""
 
+_OTHER_STRAIN = 0.35
+"""How much a line in another strain says about who declares and what is led, beside one in the same."""
 _MOST_WITNESSES = 64
 """A line is compared with no more lines than this, which bounds the work on a huge traveller."""
 
@@ -59,7 +61,9 @@ class Evidence:
 
         self._witnesses = np.flatnonzero(entries.judged)[:_MOST_WITNESSES]
         self._alike = self._likeness(entries)
-        self._same_lead = entries.lead[:, None] == entries.lead[self._witnesses]
+        self._same_strain = np.where(
+            entries.strain[:, None] == entries.strain[self._witnesses], 1, _OTHER_STRAIN
+        )
 
     def weigh(self, layouts: Array) -> Array:
         """The log-likelihood of the whole traveller under each account: a row with a layout for each line."""
@@ -73,32 +77,49 @@ class Evidence:
         return np.asarray(self._predict(layouts[None], others)[0])
 
     def welcome(self, visitor: Entries, foretold: float, layouts: Array) -> float:
-        """The chance of one line from elsewhere, here. `foretold` is the model's chance of its contract."""
-        roles = self._witness_roles(layouts[None])[0]
+        """The chance here of a contract from elsewhere, to which the model gives the chance `foretold`."""
+        roles = self._spread(layouts[None], ROLE, 16)[0]
         role = ROLE[0, visitor.declarer[0]]
-        novelty = self._weights.habit("new contract")[0]
-        copies = (self._likeness(visitor) @ self._either_partner(roles))[0, role]
+        novelty, same = self._weights.habit("new contract")[0], self._weights.habit("same declarer")[0]
+        copies = self._likeness(visitor)[0] @ (
+            same * roles[:, role] + (1 - same) * roles[:, _DUMMY_ROLE[role]]
+        )
         return float((novelty * foretold + copies) / (novelty + roles.sum(0) @ _SAME_PARTNERS[role]))
 
     def _predict(self, layouts: Array, heeded: Array) -> Array:
         """By account, line and seat. `heeded` says which witnesses each line is predicted from."""
-        fit, habit = self.fit, self._weights.habit
-        roles = self._witness_roles(layouts)
-        novelty = np.repeat(habit("new contract"), (12, 4))
-        copies = (self._alike * heeded) @ self._either_partner(roles)
-        contract = (novelty * fit.contract + copies) / (novelty + heeded @ roles @ _SAME_PARTNERS)
+        contract = np.take_along_axis(self._contracts(layouts, heeded), ROLE[layouts], -1)
+        return np.asarray(contract * np.take_along_axis(self._leads(layouts, heeded), LEADER[layouts], -1))
 
-        # Only true leads are copied: the same slip made twice is still two slips.
-        leaders = self._spread(layouts, LEADER, 8) * fit.held[self._witnesses]
-        novelty = np.repeat(habit("new lead"), 4)
-        copies = (self._same_lead & heeded) @ leaders * habit("lead held")
-        lead = np.where(fit.held, (novelty * fit.lead + copies) / (novelty + heeded @ leaders), fit.lead)
-        return np.asarray(
-            np.take_along_axis(contract, ROLE[layouts], -1) * np.take_along_axis(lead, LEADER[layouts], -1)
-        )
+    def _contracts(self, layouts: Array, heeded: Array) -> Array:
+        """By account, line and role: first that the side plays the contract, then which partner declares."""
+        declarers = self._spread(layouts, ROLE, 16)
+        sides = declarers + declarers[..., _DUMMY_ROLE]
+        foretold = self.fit.contract + self.fit.contract[:, _DUMMY_ROLE]
+        seen = heeded @ declarers @ _SAME_PARTNERS
+        contract = self._blend("new contract", foretold, (self._alike * heeded) @ sides, seen)
+        peers = self._same_strain * heeded
+        seat = self._blend("new declarer", self.fit.contract / foretold, peers @ declarers, peers @ sides)
+        return np.asarray(contract * seat)
 
-    def _witness_roles(self, layouts: Array) -> Array:
-        return self._spread(layouts, ROLE, 16)
+    def _leads(self, layouts: Array, heeded: Array) -> Array:
+        """By account, line and leader: first the suit, then the card."""
+        fit, led, witnessed = self.fit, self.entries.lead[:, None], self.entries.lead[self._witnesses]
+        leaders = self._spread(layouts, LEADER, 8)
+        heeded = heeded & (led >= 0) & (witnessed >= 0)
+        peers, same_suit = self._same_strain * heeded, heeded & (led // 13 == witnessed // 13)
+        suit = self._blend("new suit", fit.suit, (peers * same_suit) @ leaders, peers @ leaders)
+
+        # Only cards that are held are copied: the same slip made twice is still two slips.
+        leaders = leaders * fit.held[self._witnesses]
+        copies = (heeded & (led == witnessed)) @ leaders * self._weights.habit("card held")
+        card = self._blend("new card", fit.lead / fit.suit, copies, same_suit @ leaders)
+        return np.asarray(suit * np.where(fit.held, card, fit.lead / fit.suit))
+
+    def _blend(self, habit: str, foretold: Array, agreeing: Array, seen: Array) -> Array:
+        """The model counts as so many lines, beside those seen. It counts for less in the blind columns."""
+        novelty = np.repeat(self._weights.habit(habit), (foretold.shape[-1] - 4, 4))
+        return np.asarray((novelty * foretold + agreeing) / (novelty + seen))
 
     def _spread(self, layouts: Array, columns: Array, width: int) -> Array:
         """By account, witness and column: the chance that the column's hand was the one at work."""
@@ -106,10 +127,6 @@ class Evidence:
         spread = np.zeros((*layouts.shape, width))
         np.put_along_axis(spread, columns[layouts], self._declared[self._witnesses, layouts], -1)
         return spread
-
-    def _either_partner(self, roles: Array) -> Array:
-        same = self._weights.habit("same declarer")
-        return np.asarray(same * roles + (1 - same) * roles[..., _DUMMY_ROLE])
 
     def _likeness(self, lines: Entries) -> Array:
         """By line and witness: the chance of the line's contract and tricks, if it follows the witness."""

@@ -22,7 +22,7 @@ from station.verify.wording import line_finding, table_of
 
 SURE = 0.9
 _OTHER_SIDE_WORTH_A_LOOK = 0.1
-_PARTNER_WORTH_A_LOOK = 0.97
+_PARTNER_WORTH_A_LOOK = 0.985
 """High, since entering dummy as declarer is common and changes no score."""
 _BOARD_WORTH_A_LOOK = 0.5
 _ODD = 0.02
@@ -33,6 +33,8 @@ _NEXT_BOARD = 0.003
 _ANY_BOARD = 0.00005
 _PLAYED_TWICE = 30
 """Multiplies the last two, if one of the pairs has another line on this board."""
+
+_LONGEST_SET = 7
 
 _TRICKS_FROM_CARDS = 3.5
 _TRICKS_FROM_FIELD = 4
@@ -98,14 +100,15 @@ class LineChecker:
     def _check(self, tray: Tray) -> Iterator[Finding]:
         evidence, rows = tray.evidence, np.arange(len(tray.lines))
         odds = evidence.seat_prior * self._by_declarer[tray]
-        as_entered = odds[rows, evidence.entries.declarer] / (odds.sum(1) + 5 * STRAY_LINE * evidence.blind)
+        declarer = evidence.entries.declarer
+        total = odds.sum(1) + 5 * STRAY_LINE * evidence.blind
+        odd = (odds[rows, declarer] + odds[rows, declarer - 2]) / total < 1 - _ODD
+        for_dummy = odds[rows, declarer - 2] / total >= _PARTNER_WORTH_A_LOOK
         unlikely_tricks = self._unlikely_tricks(tray)
         for place in np.flatnonzero(self._open_to_judgement(tray)).tolist():
             entry = _Entry(tray, place)
-            odd = (
-                as_entered[place] < 1 - _ODD or self._scored_for_other_side(entry) or self._twice(entry.line)
-            )
-            if finding := (self._explain(entry, odds[place]) if odd else None):
+            suspect = odd[place] or for_dummy[place] or self._twice(entry.line)
+            if finding := (self._explain(entry, odds[place]) if suspect else None):
                 yield finding
             elif unlikely_tricks[place]:
                 yield self._tricks_finding(entry)
@@ -147,7 +150,8 @@ class LineChecker:
     def _moves(self, entry: _Entry) -> Iterator[_Move]:
         """The other boards that the line could belong on, each with odds to set against those of the seats."""
         line, records = entry.line, self._room.results.boards
-        together = [other for other in self._meetings[line.ns, line.ew] if other.line.board != line.board][:8]
+        meeting = self._meetings[line.ns, line.ew]
+        together = [other for other in meeting if 0 < abs(other.line.board - line.board) <= _LONGEST_SET]
         neighbours = {other.line.board + step for other in (entry, *together) for step in (-1, 1)}
         vacant = [
             board
@@ -169,16 +173,16 @@ class LineChecker:
 
     def _chances(self, entry: _Entry, boards: list[int]) -> dict[int, float]:
         """The chance of the line on each board, in the light of that board's other results."""
-        room, row = self._room, slice(entry.place, entry.place + 1)
-        visitor, fit = entry.tray.evidence.entries[row], entry.tray.evidence.fit[row]
-        contracts, leads = room.model.support(visitor, room.places([room.results.boards[n] for n in boards]))
+        room, visitor = self._room, entry.tray.evidence.entries[entry.place : entry.place + 1]
+        contracts, leads = room.model.as_entered(
+            visitor, room.places([room.results.boards[n] for n in boards])
+        )
         chances = {}
         for board, contract, lead in zip(boards, contracts[0], leads[0], strict=True):
-            chance = contract * fit.contract[0, -1]
             host = self._trays.get((board, entry.tray.section, entry.tray.copy))
-            if host and contract * lead > 0.5:
-                chance = host.evidence.welcome(visitor, chance, self._layouts[host])
-            chances[board] = chance * lead * fit.lead[0, -1]
+            if host and contract * lead > entry.tray.evidence.blind[entry.place] / 2:
+                contract = host.evidence.welcome(visitor, contract, self._layouts[host])
+            chances[board] = contract * lead
         return chances
 
     def _unlikely_tricks(self, tray: Tray) -> Array:

@@ -105,6 +105,8 @@ class Fit(_Rows):
     """Of its declarer, contract and tricks: for the 12 roles, then blind for the four seats."""
     lead: Array
     """Of its lead: from the four recorded hands, then blind from the four seats. 1 if there is none."""
+    suit: Array
+    """The same for the suit led, whatever the card."""
     held: Array
     """Whether those eight hands could have led it."""
     worth: Array
@@ -124,28 +126,30 @@ class Model:
         rivals = NEW_PARTNERS[:, None] == NEW_PARTNERS
         self._choice = odds / (odds.sum(-1) @ rivals)[..., None]
         leads = features.lead_terms(self._holds[:, :, None], np.arange(5))
-        self._lead = weights.chances("lead", leads, (-2, -1)).reshape(-1, 4, 5, 52)
+        blind = weights.chances("blind lead", features.blind_lead_terms(np.arange(5)), (-2, -1))
+        # By deal, then the four hands and four blind seats, then strain, suit and rank.
+        self._lead = weights.chances("lead", leads, (-2, -1))
+        self._lead = np.concatenate([self._lead, np.broadcast_to(blind, self._lead.shape)], axis=1)
 
     def fit(self, entries: Entries, deals: Array) -> Fit:
         """Judge each line against its own deal."""
-        deals, roles = deals[:, None], np.arange(len(ROLES))
-        blind_contract, blind_lead = (np.repeat(chance, 4, axis=1) for chance in self._blind(entries))
-        held = self._holds[deals, np.arange(4), entries.lead[:, None]]
+        deals, roles, lead = deals[:, None], np.arange(len(ROLES)), entries.lead[:, None]
+        blind = np.repeat(self._blind_contract(entries), 4, axis=1)
+        held = self._holds[deals, np.arange(4), lead]
+        suit = self._lead[deals, np.arange(8), entries.strain[:, None], lead // 13].sum(-1)
         return Fit(
-            contract=np.hstack([self._contract(entries, deals, roles), blind_contract]),
-            lead=np.hstack([self._led(entries, deals, np.arange(4)), blind_lead]),
-            held=np.hstack([held, np.ones_like(held)]) * (entries.lead[:, None] >= 0),
+            contract=np.hstack([self._contract(entries, deals, roles), blind]),
+            lead=self._led(entries, deals, np.arange(8)),
+            suit=np.where(lead >= 0, suit, 1.0),
+            held=np.hstack([held, np.ones_like(held)]) * (lead >= 0),
             worth=self._worth[deals, roles, entries.strain[:, None]],
         )
 
-    def support(self, entries: Entries, deals: Array) -> tuple[Array, Array]:
-        """By line and deal: how many times likelier than blind its contract is there, and its lead."""
+    def as_entered(self, entries: Entries, deals: Array) -> tuple[Array, Array]:
+        """By line and deal: the chance of the line's contract there, and that of its lead."""
         deals, declarer = deals[None, :], entries.declarer[:, None]
-        blind_contract, blind_lead = self._blind(entries)
-        return (
-            self._contract(entries, deals, NATURAL_ROLE[declarer]) / blind_contract,
-            self._led(entries, deals, (declarer + 1) % 4) / blind_lead,
-        )
+        contract = self._contract(entries, deals, NATURAL_ROLE[declarer])
+        return contract, self._led(entries, deals, (declarer + 1) % 4)
 
     def _contract(self, entries: Entries, deals: Array, roles: Array) -> Array:
         strain, level, doubled = entries.strain[:, None], entries.level[:, None], entries.doubled[:, None]
@@ -158,16 +162,16 @@ class Model:
 
     def _led(self, entries: Entries, deals: Array, hands: Array) -> Array:
         lead = entries.lead[:, None]
-        return np.where(lead >= 0, self._lead[deals, hands, entries.strain[:, None], lead], 1.0)
+        return np.where(
+            lead >= 0, self._lead[deals, hands, entries.strain[:, None], lead // 13, lead % 13], 1.0
+        )
 
-    def _blind(self, entries: Entries) -> tuple[Array, Array]:
+    def _blind_contract(self, entries: Entries) -> Array:
         strain, level, doubled = entries.strain[:, None], entries.level[:, None], entries.doubled[:, None]
-        chances, lead = self.weights.chances, entries.lead[:, None]
-        choice = chances("blind strain", features.blind_strain_terms())[strain] / 4
-        levels = chances("blind level", features.blind_level_terms(strain))
-        tricks = chances("blind tricks", features.blind_trick_terms(level, doubled))
-        leads = chances("blind lead", features.blind_lead_terms(np.arange(5)), (-2, -1)).reshape(5, 52)
-        return choice * _as_played(entries, levels, tricks), np.where(lead >= 0, leads[strain, lead], 1.0)
+        choice = self.weights.chances("blind strain", features.blind_strain_terms())[strain] / 4
+        levels = self.weights.chances("blind level", features.blind_level_terms(strain))
+        tricks = self.weights.chances("blind tricks", features.blind_trick_terms(level, doubled))
+        return np.asarray(choice * _as_played(entries, levels, tricks))
 
 
 def _as_played(entries: Entries, levels: Array, tricks: Array) -> Array:

@@ -31,20 +31,20 @@ _HOPELESS = -9.0
 
 _RESTORED_UNSEEN = 0.1
 """How often a foul is put right without anyone telling the station."""
-_FROM_THE_START = 0.2
+_FROM_THE_START = 0.05
 _PAST_A_GOOD_SCAN = 1e-4
 
 
 def _prior(layout: Layout) -> float:
     """How often a tray meets with this slip in an evening. Half a turn is the easiest to make."""
     if layout.seats:
-        return 0.0008 if layout.seats[0].partner is layout.seats[1] else 0.0004
+        return 0.0005 if layout.seats[0].partner is layout.seats[1] else 0.0003
     return 0.004 if layout.quarter_turns == 2 else 0.002
 
 
 _SUSPECTS = np.array([*range(1, len(SIMPLE_LAYOUTS)), UNKNOWN])
-_LOG_PRIOR = np.log([*map(_prior, SIMPLE_LAYOUTS[1:]), 0.002])
-_ANOTHER_DEAL_MIDWAY = 0.02
+_LOG_PRIOR = np.log([*map(_prior, SIMPLE_LAYOUTS[1:]), 0.006])
+_ANOTHER_DEAL_MIDWAY = 0.01
 """A tray seldom changes its whole deal during play."""
 
 

@@ -20,6 +20,7 @@ from station.verify.wording import tray_name
 TrayKey = tuple[int, str, int]
 """Board, section and copy."""
 
+_ENOUGH_LINES = 30
 _MOST_ROUNDS = 64
 """No session has more, so beyond this the numbers are not taken for an order of play."""
 
@@ -92,10 +93,12 @@ class Room:
         """Where the model keeps the deals of tonight's boards, or of earlier ones."""
         return np.array([self._places[id(board)] for board in boards], dtype=int)
 
-    def affinity(self, entries: Entries, boards: Sequence[Board]) -> Array:
-        """For each board, the log of how much likelier one tray's lines are on its deal than blind."""
-        contract, lead = self.model.support(entries, self.places(boards))
-        return pooled(np.log(0.9 * contract * lead + 0.1), entries.judged)
+    def affinity(self, tray: Tray, lines: Array, boards: Sequence[Board]) -> Array:
+        """For each board, the log of how much likelier some lines are on its deal than blind."""
+        rows = np.flatnonzero(lines & tray.evidence.entries.judged)[:_ENOUGH_LINES]
+        contract, lead = self.model.as_entered(tray.evidence.entries[rows], self.places(boards))
+        support = contract * lead / tray.evidence.blind[rows, None]
+        return pooled(np.log(0.9 * support + 0.1), np.ones(len(rows)))
 
     def _gather(self, derived: Mapping[TravellerLine, int], inspections: Sequence[Inspection]) -> list[Tray]:
         boards = self.results.boards
