@@ -61,8 +61,8 @@ def _grey(picture: Image.Image) -> NDArray[np.uint8]:
     with contextlib.suppress(ValueError, TypeError, SyntaxError, OSError, struct.error):
         ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith(("I", "F")):
-        deep = np.asarray(picture, dtype=np.float32)
-        return (deep.clip(0) * (255 / max(float(deep.max()), 1e-6))).round().astype(np.uint8)
+        deep = np.nan_to_num(np.asarray(picture, dtype=np.float32), posinf=0)
+        return np.array(deep.clip(0) * (255 / max(float(deep.max()), 1e-6)) + 0.5, dtype=np.uint8)
     if not picture.has_transparency_data:
         return np.array(picture.convert("L"))
     shaded = picture.convert("LA" if picture.mode in ("RGBA", "LA") else "RGBA")

@@ -5,19 +5,20 @@ is added up over the run: a twin, the card's nearer side, and codes that are a c
 mark on its own needs its twin, or the corner of its card.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import median, mode
 
 import numpy as np
 
 from drivers.cardcode.card import MM
 from drivers.cardcode.edges import find_corner, side_votes
-from drivers.cardcode.marks import Doubt, Mark
+from drivers.cardcode.marks import Doubt, Mark, places
 from drivers.cardcode.sampling import Pyramid
 from drivers.cardcode.twins import Bearing, find_twins
 
 _TWIN_VOTES, _TABLE_VOTES, _VOTES_NEEDED = 4, 2, 3
+_SURELY_A_COLUMN = 4
 _MOST_SIZE_CHANGE = 0.09
 """Between neighbours. What is left of a code without its end bar is narrower by 16% or more."""
 
@@ -40,30 +41,82 @@ def find_runs(
     doubted = [mark for mark in marks if mark.doubt is not None]
     chains = _chains(sure)
     twins = find_twins(marks, {mark for chain in chains if len(chain) > 1 for mark in chain})
+    in_mirror = [bearing.mirrored for bearing in twins.bearings.values()]
+    evidence = _Evidence(pyramid, twins.bearings, is_card, mode(in_mirror) if in_mirror else mirrored)
     runs = []
     for chain in chains:
         doubts = dict.fromkeys(_odd_sizes(chain), Doubt.COVERED)
-        doubts |= {mark: Doubt.DISAGREES for mark in chain if mark in twins.disputed}
-        doubted += [mark.doubted(doubt) for mark, doubt in doubts.items()]
-        for part in _parts([mark for mark in chain if mark not in doubts], twins.bearings):
-            known = [twins.bearings[mark] for mark in part if mark in twins.bearings]
-            if len(part) > 1:
-                bearing = _by_vote(pyramid, part, known, is_card)
-            elif known:
-                bearing = _by_twin(pyramid, part[0], known[0])
-            else:
-                bearing = _by_corner(pyramid, part[0], mirrored)
-            if bearing is None:
-                doubted += [mark.doubted(Doubt.DIRECTION) for mark in part]
-            else:
-                turned = tuple(mark.facing(bearing.direction) for mark in part)
-                runs.append(Run(turned, bearing.mirrored, whole=bool(known)))
+        doubts |= dict.fromkeys(twins.disputed.intersection(chain), Doubt.DISAGREES)
+        sound = [mark for mark in chain if mark not in doubts]
+        if run := evidence.together(sound):
+            runs.append(run)
+        else:
+            alone = {mark: evidence.alone(mark) for mark in sound}
+            runs += [run for run in alone.values() if run]
+            doubts |= {mark: Doubt.DIRECTION for mark, run in alone.items() if not run}
+        doubted += [mark.doubted(doubts[mark]) for mark in chain if mark in doubts]
     return runs, doubted
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    pyramid: Pyramid
+    bearings: Mapping[Mark, Bearing]
+    is_card: Callable[[str], bool]
+    mirrored: bool | None
+
+    def together(self, chain: Sequence[Mark]) -> Run | None:
+        """The chain as one run, if it is overlapping cards and their direction is clear."""
+        paired = [self.bearings[mark] for mark in chain if mark in self.bearings]
+        if len(chain) < 2 or len(paired) == len(chain):
+            return None
+        forward = chain[len(chain) // 2].step
+        sides = side_votes(self.pyramid, [mark.facing(forward) for mark in chain])
+        votes = [side + self._votes(mark, forward) for side, mark in zip(sides, chain, strict=True)]
+        way = 1 if sum(votes) > 0 else -1
+        dissent = -sum(way * vote for vote in votes if way * vote < 0)
+        if abs(sum(votes)) < max(_VOTES_NEEDED, 2 * dissent):
+            return None
+        # A few codes may lie together by chance, facing either way, so each must speak for itself.
+        if len(chain) < _SURELY_A_COLUMN and any(way * vote <= 0 for vote in votes):
+            return None
+        marks = tuple(mark.facing(way * forward) for mark in chain)
+        if paired:
+            return Run(marks, paired[0].mirrored, whole=True)
+        ends = {find_corner(self.pyramid, mark).end for mark in (marks[0], marks[-1])} - {0}
+        return Run(marks, ends == {1} if len(ends) == 1 else None, whole=False)
+
+    def _votes(self, mark: Mark, forward: complex) -> int:
+        modules = mark.facing(forward).modules
+        votes = _TABLE_VOTES * (self.is_card(modules) - self.is_card(modules[::-1]))
+        if bearing := self.bearings.get(mark):
+            votes += _TWIN_VOTES if (bearing.direction / forward).real > 0 else -_TWIN_VOTES
+        return votes
+
+    def alone(self, mark: Mark) -> Run | None:
+        """The mark as a run of one, if its twin or its card's corner gives its direction."""
+        bearing = self.bearings.get(mark) or self._by_corner(mark)
+        if bearing is None:
+            return None
+        turned = mark.facing(bearing.direction)
+        if side_votes(self.pyramid, [turned]) == [-1]:
+            return None
+        return Run((turned,), bearing.mirrored, whole=mark in self.bearings)
+
+    def _by_corner(self, mark: Mark) -> Bearing | None:
+        corner = find_corner(self.pyramid, mark)
+        if corner.side:
+            mirrored = corner.side == corner.end if corner.end else None
+            contradicted = {mirrored, self.mirrored} == {True, False}
+            return None if contradicted else Bearing(corner.side * mark.step, mirrored)
+        if corner.end and self.mirrored is not None:
+            return Bearing((corner.end if self.mirrored else -corner.end) * mark.step, None)
+        return None
 
 
 def _chains(marks: Sequence[Mark]) -> list[list[Mark]]:
     """Group the marks that lie close above one another, each group in order from one end to the other."""
-    centre, step = np.array([mark.centre for mark in marks]), np.array([mark.step for mark in marks])
+    centre, step = places(marks)
     ways, change = (centre - centre[:, None]) / step[:, None], step / step[:, None]
     across, along = np.abs(ways.real), np.abs(ways.imag)
     near = (along < 40 * MM) & (across < np.minimum(11 * MM + 0.35 * along, 19 * MM))
@@ -91,42 +144,3 @@ def _odd_sizes(chain: Sequence[Mark]) -> list[Mark]:
         if abs(mark.size / usual - 1) > _MOST_SIZE_CHANGE:
             odd.append(mark)
     return odd
-
-
-def _parts(chain: list[Mark], bearings: dict[Mark, Bearing]) -> list[list[Mark]]:
-    """A chain as it is, unless it is only the ends of whole cards that lie near each other."""
-    return [[mark] for mark in chain] if all(mark in bearings for mark in chain) else [chain]
-
-
-def _by_vote(
-    pyramid: Pyramid, chain: Sequence[Mark], known: Sequence[Bearing], is_card: Callable[[str], bool]
-) -> Bearing | None:
-    forward = chain[len(chain) // 2].step
-    marks = [mark.facing(forward) for mark in chain]
-    votes = side_votes(pyramid, marks)
-    votes += [_TWIN_VOTES if (bearing.direction / forward).real > 0 else -_TWIN_VOTES for bearing in known]
-    votes += [_TABLE_VOTES * (is_card(mark.modules) - is_card(mark.modules[::-1])) for mark in marks]
-    ayes, noes = sum(vote for vote in votes if vote > 0), -sum(vote for vote in votes if vote < 0)
-    if abs(ayes - noes) < _VOTES_NEEDED or 3 * min(ayes, noes) > max(ayes, noes):
-        return None
-    way = 1 if ayes > noes else -1
-    if known:
-        return Bearing(way * forward, known[0].mirrored)
-    ends = {find_corner(pyramid, mark).end for mark in (marks[0], marks[-1])} - {0}
-    return Bearing(way * forward, ends.pop() == way if len(ends) == 1 else None)
-
-
-def _by_twin(pyramid: Pyramid, mark: Mark, bearing: Bearing) -> Bearing | None:
-    """The twin's word, unless the card's own side says otherwise."""
-    return None if side_votes(pyramid, [mark.facing(bearing.direction)]) == [-1] else bearing
-
-
-def _by_corner(pyramid: Pyramid, mark: Mark, mirrored: bool | None) -> Bearing | None:
-    corner = find_corner(pyramid, mark)
-    if corner.side:
-        return Bearing(corner.side * mark.step, corner.side == corner.end if corner.end else None)
-    if corner.end and mirrored is not None:
-        way = corner.end if mirrored else -corner.end
-        if side_votes(pyramid, [mark]) != [-way]:
-            return Bearing(way * mark.step, None)
-    return None

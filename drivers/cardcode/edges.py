@@ -11,14 +11,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from drivers.cardcode.card import NEAR_SIDE
-from drivers.cardcode.marks import Mark
-from drivers.cardcode.sampling import Floats, Pyramid, spaced
+from drivers.cardcode.marks import Mark, places
+from drivers.cardcode.sampling import Flags, Floats, Pyramid, spaced
 
 _FAINTEST_EDGE = 0.05
 """As a share of the paper's brightness."""
 _CLEARLY = 2.5
 """How many times stronger an edge must be than what lies at the same place on the other side."""
-_ACROSS = spaced(36, 73)
+_REACH = 36
+_ACROSS = spaced(_REACH, 2 * _REACH + 1)
 _ALONG = spaced(20, 41)
 
 
@@ -36,45 +37,50 @@ def side_votes(pyramid: Pyramid, marks: Sequence[Mark]) -> list[int]:
     """For each mark: 1 if its card seems to end on the side that it steps towards, -1 on the other, or 0."""
     lines = _surroundings(pyramid, marks, spaced(2, 5)).mean(axis=1)
     changes = _changes(lines)
-    ahead, behind = (changes[:, _between(_ACROSS, way * 19, way * 33)].max(axis=1) for way in (1, -1))
+    ahead, behind = (changes[:, _around(_ACROSS, way * 26, 7)].max(axis=1) for way in (1, -1))
     return [_clearer(one, other) for one, other in zip(ahead.tolist(), behind.tolist(), strict=True)]
 
 
 def find_corner(pyramid: Pyramid, mark: Mark) -> Corner:
     """Look for both edges beside a code that has no twin or neighbour to go by."""
     [patch] = _surroundings(pyramid, [mark], _ALONG)
-
-    def side_edge(way: int, start: float, stop: float, slack: float) -> float:
-        line = patch[_between(_ALONG, start, stop)].mean(axis=0)
-        return float(
-            _changes(line)[_between(_ACROSS, way * NEAR_SIDE - slack, way * NEAR_SIDE + slack)].max()
-        )
-
-    def end_edge(way: int, start: float, stop: float) -> float:
-        line = patch[:, _between(_ACROSS, start, stop)].mean(axis=1)
-        near = _between(_ALONG, way * (mark.height / 2 - 1), way * (mark.height / 2 + 3))
-        return float(_changes(line)[near].max())
-
     # A court card's frame runs just under the code, but unlike the card's end it stops short of the side.
-    ends = {way: min(end_edge(way, -21, -17), end_edge(way, 17, 21)) for way in (1, -1)}
+    ends = {way: min(_end_edge(patch, mark, way, u) for u in (-19, 19)) for way in (1, -1)}
     end = _clearer(ends[1], ends[-1])
-    for way in (1, -1):
-        seen = side_edge(way, -2, 2, 2.5)
-        plain = mark.centre - way * (NEAR_SIDE + 8) * mark.step
-        if _clearer(seen, side_edge(-way, -2, 2, 8)) < 1 or not pyramid.holds(np.array(plain)):
-            continue
-        for towards in (end,) if end else (1, -1):
-            runs_on = min(side_edge(way, -towards * v, -towards * (v + 5), 4) for v in (4, 9, 14))
-            if min(runs_on, ends[towards]) > _FAINTEST_EDGE:
-                return Corner(way, end)
+    for side in (1, -1):
+        margin_in_view = pyramid.holds(np.array(mark.centre - side * _REACH * mark.step))
+        if margin_in_view and any(_is_corner(patch, mark, side, way) for way in ((end,) if end else (1, -1))):
+            return Corner(side, end)
     return Corner(0, end)
+
+
+def _is_corner(patch: Floats, mark: Mark, side: int, end: int) -> bool:
+    """Whether the card stops on this side and goes on at the other, as something lying over it would not."""
+    near, far = _side_edge(patch, side, 0, slack=2.5), _side_edge(patch, -side, 0, slack=8)
+    if _clearer(near, far) < 1 or far > 2 * _FAINTEST_EDGE:
+        return False
+    down_the_side = [_side_edge(patch, side, -end * v, slack=4) for v in (6, 11, 16)]
+    along_the_end = [_end_edge(patch, mark, end, side * u) for u in (19, -19, 4 - _REACH)]
+    return min(down_the_side + along_the_end) > _FAINTEST_EDGE and along_the_end[2] > along_the_end[1] / 2
+
+
+def _side_edge(patch: Floats, side: int, v: float, *, slack: float) -> float:
+    """The strongest edge where the card's near side would be, level with `v`."""
+    line = patch[_around(_ALONG, v, 2)].mean(axis=0)
+    return float(_changes(line)[_around(_ACROSS, side * NEAR_SIDE, slack)].max())
+
+
+def _end_edge(patch: Floats, mark: Mark, end: int, u: float) -> float:
+    """The strongest edge where the card's end would be, at `u` along it."""
+    line = patch[:, _around(_ACROSS, u, 2)].mean(axis=1)
+    return float(_changes(line)[_around(_ALONG, end * (mark.height / 2 + 1), max(2, abs(u) / 9))].max())
 
 
 def _surroundings(pyramid: Pyramid, marks: Sequence[Mark], vs: Floats) -> Floats:
     """Brightness round each mark, as a share of that of the paper at its ends."""
-    centre, step = np.array([mark.centre for mark in marks]), np.array([mark.step for mark in marks])
+    centre, step = places(marks)
     patches = pyramid.patches(centre, step, _ACROSS, vs, detail=0.9)
-    paper = patches[:, len(vs) // 2, _between(np.abs(_ACROSS), 8, 10)].mean(axis=1)
+    paper = patches[:, len(vs) // 2, _around(np.abs(_ACROSS), 9, 1)].mean(axis=1)
     relative: Floats = patches / (paper[:, None, None] + 1)
     return relative
 
@@ -85,8 +91,9 @@ def _changes(lines: Floats) -> Floats:
     return changes
 
 
-def _between(places: Floats, one: float, other: float) -> list[int]:
-    return [int(n) for n in np.flatnonzero((places >= min(one, other)) & (places <= max(one, other)))]
+def _around(values: Floats, middle: float, reach: float) -> Flags:
+    near: Flags = np.abs(values - middle) <= reach
+    return near
 
 
 def _clearer(one: float, other: float) -> int:

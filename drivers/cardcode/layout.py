@@ -11,7 +11,7 @@ from itertools import pairwise
 from drivers.cardcode.card import MM, TWIN_ACROSS, TWIN_ALONG
 from drivers.cardcode.direction import Run
 from drivers.cardcode.marks import Mark
-from drivers.cardcode.twins import could_be_twins
+from drivers.cardcode.twins import could_be_ends
 
 
 @dataclass(frozen=True)
@@ -51,24 +51,14 @@ def _each_card_once(frame: Layout, runs: Sequence[Run]) -> list[Run]:
         marks = []
         for mark in sorted(run.marks, key=lambda mark: frame.way(run.marks[0], mark).imag):
             same = counted.setdefault(mark.modules, [])
-            twin = next((other for other in same if _same_card(mark, other)), None)
-            if twin:
-                same.remove(twin)
+            if twins := [other for other in same if could_be_ends(mark, other)]:
+                same.remove(min(twins, key=lambda other: abs(mark.way_to(other).real + TWIN_ACROSS)))
             else:
                 same.append(mark)
                 marks.append(mark)
         if marks:
             kept.append(replace(run, marks=tuple(marks)))
     return kept
-
-
-def _same_card(one: Mark, other: Mark) -> bool:
-    """Whether two marks that name one card are its two ends. Movement can skew them a long way."""
-    return _opposed(one, other) and could_be_twins(one, other, slack=22 * MM)
-
-
-def _opposed(one: Mark, other: Mark) -> bool:
-    return (one.step / other.step).real < 0
 
 
 def _joined(frame: Layout, runs: list[Run]) -> list[Run]:
@@ -93,7 +83,7 @@ def _joined(frame: Layout, runs: list[Run]) -> list[Run]:
 def _as_continuing(frame: Layout, upper: Run, lower: Run) -> tuple[Mark, ...]:
     """The lower run's marks, or for a card read only by its bottom code, the place of its top one."""
     mark = lower.marks[0]
-    if len(lower.marks) > 1 or len(upper.marks) == 1 or not _opposed(upper.marks[-1], mark):
+    if len(lower.marks) > 1 or len(upper.marks) == 1 or not mark.opposes(upper.marks[-1]):
         return lower.marks
     way = complex(-TWIN_ACROSS, -TWIN_ALONG if frame.mirrored else TWIN_ALONG)
     return (replace(mark, centre=mark.centre + way * mark.step, step=-mark.step),)
@@ -101,7 +91,7 @@ def _as_continuing(frame: Layout, upper: Run, lower: Run) -> tuple[Mark, ...]:
 
 def _gap(frame: Layout, above: Mark, below: Mark) -> float | None:
     """How far it is from one to the other, if they could be in one column."""
-    if _opposed(above, below) or not above.resembles(below, degrees=30, ratio=1.4):
+    if above.opposes(below) or not above.resembles(below, degrees=30, ratio=1.4):
         return None
     way = frame.way(above, below)
     in_line = -8 * MM < way.imag < 90 * MM and abs(way.real) < min(24 * MM + 0.2 * way.imag, 34 * MM)

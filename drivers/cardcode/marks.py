@@ -6,6 +6,7 @@ mark is sure only if one pattern explains all of it, top half and bottom half, f
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -55,6 +56,8 @@ class Mark:
     """The best pattern, which is only a guess if there is a `doubt`."""
     lead: float
     """How many times better it fits than the next best."""
+    blemish: float
+    """The most that any one module is too dark or too pale, as a share of the ink."""
     doubt: Doubt | None
 
     @property
@@ -66,6 +69,9 @@ class Mark:
         """The same mark, read from its other end."""
         return replace(self, step=-self.step, modules=self.modules[::-1])
 
+    def opposes(self, other: Mark) -> bool:
+        return (self.step / other.step).real < 0
+
     def facing(self, direction: complex) -> Mark:
         """The same mark, read whichever way is nearer to this direction."""
         return self if (self.step / direction).real > 0 else self.turned()
@@ -75,7 +81,7 @@ class Mark:
 
     def way_to(self, other: Mark) -> complex:
         """Where the other lies, in modules across and along the bars, by the two marks' mean step."""
-        sign = 1 if (other.step / self.step).real > 0 else -1
+        sign = -1 if self.opposes(other) else 1
         return (other.centre - self.centre) / ((self.step + sign * other.step) / 2)
 
     def resembles(self, other: Mark, *, degrees: float, ratio: float) -> bool:
@@ -98,17 +104,31 @@ def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[
     code_like &= (fits.misfit < _CODE_LIKE_MISFIT) & (fits.pattern != bank.patterns.index(BLOT))
     return [
         Mark(
-            complex(centre[n]), complex(step[n]), float(height[n]), bank.patterns[pattern], float(lead), doubt
+            complex(centre[n]),
+            complex(step[n]),
+            float(height[n]),
+            bank.patterns[fits.pattern[n]],
+            float(fits.lead[n]),
+            float(fits.blemish[n]),
+            doubts[n],
         )
-        for n, (pattern, lead, doubt) in enumerate(zip(fits.pattern, fits.lead, doubts, strict=True))
-        if code_like[n]
+        for n in np.flatnonzero(code_like)
     ]
 
 
-def within_picture(pyramid: Pyramid, mark: Mark) -> bool:
-    """Whether there is room at both ends to see that no more bars follow."""
-    reach = (CODE_WIDTH / 2 + 3.5) * mark.step
-    return bool(pyramid.holds(np.array([mark.centre - reach, mark.centre + reach])).all())
+def doubt_cut_off(pyramid: Pyramid, marks: Sequence[Mark]) -> list[Mark]:
+    """Doubt the marks that have no room at one end to show that no more bars follow."""
+    centre, step = places(marks)
+    reach = (CODE_WIDTH / 2 + 3.5) * step
+    whole = pyramid.holds(centre - reach) & pyramid.holds(centre + reach)
+    return [mark if whole[n] else mark.doubted(Doubt.CUT_OFF) for n, mark in enumerate(marks)]
+
+
+def places(marks: Sequence[Mark]) -> tuple[Points, Points]:
+    """The marks' centres and steps."""
+    return np.array([mark.centre for mark in marks], complex), np.array(
+        [mark.step for mark in marks], complex
+    )
 
 
 def _rows(pyramid: Pyramid, centre: Points, step: Points, height: Floats, count: int) -> Floats:
@@ -138,8 +158,8 @@ def _doubts(fits: Fits, uneven: Floats, size: Floats, height: Floats) -> list[Do
 def apart(marks: list[Mark]) -> list[Mark]:
     """Of marks that overlap keep one: a sure one before a doubted, and the whole of a code before a part."""
     ranked = sorted(marks, key=lambda mark: (mark.doubt is not None, -mark.size * mark.lead**0.1))
-    centre = np.array([mark.centre for mark in ranked])
-    ways = (centre - centre[:, None]) / np.array([mark.step for mark in ranked])[:, None]
+    centre, step = places(ranked)
+    ways = (centre - centre[:, None]) / step[:, None]
     covers = (np.abs(ways.real) < 0.6 * CODE_WIDTH) & (np.abs(ways.imag) < 0.6 * CODE_HEIGHT)
     kept, hidden = [], np.zeros(len(ranked), bool)
     for n, mark in enumerate(ranked):

@@ -34,9 +34,7 @@ class Outlines:
 
 def square_up(pyramid: Pyramid, centre: Points, step: Points) -> Points:
     """Turn rough steps until they lie square across the stripes."""
-    for _ in range(2):
-        step = _squared(step, lean(pyramid.patches(centre, step, spaced(8, 17), spaced(3.5, 8), detail=1)))
-    return step
+    return _squared(step, lean(pyramid.patches(centre, step, spaced(8, 17), spaced(3.5, 8), detail=1)))
 
 
 def find_outlines(pyramid: Pyramid, bank: PatternBank, centre: Points, step: Points) -> Outlines:
@@ -101,16 +99,16 @@ def _distinct(centre: Points, step: Points, likeness: Floats) -> Indices:
     same = (
         (np.abs(apart.real) < 0.8) & (np.abs(apart.imag) < 3.5) & (np.abs(size[:, None] - size) < 0.1 * size)
     )
-    return order[~np.tril(same, -1).any(axis=1)]
+    return order[np.flatnonzero(~np.tril(same, -1).any(axis=1))]
 
 
 def _measured(pyramid: Pyramid, centre: Points, step: Points) -> Outlines:
     """Find where the bars begin and end, move to their middle, and square up to their whole length."""
-    rows = spaced(8, 25)
+    rows = spaced(8, 17)
     pitch, middle = float(rows[1] - rows[0]), len(rows) // 2
-    patches = pyramid.patches(centre, step, spaced(7, 29), rows, detail=DETAIL)
+    patches = pyramid.patches(centre, step, spaced(7, 22), rows, detail=DETAIL)
     bars = patches[:, :, 1:] - patches[:, :, :-1]
-    model = bars[:, middle - 1 : middle + 2].mean(axis=1)
+    model = (bars[:, middle - 1] + bars[:, middle + 1]) / 4 + bars[:, middle] / 2
     alike = np.einsum("nvu,nu->nv", bars, model) / np.maximum((model * model).sum(axis=1), 1)[:, None]
     alike *= pyramid.holds(centre[:, None] + 1j * step[:, None] * rows)
     above, below = _reach(alike[:, middle::-1]) * pitch, _reach(alike[:, middle:]) * pitch

@@ -25,7 +25,7 @@ BLOT = "1" * 13
 _BOUNDS = np.concatenate([[-CODE_WIDTH / 2], np.arange(-5.5, 6), [CODE_WIDTH / 2]])
 _OUT_OF_FOCUS = [(spread, 0.0) for spread in (0.2, 0.3, 0.4, 0.5, 0.6, 0.72, 0.86, 1.05)]
 _MOVING = [(0.3, smear) for smear in (1.6, 2.1, 2.6, 3.2, 4.0)]
-"""Movement of over two modules turns bars into gaps, so it must be drawn too or it passes for another card."""
+"""Movement of over two modules turns bars into gaps: unless that is drawn, it passes for another card."""
 _BLURS = np.array(_OUT_OF_FOCUS + _MOVING)
 """A standard deviation and a length of smear, in modules."""
 _ROUGH_BLURS = np.array([1, 3, 5])

@@ -15,9 +15,10 @@ from drivers.cardcode.advice import TIGHT_CROP, find_missed, find_problems, noth
 from drivers.cardcode.card import CODE_WIDTH
 from drivers.cardcode.direction import Run, find_runs
 from drivers.cardcode.layout import Layout, lay_out
-from drivers.cardcode.marks import Doubt, Mark, within_picture
+from drivers.cardcode.marks import Mark, doubt_cut_off
 from drivers.cardcode.patterns import ALL_PATTERNS, PatternBank
 from drivers.cardcode.reading import Code, Reading, Unread
+from drivers.cardcode.safeguards import screen
 from drivers.cardcode.sampling import Grey, Pyramid
 from drivers.cardcode.search import find_marks
 from drivers.cardcode.table import CodeTable
@@ -47,7 +48,7 @@ class CardReader:
         if crop := _tight_crop(pyramid, marks, mirrored):
             reading = self._reading([Run((crop,), mirrored, whole=False)], [], mirrored)
             return replace(reading, tight_crop=True, problems=(TIGHT_CROP, *reading.problems))
-        runs, doubted = find_runs(pyramid, _uncut(pyramid, marks), self._is_card, mirrored)
+        runs, doubted = find_runs(pyramid, doubt_cut_off(pyramid, marks), self._is_card, mirrored)
         reading = self._reading(runs, doubted, mirrored)
         if reading.codes or reading.problems:
             return reading
@@ -56,7 +57,7 @@ class CardReader:
     def read_modules(self, image: NDArray[Any], *, mirrored: bool | None = None) -> str | None:
         """The 13 modules of the one card in view, whatever its deck. None unless there is exactly one."""
         pyramid = Pyramid(_grey(image))
-        marks = _uncut(pyramid, find_marks(pyramid, _bank_of(frozenset(ALL_PATTERNS))))
+        marks = doubt_cut_off(pyramid, find_marks(pyramid, _bank_of(frozenset(ALL_PATTERNS))))
         runs, _ = find_runs(pyramid, marks, lambda _: True, mirrored)
         cards = lay_out(runs, mirrored).marks
         return cards[0].modules if len(cards) == 1 else None
@@ -65,10 +66,9 @@ class CardReader:
         return self._table.card_for(modules) is not None
 
     def _reading(self, runs: Sequence[Run], doubted: Sequence[Mark], mirrored: bool | None) -> Reading:
-        foreign = [mark for run in runs for mark in run.marks if not self._is_card(mark.modules)]
-        known = [replace(run, marks=tuple(mark for mark in run.marks if mark not in foreign)) for run in runs]
-        layout = lay_out([run for run in known if run.marks], mirrored)
-        missed = find_missed(layout, [*doubted, *(mark.doubted(Doubt.UNKNOWN) for mark in foreign)])
+        trusted, suspect = screen(runs, self._is_card)
+        layout = lay_out(trusted, mirrored)
+        missed = find_missed(layout, [*doubted, *suspect])
         codes = self._codes(layout)
         return Reading(
             codes=codes,
@@ -108,11 +108,6 @@ def _grey(image: NDArray[Any]) -> Grey:
     if image.shape[2:] in ((3,), (4,)):
         image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     return np.ascontiguousarray(image.reshape(image.shape[:2]))
-
-
-def _uncut(pyramid: Pyramid, marks: Sequence[Mark]) -> list[Mark]:
-    """The marks, with those that may run on beyond the picture doubted."""
-    return [mark if within_picture(pyramid, mark) else mark.doubted(Doubt.CUT_OFF) for mark in marks]
 
 
 def _tight_crop(pyramid: Pyramid, marks: Sequence[Mark], mirrored: bool | None) -> Mark | None:

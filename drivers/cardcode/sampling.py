@@ -5,6 +5,7 @@ unit along it, so that its point (u, v) lies at ``centre + (u + vj) * step``. Tu
 patch are then plain arithmetic.
 """
 
+import functools
 from typing import Any
 
 import cv2
@@ -27,9 +28,12 @@ def halved(image: NDArray[Any]) -> NDArray[Any]:
     return cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
+@functools.cache
 def spaced(reach: float, count: int) -> Floats:
     """`count` evenly spaced numbers from -`reach` to `reach`."""
-    return np.linspace(-reach, reach, count, dtype=np.float32)
+    numbers = np.linspace(-reach, reach, count, dtype=np.float32)
+    numbers.flags.writeable = False
+    return numbers
 
 
 class Pyramid:
@@ -48,7 +52,8 @@ class Pyramid:
     def holds(self, points: Points) -> Flags:
         """Which of these places are inside the picture."""
         x, y = points.real, points.imag
-        return (x >= 0) & (x <= self.width - 1) & (y >= 0) & (y <= self.height - 1)
+        inside: Flags = (x >= 0) & (x <= self.width - 1) & (y >= 0) & (y <= self.height - 1)
+        return inside
 
     def patches(
         self,
@@ -74,7 +79,7 @@ class Pyramid:
         for shrink in set(shrinks.tolist()):
             chosen = shrinks == shrink
             origin = centre[chosen] - (shrink - 1) * (0.5 + 0.5j)
-            axes = np.stack([origin, step[chosen], down[chosen]], axis=1) / shrink
+            axes = np.array([origin, step[chosen], down[chosen]]).T / shrink
             xs, ys = (part.astype(np.float32) @ grid.reshape(3, -1) for part in (axes.real, axes.imag))
             level = self.levels[shrink]
             patches[chosen] = cv2.remap(level, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH, TWIN_ACROSS, TWIN_ALONG
-from drivers.cardcode.marks import Mark, apart, read_marks
+from drivers.cardcode.marks import Mark, apart, places, read_marks
 from drivers.cardcode.outlines import find_outlines, square_up
 from drivers.cardcode.patterns import PatternBank
 from drivers.cardcode.sampling import Points, Pyramid
@@ -45,7 +45,7 @@ def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[Mark]:
 
 def _likely_places(pyramid: Pyramid, sure: Sequence[Mark]) -> tuple[Points, Points]:
     """Places above and below these marks, and where a twin would be, at which nothing has been read."""
-    known, steps = np.array([mark.centre for mark in sure]), np.array([mark.step for mark in sure])
+    known, steps = places(sure)
     ways = _IN_COLUMN if len(sure) > 2 else np.concatenate([_IN_COLUMN, _AT_TWIN])
     centre, step = (known[:, None] + steps[:, None] * ways).ravel(), steps.repeat(len(ways))
     from_known = (centre[:, None] - known) * (1 / steps)

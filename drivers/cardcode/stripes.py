@@ -12,6 +12,7 @@ from drivers.cardcode.sampling import Floats, Grey, Points, Pyramid, halved
 
 _CELL = 4
 _WINDOW = (3, 3)
+_NEIGHBOURS = np.ones(_WINDOW, np.uint8)
 _FAINTEST = 0.03
 """The least change from pixel to pixel, as a share of the brightness there."""
 _MOST_PER_LEVEL = 500
@@ -40,10 +41,13 @@ def _striped_places(level: Grey) -> tuple[Points, Floats]:
     brightness = cv2.boxFilter(cells, cv2.CV_32F, _WINDOW)
     # An edge changes one way only, where bars go down and up again: take the net change away.
     net = cv2.magnitude(*(cv2.Sobel(cells, cv2.CV_32F, dx, 1 - dx, scale=1 / 40) for dx in (0, 1)))
-    strength = (cv2.magnitude(straight, slanting) - cv2.dilate(net, None)) / (brightness + 20)
+    strength = (cv2.magnitude(straight, slanting) - cv2.dilate(net, _NEIGHBOURS)) / (brightness + 20)
     strength = cv2.GaussianBlur(strength, (3, 3), 0)
-    peaks = np.flatnonzero((strength >= cv2.dilate(strength, None)) & (strength > _FAINTEST))
-    peaks = peaks[np.argsort(-strength.ravel()[peaks])[:_MOST_PER_LEVEL]]
+    peaks = np.flatnonzero((strength >= cv2.dilate(strength, _NEIGHBOURS)) & (strength > _FAINTEST))
+    if len(peaks) > _MOST_PER_LEVEL:
+        # A striped cloth is striped all over, where a code stands out from what is round it.
+        prominence = strength - 1.5 * cv2.blur(strength, (15, 15))
+        peaks = peaks[np.argsort(-prominence.ravel()[peaks])[:_MOST_PER_LEVEL]]
     rows, columns = np.divmod(peaks, strength.shape[1])
     angles = np.arctan2(slanting[rows, columns], straight[rows, columns]) / 2
     return (columns + 0.5) * _CELL + (rows + 0.5) * _CELL * 1j, angles

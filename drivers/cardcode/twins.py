@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from drivers.cardcode.card import MM, TWIN_ACROSS, TWIN_ALONG
-from drivers.cardcode.marks import Doubt, Mark
+from drivers.cardcode.marks import Mark, places
 
 _ACROSS = (13 * MM, 34 * MM)
 _ALONG = (58 * MM, 115 * MM)
@@ -39,6 +39,12 @@ def could_be_twins(one: Mark, other: Mark, *, slack: float = 0) -> bool:
     way = one.way_to(other)
     placed = _ACROSS[0] - slack < abs(way.real) < _ACROSS[1] + slack and _ALONG[0] < abs(way.imag) < _ALONG[1]
     return placed and one.resembles(other, degrees=18, ratio=1.4)
+
+
+def could_be_ends(one: Mark, other: Mark) -> bool:
+    """The same, for two marks already turned the right way. Movement can skew them a long way."""
+    towards_far_side = one.way_to(other).real < 9 * MM
+    return one.opposes(other) and towards_far_side and could_be_twins(one, other, slack=22 * MM)
 
 
 def find_twins(marks: Sequence[Mark], in_columns: set[Mark]) -> Twins:
@@ -73,7 +79,7 @@ def _disputes(twin: Mark, mark: Mark, *, alone: bool) -> bool:
 
 def _possible_pairs(marks: Sequence[Mark]) -> Iterator[tuple[Mark, Mark]]:
     """A sure mark and any other, placed as twins, with no other code on the face between them."""
-    centre, step = np.array([mark.centre for mark in marks]), np.array([mark.step for mark in marks])
+    centre, step = places(marks)
     sure = np.flatnonzero([mark.doubt is None for mark in marks])
     ways = (centre - centre[sure, None]) / step[sure, None]
     across, along = np.abs(ways.real), np.abs(ways.imag)
