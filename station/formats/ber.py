@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from station.bridge import SEATS, Board, Deal
 from station.errors import InputError
 from station.formats.hands import DealFile, deal_of_holders
-from station.formats.records import read_records
+from station.formats.records import read_records, unspaced
 
 _DIGITS = b"1234"
 
 
 def read(text: str, first: int) -> DealFile:
-    return DealFile(read_records("".join(text.split()).encode(), 52, first, _decode))
+    return DealFile(read_records(unspaced(text), 52, first, _decode))
 
 
 def write(boards: Sequence[Board]) -> bytes:

@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from station.bridge import Contract, Markings, Played, Player, Seat
 from station.bridge.cards import plain_suits
@@ -103,7 +104,7 @@ def _add_rows(draft: Draft, records: list[tuple[str, _Record]], columns: Mapping
     for place, record in records:
         with at(place):
             _take_apart(record)
-        if contract := _contract(record):
+        if contract := _contract(record.get("contract", "")[:40]):
             results.append((contract, record["result"]))
     column = ResultColumn(results, headed_made="made" in columns)
     for place, record in records:
@@ -132,9 +133,10 @@ def _take_apart(record: _Record) -> None:
         record["declarer"], record["beside"] = declarer, (match["tricks"] or "").replace(" ", "")
 
 
-def _contract(record: _Record) -> Contract | None:
+@lru_cache(maxsize=512)
+def _contract(text: str) -> Contract | None:
     with contextlib.suppress(InputError):
-        return Contract.parse(record.get("contract", ""))
+        return Contract.parse(text)
     return None
 
 
@@ -151,7 +153,7 @@ def _row(place: str, record: _Record, column: ResultColumn) -> Row:
         ns_award=record.get("ns_award", ""),
         ew_award=record.get("ew_award", ""),
     )
-    if contract := _contract(record):
+    if contract := _contract(record.get("contract", "")[:40]):
         result = column.tricks(contract, cell("result"), as_integer(cells.ns_score or cells.ew_score))
         cells = replace(cells, tricks=_agreed(contract, cell("beside"), cell("tricks"), result))
     return Row(
@@ -211,7 +213,7 @@ def _check_signs(draft: Draft) -> None:
     for row in draft.rows:
         vulnerable = draft.markings_of(row.board).vulnerability
         with at(row.place):
-            outcome = read_outcome(row.cells, vulnerable, lambda _: None)
+            outcome, _ = read_outcome(row.cells, vulnerable)
         if isinstance(outcome, Played) and (expected := outcome.expected_ns_score(vulnerable)):
             right += outcome.ns_score == expected
             reversed_at += [row.place] * (outcome.ns_score == -expected)

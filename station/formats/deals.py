@@ -13,7 +13,7 @@ from station.formats.draft import abridged
 from station.formats.files import check_size
 from station.formats.hands import DealFile
 from station.formats.records import check_count
-from station.formats.text import decode_text
+from station.formats.text import OPENING, decode_text
 from station.formats.values import at
 from station.limits import MAX_BOARD_NUMBER
 
@@ -118,18 +118,19 @@ def _read_text(data: bytes, first: int | None) -> DealFile:
     text = decode_text(data, long_lines=True)
     if not text.strip():
         raise InputError("the file is empty")
-    if usebio.is_xml(text):
+    opening = text[:OPENING]
+    if usebio.is_xml(opening):
         return usebio.read_hands(data)
-    if pbn_syntax.is_pbn(text):
+    if pbn_syntax.is_pbn(opening):
         return pbn.read(text)
-    if dlm.is_dlm(text):
+    if dlm.is_dlm(opening):
         return dlm.read(text)
-    if lin.is_lin(text):
+    if lin.is_lin(opening):
         return lin.read(text)
     if re.match(r"\s*[0-9]{26}", text):
         is_ber = sum(digit in "1234" for digit in text.lstrip()[:52]) > 48
         return ber.read(text, first or 1) if is_ber else dup.read_digits_only(text, first or 1)
-    if bhg.is_bhg(text):
+    if bhg.is_bhg(opening):
         return bhg.read(text, first)
     raise InputError(f"this is not a deal file: it is none of {', '.join(DEAL_FORMATS).upper()} or USEBIO")
 

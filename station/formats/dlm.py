@@ -8,7 +8,7 @@ from operator import xor
 from station.bridge import SEATS, Board, Deal
 from station.errors import InputError
 from station.formats.hands import DealFile, deal_of_holders
-from station.formats.text import check_line_lengths, one_line
+from station.formats.text import check_lines, one_line
 from station.formats.values import as_integer, at, whole_number
 
 HIGHEST_BOARD = 99
@@ -21,7 +21,7 @@ def is_dlm(text: str) -> bool:
 
 
 def read(text: str) -> DealFile:
-    check_line_lengths(text)
+    check_lines(text)
     values: dict[str, str] = {}
     for match in re.finditer(r"^([^=\n]{1,40})=(.*)", text, re.MULTILINE):
         key = re.sub(r" 0+(?=\d)", " ", " ".join(match[1].lower().split()))

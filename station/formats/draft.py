@@ -65,7 +65,7 @@ class Draft:
     """The movement, if the file has one. It then says who is who, however few results are in."""
     winners: int | None = None
     known_pairs: dict[tuple[str, str, Side | None], Pair] = field(default_factory=dict)
-    """Pairs whose identity is certain, by the section, spelling and direction in which they are found."""
+    """Pairs whose identity is settled, by the section, spelling and direction in which they are found."""
     deals: dict[int, Deal | None] = field(default_factory=dict)
     """None where the file gives one board two deals."""
     markings: dict[int, Markings] = field(default_factory=dict)
@@ -131,9 +131,9 @@ class Draft:
         )
 
     def _pair(self, pairs: Field, section: str, spelling: str, direction: Side | None) -> Pair:
-        return self.known_pairs.get((section, spelling, direction)) or pairs.pair(
-            section, spelling, direction
-        )
+        if (key := (section, spelling, direction)) not in self.known_pairs:
+            self.known_pairs[key] = pairs.pair(*key)
+        return self.known_pairs[key]
 
     def _lines(self, pairs: Field) -> list[TravellerLine]:
         lines: list[TravellerLine] = []
@@ -152,12 +152,10 @@ class Draft:
         return lines
 
     def _line(self, row: Row, pairs: Field, line_id: int) -> TravellerLine | None:
-        def warn(message: str) -> None:
-            self.warnings.append(f"{row.place}: {message}")
-
-        outcome = read_outcome(row.cells, self.markings_of(row.board).vulnerability, warn)
+        outcome, oddity = read_outcome(row.cells, self.markings_of(row.board).vulnerability)
+        if oddity:
+            self.warnings.append(f"{row.place}: {oddity}")
         if outcome is None:
-            warn("no result has been entered")
             return None
         ns = self._pair(pairs, row.section, row.ns, Side.NS)
         ew = self._pair(pairs, row.section, row.ew, Side.EW)
@@ -212,7 +210,7 @@ def player(name: str, member_number: str = "") -> Player | None:
 
 def split_names(text: str) -> list[str]:
     """The names in ``One - Other``, ``One & Other`` or ``One-Other``."""
-    names = re.split(" - | & | and | / |;", text)
+    names = re.split(r"\s(?:[-&/]|and)\s|;", text)
     return text.split("-") if len(names) == 1 and text.count("-") == 1 else names
 
 

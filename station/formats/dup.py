@@ -6,7 +6,7 @@ from station.bridge import Board, Deal
 from station.errors import InputError
 from station.formats import bri, dge
 from station.formats.hands import DealFile
-from station.formats.records import read_records
+from station.formats.records import read_records, unspaced
 from station.formats.values import as_integer
 
 HIGHEST_BOARD = 999
@@ -31,7 +31,7 @@ def read(data: bytes, first: int | None) -> DealFile:
 
 def read_digits_only(text: str, first: int) -> DealFile:
     """The oldest form, which has BRI's digits and nothing else on each line."""
-    return DealFile(read_records("".join(text.split()).encode(), bri.DIGITS, first, bri.decode))
+    return DealFile(read_records(unspaced(text), bri.DIGITS, first, bri.decode))
 
 
 def write(boards: Sequence[Board], *, blind: bool) -> bytes:

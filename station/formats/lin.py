@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from station.bridge import Board, Card, Deal, Markings, Seat, Suit, Vulnerability
 from station.errors import InputError
 from station.formats.hands import DealFile, deal_if_whole, holding
+from station.formats.records import check_count
 from station.formats.text import one_line
 from station.formats.values import at, board_number, vulnerability
 from station.limits import MAX_BOARD_NUMBER, MAX_BOARDS
@@ -15,7 +16,7 @@ _SEATS = (Seat.SOUTH, Seat.WEST, Seat.NORTH, Seat.EAST)
 """The order of the hands, and what the dealer's digit counts."""
 _DEALERS = dict(zip("1234", _SEATS, strict=True))
 _VULNERABLE = dict(zip(Vulnerability, "0neb", strict=True))
-_MOST_BARS = 400 * MAX_BOARDS
+_MOST_BARS = 300 * MAX_BOARDS
 
 
 def is_lin(text: str) -> bool:
@@ -41,8 +42,6 @@ def read(text: str) -> DealFile:
                 boards.append(Board(number, deal, _markings(number, record)))
             else:
                 warnings.append(f"board {number}: only part of a deal is given, so it is left out")
-        if len(boards) + len(warnings) > 2 * MAX_BOARDS:  # A match gives each deal twice.
-            raise InputError(f"there are more deals than the limit of {MAX_BOARDS:,}")
     dealt = {board.number for board in boards}
     warnings += [f"board {number} has no deal" for number in without_deal if number not in dealt]
     title = next((value.partition(",")[0] for key, value in pairs if key == "vg"), "")
@@ -66,7 +65,9 @@ def write(boards: Sequence[Board]) -> bytes:
 def _pairs(text: str) -> Iterator[tuple[str, str]]:
     if text.count("|") + text.count("%") > _MOST_BARS:
         raise InputError(f"there are more fields than the limit of {_MOST_BARS:,}")
-    tokens = (token[1] for token in re.finditer(r"([^|]*)(?:\||\Z)", unquote(text)))
+    text = unquote(text)
+    check_count(text.lower().count("md") // 2)  # A match gives each deal twice.
+    tokens = (token[1] for token in re.finditer(r"([^|]*)(?:\||\Z)", text))
     key = ""
     for token in tokens:
         word = token.strip().lower()

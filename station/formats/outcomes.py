@@ -1,9 +1,9 @@
 """From the cells of a traveller line to its outcome, for every results format."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 
 from station.bridge import (
     AVERAGE,
@@ -23,11 +23,13 @@ from station.bridge import (
     Side,
     Vulnerability,
 )
+from station.bridge.cards import plain_suits
 from station.errors import InputError
 from station.formats.values import as_integer, as_side, fraction, quoted, squeezed, whole_number
 
 _PASSED_OUT = {"P", "PASS", "PASSED", "PASSEDOUT", "PASSOUT", "ALLPASS", "AP", "PO"}
 _NOT_PLAYED = {"NP", "NOTPLAYED", "NOPLAY", "UNPLAYED"}
+_RULED = {"ADJ", "ADJUSTED", "ASSIGNED", "RULED", "RULING", "TD"}
 _AVERAGE = re.compile(r"(?:AVERAGE|AVE|AVG|AV|A)\.? ?(\+|-|=|PLUS|MINUS|)")
 _AVERAGES = {"+": AVERAGE_PLUS, "PLUS": AVERAGE_PLUS, "-": AVERAGE_MINUS, "MINUS": AVERAGE_MINUS}
 _PERCENT = r"([0-9]+(?:[./][0-9]+)?) ?%"
@@ -49,31 +51,32 @@ class Cells:
     ew_award: str = ""
 
 
-def read_outcome(cells: Cells, vulnerability: Vulnerability, warn: Callable[[str], None]) -> Outcome | None:
-    """Return the outcome, or None if nothing has been entered. Raises `InputError`.
+@lru_cache(maxsize=8192)  # The same results recur from table to table.
+def read_outcome(cells: Cells, vulnerability: Vulnerability) -> tuple[Outcome | None, str]:
+    """Return the outcome, None if nothing has been entered, and any warning about it. Raises `InputError`.
 
     A written score is kept even if it contradicts the contract, so that verification can report it.
     """
     if adjusted := _adjusted(cells):
-        return adjusted
+        return adjusted, ""
     words = {squeezed(text) for text in (cells.contract, cells.ns_score, cells.ew_score)}
     if words & _NOT_PLAYED:
-        return NotPlayed()
+        return NotPlayed(), ""
     written = _written_score(cells)
-    if words & _PASSED_OUT or squeezed(cells.contract) in ("", "0"):
-        if written:
-            if words & _PASSED_OUT:
-                warn(f"passed out, yet scored {written:+}; the score is kept")
-            return Played(written)
-        if written is None and not words & _PASSED_OUT:
-            if squeezed(cells.tricks).strip("0"):
-                raise InputError("there are tricks, but neither a contract nor a score")
-            return None
-        return PassedOut()
-    return _played(cells, written, vulnerability, warn)
+    if words & _RULED and written is not None:
+        return Adjusted(Assigned.single(written), Assigned.single(written)), ""
+    if words & _PASSED_OUT:
+        return (Played(written), f"passed out, yet scored {written:+}") if written else (PassedOut(), "")
+    if squeezed(cells.contract) not in ("", "0"):
+        return _with_lead(_played(cells, written, vulnerability), cells.lead)
+    if written is not None:
+        return Played(written) if written else PassedOut(), ""
+    if squeezed(cells.tricks).strip("0"):
+        raise InputError("there are tricks, but neither a contract nor a score")
+    return None, "no result has been entered"
 
 
-def _played(cells: Cells, written: int | None, vul: Vulnerability, warn: Callable[[str], None]) -> Played:
+def _played(cells: Cells, written: int | None, vulnerability: Vulnerability) -> Played:
     contract = Contract.parse(cells.contract)
     declarer, side = _declarer(cells.declarer)
     tricks = read_tricks(cells.tricks, contract)
@@ -81,14 +84,16 @@ def _played(cells: Cells, written: int | None, vul: Vulnerability, warn: Callabl
         if side is None or tricks is None:
             lacking = "declarer" if side is None else "result"
             raise InputError(f"{contract} has no {lacking} and no score, so it cannot be scored")
-        written = contract.ns_score(Seat(side[0]), tricks, vul)
-    lead = None
-    if squeezed(cells.lead):
-        try:
-            lead = Card.parse(cells.lead)
-        except InputError:
-            warn("the lead cannot be read, and is left out")
-    return Played(written, contract, declarer, tricks, lead)
+        written = contract.ns_score(Seat(side[0]), tricks, vulnerability)
+    return Played(written, contract, declarer, tricks)
+
+
+def _with_lead(played: Played, text: str) -> tuple[Played, str]:
+    name = squeezed(plain_suits(text))
+    try:
+        return replace(played, lead=Card.parse(name) if name else None), ""
+    except InputError:
+        return played, "the lead cannot be read, and is left out"
 
 
 def _declarer(text: str) -> tuple[Seat | None, Side | None]:

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from station.errors import InputError
-from station.formats.text import check_line_lengths
+from station.formats.records import check_count
+from station.formats.text import check_lines
 from station.limits import MAX_BOARDS, MAX_LINES
 
 _TOKEN = re.compile(
@@ -28,8 +29,8 @@ _TOKEN = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _ESSENTIAL = {"board", "deal", "dealer", "vulnerable", "scoretable", "scoring"}
-_MOST_TAGS = 60 * MAX_BOARDS
-_MOST_CELLS = 16 * MAX_LINES
+_MOST_TAGS = 40 * MAX_BOARDS
+_MOST_TOKENS = 12 * MAX_LINES
 
 
 @dataclass(slots=True)
@@ -79,9 +80,12 @@ def is_pbn(text: str) -> bool:
 
 def parse(text: str) -> Document:
     """Raises `InputError` where a tag is damaged or a comment swallows the rest of the file."""
-    check_line_lengths(text)
+    check_lines(text)
+    check_count(text.count("[Deal ") // 2)  # A match gives each deal twice.
     scanner = _Scanner()
-    for token in _TOKEN.finditer(text):
+    for count, token in enumerate(_TOKEN.finditer(text)):
+        if count > _MOST_TOKENS:
+            raise InputError(f"the file has more tags and cells than the limit of {_MOST_TOKENS:,}")
         scanner.take(token, last=token.end() >= len(text) - 1)
     blocks = [block for block in scanner.blocks if block]
     if all(len(block) == 1 for block in blocks):  # The file is double spaced.
@@ -139,7 +143,7 @@ class _Scanner:
         self.blocks: list[list[Tag]] = [[]]
         self._line = 1
         self._table: Tag | None = None
-        self._tags = self._cells = 0
+        self._tags = 0
 
     def take(self, token: re.Match[str], *, last: bool) -> None:
         match token.lastgroup:
@@ -176,9 +180,6 @@ class _Scanner:
     def _cell(self, text: str) -> None:
         if self._table is None:
             return
-        self._cells += 1
-        if self._cells > _MOST_CELLS:
-            raise InputError(f"the tables have more cells than the limit of {_MOST_CELLS:,}")
         lines = self._table.section if self.blocks[-1] else self._table.strays
         if not lines or lines[-1][0] != self._line:
             lines.append((self._line, []))

@@ -4,8 +4,10 @@ A row is one player or one pair. Without headings, each column is known by what 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from station.bridge import Player, Side
 from station.errors import InputError
@@ -62,7 +64,18 @@ def read_players(data: bytes, name: str) -> list[ListedPlayer]:
                 listed += _listed(row, columns, headings)
         if not listed:
             raise InputError("there are no players in the file")
-        return listed
+        return _with_partners(listed)
+
+
+def _with_partners(listed: list[ListedPlayer]) -> list[ListedPlayer]:
+    """A pair's number may be written once, beside the first of its two rows."""
+    sizes = Counter((one.section, one.pair, one.side) for one in listed)
+    return listed[:1] + [
+        replace(above, player=one.player)
+        if above.pair and not one.pair and sizes[above.section, above.pair, above.side] == 1
+        else one
+        for above, one in pairwise(listed)
+    ]
 
 
 def _role(heading: str) -> str | None:

@@ -11,14 +11,19 @@ from station.limits import MAX_BOARDS
 def read_records(data: bytes, size: int, first: int, decode: Callable[[bytes], Deal]) -> tuple[Board, ...]:
     """Decode every record, numbering the boards from `first`. Raises `InputError` if one is cut short."""
     count, spare = divmod(len(data), size)
+    check_count(count)
     if data[count * size :].strip(b"\r\n\x1a\x00 "):  # Editors and DOS add these to the end.
         raise InputError(f"board {first + count} is cut short: it has {spare} of its {size} bytes")
-    check_count(count)
     boards = []
     for index in range(count):
         with at(f"board {first + index}"):
             boards.append(Board.standard(first + index, decode(data[index * size : (index + 1) * size])))
     return tuple(boards)
+
+
+def unspaced(text: str) -> bytes:
+    """Records that were saved as text, without the line ends and spaces that an editor puts between them."""
+    return text.encode(errors="replace").translate(None, b" \t\n")
 
 
 def check_count(deals: int) -> None:

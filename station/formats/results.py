@@ -14,7 +14,7 @@ from station.formats import (
 )
 from station.formats.csv_writer import write_ranking
 from station.formats.draft import Draft
-from station.formats.text import decode_text
+from station.formats.text import OPENING, decode_text
 from station.formats.values import at
 from station.scoring import Scores, ScoringOptions
 
@@ -58,6 +58,6 @@ def _draft(data: bytes) -> Draft:
         raise InputError("the file is empty")
     if usebio.is_xml(text):
         return usebio.read_event(data)
-    if pbn_syntax.is_pbn(text):
+    if pbn_syntax.is_pbn(text[:OPENING]):
         return pbn_travellers.read_event(text)
     return csv_travellers.read_event(text)

@@ -4,17 +4,20 @@ import contextlib
 import csv
 import io
 import re
+import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from station.errors import InputError
-from station.formats.text import check_line_lengths
+from station.formats.text import OPENING, check_lines
 from station.limits import MAX_LINES
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADINGS = 40
 _MOST_COLUMNS = 1000
+_NARROW = {ord(char) + 0xFEE0: char for char in string.digits + string.ascii_letters}
+"""East Asian keyboards type full-width letters and digits."""
 _NEEDS_GUARD = re.compile(r"[=+\-@'＝＋－＠]|[\d\W]+$")
 
 
@@ -42,11 +45,11 @@ def read_sheet(text: str, merit: Callable[[Sequence[str]], int]) -> Sheet:
 
     `merit` says how many cells of a row are known headings. If none is, all the rows are data.
     """
-    check_line_lengths(text)
+    check_lines(text)
     text = re.sub(r'\A"?sep=."?(?=\n)', "", text)  # Excel's hint.
-    tops = {mark: _top_rows(text, mark) for mark in _SEPARATORS}
+    tops = {mark: _top_rows(text[:OPENING], mark) for mark in _SEPARATORS}
     best, separator, line = max(
-        ((merit(row.cells), mark, row.line) for mark, rows in tops.items() for row in rows),
+        ((merit(row.cells[:100]), mark, row.line) for mark, rows in tops.items() for row in rows),
         key=lambda found: found[0],
         default=(0, ",", 0),
     )
@@ -85,15 +88,15 @@ def _top_rows(text: str, separator: str) -> list[SheetRow]:
 
 
 def _rows(text: str, separator: str) -> Iterator[SheetRow]:
-    if text.count("\n") > 2 * MAX_LINES or text.count(separator) > 20 * MAX_LINES:
-        raise InputError(f"the sheet is larger than the limit of {MAX_LINES:,} rows of 20 cells")
+    if text.count("\n") > MAX_LINES + _ROWS_ABOVE_HEADINGS or text.count(separator) > 30 * MAX_LINES:
+        raise InputError(f"the sheet is larger than the limit of {MAX_LINES:,} rows of 30 cells")
     reader = csv.reader(io.StringIO(text + "\n", newline=""), delimiter=separator, skipinitialspace=True)
     line, last_line = 1, text.count("\n")
     try:
         for raw in reader:
             if raw and raw[-1].endswith("\n") and reader.line_num > last_line:
                 raise InputError(f"line {line}: a quotation mark is opened and never closed")
-            cells = [_unguarded(cell.strip()) for cell in raw[:_MOST_COLUMNS]]
+            cells = [_plain(cell.strip()) for cell in raw[:_MOST_COLUMNS]]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
@@ -103,7 +106,8 @@ def _rows(text: str, separator: str) -> Iterator[SheetRow]:
         raise InputError(f"line {line}: a quotation mark is opened and never closed") from None
 
 
-def _unguarded(cell: str) -> str:
+def _plain(cell: str) -> str:
+    cell = cell if cell.isascii() else cell.translate(_NARROW)
     if cell.startswith('="') and cell.endswith('"'):  # Another way to keep leading zeros.
         return cell[2:-1]
     return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell[1:]) else cell

@@ -5,8 +5,12 @@ import re
 
 from station.errors import InputError
 from station.formats.files import check_size
-from station.limits import MAX_LINE_LENGTH, MAX_NAME_LENGTH
+from station.limits import MAX_LINE_LENGTH, MAX_LINES, MAX_NAME_LENGTH
 
+OPENING = 1_000_000
+"""How many characters at the start of a text decide what format it is in."""
+
+_MOST_LINES = 2 * MAX_LINES
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -37,16 +41,19 @@ def decode_text(data: bytes, *, long_lines: bool = False, fallback: str = "cp125
             raise InputError(f"this is {kind}")
     text = _decode(data, fallback).replace("\ufeff", "").rstrip("\x00\x1a")  # DOS ends a file with ^Z.
     if "\x00" in text:
-        raise InputError("this is neither text nor any other kind of file that the station reads here")
+        line = text.count("\n", 0, text.index("\x00")) + 1
+        raise InputError(f"line {line} has a zero byte: the file is damaged, or is not of a kind read here")
     # A Windows file that is converted to Windows line ends once more gets two carriage returns.
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not long_lines:
-        check_line_lengths(text)
+        check_lines(text)
     return text
 
 
-def check_line_lengths(text: str) -> None:
-    """Raise `InputError` at the first line that is past the limit."""
+def check_lines(text: str) -> None:
+    """Raise `InputError` if there are too many lines, or at the first that is too long."""
+    if text.count("\n") > _MOST_LINES:
+        raise InputError(f"the file has more lines than the limit of {_MOST_LINES:,}")
     if match := _LONG_LINE.search(text):
         line = text.count("\n", 0, match.start()) + 1
         raise InputError(f"line {line} is longer than the limit of {MAX_LINE_LENGTH:,} characters")
@@ -54,6 +61,8 @@ def check_line_lengths(text: str) -> None:
 
 def one_line(text: str) -> str:
     """Return a name or title that is safe in any format: no control characters, and of bounded length."""
+    if not text or text.isalnum():  # Nearly every cell of a traveller.
+        return text[:MAX_NAME_LENGTH]
     return " ".join(_UNPRINTABLE.sub(" ", text[: 10 * MAX_NAME_LENGTH]).split())[:MAX_NAME_LENGTH].rstrip()
 
 

@@ -19,7 +19,7 @@ from station.formats.outcomes import Cells
 from station.formats.text import decode_text, one_line
 from station.formats.values import as_date, as_side, at, board_number
 
-_MOST_ELEMENTS = 1_500_000
+_MOST_ELEMENTS = 1_000_000
 _METHODS = {
     "MP_PAIRS": Method.MATCHPOINTS,
     "MATCH_POINTS": Method.MATCHPOINTS,

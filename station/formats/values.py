@@ -11,6 +11,7 @@ from station.errors import InputError
 from station.limits import MAX_BOARD_NUMBER
 
 _WHOLE = re.compile(r"([-+]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0{4,})?")
+_PUNCTUATION = re.compile(r"[\W_]")
 _SIDES = {
     **dict.fromkeys(("NS", "NORTHSOUTH", "N", "S", "NORTH", "SOUTH"), Side.NS),
     **dict.fromkeys(("EW", "EASTWEST", "E", "W", "EAST", "WEST"), Side.EW),
@@ -39,7 +40,7 @@ def quoted(text: str) -> str:
 
 def squeezed(text: str) -> str:
     """The letters and digits alone, in capitals, so that ``N-S``, ``n/s`` and ``NS`` compare equal."""
-    return re.sub(r"[\W_]", "", text).upper()
+    return (text if text.isalnum() or not text else _PUNCTUATION.sub("", text)).upper()
 
 
 def as_integer(text: str) -> int | None:

@@ -35,6 +35,7 @@ def outcomes(headings, *rows):
     "text",
     [
         pytest.param(CLEAN, id="clean"),
+        pytest.param(CLEAN.replace("2H", "２Ｈ").replace("CA", "ca."), id="full width and a full stop"),
         pytest.param("sep=;\n" + CLEAN.replace(",", ";").lower(), id="semicolons and lower case"),
         pytest.param(CLEAN.replace(",", " \t ").replace("DT", "10♦"), id="tabs and tens"),
         pytest.param(

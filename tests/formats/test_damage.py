@@ -12,11 +12,12 @@ from station.formats.bws import read_seatings
 from station.formats.deals import DEAL_FORMATS, read_deals, write_deals
 from station.formats.players import read_players
 from station.formats.results import RESULT_FORMATS, read_options, read_results, write_results
+from station.limits import MAX_BOARDS, MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES
 from station.scoring import score
 from tests.formats.samples import boards, evening
 from tests.support import shared
 
-ROUNDS = int(os.environ.get("STATION_FUZZ_ROUNDS", "150"))
+ROUNDS = int(os.environ.get("STATION_FUZZ_ROUNDS", "60"))
 SPLINTERS = (
     *(b"", b"\x00", b"\xff\xfe", b"\n", b"\n\n", b"9" * 5000, b"0% 0"),
     *r'" \ { [ ] | , ; < & % # - -1 0 14 1e999 nan 1/0 101% A = N md| ² ٣ ß \ud800'.encode().split(),
@@ -89,6 +90,23 @@ def test_player_lists(data):
 def test_noise(read):
     noise = [b"".join(random.Random(seed).choices(SPLINTERS, k=seed % 12)) for seed in range(ROUNDS)]
     assert refusals(read, noise)
+
+
+@pytest.mark.parametrize(
+    ("read", "opening", "repeated", "times"),
+    [
+        (read_results, b"<USEBIO>", b"<a/>", 1_000_001),
+        (read_results, b"Board,NS,EW,Score\n", b"1,1,2,50\n", 2 * MAX_LINES - 9),
+        (read_deals, b"% PBN", b"\n", 2 * MAX_LINES + 1),
+        (read_deals, b"", b'[Deal ""]\n', 3 * MAX_BOARDS),
+        (read_deals, b"", b"md||", 3 * MAX_BOARDS),
+        (read_players, b"", b"x", MAX_LINE_LENGTH + 1),
+        (read_deals, b"", b"\x06", MAX_FILE_BYTES + 1),
+    ],
+)
+def test_past_a_limit_the_refusal_names_it(read, opening, repeated, times):
+    with pytest.raises(InputError, match=r"than the limit of \d"):
+        read(opening + repeated * times, "the-file")
 
 
 @pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")

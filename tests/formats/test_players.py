@@ -31,6 +31,7 @@ def test_a_list_of_members(text):
         "Pair,Direction,Player 1,Member 1,Player 2,Member 2\n3,E-W,Playér One,00123,Player Two,04567",
         "Pair,Name,ACBL number\n3EW,Playér One,00123\n3 e/w,Player Two,04567",
         "Table,Seat,Name,ID\n3,East,Playér One,00123\n3,West,Player Two,04567",
+        "Pair,Dir,Name,Member\n3,EW,Playér One,00123\n,,Player Two,04567",
         "3,EW,Playér One,00123,Player Two,04567",
     ],
 )

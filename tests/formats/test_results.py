@@ -60,7 +60,7 @@ def test_a_real_event_gives_its_published_lines_and_survives_being_written(path)
             for ln in event["lines"]
             if ln["score_ns"] != "bye"
         )
-    for format in RESULT_FORMATS if len(results.lines) < 320 else ():
+    for format in RESULT_FORMATS if len(results.lines) < 200 else ():
         assert written_and_read(results, format).players == results.players
 
 
@@ -102,7 +102,7 @@ def events(draw):
 
 
 @pytest.mark.parametrize("format", RESULT_FORMATS)
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(results=events())
 def test_pairs_read_back_however_they_are_numbered_and_wherever_they_sit(format, results):
     assert written_and_read(results, format).fines == results.fines

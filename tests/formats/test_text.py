@@ -23,7 +23,7 @@ def test_the_line_past_the_limit_is_named():
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"PK\x03\x04...", "save the sheet as CSV"), (b"\x01\x00\x00\x02" * 9, "neither text")],
+    [(b"PK\x03\x04...", "save the sheet as CSV"), (b"\x01\x00\x00\x02" * 9, "line 1 has a zero byte")],
 )
 def test_what_is_not_text_is_refused(data, cause):
     with pytest.raises(InputError, match=cause):
