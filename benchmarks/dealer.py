@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from benchmarks.report import Figure, proportion
 from drivers.cardcode.table import CARD_NAMES, CodeTable
 from drivers.dealer import Dealer, Dealt, Need, Timing
-from drivers.errors import DeviceError
 from drivers.simulated.operator import SimulatedOperator
 from firmware_bridge.simulator import FAULTY, Faults, Simulator
 from station.decks import load_deck
@@ -80,7 +79,7 @@ class _Host:
 
     def deal(self, token: str, hands: Hands) -> bool:
         for _ in range(_CALLS):
-            with suppress(_CrashError, DeviceError):
+            with suppress(_CrashError):
                 self._dealer = self._dealer or Dealer(self._machine.url, self._table, timing=self._timing)
                 outcome = self._dealer.deal(token, hands, operator=self.operator, on_card=self._risk_crash)
                 self._risk_crash(52)  # Between the board's end and the storing of it.

@@ -149,4 +149,4 @@ def _why_not_open(error: Exception) -> str:
         return "another program is using the port"
     if isinstance(number, int) and number > 0:
         return os.strerror(number).lower()
-    return "it cannot be opened as a serial port at this speed"
+    return "it cannot be opened; check the port's name and the baud rate"

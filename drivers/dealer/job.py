@@ -31,6 +31,7 @@ from firmware_bridge.link import LinkError, ProtocolError
 MAX_RUNS = 5
 """How many passes one call makes before it gives up."""
 
+_TRIES_BETWEEN_REMINDERS = 10
 _TROUBLES = {
     Cause.JAM: "A card has jammed.",
     Cause.DOUBLE: "Two cards were fed at once.",
@@ -92,16 +93,17 @@ class Job(ABC, Generic[Result]):
                     failures += 1
                     # The first failure may be a restart or a bad moment, and is no reason to call anybody.
                     if failures > 1:
-                        outcome = self._wait_for_cable()
+                        outcome = self._wait_for_cable(failures)
             return outcome
         finally:
             self._person.withdraw()
 
-    def _wait_for_cable(self) -> Result | Unknown | None:
+    def _wait_for_cable(self, failures: int) -> Result | Unknown | None:
         if self._stop.is_set():
             result = self._judged[1] if self._judged else None
             return Unknown(_OUT_OF_REACH) if result is None else self._left_in_pockets(result)
-        self._person.ask(requests.RECONNECT)
+        # A cable that was put back may come out again unseen, so the request is renewed now and then.
+        self._person.ask(requests.RECONNECT, occasion=failures // _TRIES_BETWEEN_REMINDERS)
         self._stop.wait(self._connection.timing.reply)
         return None
 

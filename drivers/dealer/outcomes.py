@@ -30,7 +30,7 @@ class Stopped:
 
 @dataclass(frozen=True)
 class Unknown:
-    """The caller stopped the job while nobody could say what the pockets hold."""
+    """Nobody can say what the pockets hold, and the caller has stopped the job or the power keeps going."""
 
     reason: str
 

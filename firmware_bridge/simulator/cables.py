@@ -78,6 +78,10 @@ class SocketCable:
 class TerminalCable:
     """A pseudo-terminal behind a link that comes and goes, as those in /dev/serial/by-id do."""
 
+    url: str
+    _folder: tempfile.TemporaryDirectory[str]
+    _link: Path
+
     def __init__(self) -> None:
         if sys.platform == "win32":
             raise OSError("Windows has no pseudo-terminals")

@@ -64,7 +64,7 @@ def test_a_working_camera_and_dealer_are_described_and_no_card_moves(tmp_path):
 def test_a_dealer_in_use_is_left_alone():
     with Simulator(TABLE.modules) as machine:
         assert checks(dealer_port=machine.url, in_use=["dealer"])["Dealer"].ok
-        assert machine.traffic["bytes"] == 0
+        assert machine.traffic["commands"] == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")

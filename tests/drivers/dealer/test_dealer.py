@@ -199,6 +199,13 @@ def test_stopping_while_the_cable_is_out_leaves_the_board_unknown(club):
     assert isinstance(club.deal(), Unknown)
 
 
+def test_the_person_is_reminded_of_a_cable_that_stays_out(club):
+    club.machine.arrange("unplug", after=30)
+    club.person.instead[Need.RECONNECT] = lambda: None
+    assert club.deal() == Dealt()
+    assert club.trays_hold(HANDS)
+
+
 def test_a_jam_is_not_resumed_until_the_person_says_so(club):
     club.machine.arrange("jam")
     looks = []

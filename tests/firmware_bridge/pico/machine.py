@@ -1,4 +1,4 @@
-# ruff: noqa: PTH - MicroPython has no pathlib.
+# ruff: noqa: PTH107, PTH123, PTH208
 """Stands in for the Pico's ``machine`` module: cards that obey the pins in docs/hardware.md.
 
 The test loads the hopper by writing ``hopper.json``, and is given the pockets in ``pockets.json`` by writing
