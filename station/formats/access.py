@@ -18,7 +18,7 @@ Table = list[dict[str, str]]
 """Rows, keyed by the column's name in capitals and without punctuation."""
 
 _PAGE_BYTES = 2048
-_SECONDS = 10
+_SECONDS = 5
 _ISO_DATES = ("-D", "%Y-%m-%d", "-T", "%Y-%m-%d %H:%M:%S")
 _DAMAGED = "the database is damaged or was copied while being written: try again, or use a backup"
 

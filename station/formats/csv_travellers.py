@@ -124,13 +124,26 @@ def _take_apart(record: _Record) -> None:
         record["contract" if has_score or not as_integer(result) else "score"], result = result, ""
     record["result"] = result
     contract = plain_suits(record.get("contract", "")[:200]).replace("−", "-").replace("–", "-")
-    if match := _WHOLE_RESULT.fullmatch(" ".join(contract.split())):
+    if match := _WHOLE_RESULT.fullmatch(_declarer_in_the_middle(" ".join(contract.split()))):
         doubled = match["doubled"] or _DOUBLES.get(record.get("doubled", "").upper(), "")
         record["contract"] = match["contract"].strip() + ("" if match["contract"][-1] in "X*" else doubled)
         declarer = record.get("declarer") or match["declarer"] or ""
         if match["declarer"] and squeezed(declarer)[:1] != match["declarer"][0]:
             raise InputError("the contract and the Declarer column name different declarers")
         record["declarer"], record["beside"] = declarer, (match["tricks"] or "").replace(" ", "")
+
+
+def _declarer_in_the_middle(text: str) -> str:
+    """Turn ``N 4S+1`` and ``4S+1 by N`` into ``4S N+1``."""
+    contract, result, seat = (
+        r"(?P<c>[1-7] ?(?:NT|[NSHDC]) ?[X*]{0,2}) ?",
+        r"(?P<r>=|[-+][0-9]+)",
+        "(?P<s>[NESW])",
+    )
+    for pattern in (f"{seat}:? ?{contract}{result}?", f"{contract}{result} ?(?:BY )?{seat}"):
+        if match := re.fullmatch(pattern, text):
+            return match.expand(r"\g<c> \g<s>\g<r>")
+    return text
 
 
 @lru_cache(maxsize=512)

@@ -107,7 +107,8 @@ class Draft:
         for row in self.rows:
             with at(row.place):
                 meetings.append(row.meeting)
-        pairs = Field(self.plan + meetings, self.entrants, self.winners)
+        # Names arrive during play, by seat, and must not change what a movement says of who is who.
+        pairs = Field(self.plan + meetings, () if self.plan else self.entrants, self.winners)
         if self.winners == 1 and pairs.numbered_by_direction:
             self.warnings.append("one winner is declared, but N-S and E-W share numbers and are ranked apart")
         lines = self._lines(pairs)

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 from station.errors import InputError
 from station.formats.files import check_size
@@ -63,7 +64,8 @@ def one_line(text: str) -> str:
     """Return a name or title that is safe in any format: no control characters, and of bounded length."""
     if not text or text.isalnum():  # Nearly every cell of a traveller.
         return text[:MAX_NAME_LENGTH]
-    return " ".join(_UNPRINTABLE.sub(" ", text[: 10 * MAX_NAME_LENGTH]).split())[:MAX_NAME_LENGTH].rstrip()
+    text = unicodedata.normalize("NFC", text[: 10 * MAX_NAME_LENGTH])  # A Mac may save an accent apart.
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())[:MAX_NAME_LENGTH].rstrip()
 
 
 def _decode(data: bytes, fallback: str) -> str:

@@ -77,6 +77,19 @@ def test_names_follow_a_pair_that_moves_before_play():
     }
 
 
+def test_names_given_from_both_directions_do_not_split_a_howell_pair():
+    tables = database(
+        RoundData=table(
+            "SECTION TABLE ROUND NSPAIR EWPAIR LOWBOARD HIGHBOARD",
+            "1,1,1,1,2,1,1",
+            "1,1,2,3,1,2,2",
+            "1,1,3,2,3,3,3",
+        ),
+        PlayerNumbers=table("SECTION TABLE DIRECTION ROUND NAME", "1,1,N,1,Player 1", "1,1,E,2,Player 1"),
+    )
+    assert event_of(tables).results().players == {Pair("1", None, "B"): (Player("Player 1"),)}
+
+
 def test_hand_records():
     (board,) = boards(2)
     row = {seat.name + suit.name: board.deal.holding(seat, suit) for seat in SEATS for suit in Suit}

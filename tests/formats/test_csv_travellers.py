@@ -35,6 +35,10 @@ def outcomes(headings, *rows):
     "text",
     [
         pytest.param(CLEAN, id="clean"),
+        pytest.param(
+            "Board,NS,EW,Result,Lead\n1,1,3,N 4S+1,DT\n1,2,4,3NTx-1 by W,S2\n2,1,3,2H= S,CA",
+            id="declarer outside",
+        ),
         pytest.param(CLEAN.replace("2H", "２Ｈ").replace("CA", "ca."), id="full width and a full stop"),
         pytest.param("sep=;\n" + CLEAN.replace(",", ";").lower(), id="semicolons and lower case"),
         pytest.param(CLEAN.replace(",", " \t ").replace("DT", "10♦"), id="tabs and tens"),

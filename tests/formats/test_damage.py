@@ -110,7 +110,8 @@ def test_past_a_limit_the_refusal_names_it(read, opening, repeated, times):
 
 
 @pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")
-def test_bridgemate_databases():
+def test_bridgemate_databases(monkeypatch):
+    monkeypatch.setattr("station.formats.access._SECONDS", 1)  # Some of this damage makes mdbtools loop.
     data = shared("bridgemate/12tables1section.bws").read_bytes()
 
     def overwritten(seed):
@@ -119,4 +120,4 @@ def test_bridgemate_databases():
             copy[chance.randrange(20, len(copy))] = chance.randrange(256)
         return bytes(copy)
 
-    assert refusals(read_results, map(overwritten, range(ROUNDS // 10)))
+    assert refusals(read_results, map(overwritten, range(ROUNDS // 4)))

@@ -32,3 +32,7 @@ def test_what_is_not_text_is_refused(data, cause):
 
 def test_a_name_loses_its_control_characters():
     assert one_line(" One\x00\r\nTwo\x1b\ud800 ") == "One Two"
+
+
+def test_an_accent_is_the_same_however_it_was_saved():
+    assert one_line("Playe\u0301r") == "Playér"
