@@ -19,4 +19,7 @@ MAX_TABLES = 100
 MAX_LINES = 250_000
 """The most traveller lines in one file."""
 
+MAX_EVENING_LINES = 20_000
+"""The most lines that a file may bring into a stored evening."""
+
 MAX_NAME_LENGTH = 200

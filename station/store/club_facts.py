@@ -1,0 +1,78 @@
+"""The facts that outlive an evening: boxes, their trays, sets of deals, and the club's members."""
+
+from collections.abc import Iterable
+
+from station.bridge import Deal
+from station.registry.trays import Origin
+from station.store.fact import Fact
+from station.store.values import StoredBoard, StoredDeal, StoredMarkings, StoredPlayer, StoredScan
+
+MEMBERS_STREAM = "members"
+
+
+def box_stream(box: int) -> str:
+    return f"box/{box}"
+
+
+def tray_stream(box: int, board: int) -> str:
+    return f"tray/{box}/{board}"
+
+
+def set_stream(deal_set: int) -> str:
+    return f"set/{deal_set}"
+
+
+class BoxDescribed(Fact):
+    kind = "box.described"
+    name: str
+    boards: tuple[int, ...]
+    copy_of: int | None = None
+    """The box whose deals this one is meant to duplicate."""
+
+
+class TrayFilled(Fact):
+    """What a tray holds from now on."""
+
+    kind = "tray.filled"
+    deal: StoredDeal | None
+    """None if that is not known: it was shuffled at the table, or dealing it was interrupted."""
+    origin: Origin
+    deal_set: int | None = None
+    scan: StoredScan | None = None
+    """What was seen, where a person confirmed the one card that completed it."""
+
+    def mentions(self) -> Iterable[Deal]:
+        return (self.deal,) if self.deal else ()
+
+
+class TrayChecked(Fact):
+    kind = "tray.checked"
+    scan: StoredScan
+    origin: Origin
+
+
+class TrayMarked(Fact):
+    kind = "tray.marked"
+    markings: StoredMarkings | None
+    """None goes back to what Law 2 gives the board's number."""
+
+
+class SetMade(Fact):
+    kind = "set.made"
+    name: str
+    boards: tuple[StoredBoard, ...]
+    source: str
+    """The file that it came from, or "" for a set dealt at random here."""
+
+
+class CardsRevealed(Fact):
+    """Somebody asked for a set's or a tray's cards, on screen, on paper or in a file."""
+
+    kind = "cards.revealed"
+    what: str
+
+
+class MembersListed(Fact):
+    kind = "members.listed"
+    added: tuple[StoredPlayer, ...] = ()
+    removed: tuple[StoredPlayer, ...] = ()

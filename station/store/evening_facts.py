@@ -1,0 +1,240 @@
+"""The facts of one evening, in the stream ``evening/ID``.
+
+Pairs are named by an internal id, so that renumbering them when the movement changes loses no result.
+A section of "" is section A.
+"""
+
+import datetime
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any
+
+from station.bridge import Deal
+from station.store.fact import Fact
+from station.store.values import (
+    StoredBoard,
+    StoredFraction,
+    StoredMarkings,
+    StoredMovement,
+    StoredOutcome,
+    StoredPair,
+    StoredPlayer,
+    StoredScan,
+)
+
+
+def evening_stream(evening: int) -> str:
+    return f"evening/{evening}"
+
+
+class Phase(StrEnum):
+    IN_PLAY = "in play"
+    PROVISIONAL = "provisional"
+    FINAL = "final"
+
+
+class Described(Fact):
+    """An evening's first fact, repeated if it is renamed."""
+
+    kind = "evening.described"
+    title: str
+    date: datetime.date
+    club: str = ""
+    club_number: str = ""
+
+
+class PhaseSet(Fact):
+    kind = "evening.phase"
+    phase: Phase
+
+
+class OptionsSet(Fact):
+    kind = "evening.options"
+    options: dict[str, Any]
+    """Every scoring option, so that a later change of defaults leaves this evening alone."""
+
+
+class MovementChosen(Fact):
+    kind = "evening.movement"
+    section: str
+    movement: StoredMovement
+
+
+class PairsNumbered(Fact):
+    kind = "evening.pairs"
+    pairs: dict[int, StoredPair]
+
+
+class PairNamed(Fact):
+    kind = "evening.names"
+    pair: int
+    players: tuple[StoredPlayer, ...]
+
+
+class DirectorSeated(Fact):
+    kind = "evening.director"
+    pair: int | None
+
+
+class BoxChosen(Fact):
+    kind = "evening.box"
+    section: str
+    copy_number: int
+    box: int | None
+    predealt: bool
+    """False if its boards are shuffled and dealt at the tables."""
+
+
+class BoardsPinned(Fact):
+    """The evening's own hand records, which redealing a tray does not change."""
+
+    kind = "evening.boards"
+    boards: tuple[StoredBoard, ...] = ()
+    withdrawn: tuple[int, ...] = ()
+
+    def mentions(self) -> Iterable[Deal]:
+        return (board.deal for board in self.boards)
+
+
+class EarlierDealsNoted(Fact):
+    """What the trays held when they were last played: what they still hold, if they were not redealt."""
+
+    kind = "evening.earlier_deals"
+    boards: tuple[StoredBoard, ...]
+
+
+class BoardMarked(Fact):
+    kind = "evening.markings"
+    board: int
+    markings: StoredMarkings
+
+
+class BoardInspected(Fact):
+    kind = "evening.inspection"
+    board: int
+    section: str
+    copy_number: int
+    scan: StoredScan
+    after_round: int
+    """The last round in which the tray had been played, or 0."""
+
+
+class TraySighted(Fact):
+    """A tray was seen at a table."""
+
+    kind = "evening.sighting"
+    board: int
+    section: str
+    copy_number: int
+    round: int
+    table: int
+
+
+class LineEntered(Fact):
+    kind = "line.entered"
+    line: int
+    board: int
+    ns: int
+    ew: int
+    outcome: StoredOutcome
+    section: str = ""
+    table: int | None = None
+    round: int | None = None
+    copy_number: int = 1
+    group: int = 0
+
+    def amended(self, amendment: "LineAmended") -> "LineEntered":
+        return self.model_copy(update={name: value for name, value in amendment if value is not None})
+
+
+class LineAmended(Fact):
+    """Holds only what changed, so that undoing one correction leaves the others standing."""
+
+    kind = "line.amended"
+    line: int
+    board: int | None = None
+    ns: int | None = None
+    ew: int | None = None
+    outcome: StoredOutcome | None = None
+    table: int | None = None
+    round: int | None = None
+    copy_number: int | None = None
+    group: int | None = None
+
+
+class LineCancelled(Fact):
+    kind = "line.cancelled"
+    line: int
+
+
+class LineDisputed(Fact):
+    """Another device, or a file, gave another result for a line, which stands until the director rules."""
+
+    kind = "line.disputed"
+    line: int
+    outcome: StoredOutcome
+    ns: int
+    """Which of the line's two pairs sat North-South, by this account."""
+
+
+class RowImported(Fact):
+    """What a row of another program's file said, so that reading the file again can tell what is new."""
+
+    kind = "line.imported"
+    row: str
+    line: int
+    board: int
+    ns: int
+    ew: int
+    outcome: StoredOutcome | None
+    """None once the row has gone from the file."""
+    source: str
+
+
+class Fined(Fact):
+    kind = "evening.fine"
+    pair: int
+    amount: StoredFraction
+    reason: str
+
+
+class FindingSettled(Fact):
+    """The effect of an accepted ruling is in the other facts of the same action."""
+
+    kind = "evening.finding"
+    key: str
+    accepted: bool
+    boards: tuple[int, ...]
+    message: str
+
+
+class Undone(Fact):
+    kind = "evening.undone"
+    action: int
+
+
+class Exported(Fact):
+    kind = "evening.exported"
+    what: str
+    as_of: int
+    """The newest fact that it took into account."""
+
+
+class Revealed(Fact):
+    """Somebody asked to see what is secret during play."""
+
+    kind = "evening.revealed"
+    board: int | None
+    """None for every board."""
+    cards: bool
+    """False if only results were shown."""
+
+
+class TimerSet(Fact):
+    kind = "evening.timer"
+    round: int
+    round_seconds: int
+    on_break: bool
+    seconds_left: float
+    running_since: float | None
+    """Unix time at which `seconds_left` was true, or None while the timer is paused."""

@@ -1,0 +1,192 @@
+"""The journal: appending facts, and reading them back."""
+
+from __future__ import annotations
+
+import datetime
+import sqlite3
+import threading
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import ValidationError
+
+from station.bridge import Deal
+from station.store.database import connect
+from station.store.fact import Fact, fingerprint
+from station.store.kinds import KINDS
+from station.store.lock import sole_use
+from station.store.sqlite import DATABASE_NAME, damaged, newer, plain_errors
+
+F = TypeVar("F", bound=Fact, covariant=True)
+
+Write = tuple[str, Fact]
+"""A fact, with the stream to which it is to be appended."""
+
+
+@dataclass(frozen=True)
+class By:
+    """Who is acting, and why. A second action with the same `key` is a repeat, and does nothing."""
+
+    who: str = "director"
+    reason: str = ""
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+@dataclass(frozen=True)
+class Record(Generic[F]):
+    """A fact as the journal holds it."""
+
+    seq: int
+    action: int
+    stream: str
+    at: datetime.datetime
+    who: str
+    reason: str
+    fact: F
+
+    @property
+    def subject(self) -> int:
+        """The number that ends the stream's name: an evening's id, for one."""
+        return int(self.stream.rpartition("/")[2])
+
+
+class Journal:
+    """Safe to share between threads. What `append` returns has reached the disk."""
+
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self.folder = folder
+        self._path = folder / DATABASE_NAME
+        self._connection = connection
+        self._lock = threading.RLock()
+        self._listeners: list[Callable[[Sequence[Record[Fact]]], None]] = []
+        self._head: int = self._rows("SELECT coalesce(max(seq), 0) FROM facts")[0][0]
+
+    @staticmethod
+    @contextmanager
+    def open(folder: Path) -> Iterator[Journal]:
+        """Take sole use of a data folder. Raises `StorageError`, having harmed nothing, if it cannot."""
+        with sole_use(folder):
+            journal = Journal(connect(folder), folder)
+            try:
+                yield journal
+            finally:
+                with journal._lock:
+                    journal._connection.close()
+
+    def append(self, by: By, decide: Callable[[], Iterable[Write]]) -> list[Record[Fact]]:
+        """Commit the facts that `decide` gives, all or none. Nothing else is written while it decides.
+
+        If `by.key` has been committed before, `decide` is not called and the earlier facts are returned.
+        """
+        with self._lock:
+            if earlier := self._select("key = ?", by.key):
+                return earlier
+            writes = list(decide())
+            if not writes:
+                return []
+            with self._transaction():
+                self._insert(by, writes)
+            records = self._select("key = ?", by.key)
+            self._head = records[-1].seq
+        for listener in tuple(self._listeners):
+            listener(records)
+        return records
+
+    @contextmanager
+    def listening(self, listener: Callable[[Sequence[Record[Fact]]], None]) -> Iterator[None]:
+        """Tell `listener` of each action after its commit, in the writer's thread. It must be quick."""
+        self._listeners.append(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
+
+    def head(self) -> int:
+        """The number of the newest fact, or 0. It never waits for a writer."""
+        return self._head
+
+    def streams_since(self, seq: int) -> list[str]:
+        return [
+            stream
+            for (stream,) in self._rows("SELECT DISTINCT stream FROM facts NOT INDEXED WHERE seq > ?", seq)
+        ]
+
+    def read(self, stream: str, after: int = 0) -> list[Record[Fact]]:
+        return self._select("stream = ? AND seq > ?", stream, after)
+
+    def latest(self, stream: str, kind: type[F], *, before: int = 2**62) -> Record[F] | None:
+        newest = "SELECT max(seq) FROM facts WHERE kind = ? AND stream = ? AND seq < ?"
+        return next(iter(self._select(f"seq = ({newest})", kind.kind, stream, before)), None)
+
+    def latest_of_each(self, kind: type[F], *, limit: int = -1) -> list[Record[F]]:
+        """Each stream's newest fact of one kind, oldest first. `limit` keeps that many of the newest."""
+        newest = "SELECT max(seq) FROM facts WHERE kind = ? GROUP BY stream ORDER BY 1 DESC LIMIT ?"
+        return self._select(f"seq IN ({newest})", kind.kind, limit)
+
+    def count_streams(self, kind: type[Fact]) -> int:
+        """How many streams hold a fact of this kind."""
+        return int(self._rows("SELECT count(DISTINCT stream) FROM facts WHERE kind = ?", kind.kind)[0][0])
+
+    def streams_mentioning(self, deal: Deal) -> list[str]:
+        query = "SELECT stream FROM mentions JOIN facts USING (seq) WHERE deal = ? ORDER BY seq"
+        return list(dict.fromkeys(stream for (stream,) in self._rows(query, fingerprint(deal))))
+
+    def note(self, name: str) -> str | None:
+        rows = self._rows("SELECT value FROM notes WHERE name = ?", name)
+        return rows[0][0] if rows else None
+
+    def keep_note(self, name: str, value: str) -> None:
+        self._rows("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, value)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with plain_errors(self._path):
+            self._connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._connection.execute("COMMIT")
+            finally:
+                if self._connection.in_transaction:
+                    self._connection.execute("ROLLBACK")
+
+    def _insert(self, by: By, writes: Iterable[Write]) -> None:
+        execute = self._connection.execute
+        at = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+        action = execute("INSERT INTO actions VALUES (NULL, ?, ?, ?, ?)", (by.key, at, by.who, by.reason))
+        for stream, fact in writes:
+            row = (action.lastrowid, stream, fact.kind, fact.version, fact.model_dump_json())
+            seq = execute("INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+            for deal in fact.mentions():
+                execute("INSERT OR IGNORE INTO mentions VALUES (?, ?)", (fingerprint(deal), seq))
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock, plain_errors(self._path):
+            return self._connection.execute(query, values).fetchall()
+
+    def _select(self, condition: str, *values: object) -> list[Record[Any]]:
+        columns = "seq, action, stream, at, who, reason, kind, version, body"
+        query = f"SELECT {columns} FROM facts JOIN actions ON action = id WHERE {condition} ORDER BY seq"
+        return [
+            Record(
+                seq,
+                action,
+                stream,
+                datetime.datetime.fromisoformat(at),
+                who,
+                reason,
+                self._decode(seq, *body),
+            )
+            for seq, action, stream, at, who, reason, *body in self._rows(query, *values)
+        ]
+
+    def _decode(self, seq: int, kind: str, version: int, body: str) -> Fact:
+        if kind not in KINDS or version > KINDS[kind].version:
+            raise newer(self._path)
+        try:
+            return KINDS[kind].model_validate_json(body)
+        except ValidationError as error:
+            raise damaged(self._path, f"fact {seq} cannot be read") from error

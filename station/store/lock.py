@@ -1,0 +1,28 @@
+"""One writer to a data folder. The operating system frees the lock when its process dies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import filelock
+
+from station.errors import StorageError
+from station.store.sqlite import plain_errors
+
+
+@contextmanager
+def sole_use(folder: Path) -> Iterator[None]:
+    """Make the folder if need be, and hold it. Raises `StorageError` if another station does."""
+    lock = filelock.FileLock(folder / "station.lock", timeout=0, thread_local=False)
+    with plain_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise StorageError(
+                f"{folder}: another station is using this data. Do this in its console, or stop it first."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
