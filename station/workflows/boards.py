@@ -1,0 +1,286 @@
+"""Boxes and sets of deals, and recording and checking what a tray holds."""
+
+import random
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from station.bridge import SEATS, Board, Card, Deal, Markings, Scan, Seat
+from station.errors import ConflictError, InputError
+from station.limits import MAX_BOX_BOARDS
+from station.registry.trays import Origin, Tray
+from station.store import club_facts as facts
+from station.store.evening_facts import BoardInspected, BoardsPinned, Phase, TimerSet, TraySighted
+from station.store.fact import fingerprint
+from station.store.journal import By, Write
+from station.verify.scans import Verdict, VerdictKind, compare
+from station.workflows.club import Club, action, tidy
+from station.workflows.evening import BoxInUse, Evening
+from station.workflows.setup import check_set, marking_facts
+
+_RECENT_EVENINGS = 8
+
+
+def board_numbers(text: str) -> list[int]:
+    """Read ``1-24, 27``. Raises `InputError`."""
+    numbers: set[int] = set()
+    for part in re.sub(r"\s*(?:-|–|to)\s*", "-", text).replace(",", " ").split():
+        match = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", part)
+        if not match or int(match[1]) > int(match[2] or match[1]):
+            raise InputError(f"Cannot read the boards {part[:20]!r}. Write them like 1-24, or 1-12, 15.")
+        numbers.update(range(int(match[1]), int(match[2] or match[1]) + 1))
+    _check_numbers(numbers)
+    return sorted(numbers)
+
+
+@action
+def add_box(club: Club, name: str, boards: Collection[int], copy_of: int | None = None) -> Iterator[Write]:
+    yield _described(club, club.next_id(facts.BoxDescribed), name, boards, copy_of)
+
+
+@action
+def describe_box(
+    club: Club, box_id: int, name: str, boards: Collection[int], copy_of: int | None = None
+) -> Iterator[Write]:
+    """Rename a box, say which trays it has, or declare it a copy of another."""
+    yield _described(club, club.box(box_id).id, name, boards, copy_of)
+
+
+def _described(club: Club, box_id: int, name: str, boards: Collection[int], copy_of: int | None) -> Write:
+    name = tidy(name, "The box's name")
+    namesake = club.box_named(name)
+    if namesake and namesake.id != box_id:
+        raise ConflictError(f"There is already a box called {namesake.name}.")
+    _check_numbers(boards)
+    if copy_of:
+        copy_of = club.box(copy_of).copy_of or copy_of
+    described = facts.BoxDescribed(
+        name=name, boards=tuple(sorted(set(boards))), copy_of=None if copy_of == box_id else copy_of
+    )
+    return facts.box_stream(box_id), described
+
+
+def _check_numbers(boards: Collection[int]) -> None:
+    if not boards or len(boards) > MAX_BOX_BOARDS or not all(1 <= n <= MAX_BOX_BOARDS for n in boards):
+        raise InputError(f"Boards are numbered from 1 to {MAX_BOX_BOARDS} at most.")
+
+
+def random_boards(numbers: Collection[int], source: random.Random | None = None) -> list[Board]:
+    """Fresh deals. Unless a source is given they come from the operating system's randomness."""
+    _check_numbers(numbers)
+    return [Board.standard(number, Deal.shuffled(source)) for number in numbers]
+
+
+@action
+def make_set(club: Club, name: str, boards: Sequence[Board], source: str = "") -> Iterator[Write]:
+    """Keep a set of deals, to be dealt into a box. `source` names the file that it came from."""
+    check_set(boards, source)
+    in_order = tuple(sorted(boards, key=lambda board: board.number))
+    made = facts.SetMade(name=tidy(name, "The set's name"), boards=in_order, source=source[-200:])
+    yield facts.set_stream(club.next_id(facts.SetMade)), made
+
+
+@action
+def declare_dealt(club: Club, box_id: int, set_id: int) -> Iterator[Write]:
+    """Say that a box holds a set that was dealt elsewhere, as by a commercial machine from a file."""
+    box, deal_set = club.box(box_id), club.deal_set(set_id)
+    boards = [board for board in deal_set.boards if board.number in box.trays]
+    if not boards:
+        raise InputError(f"The box {box.name} has none of the boards of {deal_set.name}.")
+    for board in boards:
+        filled = facts.TrayFilled(deal=board.deal, origin=Origin.FILE, deal_set=set_id)
+        yield from fill_facts(club, box.trays[board.number], filled)
+
+
+def fill_facts(
+    club: Club, tray: Tray, filled: facts.TrayFilled, evening_id: int | None = None
+) -> Iterator[Write]:
+    """Record what a tray now holds, and keep any evening in play that uses it in step.
+
+    An evening's hand record follows its tray until the board has been played. After that only a recording
+    can give it one, and only where it has none or `evening_id` names it.
+    """
+    yield facts.tray_stream(tray.box, tray.number), filled
+    evenings = [club.evening(evening_id)] if evening_id else club.evenings_in_play()
+    for evening in evenings:
+        use = _use_of(evening, tray.box)
+        known = tray.number in evening.boards
+        if evening_id:
+            follows = filled.deal is not None
+        elif tray.number in evening.travellers:
+            follows = use is not None and not known and filled.deal_set is None
+        else:
+            follows = use is not None and (use == evening.boxes[0] or not known)
+        if follows and filled.deal:
+            board = Board(tray.number, filled.deal, evening.markings_of(tray.number))
+            yield evening.stream, BoardsPinned(boards=(board,))
+        elif follows and known:
+            yield evening.stream, BoardsPinned(withdrawn=(tray.number,))
+
+
+def one_card_short(scan: Scan) -> tuple[Seat, Card] | None:
+    """The hand and card that would complete a scan of 51. It is for a person to confirm, never assumed."""
+    short = [seat for seat in SEATS if len(scan.hand(seat)) != 13]
+    if len(scan.missing) == 1 and len(short) == 1 and len(scan.hand(short[0])) == 12:
+        return short[0], scan.missing[0]
+    return None
+
+
+@action
+def record_tray(
+    club: Club,
+    box_id: int,
+    number: int,
+    scan: Scan,
+    origin: Origin = Origin.SCAN,
+    *,
+    confirmed: bool = False,
+    evening_id: int | None = None,
+) -> Iterator[Write]:
+    """Record a tray's cards as its deal. Raises `InputError`, naming no card, if they are not one.
+
+    `confirmed` says that a person has seen the one card that was not read, in the hand that lacks it.
+    """
+    tray, short = club.tray(box_id, number), one_card_short(scan)
+    if confirmed and short:
+        hands = {seat: scan.hand(seat) + ((short[1],) if seat is short[0] else ()) for seat in SEATS}
+        filled = facts.TrayFilled(deal=Deal.from_hands(hands), origin=origin, scan=scan)
+    elif scan.complete:
+        filled = facts.TrayFilled(deal=scan.deal(), origin=origin)
+    else:
+        raise InputError(f"Board {number} was not recorded: {', '.join(scan.faults())}. Scan it again.")
+    yield from fill_facts(club, tray, filled, evening_id)
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """When and where in an evening a tray was checked, as far as the checker says."""
+
+    after_round: int | None = None
+    """The last round in which it had been played. None leaves it to the results and the timer."""
+    table: int | None = None
+    """The table at which it was found, ready for the round after that."""
+
+
+def check_tray(
+    club: Club,
+    by: By,
+    box_id: int,
+    number: int,
+    scan: Scan,
+    origin: Origin = Origin.SCAN,
+    occasion: Occasion | None = None,
+) -> Verdict:
+    """Hold a scan against the record, and keep it. It is evidence in the evening that uses the tray."""
+    tray = club.tray(box_id, number)
+    evening = evening_of(club, tray)
+    deal = recorded_deal(tray, evening)
+    if deal is None:
+        raise ConflictError(f"Board {number} has no record to check against. Record it first.")
+    if not any(scan.pockets):
+        raise InputError(f"No card of board {number} was read, so it has not been checked.")
+
+    def writes() -> Iterator[Write]:
+        yield facts.tray_stream(box_id, number), facts.TrayChecked(scan=scan, origin=origin)
+        if evening:
+            yield from _inspection(club.evening(evening.id), tray, scan, occasion or Occasion())
+
+    club.journal.append(by, writes)
+    return judge(club, tray, scan, deal)
+
+
+def recorded_deal(tray: Tray, evening: Evening | None) -> Deal | None:
+    """What a tray ought to hold: a ruling may have corrected its evening's hand record."""
+    return evening.boards[tray.number].deal if evening and tray.number in evening.boards else tray.deal
+
+
+def judge(club: Club, tray: Tray, scan: Scan, deal: Deal) -> Verdict:
+    """Compare a scan with a deal. If it is another deal, say which, where the club has met it."""
+    verdict = compare(scan, deal)
+    if verdict.kind is not VerdictKind.OTHER_DEAL or not scan.complete:
+        return verdict
+    seen = scan.deal()
+    for other in club.box(tray.box).boards:
+        if other.number != tray.number and fingerprint(other.deal) == fingerprint(seen):
+            return replace(
+                verdict, message=f"This is another deal: the one recorded for board {other.number}."
+            )
+    if played := next(evenings_that_played(club, seen), None):
+        when = f"{played.title}, {played.date:%d %B %Y}"
+        return replace(verdict, message=f"This is another deal: it was played in {when}, and not redealt.")
+    return verdict
+
+
+def evenings_that_played(club: Club, deal: Deal) -> Iterator[Evening]:
+    """The evenings in which a deal was played, in whichever pockets, the newest first."""
+    wanted = fingerprint(deal)
+    for stream in reversed(club.journal.streams_mentioning(deal)):
+        kind, _, evening_id = stream.partition("/")
+        if kind == "evening":
+            evening = club.evening(int(evening_id))
+            if any(
+                fingerprint(b.deal) == wanted and b.number in evening.travellers
+                for b in evening.boards.values()
+            ):
+                yield evening
+
+
+def evening_of(club: Club, tray: Tray) -> Evening | None:
+    """The evening, not yet final, whose board this tray still is."""
+    for heading in club.evenings(_RECENT_EVENINGS):
+        evening = club.evening(heading.id) if heading.phase is not Phase.FINAL else None
+        if evening and _use_of(evening, tray.box):
+            pinned = [board.deal for fact in evening.every(BoardsPinned) for board in fact.boards]
+            redealt = tray.deal is not None and tray.deal not in pinned
+            # During play a second copy that was dealt wrongly still belongs to the evening.
+            if not redealt or (evening.in_play and tray.since and tray.since <= evening.records[0].at):
+                return evening
+    return None
+
+
+def _use_of(evening: Evening, box_id: int) -> BoxInUse | None:
+    return next((use for use in evening.boxes if use.box == box_id), None)
+
+
+def _inspection(evening: Evening, tray: Tray, scan: Scan, occasion: Occasion) -> Iterator[Write]:
+    use = _use_of(evening, tray.box)
+    if use is None:
+        return
+    after = occasion.after_round
+    if after is None:
+        after = rounds_played(evening, use, tray.number)
+    where = {"board": tray.number, "section": use.section, "copy_number": use.copy}
+    yield evening.stream, BoardInspected.model_validate({**where, "scan": scan, "after_round": after})
+    if occasion.table:
+        yield (
+            evening.stream,
+            TraySighted.model_validate({**where, "round": after + 1, "table": occasion.table}),
+        )
+
+
+def rounds_played(evening: Evening, use: BoxInUse, number: int) -> int:
+    """The last round that a tray has been through. Paper travellers come in late, so the timer counts too."""
+    movement, timer = evening.movements.get(use.section), evening.latest(TimerSet)
+    if movement and not evening.in_play:
+        return movement.rounds
+    lines = evening.travellers.get(number, ())
+    rounds = [line.round or 0 for line in lines if (line.section, line.copy) == (use.section, use.copy)]
+    return max([*rounds, timer.round - (not timer.on_break) if timer else 0])
+
+
+@action
+def mark_tray(club: Club, box_id: int, number: int, markings: Markings) -> Iterator[Write]:
+    """Say what dealer and vulnerability a tray really shows. They govern whenever it is played (Law 2)."""
+    if club.tray(box_id, number).markings == markings:
+        return
+    standard = markings == Markings.for_board(number)
+    yield facts.tray_stream(box_id, number), facts.TrayMarked(markings=None if standard else markings)
+    for evening in club.evenings_in_play():
+        if evening.boxes and evening.boxes[0].box == box_id:
+            yield from ((evening.stream, fact) for fact in marking_facts(evening, number, markings))
+
+
+@action
+def note_reveal(club: Club, stream: str, what: str) -> Iterator[Write]:
+    """Record that somebody asked for the cards of a set or a tray."""
+    yield stream, facts.CardsRevealed(what=what)

@@ -1,0 +1,282 @@
+"""One evening as its facts leave it.
+
+An `Evening` is a snapshot: it never changes, and each part of it is worked out when first asked for.
+Facts of an action that has been undone are passed over.
+"""
+
+from __future__ import annotations
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+from station.bridge import Board, Fine, Markings, Pair, Player, Results, TravellerLine
+from station.errors import ConflictError, NotFoundError
+from station.movement import Movement
+from station.registry.progress import Progress, place
+from station.scoring import Scores, ScoringOptions, score
+from station.store import evening_facts as facts
+from station.store.evening_facts import Phase
+from station.store.fact import Fact
+from station.store.journal import Record
+
+F = TypeVar("F", bound=Fact)
+
+_FIRST_SECTION = "A"
+
+
+@dataclass(frozen=True)
+class BoxInUse:
+    section: str
+    copy: int
+    box: int
+    predealt: bool
+
+
+class Evening:
+    def __init__(self, evening_id: int, records: Sequence[Record[Fact]]) -> None:
+        self.id = evening_id
+        self.stream = facts.evening_stream(evening_id)
+        self.records = records
+        """Every fact, undone or not, in order."""
+        self._by_kind: defaultdict[type, list[Record[Any]]] = defaultdict(list)
+        for record in records:
+            self._by_kind[type(record.fact)].append(record)
+        self.undone = frozenset(record.fact.action for record in self._by_kind[facts.Undone])
+
+    def standing(self, kind: type[F]) -> list[Record[F]]:
+        """The records of one kind that have not been undone."""
+        return [record for record in self._by_kind.get(kind, ()) if record.action not in self.undone]
+
+    def every(self, kind: type[F]) -> list[F]:
+        return [record.fact for record in self.standing(kind)]
+
+    def latest(self, kind: type[F]) -> F | None:
+        return next(reversed(self.every(kind)), None)
+
+    def before(self, seq: int) -> Evening:
+        """The evening as it stood before a fact."""
+        return Evening(self.id, [record for record in self.records if record.seq < seq])
+
+    def supposing(self, further: Iterable[Fact]) -> Evening:
+        """The evening as it would stand with some more facts, which are not stored."""
+        supposed = (Record(0, 0, self.stream, datetime.datetime.min, "", "", fact) for fact in further)
+        return Evening(self.id, [*self.records, *supposed])
+
+    @property
+    def seq(self) -> int:
+        """The number of its newest fact."""
+        return self.records[-1].seq
+
+    @cached_property
+    def described(self) -> facts.Described:
+        return self.every(facts.Described)[-1]
+
+    @property
+    def title(self) -> str:
+        return self.described.title
+
+    @property
+    def date(self) -> datetime.date:
+        return self.described.date
+
+    @cached_property
+    def phase(self) -> Phase:
+        latest = self.latest(facts.PhaseSet)
+        return latest.phase if latest else Phase.IN_PLAY
+
+    @property
+    def in_play(self) -> bool:
+        return self.phase is Phase.IN_PLAY
+
+    @cached_property
+    def options(self) -> ScoringOptions:
+        return ScoringOptions.from_dict(self.every(facts.OptionsSet)[-1].options)
+
+    # Sections and pairs
+
+    @cached_property
+    def _letters(self) -> frozenset[str]:
+        used = [fact.section for fact in self.every(facts.MovementChosen)]
+        used += [pair.section for pair in self._stored_pairs.values()]
+        return frozenset(letter or _FIRST_SECTION for letter in used)
+
+    def section(self, letter: str) -> str:
+        """What this evening calls a section: a lone section A goes unnamed."""
+        letter = letter or _FIRST_SECTION
+        return "" if letter == _FIRST_SECTION and self._letters <= {letter} else letter
+
+    @cached_property
+    def sections(self) -> list[str]:
+        return sorted(map(self.section, self._letters)) or [""]
+
+    @cached_property
+    def movements(self) -> Mapping[str, Movement]:
+        """By section. A section lacks one until it has been chosen."""
+        chosen = {self.section(fact.section): fact.movement for fact in self.every(facts.MovementChosen)}
+        return {name: _in_section(chosen[name], name) if name else chosen[name] for name in sorted(chosen)}
+
+    def movement(self, section: str) -> Movement:
+        if self.section(section) not in self.movements:
+            raise ConflictError("Choose a movement first.")
+        return self.movements[self.section(section)]
+
+    @cached_property
+    def _stored_pairs(self) -> Mapping[int, Pair]:
+        # Undoing an entry leaves the pairs that it introduced, since later lines may name them.
+        records = self._by_kind.get(facts.PairsNumbered, ())
+        return {pair_id: pair for record in records for pair_id, pair in record.fact.pairs.items()}
+
+    @cached_property
+    def roster(self) -> Mapping[int, Pair]:
+        """Every pair there has been, by internal id."""
+        return {
+            pair_id: Pair(pair.number, pair.side, self.section(pair.section))
+            for pair_id, pair in self._stored_pairs.items()
+        }
+
+    @cached_property
+    def pair_ids(self) -> Mapping[Pair, int]:
+        return {pair: pair_id for pair_id, pair in reversed(list(self.roster.items()))}
+
+    def pair(self, pair_id: int) -> Pair:
+        if pair_id not in self.roster:
+            raise NotFoundError(f"{self.title} has no such pair.")
+        return self.roster[pair_id]
+
+    @cached_property
+    def players(self) -> Mapping[Pair, tuple[Player, ...]]:
+        """Each pair that is in a movement or has a line, in order. A pair not yet named has no players."""
+        named = {self.roster[fact.pair]: fact.players for fact in self.every(facts.PairNamed)}
+        present = {pair for movement in self.movements.values() for pair in movement.pairs}
+        present |= {line.ns for line in self.lines.values()} | {line.ew for line in self.lines.values()}
+        present |= {pair for pair in named if pair.section not in self.movements}
+        return {pair: named.get(pair, ()) for pair in sorted(present, key=lambda pair: pair.order)}
+
+    @cached_property
+    def director(self) -> Pair | None:
+        """The director's own pair, if they are playing."""
+        seated = self.latest(facts.DirectorSeated)
+        return self.roster[seated.pair] if seated and seated.pair else None
+
+    # Boards
+
+    @cached_property
+    def boxes(self) -> tuple[BoxInUse, ...]:
+        chosen = {(self.section(f.section), f.copy_number): f for f in self.every(facts.BoxChosen)}
+        return tuple(
+            BoxInUse(*use, fact.box, fact.predealt) for use, fact in sorted(chosen.items()) if fact.box
+        )
+
+    @cached_property
+    def markings(self) -> Mapping[int, Markings]:
+        return {fact.board: fact.markings for fact in self.every(facts.BoardMarked)}
+
+    @cached_property
+    def boards(self) -> Mapping[int, Board]:
+        """The hand records, of the boards that are in play and any others that its box holds."""
+        boards: dict[int, Board] = {}
+        for fact in self.every(facts.BoardsPinned):
+            boards |= {board.number: board for board in fact.boards}
+            for number in fact.withdrawn:
+                boards.pop(number, None)
+        return {
+            number: replace(board, markings=self.markings.get(number, board.markings))
+            for number, board in sorted(boards.items())
+        }
+
+    @cached_property
+    def board_numbers(self) -> list[int]:
+        """The boards of the movements and the lines, and until there is a movement any that are known."""
+        numbers = {board for movement in self.movements.values() for board in movement.boards}
+        return sorted((numbers or set(self.boards)) | {line.board for line in self.lines.values()})
+
+    # Results
+
+    @cached_property
+    def entered(self) -> Mapping[int, facts.LineEntered]:
+        """Each line that counts, as corrected, by id."""
+        entered = {fact.line: fact for fact in self.every(facts.LineEntered)}
+        for amendment in self.every(facts.LineAmended):
+            if amendment.line in entered:
+                entered[amendment.line] = entered[amendment.line].amended(amendment)
+        for cancellation in self.every(facts.LineCancelled):
+            entered.pop(cancellation.line, None)
+        return entered
+
+    @cached_property
+    def lines(self) -> Mapping[int, TravellerLine]:
+        """The same as traveller lines. One from paper gets its round and table from the movement."""
+        return {line_id: self.as_line(fact) for line_id, fact in self.entered.items()}
+
+    def as_line(self, fact: facts.LineEntered) -> TravellerLine:
+        line = TravellerLine(
+            fact.board,
+            self.roster[fact.ns],
+            self.roster[fact.ew],
+            fact.outcome,
+            self.section(fact.section),
+            fact.table,
+            fact.round,
+            fact.copy_number,
+            fact.group,
+            fact.line,
+        )
+        movement = self.movements.get(line.section)
+        return place(movement, line) if movement and line.round is None else line
+
+    def line(self, line_id: int) -> TravellerLine:
+        if line_id not in self.lines:
+            raise NotFoundError(f"{self.title} has no line {line_id}. It may have been cancelled.")
+        return self.lines[line_id]
+
+    @property
+    def next_line_id(self) -> int:
+        return len(self._by_kind.get(facts.LineEntered, ())) + 1
+
+    @cached_property
+    def results(self) -> Results:
+        in_play = set(self.board_numbers)
+        return Results(
+            lines=tuple(self.lines.values()),
+            players=self.players,
+            boards={number: board for number, board in self.boards.items() if number in in_play},
+            markings=self.markings,
+            fines=tuple(Fine(self.roster[f.pair], f.amount, f.reason) for f in self.every(facts.Fined)),
+            method=self.options.method,
+            title=self.title,
+            date=self.date,
+            club=self.described.club,
+            club_number=self.described.club_number,
+        )
+
+    @cached_property
+    def travellers(self) -> Mapping[int, list[TravellerLine]]:
+        return self.results.travellers()
+
+    @cached_property
+    def scores(self) -> Scores:
+        return score(self.results, self.options)
+
+    def markings_of(self, board: int) -> Markings:
+        known = self.boards[board].markings if board in self.boards else Markings.for_board(board)
+        return self.markings.get(board, known)
+
+    @cached_property
+    def progress(self) -> Mapping[str, Progress]:
+        """How far each section that has a movement has got."""
+        return {name: Progress(movement, self.lines.values()) for name, movement in self.movements.items()}
+
+    @property
+    def awaited(self) -> int:
+        """How many results the movements still expect."""
+        return sum(len(boards) for progress in self.progress.values() for boards in progress.waiting.values())
+
+
+@lru_cache(maxsize=32)
+def _in_section(movement: Movement, letter: str) -> Movement:
+    """Cached, since a movement's own derived parts are worth keeping from one snapshot to the next."""
+    return movement.in_section(letter)

@@ -1,0 +1,124 @@
+"""Boards as the director reads them: one traveller in order of play, and all of them at a glance."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from station.bridge import Pair, Side
+from station.movement import Seating
+from station.registry.progress import Status
+from station.registry.whereabouts import place_of
+from station.scoring import ScoredLine
+from station.verify.findings import Check
+from station.workflows.club import Club
+from station.workflows.entry import Typed
+from station.workflows.evening import BoxInUse, Evening
+from station.workflows.inbox import inbox, is_veiled
+from station.workflows.notices import verification
+from station.workflows.pairs import find_pair, pair_text
+from station.workflows.room import current_round
+from station.workflows.secrecy import Sight
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a traveller, or the place where one is due or would have been."""
+
+    round: int | None
+    table: int | None
+    ns: Pair | None
+    ew: Pair | None
+    status: Status
+    scored: ScoredLine | None = None
+
+
+def traveller(evening: Evening, board: int, section: str, *, by_pair: bool = False) -> list[Row]:
+    """One section's rows for a board, in order of play or else by North-South pair."""
+    rows = [
+        Row(line.round, line.table, line.ns, line.ew, Status.ENTERED, scored)
+        for scored in evening.scores.lines
+        if (line := scored.line).board == board and line.section == section
+    ]
+    if progress := evening.progress.get(section):
+        visits = [at for at in progress.movement.of_board(board) if at.pairs and not progress.line(at, board)]
+        rows += [Row(at.round, at.table, at.ns, at.ew, progress.status(at, board)) for at in visits]
+    if by_pair:
+        return sorted(rows, key=lambda row: (row.ns is None, row.ns and row.ns.order))
+    return sorted(rows, key=lambda row: (row.round is None, row.round or 0, row.table or 0))
+
+
+def next_due(
+    evening: Evening, section: str, board: int, *, by_pair: bool = False
+) -> tuple[Seating | None, int]:
+    """The next line to type, and its board: the first that is owed on this board, or else on a later one."""
+    waiting = evening.progress[section].waiting if section in evening.progress else {}
+    owed = [(at, number) for at, numbers in waiting.items() for number in numbers]
+
+    def order(item: tuple[Seating, int]) -> tuple[object, ...]:
+        at, number = item
+        return number < board, number, at.pairs[0].order if by_pair else (at.round, at.table)
+
+    return min(owed, key=order, default=(None, board))
+
+
+def opponents(evening: Evening, typed: Typed) -> str | None:
+    """Whom the typed N-S pair were due to meet on the board. Raises `InputError` for an unknown pair."""
+    section = evening.section(typed.section)
+    if section not in evening.movements:
+        return None
+    ns = find_pair(evening, section, typed.ns, Side.NS)
+    meetings = (at for at in evening.movements[section].of_pair(ns) if typed.board in at.boards)
+    return next((pair_text(other, Side.EW) for at in meetings for other in at.pairs if other != ns), None)
+
+
+@dataclass(frozen=True)
+class Tile:
+    board: int
+    recorded: bool
+    """There is a hand record."""
+    scan: str
+    """``passed``, ``failed``, or empty if there is none that may be spoken of."""
+    entered: int
+    awaited: int
+    needs_attention: bool
+    trays: list[tuple[BoxInUse | None, str]]
+    """Each copy's box, if that is known, and where the tray is now."""
+
+
+def overview(club: Club, sight: Sight) -> list[Tile]:
+    evening = sight.evening
+    flagged = {board for shown in inbox(club, sight) if shown.notice.sure for board in shown.notice.boards}
+    awaited = Counter(
+        b for progress in evening.progress.values() for boards in progress.waiting.values() for b in boards
+    )
+    checks = verification(evening).checks
+    tiles = []
+    for board in evening.board_numbers:
+        made = checks.get(board)
+        scan = "passed" if made and Check.SCAN in made.passed else ""
+        if made and Check.SCAN in made.failed and not is_veiled(sight, (board,)):
+            scan = "failed"
+        entered = len(evening.travellers.get(board, ()))
+        tiles.append(
+            Tile(
+                board,
+                board in evening.boards,
+                scan,
+                entered,
+                awaited[board],
+                board in flagged,
+                _trays(evening, board),
+            )
+        )
+    return tiles
+
+
+def _trays(evening: Evening, board: int) -> list[tuple[BoxInUse | None, str]]:
+    uses = {(use.section, use.copy): use for use in evening.boxes}
+    places = {
+        (section, copy): place_of(movement, board, current_round(evening, section), copy).label
+        if evening.in_play
+        else ""
+        for section, movement in evening.movements.items()
+        for copy in sorted({at.copy for at in movement.of_board(board)})
+    }
+    return [(uses.get(tray), places.get(tray, "")) for tray in places or uses]
