@@ -1,0 +1,45 @@
+"""The list of commands, and the rule that unusable input is one line and exit status 2."""
+
+import io
+import sys
+
+import typer
+
+from drivers.errors import DriverError
+from station.cli import convert, data, doctor, movement, read, score, serve, simulate, verify
+from station.cli.output import warn
+from station.errors import StationError
+
+app = typer.Typer(
+    help="A dealing and scoring station for duplicate bridge.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    serve.demo,
+    serve.serve,
+    doctor.doctor,
+    read.read,
+    convert.convert,
+    score.score,
+    verify.verify,
+    movement.movement,
+    data.backup,
+    data.restore,
+    doctor.udev,
+    simulate.simulate_dealer,
+):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command line. Always ends by raising `SystemExit`."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # An old Windows console has no suit signs.
+    try:
+        app(arguments, prog_name="station")
+    except (StationError, DriverError) as error:
+        warn(str(error))
+        sys.exit(2)

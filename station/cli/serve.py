@@ -1,0 +1,72 @@
+"""Opening the console, on the club's data or on a simulated evening."""
+
+import os
+import sys
+import threading
+import webbrowser
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from station.cli.data import Data
+from station.settings import data_folder
+
+if TYPE_CHECKING:
+    from station.web.console import Console
+
+_DEFAULT_PORT = 8470
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on. 0 takes any that is free.")]
+Browser = Annotated[bool, typer.Option(help="Open the console in a browser.")]
+Lan = Annotated[
+    bool, typer.Option("--lan", help="Serve phones on the hall's network. The director signs in.")
+]
+Address = Annotated[
+    str | None, typer.Option(help="With --lan: listen on this one of the computer's addresses, not on all.")
+]
+
+
+def serve(
+    port: Port = _DEFAULT_PORT,
+    data: Data = None,
+    lan: Lan = False,
+    address: Address = None,
+    browser: Browser = True,
+) -> None:
+    """Open the director's console."""
+    from station.web.console import Console
+
+    with Console.open(data or data_folder(), lan=lan) as console:
+        print(f"The club's data is in {console.club.journal.folder}")
+        _run(console, port, address if lan else None, browser)
+
+
+def demo(
+    port: Port = _DEFAULT_PORT + 1, browser: Browser = True, lan: Lan = False, address: Address = None
+) -> None:
+    """Open the console on a simulated evening. Nothing is kept, and your own data is not touched."""
+    from station.demo.stage import staged
+
+    with staged(lambda step: print(step, flush=True), lan=lan) as console:
+        _run(console, port, address if lan else None, browser)
+
+
+def _run(console: "Console", port: int, host: str | None, browser: bool) -> None:
+    from station.web.server import Server
+
+    server, code = Server(console, port, host=host), console.access.code
+    print(f"The console is at {server.url}")
+    if console.hall_address:
+        print(f"Phones find it at {console.hall_address}\nThe director's code is {code[:4]} {code[4:]}")
+    print("Press Ctrl+C to stop.", flush=True)
+    if browser and _has_a_screen():
+        address = f"{server.url}/sign-in#{code}" if console.hall_address else server.url
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    server.serve_forever()
+
+
+def _has_a_screen() -> bool:
+    """Without one, Python would start a text browser on top of the station's own messages."""
+    return sys.platform in ("win32", "darwin") or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+    )

@@ -1,0 +1,123 @@
+"""The demonstration's two evenings. Everything in them goes through the workflows that a director uses."""
+
+import datetime
+import random
+import uuid
+from collections.abc import Iterable
+from dataclasses import replace
+
+from drivers.cardcode.reader import CardReader
+from drivers.dealer import Dealer, Dealt
+from drivers.pictures import decode_picture
+from drivers.simulated.operator import SimulatedOperator
+from drivers.simulated.scenes import board_picture
+from firmware_bridge.simulator import Simulator
+from station.bridge import Board, Deal, Played, Scan, describe
+from station.decks import load_deck
+from station.demo.play import play
+from station.errors import StationError
+from station.movement import MovementKind, Plan, Seating, build
+from station.registry.trays import Origin
+from station.scoring import ScoringOptions
+from station.store.evening_facts import Described, Phase
+from station.store.journal import By
+from station.workflows import boards, entry, pairs, setup, timer
+from station.workflows.club import Club
+
+TURNED_BOARD, TURNED_FROM_ROUND = 10, 3
+_MISTYPED = (2, 5)
+"""The round and table at which a declarer is entered on the wrong side."""
+
+_PICTURES_TRIED = 5
+
+
+def last_week(club: Club) -> int:
+    """A Howell with a half table, on boards that were shuffled by hand and recorded by camera."""
+    luck = random.Random(1)
+    box = boards.add_box(club, By(), "Blue", range(1, 25))[0].subject
+    for board in boards.random_boards(range(1, 22), luck):
+        boards.record_tray(club, By(), box, board.number, _photograph(board.deal, luck))
+    evening = _start(club, Plan(MovementKind.HOWELL, 4, 3, missing="8"), box, days_ago=7)
+    for seating in club.evening(evening).movement("").seatings:
+        _enter(club, evening, seating, (club.evening(evening).boards[n] for n in seating.boards), luck)
+    setup.set_phase(club, By(), evening, Phase.PROVISIONAL)
+    setup.set_phase(club, By(), evening, Phase.FINAL)
+    return evening
+
+
+def tonight(club: Club) -> int:
+    """A share and relay in its fifth round, with one board turned and one declarer mistyped."""
+    luck = random.Random(2)
+    box = boards.add_box(club, By(), "Red", range(1, 25))[0].subject
+    deal_set = boards.make_set(club, By(), "Tonight's deals", boards.random_boards(range(1, 25), luck))[
+        0
+    ].subject
+    _deal_by_machine(club, box, deal_set)
+    boards.make_set(club, By(), "Next week's deals", boards.random_boards(range(1, 25)))
+    evening = _start(club, Plan(MovementKind.RELAY, 6, 4), box, days_ago=0)
+    dealt = club.evening(evening).boards
+    for number in (1, TURNED_BOARD):
+        boards.check_tray(club, By(), box, number, _photograph(dealt[number].deal, luck))
+    turned = replace(dealt[TURNED_BOARD], deal=dealt[TURNED_BOARD].deal.turned(1))
+    for seating in club.evening(evening).movement("").seatings:
+        as_they_lie = {**dealt, TURNED_BOARD: turned} if seating.round >= TURNED_FROM_ROUND else dealt
+        finished = {5: (seating.table + 1) % 4, 6: 0}.get(seating.round, len(seating.boards))
+        played = [as_they_lie[number] for number in seating.boards[:finished]]
+        _enter(club, evening, seating, played, luck, mistyped=(seating.round, seating.table) == _MISTYPED)
+    timer.start_round(club, By(), evening, 5)
+    return evening
+
+
+def _start(club: Club, plan: Plan, box: int, *, days_ago: int) -> int:
+    date = datetime.date.today() - datetime.timedelta(days=days_ago)
+    described = Described(title=f"{date:%A} pairs (simulated)", date=date, club="Demonstration club")
+    evening = setup.start_evening(club, By(), described, ScoringOptions(), build(plan), [box])[0].subject
+    names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.evening(evening).roster}
+    pairs.name_pairs(club, By(), evening, names)
+    return evening
+
+
+def _photograph(deal: Deal, luck: random.Random) -> Scan:
+    """Draw the board as a webcam would see it, and read that. As in life, a poor picture is taken again."""
+    table = load_deck()
+    for _ in range(_PICTURES_TRIED):
+        hands = {seat: luck.sample(cards, 13) for seat, cards in deal.scan().names().items()}
+        picture = board_picture(hands, table, "webcam", luck.randrange(2**16))
+        reading = CardReader(table).read(decode_picture(picture.jpeg()))
+        if reading.complete and reading.hands:
+            return Scan.from_names(reading.hands)
+    raise StationError("The demonstration's pictures could not be read. `station doctor` may say why.")
+
+
+def _deal_by_machine(club: Club, box: int, deal_set: int) -> None:
+    table = load_deck()
+    with Simulator(table.modules, attended=False) as machine, Dealer(machine.url, table) as dealer:
+        for board in club.deal_set(deal_set).boards:
+            outcome = dealer.deal(
+                uuid.uuid4().hex, board.deal.scan().names(), operator=SimulatedOperator(machine)
+            )
+            if not isinstance(outcome, Dealt):
+                raise StationError(
+                    f"The simulated machine did not deal board {board.number}: {outcome.reason}"
+                )
+            boards.record_tray(club, By(), box, board.number, board.deal.scan(), Origin.MACHINE)
+
+
+def _enter(
+    club: Club,
+    evening: int,
+    seating: Seating,
+    played: Iterable[Board],
+    luck: random.Random,
+    *,
+    mistyped: bool = False,
+) -> None:
+    """Play boards at one table and send the results in. With `mistyped`, the first has the wrong declarer."""
+    for board in played if seating.is_played else ():
+        outcome = play(board, luck)
+        text = describe(outcome)
+        if isinstance(outcome, Played) and outcome.declarer and outcome.lead:
+            declarer, mistyped = outcome.declarer.lho if mistyped else outcome.declarer, False
+            text = f"{describe(replace(outcome, declarer=declarer))} {outcome.lead}"
+        sent = entry.TableResult("", seating.table, seating.round, board.number, text)
+        entry.enter_at_table(club, By(f"table {seating.table}"), evening, sent)

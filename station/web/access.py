@@ -1,0 +1,110 @@
+"""Who may do what.
+
+On loopback alone, whoever is at the computer is the director. On a hall's network there are three kinds
+of caller: the director, who has signed in; a table, whose link is signed for that table alone; and a
+visitor. A path is the director's unless it begins with one of `OPEN_PATHS`, so a new page starts closed.
+"""
+
+import hashlib
+import hmac
+import ipaddress
+import secrets
+import socket
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from station.errors import InputError, NotFoundError, StationError
+from station.store.journal import Journal
+
+OPEN_PATHS = ("/static/", "/sign-in", "/table/", "/watch")
+COOKIE = "station_director"
+
+_CODE_DIGITS = 8
+_WINDOW_SECONDS = 300
+_TRIES_FROM_ONE_ADDRESS = 5
+_TRIES_FROM_ALL = 30
+
+
+class TooManyTriesError(StationError):
+    """Signing in is shut for a while."""
+
+
+@dataclass(frozen=True)
+class TableLink:
+    evening: int
+    section: str
+    table: int
+
+
+class Access:
+    def __init__(self, journal: Journal, *, lan: bool, clock: Callable[[], float] = time.monotonic) -> None:
+        self.lan = lan
+        self.code = "".join(secrets.choice("0123456789") for _ in range(_CODE_DIGITS))
+        """What the director signs in with. It is new at each start, and shown only where the station runs."""
+        self._sessions: set[str] = set()
+        self._failures: deque[tuple[float, str]] = deque()
+        self._clock = clock
+        self._lock = threading.Lock()
+        key = journal.note("table-link-key")
+        if key is None:
+            # Stored, so that table cards printed before a restart still work after it.
+            journal.keep_note("table-link-key", key := secrets.token_hex(32))
+        self._key = key.encode()
+
+    def allows_host(self, host: str) -> bool:
+        """Refuse any name that somebody else's DNS could point here."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        try:
+            return ipaddress.ip_address(name).is_loopback or self.lan
+        except ValueError:
+            own = socket.gethostname().lower()
+            return name == "localhost" or (self.lan and name in (own, f"{own.partition('.')[0]}.local"))
+
+    def is_director(self, session: str | None) -> bool:
+        return not self.lan or session in self._sessions
+
+    def sign_in(self, code: str, address: str) -> str:
+        """Return a new session. Raises `InputError` for a wrong code, and `TooManyTriesError`."""
+        with self._lock:
+            while self._failures and self._clock() - self._failures[0][0] > _WINDOW_SECONDS:
+                self._failures.popleft()
+            own = sum(failed == address for _, failed in self._failures)
+            # Players guessing on their phones must not shut the director out of the laptop itself.
+            crowded = len(self._failures) >= _TRIES_FROM_ALL and address not in ("127.0.0.1", "::1")
+            if own >= _TRIES_FROM_ONE_ADDRESS or crowded:
+                raise TooManyTriesError("Too many wrong codes. Wait five minutes, then try again.")
+            if not hmac.compare_digest("".join(code.split()).encode(errors="replace"), self.code.encode()):
+                self._failures.append((self._clock(), address))
+                raise InputError(
+                    "That is not the code. It is shown in the window where the station was started."
+                )
+            self._sessions.add(session := secrets.token_urlsafe(32))
+            return session
+
+    def sign_out(self, session: str) -> None:
+        self._sessions.discard(session)
+
+    def table_token(self, link: TableLink) -> str:
+        # A lone section becomes section A when a second is added, and its cards must go on working.
+        name = f"{link.evening}-{link.section or 'A'}-{link.table}"
+        return f"{name}-{hmac.new(self._key, name.encode(), hashlib.sha256).hexdigest()[:20]}"
+
+    def table_link(self, token: str) -> TableLink:
+        """The table that a token is for. Raises `NotFoundError` unless this station made it."""
+        try:
+            evening, section, table, _ = token.split("-")
+            link = TableLink(int(evening), section, int(table))
+            if hmac.compare_digest(self.table_token(link).encode(), token.encode()):
+                return link
+        except ValueError:
+            pass
+        raise NotFoundError(
+            "This is not one of the station's table links. Scan the code on the table card again."
+        )

@@ -1,0 +1,58 @@
+"""The web application: its routes, behind the guard."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from station.web import stream
+from station.web.console import Console
+from station.web.guard import Guard
+from station.web.pages import (
+    boxes,
+    entry,
+    findings,
+    history,
+    home,
+    movement,
+    pairs,
+    publish,
+    results,
+    room,
+    sets,
+    settings,
+    setup,
+    sign_in,
+    travellers,
+)
+from station.web.replies import explain_errors
+
+_PAGES = (
+    home,
+    sign_in,
+    movement,
+    setup,
+    room,
+    pairs,
+    entry,
+    travellers,
+    findings,
+    results,
+    history,
+    publish,
+    boxes,
+    sets,
+    settings,
+    stream,
+)
+
+
+def create_app(console: Console) -> FastAPI:
+    app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
+    app.state.console = console
+    app.add_middleware(Guard, access=console.access, head=console.club.journal.head)
+    explain_errors(app)
+    for module in _PAGES:
+        app.include_router(module.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    return app

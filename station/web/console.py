@@ -1,0 +1,113 @@
+"""What a running station consists of, and how a page gets at it."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, Request
+from starlette.datastructures import FormData
+
+from station.errors import InputError
+from station.settings import Settings, load_settings
+from station.store.journal import By
+from station.web.access import Access
+from station.workflows.analysis import Analyst
+from station.workflows.club import Club
+from station.workflows.evening import Evening
+from station.workflows.following import Follower
+from station.workflows.safekeeping import Safekeeper
+from station.workflows.secrecy import Sight
+
+
+@dataclass
+class Console:
+    club: Club
+    access: Access
+    analyst: Analyst
+    safekeeper: Safekeeper
+    follower: Follower
+    config: Path | None
+    """The folder of the settings, or None for the user's own."""
+    hall_address: str | None = None
+    """Such as ``http://192.168.1.20:8470``: where phones find the station. None unless it serves the hall."""
+    stopping: bool = False
+    """Set when the server is asked to stop, so that open event streams end."""
+
+    @staticmethod
+    @contextmanager
+    def open(folder: Path, config: Path | None = None, *, lan: bool = False) -> Iterator[Console]:
+        """Take the data folder and start the background work. Raises `StationError`."""
+        load_settings(config)
+        with (
+            Club.open(folder) as club,
+            Analyst(club) as analyst,
+            Safekeeper(club) as safekeeper,
+            Follower(club) as follower,
+        ):
+            yield Console(club, Access(club.journal, lan=lan), analyst, safekeeper, follower, config)
+
+    @property
+    def settings(self) -> Settings:
+        """Read afresh, so that a change to the file needs no restart."""
+        return load_settings(self.config)
+
+
+async def _console(request: Request) -> Console:
+    console: Console = request.app.state.console
+    return console
+
+
+TheConsole = Annotated[Console, Depends(_console)]
+
+
+async def _club(console: TheConsole) -> Club:
+    return console.club
+
+
+TheClub = Annotated[Club, Depends(_club)]
+
+
+def _evening(club: TheClub, evening_id: int) -> Evening:
+    return club.evening(evening_id)
+
+
+TheEvening = Annotated[Evening, Depends(_evening)]
+"""The evening that the path names."""
+
+
+def _sight(evening: TheEvening, show: int | None = None) -> Sight:
+    return Sight.by_ticket(evening, show)
+
+
+TheSight = Annotated[Sight, Depends(_sight)]
+"""What the page may show, given the ticket in its address."""
+
+
+async def _form(request: Request) -> FormData:
+    return await request.form(max_files=200, max_fields=2000)
+
+
+TheForm = Annotated[FormData, Depends(_form)]
+"""For a form whose fields are not known beforehand."""
+
+
+async def request_key(request: Request) -> str:
+    """The sender's ``Idempotency-Key``. It is tied to the path, so that no caller can use up another's."""
+    key = request.headers.get("idempotency-key") or uuid.uuid4().hex
+    if not re.fullmatch(r"[!-~]{1,100}", key):
+        raise InputError("An Idempotency-Key is up to 100 printable ASCII characters.")
+    return f"{request.url.path} {key}"
+
+
+async def _director(key: Annotated[str, Depends(request_key)], form: TheForm) -> By:
+    return By("director", str(form.get("reason", "")), key)
+
+
+TheDirector = Annotated[By, Depends(_director)]
+"""The director, with the reason that the form gives."""

@@ -1,0 +1,98 @@
+"""The checks that every request passes before it reaches a page: host, origin, caller and size."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from station.limits import MAX_FILE_BYTES
+from station.web.access import COOKIE, OPEN_PATHS, Access
+
+_DIRECTORS_BODY = MAX_FILE_BYTES + 64 * 1024  # A file at the limit, and the form around it.
+_OTHERS_BODY = 16 * 1024
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
+    "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+class Guard:
+    """Plain ASGI middleware, since Starlette's own kind would hold up an event stream."""
+
+    def __init__(self, app: ASGIApp, access: Access, head: Callable[[], int]) -> None:
+        self._app = app
+        self._head = head
+        self._access = access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request = Request(scope)
+        request.state.is_director = self._access.is_director(request.cookies.get(COOKIE))
+        # Noted before the page reads anything, so that its event stream misses nothing.
+        request.state.seq = self._head()
+        is_open = scope["path"].startswith(OPEN_PATHS)
+        limit = _OTHERS_BODY if is_open else _DIRECTORS_BODY
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise HTTPException(413, _too_large(limit))
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                caching = "no-cache" if scope["path"].startswith("/static/") else "no-store"
+                headers = MutableHeaders(scope=message)
+                for name, value in (_HEADERS | {"Cache-Control": caching}).items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        app = self._refusal(request, is_open, limit) or self._app
+        await app(scope, receive_within_limit, send_with_headers)
+
+    def _refusal(self, request: Request, is_open: bool, limit: int) -> Response | None:
+        host = request.headers.get("host", "")
+        if not self._access.allows_host(host):
+            return _error(400, "Open the station by the address that it printed when it started.")
+        if _from_another_site(request, host):
+            return _error(403, "This request came from another site's page.")
+        if not (is_open or request.state.is_director):
+            if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+                return RedirectResponse("/sign-in", 303)
+            return _error(401, "Only the director can do this. Sign in first.")
+        length = request.headers.get("content-length", "0")
+        if not length.isdecimal() or len(length) > 12 or int(length) > limit:
+            return _error(413, _too_large(limit))
+        return None
+
+
+def _from_another_site(request: Request, host: str) -> bool:
+    origin = request.headers.get("origin")
+    if origin is not None:
+        try:
+            return urlsplit(origin).netloc != host
+        except ValueError:
+            return True
+    # Following a link to the station is fine; having another site's page load or send something is not.
+    followed = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
+    return request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not followed
+
+
+def _too_large(limit: int) -> str:
+    size = f"{limit // 2**20} MB" if limit >= 2**20 else f"{limit // 1024} KB"
+    return f"That is too large: the limit is {size}."
+
+
+def _error(status: int, message: str) -> Response:
+    return JSONResponse({"error": message}, status)

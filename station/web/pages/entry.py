@@ -1,0 +1,126 @@
+"""Typing results from paper, and taking them from another program's file."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi.responses import JSONResponse
+
+from station.bridge import Outcome, Played, Side, describe, table_score
+from station.errors import InputError
+from station.registry.progress import seating_for
+from station.store import evening_facts as facts
+from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheSight
+from station.web.fields import number
+from station.web.replies import done, evening_page, uploaded
+from station.workflows import travellers
+from station.workflows.entry import Typed, enter_line, read_typed
+from station.workflows.evening import Evening
+from station.workflows.importing import ResultsFile, merge_results, summary
+from station.workflows.pairs import pair_text
+
+router = APIRouter(prefix="/evenings/{evening_id}")
+
+Order = Literal["round", "pair"]
+
+
+@router.get("/enter")
+def entry_page(
+    request: Request, sight: TheSight, board: int | None = None, section: str = "", order: Order = "round"
+) -> Response:
+    evening = sight.evening
+    section = (
+        evening.section(section) if evening.section(section) in evening.sections else evening.sections[0]
+    )
+    due = _next_line(evening, section, board or 1, order, stay=board is not None)
+    rows = travellers.traveller(evening, due["board"], section, by_pair=order == "pair")
+    return evening_page(
+        request,
+        "entry.html",
+        evening,
+        sight=sight,
+        due=due,
+        section=section,
+        order=order,
+        rows=rows,
+        pair_text=pair_text,
+        in_words=_in_words,
+    )
+
+
+def _next_line(
+    evening: Evening, section: str, board: int, order: Order, *, stay: bool = False
+) -> dict[str, Any]:
+    at, next_board = travellers.next_due(evening, section, board, by_pair=order == "pair")
+    if at is None or not (at.ns and at.ew) or (stay and next_board != board):
+        return {"board": board, "ns": "", "ew": ""}
+    return {"board": next_board, "ns": pair_text(at.ns, Side.NS), "ew": pair_text(at.ew, Side.EW)}
+
+
+def _in_words(outcome: Outcome) -> str:
+    ns_score = table_score(outcome)
+    if not ns_score:
+        return describe(outcome)
+    score = f"{'N-S' if ns_score > 0 else 'E-W'} {abs(ns_score)}"
+    return f"{describe(outcome)}: {score}" if isinstance(outcome, Played) and outcome.contract else score
+
+
+@router.get("/enter/preview")
+def preview(
+    evening: TheEvening, board: str = "", ns: str = "", ew: str = "", result: str = "", section: str = ""
+) -> Response:
+    """What a line would mean, and whom the N-S pair were due to meet. It never says whether a lead fits."""
+    reply: dict[str, object] = {"opponents": None}
+    try:
+        typed = Typed(number(board, "The board"), ns, ew, result, section)
+        reply["opponents"] = travellers.opponents(evening, typed)
+        line = read_typed(evening, typed)
+        movement = evening.movements.get(line.section)
+        as_planned = movement is None or ((at := seating_for(movement, line)) and at.ns == line.ns)
+        reply |= {
+            "text": _in_words(line.outcome),
+            "caution": "" if as_planned else "These pairs were not due to sit so.",
+        }
+    except InputError as error:
+        reply["problem"] = str(error)
+    return JSONResponse(reply)
+
+
+@router.post("/lines")
+def enter(
+    club: TheClub,
+    by: TheDirector,
+    evening: TheEvening,
+    board: Annotated[str, Form()] = "",
+    ns: Annotated[str, Form()] = "",
+    ew: Annotated[str, Form()] = "",
+    result: Annotated[str, Form()] = "",
+    section: Annotated[str, Form()] = "",
+    order: Annotated[Order, Form()] = "round",
+) -> Response:
+    records = enter_line(club, by, evening.id, Typed(number(board, "The board"), ns, ew, result, section))
+    evening = club.evening(evening.id)
+    line = evening.as_line(next(r.fact for r in records if isinstance(r.fact, facts.LineEntered)))
+    return done(
+        entered=f"Board {line.board}, {line.ns.label} v {line.ew.label}: {_in_words(line.outcome)}",
+        action=records[0].action,
+        next=_next_line(evening, line.section, line.board, order),
+    )
+
+
+@router.post("/results-file")
+def read_results_file(club: TheClub, by: TheDirector, evening: TheEvening, file: UploadFile) -> Response:
+    results = ResultsFile.read(*uploaded(file))
+    merged = merge_results(club, replace(by, reason=f"Read from {results.name}"), evening.id, results)
+    return done(" ".join([summary(merged), *results.results.warnings[:3]]))
+
+
+@router.post("/follow")
+def follow_results_file(
+    console: TheConsole, evening: TheEvening, path: Annotated[str, Form()] = ""
+) -> Response:
+    if not path.strip():
+        console.follower.stop_following()
+        return done("The file is no longer followed.")
+    return done(console.follower.follow(evening.id, Path(path.strip().strip('"'))))

@@ -1,0 +1,50 @@
+"""The inbox."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from station.web.console import TheClub, TheDirector, TheEvening, TheSight
+from station.web.replies import changed, done, evening_page
+from station.workflows import rulings
+from station.workflows.inbox import inbox, is_veiled
+from station.workflows.notices import verification
+
+router = APIRouter(prefix="/evenings/{evening_id}/findings")
+
+_EFFECTS_WORKED_OUT = 12
+"""Each costs a rescoring, so a long inbox shows them for its first few."""
+
+
+@router.get("")
+def findings_page(request: Request, club: TheClub, sight: TheSight) -> Response:
+    evening, waiting = sight.evening, inbox(club, sight)
+    remedies = [(shown.notice, remedy) for shown in waiting for remedy in shown.notice.remedies]
+    not_checked: dict[str, set[int]] = {}
+    for gap in verification(evening).not_checked:
+        not_checked.setdefault(gap.reason, set()).add(gap.board)
+    return evening_page(
+        request,
+        "findings.html",
+        evening,
+        sight=sight,
+        inbox=waiting,
+        effects={
+            rulings.reference(notice, remedy): rulings.effect_on_ranking(evening, remedy)
+            for notice, remedy in remedies[:_EFFECTS_WORKED_OUT]
+        },
+        reference=rulings.reference,
+        settled=[(record, is_veiled(sight, record.fact.boards)) for record in rulings.settled(evening)],
+        not_checked=not_checked,
+    )
+
+
+@router.post("/accept")
+def accept(club: TheClub, by: TheDirector, evening: TheEvening, ruling: Annotated[str, Form()]) -> Response:
+    return changed(club, evening, rulings.accept(club, by, evening.id, ruling), "The ruling is made.")
+
+
+@router.post("/dismiss")
+def dismiss(club: TheClub, by: TheDirector, evening: TheEvening, finding: Annotated[str, Form()]) -> Response:
+    rulings.dismiss(club, by, evening.id, finding)
+    return done("Dismissed.")

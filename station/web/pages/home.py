@@ -1,0 +1,32 @@
+"""The list of evenings."""
+
+from fastapi import APIRouter, Request, Response, UploadFile
+
+from station.web.console import TheClub, TheDirector
+from station.web.replies import done, page, uploaded
+from station.workflows.importing import ResultsFile, import_evening
+
+router = APIRouter()
+
+_RECENT = 20
+
+
+@router.get("/")
+def home(request: Request, club: TheClub, everything: bool = False) -> Response:
+    evenings = club.evenings(-1 if everything else _RECENT + 1)
+    more = not everything and len(evenings) > _RECENT
+    return page(
+        request,
+        "home.html",
+        in_play=club.evenings_in_play()[::-1],
+        evenings=evenings[:_RECENT] if more else evenings,
+        more=more,
+    )
+
+
+@router.post("/import")
+def open_a_file(club: TheClub, by: TheDirector, file: UploadFile) -> Response:
+    results = ResultsFile.read(*uploaded(file))
+    evening = import_evening(club, by, results)[0].subject
+    message = " ".join([f"Read {len(results.results.lines)} lines.", *results.results.warnings[:3]])
+    return done(message, go=f"/evenings/{evening}/results")

@@ -1,0 +1,154 @@
+"""Starting an evening, and choosing or changing a movement. The two share their form."""
+
+import datetime
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from starlette.datastructures import FormData
+
+from station.bridge import Method
+from station.errors import InputError
+from station.movement import Movement, MovementKind, Plan
+from station.scoring import OPTION_WORDING, PRESETS
+from station.store.evening_facts import Described
+from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheForm
+from station.web.fields import number, optional_number
+from station.web.replies import done, evening_page, page
+from station.workflows import choosing, setup
+from station.workflows.club import Club
+
+router = APIRouter()
+
+
+@router.get("/start")
+def start_page(request: Request, club: TheClub) -> Response:
+    today = datetime.date.today()
+    return page(
+        request,
+        "start.html",
+        today=today,
+        title=f"{today:%A} pairs",
+        boxes=club.boxes(),
+        methods=OPTION_WORDING["method"].choices,
+        kinds=MovementKind,
+    )
+
+
+@router.get("/movements")
+def movements_on_offer(
+    request: Request, club: TheClub, pairs: str = "", boards: str = "24", box: str = "", winners: str = ""
+) -> Response:
+    """The part of the form that follows the number of pairs."""
+    suggested, own, problem = [], [], ""
+    try:
+        count, length = number(pairs, "The number of pairs"), number(boards, "The number of boards")
+        box_id = optional_number(box, "The box")
+        chosen_box = club.box(box_id) if box_id else None
+        own = choosing.own_movements(club, count, length, chosen_box)
+        suggested = choosing.suggestions(count, length, chosen_box, {"one": True, "two": False}.get(winners))
+    except InputError as error:
+        problem = str(error) if pairs else "Type the number of pairs, and the station suggests movements."
+    return page(request, "_choices.html", suggested=suggested, own=own, problem=problem)
+
+
+def _movement(club: Club, form: FormData) -> Movement | None:
+    recipe, pairs = str(form.get("recipe", "")), optional_number(form.get("pairs"), "The number of pairs")
+    if recipe == "later":
+        return None
+    if recipe == "custom":
+        if str(form.get("kind")) not in set(MovementKind):
+            raise InputError("Choose the kind of movement.")
+        plan = Plan(
+            MovementKind(str(form["kind"])),
+            number(form.get("tables"), "The number of tables"),
+            number(form.get("boards_per_round"), "The number of boards a round"),
+            one_winner=form.get("winners") == "one",
+        )
+        recipe = choosing.recipe_of(plan)
+    return choosing.movement_from(
+        club,
+        recipe,
+        pairs=pairs,
+        missing=str(form.get("missing", "")).strip(),
+        stationary=str(form.get("stationary", "")),
+        rounds=optional_number(form.get("rounds"), "The number of rounds"),
+        ew_from_one="ew_from_one" in form,
+    )
+
+
+@router.post("/start")
+def start(
+    console: TheConsole,
+    by: TheDirector,
+    form: TheForm,
+    title: Annotated[str, Form()],
+    date: Annotated[datetime.date, Form()],
+    method: Annotated[Method, Form()] = Method.MATCHPOINTS,
+) -> Response:
+    club, ours = console.club, console.settings.club
+    box = optional_number(form.get("box"), "The box")
+    movement = _movement(club, form)
+    copies = [other.id for other in club.boxes() if box and other.copy_of == box]
+    started = setup.start_evening(
+        club,
+        by,
+        Described(title=title, date=date, club=ours.name, club_number=ours.number),
+        replace(PRESETS[ours.preset], method=method),
+        movement,
+        [box, *copies][: movement.copies if movement else 1] if box else [],
+        predealt=form.get("predealt", "yes") == "yes",
+    )
+    return done("The evening has started.", go=f"/evenings/{started[0].subject}")
+
+
+@router.get("/evenings/{evening_id}/movement")
+def movement_page(request: Request, evening: TheEvening, section: str = "") -> Response:
+    section = evening.section(section[:3].upper())
+    current = evening.movements.get(section)
+    return evening_page(
+        request, "movement.html", evening, section=section, current=current, kinds=MovementKind
+    )
+
+
+@router.post("/evenings/{evening_id}/movement")
+def change_movement(club: TheClub, by: TheDirector, evening: TheEvening, form: TheForm) -> Response:
+    movement = _movement(club, form)
+    if movement is None:
+        raise InputError("Choose a movement from the list.")
+    setup.choose_movement(club, by, evening.id, str(form.get("section", "")), movement)
+    return done(
+        f"The movement is now the {movement.name}. Every result is kept.", go=f"/evenings/{evening.id}"
+    )
+
+
+@router.post("/evenings/{evening_id}/movement/rounds")
+def play_fewer_rounds(
+    club: TheClub,
+    by: TheDirector,
+    evening: TheEvening,
+    rounds: Annotated[int, Form()],
+    section: Annotated[str, Form()] = "",
+) -> Response:
+    setup.choose_movement(club, by, evening.id, section, evening.movement(section).shortened(rounds))
+    return done(f"The evening ends after round {rounds}.")
+
+
+@router.post("/evenings/{evening_id}/movement/leaves")
+def pair_leaves(
+    club: TheClub, by: TheDirector, evening: TheEvening, pair: Annotated[int, Form()]
+) -> Response:
+    leaving = evening.pair(pair)
+    setup.choose_movement(
+        club, by, evening.id, leaving.section, evening.movement(leaving.section).without(leaving)
+    )
+    return done(f"Pair {leaving.label} keep their results, and their remaining opponents sit out.")
+
+
+@router.post("/evenings/{evening_id}/movement/arrives")
+def pair_arrives(
+    club: TheClub, by: TheDirector, evening: TheEvening, section: Annotated[str, Form()] = ""
+) -> Response:
+    movement, newcomer = choosing.with_empty_seat_filled(evening.movement(section))
+    setup.choose_movement(club, by, evening.id, section, movement)
+    return done(f"The newcomers are pair {newcomer.label}. Give the boards that they missed an award, or np.")

@@ -1,0 +1,47 @@
+"""The room, and the round timer."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+
+from station.web.console import TheClub, TheDirector, TheEvening
+from station.web.fields import number, optional_number
+from station.web.replies import done, evening_page
+from station.workflows import timer
+from station.workflows.room import current_round, room
+
+router = APIRouter(prefix="/evenings/{evening_id}")
+
+
+@router.get("")
+def room_page(request: Request, evening: TheEvening, round: int | None = None) -> Response:
+    return evening_page(
+        request,
+        "room.html",
+        evening,
+        rooms=[room(evening, section, round) for section in evening.movements],
+        now=max((current_round(evening, section) for section in evening.movements), default=1),
+        clock=timer.clock(evening),
+        minutes=timer.round_seconds(evening) // 60,
+    )
+
+
+@router.post("/timer")
+def set_timer(
+    club: TheClub,
+    by: TheDirector,
+    evening: TheEvening,
+    do: Annotated[Literal["start", "break", "pause", "resume", "more", "less"], Form()],
+    round: Annotated[str, Form()] = "",
+    minutes: Annotated[str, Form()] = "",
+) -> Response:
+    if do == "start":
+        timer.start_round(
+            club, by, evening.id, number(round, "The round"), optional_number(minutes, "The length")
+        )
+    elif do == "break":
+        timer.start_break(club, by, evening.id, number(minutes, "The break's length"))
+    else:
+        running, extra = {"pause": False, "resume": True}.get(do), {"more": 60, "less": -60}.get(do, 0)
+        timer.adjust(club, by, evening.id, running=running, extra_seconds=extra)
+    return done()

@@ -1,0 +1,34 @@
+"""The director's sign-in, which is needed only when the station serves the hall."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from station.web.access import COOKIE
+from station.web.console import TheConsole
+from station.web.replies import done, page
+
+router = APIRouter()
+
+_A_DAY = 24 * 60 * 60
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request) -> Response:
+    return page(request, "sign_in.html")
+
+
+@router.post("/sign-in")
+def sign_in(request: Request, console: TheConsole, code: Annotated[str, Form()] = "") -> Response:
+    session = console.access.sign_in(code, request.client.host if request.client else "")
+    reply = done(go="/")
+    reply.set_cookie(COOKIE, session, max_age=_A_DAY, httponly=True, samesite="strict")
+    return reply
+
+
+@router.post("/sign-out")
+def sign_out(request: Request, console: TheConsole) -> Response:
+    console.access.sign_out(request.cookies.get(COOKIE, ""))
+    reply = done("Signed out.", go="/sign-in")
+    reply.delete_cookie(COOKIE)
+    return reply

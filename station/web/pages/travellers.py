@@ -1,0 +1,120 @@
+"""One board: its hands beside its traveller, and the corrections that can be made there."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from station.bridge import Markings, Seat, Vulnerability
+from station.bridge.analysis import par
+from station.errors import InputError, NotFoundError
+from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheSight
+from station.web.fields import number, optional_number
+from station.web.replies import changed, done, evening_page
+from station.workflows import entry, travellers
+from station.workflows.history import history
+from station.workflows.inbox import inbox, is_veiled
+from station.workflows.notices import verification
+from station.workflows.pairs import pair_text
+from station.workflows.secrecy import reveal
+from station.workflows.setup import mark_board
+
+router = APIRouter(prefix="/evenings/{evening_id}")
+
+
+@router.get("/boards")
+def boards_page(request: Request, club: TheClub, sight: TheSight) -> Response:
+    return evening_page(
+        request,
+        "boards.html",
+        sight.evening,
+        tiles=travellers.overview(club, sight),
+        box_names=club.box_names(),
+    )
+
+
+@router.get("/boards/{board}")
+def traveller_page(request: Request, console: TheConsole, sight: TheSight, board: int) -> Response:
+    evening, numbers = sight.evening, sight.evening.board_numbers
+    if board not in numbers:
+        raise NotFoundError(f"There is no board {board} in this evening.")
+    hands = evening.boards.get(board) if sight.cards(board) else None
+    makeable = console.analyst.makeable([hands]).get(board) if hands else None
+    place = numbers.index(board)
+    return evening_page(
+        request,
+        "traveller.html",
+        evening,
+        sight=sight,
+        board=board,
+        previous=numbers[place - 1],
+        following=numbers[(place + 1) % len(numbers)],
+        markings=evening.markings_of(board),
+        hands=hands,
+        makeable=makeable,
+        par=par(makeable, hands.markings) if hands and makeable else None,
+        rows=[row for section in evening.sections for row in travellers.traveller(evening, board, section)],
+        findings=[shown for shown in inbox(console.club, sight) if board in shown.notice.boards],
+        checks=None if is_veiled(sight, (board,)) else verification(evening).checks.get(board),
+        changes=[
+            c for c in history(evening) if not c.routine and any(step.board == board for step in c.steps)
+        ],
+        pair_text=pair_text,
+        Vulnerability=Vulnerability,
+    )
+
+
+@router.post("/reveal")
+def ask_to_see(
+    club: TheClub,
+    by: TheDirector,
+    evening: TheEvening,
+    back: Annotated[str, Form()],
+    board: Annotated[str, Form()] = "",
+    cards: Annotated[bool, Form()] = False,
+) -> Response:
+    if not back.startswith(f"/evenings/{evening.id}/"):
+        raise InputError("That page is not part of this evening.")
+    (ticket,) = reveal(club, by, evening.id, optional_number(board, "The board"), cards=cards)
+    return done(go=f"{back}{'&' if '?' in back else '?'}show={ticket.seq}")
+
+
+@router.post("/boards/{board}/markings")
+def mark(
+    club: TheClub,
+    by: TheDirector,
+    evening: TheEvening,
+    board: int,
+    dealer: Annotated[Seat, Form()],
+    vulnerability: Annotated[Vulnerability, Form()],
+) -> Response:
+    mark_board(club, by, evening.id, board, Markings(dealer, vulnerability))
+    return done(f"Board {board} is scored as it is marked.")
+
+
+@router.post("/lines/{line}")
+def correct(
+    club: TheClub,
+    by: TheDirector,
+    evening: TheEvening,
+    line: int,
+    board: Annotated[str, Form()] = "",
+    ns: Annotated[str, Form()] = "",
+    ew: Annotated[str, Form()] = "",
+    result: Annotated[str, Form()] = "",
+    group: Annotated[str, Form()] = "",
+) -> Response:
+    typed = entry.Typed(number(board, "The board"), ns, ew, result)
+    corrected = entry.correct_line(
+        club, by, evening.id, line, typed, optional_number(group, "The scoring group")
+    )
+    return changed(club, evening, corrected, "Corrected.")
+
+
+@router.post("/lines/{line}/swap")
+def swap(club: TheClub, by: TheDirector, evening: TheEvening, line: int) -> Response:
+    return changed(club, evening, entry.swap_pairs(club, by, evening.id, line), "The pairs are swapped.")
+
+
+@router.post("/lines/{line}/cancel")
+def cancel(club: TheClub, by: TheDirector, evening: TheEvening, line: int) -> Response:
+    return changed(club, evening, entry.cancel_line(club, by, evening.id, line), "The line is cancelled.")

@@ -1,0 +1,164 @@
+"""The kinds of reply: a page, the outcome of a form, a file, and an error.
+
+Forms are sent by ``static/forms.js``. It shows an error beside the form, with what was typed still in it,
+and on success goes where the reply says or else refreshes the page.
+"""
+
+import datetime
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+from fastapi import FastAPI, Request, UploadFile
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse, Response
+from markupsafe import Markup, escape
+from starlette.exceptions import HTTPException
+
+from drivers.errors import DeviceError, DriverError
+from station.bridge import Seat, Side, Strain, Suit, describe, table_score
+from station.errors import ConflictError, InputError, NotFoundError, StationError, StorageError
+from station.limits import MAX_FILE_BYTES
+from station.movement import name_boards, spans
+from station.scoring import percentage_text, points_text
+from station.web.access import TooManyTriesError
+from station.workflows.changes import ReasonNeededError
+from station.workflows.club import Club, Done
+from station.workflows.evening import Evening
+from station.workflows.history import effect_of
+from station.workflows.inbox import inbox
+from station.workflows.secrecy import Sight
+
+_MOVES_NAMED = 4
+
+
+def _suits(text: str) -> Markup:
+    """Colour the red suits' signs."""
+    return Markup(re.sub("[♥♦]", r'<span class="red">\g<0></span>', str(escape(text))))
+
+
+def _day(date: datetime.date) -> str:
+    return f"{date:%A} {date.day} {date:%B %Y}"
+
+
+def _when(moment: datetime.datetime) -> str:
+    moment = moment.astimezone()
+    today = moment.date() == datetime.date.today()
+    return f"{moment:%H:%M}" if today else f"{moment.day} {moment:%b %Y, %H:%M}"
+
+
+def _count(number: int | Fraction, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters |= {
+    "counted": _count,
+    "day": _day,
+    "describe": describe,
+    "name_boards": name_boards,
+    "percentage": percentage_text,
+    "points": points_text,
+    "spans": spans,
+    "suits": _suits,
+    "table_score": table_score,
+    "when": _when,
+    "with_label": lambda member: (member.value, member.label),
+}
+TEMPLATES.globals |= {"Seat": Seat, "Side": Side, "Strain": Strain, "Suit": Suit}
+
+
+def page(request: Request, template: str, /, **values: object) -> HTMLResponse:
+    html = TEMPLATES.get_template(template).render(
+        request=request, console=request.app.state.console, **values
+    )
+    return HTMLResponse(html)
+
+
+def evening_page(request: Request, template: str, evening: Evening, /, **values: object) -> HTMLResponse:
+    """A page under an evening's own navigation, which counts the findings that are waiting."""
+    waiting = sum(shown.notice.sure for shown in inbox(request.app.state.console.club, Sight(evening)))
+    return page(request, template, evening=evening, base=f"/evenings/{evening.id}", waiting=waiting, **values)
+
+
+def done(message: str = "", go: str | None = None, **more: object) -> JSONResponse:
+    """A form has done its work."""
+    return JSONResponse({"message": message, "go": go, **more})
+
+
+def changed(club: Club, evening: Evening, records: Done, message: str) -> JSONResponse:
+    """A form has corrected an evening. Once play has ended, say whose places that changed."""
+    if not records:
+        return done("Nothing was different.")
+    if evening.in_play:
+        return done(message)
+    moves = [
+        f"pair {change.pair.label} from {change.before.place_label} to {change.after.place_label}"
+        for change in effect_of(club.evening(evening.id), records[0].action)
+        if change.moved and change.before and change.after
+    ]
+    more = f", and {len(moves) - _MOVES_NAMED} more under History" if len(moves) > _MOVES_NAMED else ""
+    places = f"Places changed: {', '.join(moves[:_MOVES_NAMED])}{more}." if moves else "No place changed."
+    return done(f"{message} {places}")
+
+
+def download(data: bytes, name: str) -> Response:
+    """A PDF opens in the browser, to be printed. Anything else is saved."""
+    is_pdf = name.endswith(".pdf")
+    safe = re.sub(r"[^\w.() -]+", "-", name)
+    disposition = f"{'inline' if is_pdf else 'attachment'}; filename*=UTF-8''{quote(safe)}"
+    kind = "application/pdf" if is_pdf else "application/octet-stream"
+    return Response(data, media_type=kind, headers={"Content-Disposition": disposition})
+
+
+def uploaded(file: UploadFile) -> tuple[bytes, str]:
+    """An upload's bytes, and its name for messages."""
+    if not file.filename:
+        raise InputError("Choose a file first.")
+    name = re.split(r"[/\\]", file.filename)[-1][-120:]
+    data = file.file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{name}: larger than {MAX_FILE_BYTES // 2**20} MB")
+    return data, name
+
+
+_STATUS: Mapping[type[Exception], int] = {
+    NotFoundError: 404,
+    ConflictError: 409,
+    TooManyTriesError: 429,
+    DeviceError: 503,
+    StorageError: 507,
+}
+
+
+def explain_errors(app: FastAPI) -> None:
+    """Answer every refusal with one plain sentence: as a page for a browser, and otherwise as JSON."""
+
+    def reply(request: Request, error: Exception) -> Response:
+        if isinstance(error, HTTPException):
+            status, message = error.status_code, str(error.detail)
+            message = "There is no such page." if status == 404 else message
+        elif isinstance(error, RequestValidationError):
+            first = error.errors()[0]
+            status, message = 422, f"{str(first['loc'][-1]).replace('_', ' ').capitalize()}: {first['msg']}."
+        else:
+            status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)
+            message = str(error)
+        if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+            html = page(request, "error.html", message=message)
+            html.status_code = status
+            return html
+        needs_reason = {"needs_reason": True} if isinstance(error, ReasonNeededError) else {}
+        return JSONResponse({"error": message, **needs_reason}, status)
+
+    for kind in (StationError, DriverError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, reply)

@@ -1,0 +1,37 @@
+// Fetches the suggested movements whenever the number of pairs, the length or the box changes.
+
+const choices = document.getElementById("choices");
+const form = choices.closest("form");
+let latest = 0;
+
+async function suggest() {
+  const turn = ++latest;
+  const query = new URLSearchParams(["pairs", "boards", "box", "winners"].map((name) => [name, form.elements[name].value]));
+  const reply = await fetch(`/movements?${query}`).catch(() => null);
+  const html = reply?.ok ? await reply.text() : "The station did not answer.";
+  if (turn !== latest) return;
+  const chosen = new FormData(form).get("recipe");
+  const wasByHand = chosen && form.dataset.chosenByHand;
+  choices.innerHTML = html;
+  const radios = Array.from(form.querySelectorAll("[name=recipe]"));
+  const radio = (wasByHand && radios.find((each) => each.value === chosen)) || radios[0];
+  radio.checked = wasByHand || radio.value !== "custom";
+}
+
+// Pressing Enter straight after typing the number must not start the evening with the movement for the old one.
+let pending = suggest();
+let waiting = false;
+
+form.addEventListener("input", (event) => {
+  if (event.target.name === "recipe") form.dataset.chosenByHand = "yes";
+  if (!event.target.closest("[data-asks]")) return;
+  waiting = true;
+  const mine = (pending = suggest().then(() => (waiting = pending !== mine)));
+});
+
+form.addEventListener("submit", (event) => {
+  if (!waiting) return;
+  event.preventDefault();
+  event.stopPropagation();
+  pending.then(() => form.requestSubmit(event.submitter));
+});
