@@ -33,7 +33,6 @@ STEPS = 300
 class RealBoard:
     source: str
     typed_at_table: bool
-    number: int
     deal: Deal
     outcomes: list[Outcome]
 
@@ -43,9 +42,7 @@ def read_boards(path: Path) -> list[RealBoard]:
     deal_of = cache(Deal.from_pbn)
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            board = RealBoard(
-                row["source"], row["entry"] == "table", int(row["board"]), deal_of(row["deal"]), []
-            )
+            board = RealBoard(row["source"], row["entry"] == "table", deal_of(row["deal"]), [])
             boards.setdefault((row["source"], row["board_key"]), board).outcomes.append(_outcome(row))
     return list(boards.values())
 

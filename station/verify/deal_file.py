@@ -41,7 +41,7 @@ def with_source(room: Room, foul: Foul) -> Foul:
     if foul.layout != UNKNOWN or not candidates:
         return foul
     support = _support(room, tray, candidates, foul.extent.affected) - math.log(len(candidates))
-    return replace(foul, source=candidates[support.argmax()]) if support.max() > 2 else foul
+    return replace(foul, source=candidates[support.argmax()]) if support.max() > _CONVINCING else foul
 
 
 def check_deal_file(room: Room) -> Finding | None:
@@ -63,8 +63,14 @@ def check_deal_file(room: Room) -> Finding | None:
 
     trays = trays[:MAX_BOX_BOARDS]
     kind, message, remedy, shift = _explain(room, trays, fitting)
+    key = f"{kind}:{shift}" if shift else str(kind)
+    if kind is Kind.NOT_REDEALT and any(tray.awards for tray in trays):
+        # The ruling turns results into awards, so only results that came after it are news.
+        if remedy is None:
+            return None
+        key += f":{min(line.id for line in remedy.lines)}"
     return Finding(
-        key=f"{kind}:{shift}" if shift else str(kind),
+        key=key,
         kind=kind,
         board=None,
         message=message + ("" if probability >= SURE else " Scan another board to be sure."),

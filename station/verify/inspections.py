@@ -26,6 +26,8 @@ _LEAD_ODDS = 40
 _RESTORED_UNSEEN = 0.05
 _MISCOUNT_PLAYED = 0.1
 """Players count their cards, so a table seldom plays on with 14 and 12."""
+_TELLING = 0.55
+"""The belief that one account must win before the travellers are said to have named it."""
 _CERTAIN = 0.85
 
 
@@ -128,14 +130,13 @@ def _extent(tray: Tray, spell: _Spell, layout: int) -> Extent:
     unplaced = undated & (np.abs(gain) < 2)
 
     belief = shares(tray.evidence.weigh(masks * layout) + masks @ trace + log_prior)
-    extent = extent_of(tray, masks, belief)
-    if layout == 0:
-        extent = _without_guessing(tray, masks, belief)
+    telling = layout != 0 and belief.max() >= _TELLING
+    extent = extent_of(tray, masks, belief) if telling else _without_guessing(tray, masks, belief)
     return replace(extent, doubtful=extent.doubtful | unplaced)
 
 
 def _without_guessing(tray: Tray, masks: Array, belief: Array) -> Extent:
-    """Moved cards leave many accounts equally good, so take only the lines that nearly all agree on."""
+    """Where many accounts are equally good, take only the lines that nearly all agree on."""
     chance = belief @ masks
     certain = chance >= _CERTAIN
     doubtful = ~certain & (chance > 0.02)
@@ -155,7 +156,8 @@ def _accounts(tray: Tray, spell: _Spell) -> tuple[Array, Array]:
     ]
     first_odds, last_odds = np.ones(len(firsts)), np.ones(len(lasts))
     if spell.before is None:
-        first_odds[0] = 2  # It may have been dealt so.
+        # It may have been dealt so, and another deal hardly gets into a tray in any other way.
+        first_odds[0] = 200 if spell.sighting.verdict.kind is VerdictKind.OTHER_DEAL else 2
     if spell.after is None:
         last_odds[:-1] = _RESTORED_UNSEEN / len(lasts)
     masks = spans(tray, np.repeat(firsts, len(lasts)), np.tile(lasts, len(firsts)))

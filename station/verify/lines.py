@@ -148,7 +148,7 @@ class LineChecker:
         return self._played[line.ns, line.board] > 1 or self._played[line.ew, line.board] > 1
 
     def _moves(self, entry: _Entry) -> Iterator[_Move]:
-        """The other boards that the line could belong on, each with odds to set against those of the seats."""
+        """The other boards that the line could belong on, with odds to set against those of the seats."""
         line, records = entry.line, self._room.results.boards
         meeting = self._meetings[line.ns, line.ew]
         together = [other for other in meeting if 0 < abs(other.line.board - line.board) <= _LONGEST_SET]

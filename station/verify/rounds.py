@@ -3,21 +3,21 @@
 In the Mitchell family the stationary pair's number is its table's, a moving pair is numbered after
 the table where it starts, and it moves up. The number of tables that it has moved thus orders the
 rounds, skips included. That is accepted only if the boards tell the same story: they start in
-order from table 1, and each table goes on to higher numbers. Any other movement gets no rounds.
+order from table 1, and each table goes on to the next set. Any other movement gets no rounds.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from statistics import median_low
 
-from station.bridge import Side, TravellerLine
+from station.bridge import Pair, Side, TravellerLine
 
 Meeting = tuple[int, int]
 """The numbers of the stationary pair and of the moving pair."""
 
-_AGREEING = 0.85
-"""The share of tables that must fit, which leaves room for a few misfiled lines."""
+_AGREEING = 0.95
+"""The share of meetings that must fit, which leaves room for a misfiled line."""
 
 
 def derive_rounds(lines: Sequence[TravellerLine]) -> dict[TravellerLine, int]:
@@ -39,25 +39,31 @@ def _section_rounds(lines: Sequence[TravellerLine]) -> dict[TravellerLine, int]:
     boards: dict[Meeting, list[int]] = defaultdict(list)
     for line, meeting in meetings.items():
         boards[meeting].append(line.board)
-    for tables, offset in _numberings(list(boards), two_winners=lines[0].ns.side is not None):
-        moved = {(table, mover): (table - mover + offset) % tables for table, mover in boards}
-        if order := _order(moved, boards):
-            return {
-                line: order[moved[meeting]] for line, meeting in meetings.items() if moved[meeting] in order
-            }
+    size, lowest = median_low(map(len, boards.values())), min(line.board for line in lines)
+    if any(len(played) > 1.5 * size + 1 for played in boards.values()):
+        return {}  # Some pairs met twice.
+    sets = {meeting: (median_low(played) - lowest) // size for meeting, played in boards.items()}
+    for tables, offset in _numberings(list(sets), two_winners=_field(lines[0].ns) is not None):
+        rounds = _borne_out(_by_distance(list(sets), tables, offset), sets)
+        if len(rounds) >= _AGREEING * len(sets):
+            return {line: rounds[meeting] for line, meeting in meetings.items() if meeting in rounds}
     return {}
 
 
 def _meeting(line: TravellerLine) -> Meeting | None:
     """Whichever way the pairs sat, since an arrow switch does not change the round."""
-    numbers = [
-        pair.number.upper().removesuffix("NS").removesuffix("EW").strip() for pair in (line.ns, line.ew)
-    ]
-    if not all(number.isdecimal() and len(number) < 6 for number in numbers):
+    numbers = [re.findall(r"[0-9]+", pair.number) for pair in (line.ns, line.ew)]
+    if any(len(found) != 1 or len(found[0]) > 6 for found in numbers):
         return None
-    ns, ew = map(int, numbers)
-    switched = line.ns.side is Side.EW if line.ns.side else ns > ew
+    ns, ew = (int(found[0]) for found in numbers)
+    field = _field(line.ns)
+    switched = field is Side.EW if field else ns > ew
     return (ew, ns) if switched else (ns, ew)
+
+
+def _field(pair: Pair) -> Side | None:
+    """Some files say it only in the pair's number, as in ``3 EW``."""
+    return pair.side or next((side for side in Side if pair.number.upper().endswith(side)), None)
 
 
 def _numberings(meetings: Sequence[Meeting], *, two_winners: bool) -> Iterator[tuple[int, int]]:
@@ -74,37 +80,34 @@ def _numberings(meetings: Sequence[Meeting], *, two_winners: bool) -> Iterator[t
                 yield tables, offset
 
 
-def _order(moved: dict[Meeting, int], boards: dict[Meeting, list[int]]) -> dict[int, int]:
-    """The round for each distance moved, or nothing if the boards do not bear it out."""
-    sets: dict[int, dict[int, int]] = defaultdict(dict)
-    for meeting, distance in sorted(moved.items(), key=lambda item: (item[0][0], item[1])):
-        sets[meeting[0]][distance] = median_low(boards[meeting])
-    tables_by_distance = Counter(moved.values())
-    distances = sorted(distance for distance, tables in tables_by_distance.items() if 2 * tables >= len(sets))
-    usual = median_low(map(len, boards.values()))
-    if (
-        len(distances) < 3
-        or distances[0] != 0
-        or any(len(played) > 1.7 * usual + 1 for played in boards.values())
-    ):
+def _by_distance(meetings: Sequence[Meeting], tables: int, offset: int) -> dict[Meeting, int]:
+    """The round of each meeting, going by how far the moving pair has come."""
+    moved = {(table, mover): (table - mover + offset) % tables for table, mover in meetings}
+    usual = sorted(distance for distance, count in Counter(moved.values()).items() if 2 * count >= tables)
+    if len(usual) < 3 or usual[0] != 0:
         return {}
-    if sum(tables_by_distance[distance] for distance in distances) < 0.95 * len(moved):
-        return {}
-
-    # The upper half of a web takes the boards in reverse, so only the lower half shows the direction of time.
-    lower = list(sets.values())[: max(2, len(sets) // 2)]
-    starts = [table[0] for table in lower if 0 in table]
-    lowest_board = min(min(played) for played in boards.values())
-    starts_in_order = bool(starts) and starts == sorted(set(starts)) and starts[0] < lowest_board + 2 * usual
-    rising = sum(_rises(list(table.values())) for table in lower)
-    steady = sum(
-        _rises(list(table.values())) or _rises(list(table.values())[::-1]) for table in sets.values()
-    )
-    if not starts_in_order or rising < _AGREEING * len(lower) or steady < _AGREEING * len(sets):
-        return {}
-    return {distance: number for number, distance in enumerate(distances, 1)}
+    return {meeting: usual.index(distance) + 1 for meeting, distance in moved.items() if distance in usual}
 
 
-def _rises(boards: Sequence[int]) -> bool:
-    """Whether the numbers go once round the set, upwards."""
-    return sum(one >= other for one, other in pairwise([*boards, boards[0]])) == 1
+def _borne_out(rounds: dict[Meeting, int], sets: dict[Meeting, int]) -> dict[Meeting, int]:
+    """The meetings whose boards agree with their round. None do if the boards start or move wrongly."""
+    in_play = max(sets.values()) + 1
+    by_table: dict[int, list[Meeting]] = defaultdict(list)
+    for meeting in sorted(rounds):
+        by_table[meeting[0]].append(meeting)
+
+    def start(meeting: Meeting, step: int) -> int:
+        return (sets[meeting] - step * (rounds[meeting] - 1)) % in_play
+
+    agreeing: dict[Meeting, int] = {}
+    for place, (table, meetings) in enumerate(by_table.items()):
+        # Only the low tables are the same in every Mitchell: the upper half of a web runs backwards.
+        low = place < min(3, len(by_table) // 2)
+        steps = (1,) if low else (1, -1)
+        ((step, first), _), *_ = Counter(
+            (step, start(each, step)) for step in steps for each in meetings
+        ).most_common()
+        if low and first not in (place, table - 1):
+            return {}
+        agreeing |= {each: rounds[each] for each in meetings if start(each, step) == first}
+    return agreeing

@@ -100,9 +100,9 @@ def _fouled(room: Room, foul: Foul, group: int) -> Finding:
     sentences = [_fault(room, foul, _when(foul))]
     if foul.verdict and lines:
         sentences.append(f"It was played so{_when(foul)}.")
-    elif foul.verdict and kind is Kind.CARDS_MOVED and extent.doubtful.any():
-        sentences.append("The travellers show no trace of when the cards moved.")
-    elif foul.verdict and not extent.doubtful.any():
+    elif foul.verdict and extent.doubtful.any():
+        sentences.append("The travellers show no trace of when it happened.")
+    elif foul.verdict:
         sentences.append("No result is affected yet.")
 
     remedy = None
@@ -167,24 +167,26 @@ def _finding(room: Room, foul: Foul, sentences: Sequence[str], remedy: Remedy | 
 
 def _fault(room: Room, foul: Foul, when: str) -> str:
     """The first sentence of a message."""
-    name = foul.tray.name
+    name, seems = foul.tray.name, "seems to" if foul.probability >= 0.5 else "may"
     if foul.layout != UNKNOWN:
         if foul.verdict:
             return f"{name} was scanned. {foul.verdict.message}"
-        return f"{name} seems to have been played with {LAYOUTS[foul.layout].phrase}{when}."
+        return f"{name} {seems} have been played with {LAYOUTS[foul.layout].phrase}{when}."
     if foul.source in room.earlier:
         deal = "the deal of an earlier session"
     else:
         deal = f"the deal recorded for board {foul.source.number}" if foul.source else "another deal"
     if foul.verdict:
         return f"{name} was scanned, and held {deal}."
-    return f"{name} seems to have been played with {deal}{when}."
+    return f"{name} {seems} have been played with {deal}{when}."
 
 
 def _when(foul: Foul) -> str:
     """To end a sentence: `` from round 4 (between 3 and 4) to round 6``."""
-    extent: Extent = foul.extent
+    extent = foul.extent
     lines = foul.tray.select(extent.affected)
+    if not lines:
+        return ""
     if extent.from_round is None or not _is_run(foul.tray, extent):
         return f" by {_tables(lines)}" if len(lines) <= _MOST_TABLES_NAMED else f" at {len(lines)} tables"
     text = f" from round {extent.from_round}"
@@ -208,8 +210,8 @@ def _tables(lines: Sequence[TravellerLine]) -> str:
 def _line_evidence(foul: Foul) -> list[str]:
     sentences = []
     for line, affected in zip(foul.tray.lines, foul.extent.affected, strict=True):
-        verdict = "does not fit the record" if affected else "is left as it is"
-        sentences.append(f"{table_of(line)} {verdict}: {describe(line.outcome)}{lead_note(foul.tray, line)}.")
+        verdict = " (affected)" * bool(affected)
+        sentences.append(f"{table_of(line)}{verdict}: {describe(line.outcome)}{lead_note(foul.tray, line)}.")
     return sentences
 
 

@@ -13,7 +13,7 @@ little evidence to join it.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,7 +23,9 @@ from station.verify.features import Array
 from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS, Layout
 from station.verify.trays import Tray
 
-WORTH_A_LOOK = 0.3
+_WORTH_A_LOOK = 0.35
+_WORTH_A_LOOK_WITH_LEADS = 0.06
+"""For a turn or another deal. Clean boards with leads seldom reach even this, and a scan is quick."""
 _SHORTLIST = 10
 """Accounts weighed in full, for each layout."""
 _HOPELESS = -9.0
@@ -43,7 +45,7 @@ def _prior(layout: Layout) -> float:
 
 
 _SUSPECTS = np.array([*range(1, len(SIMPLE_LAYOUTS)), UNKNOWN])
-_LOG_PRIOR = np.log([*map(_prior, SIMPLE_LAYOUTS[1:]), 0.006])
+_LOG_PRIOR = np.log([*map(_prior, SIMPLE_LAYOUTS[1:]), 0.008])
 _ANOTHER_DEAL_MIDWAY = 0.01
 """A tray seldom changes its whole deal during play."""
 
@@ -80,7 +82,9 @@ def find_foul(tray: Tray, ruled: Array) -> Foul | None:
 
     layout = int(np.bincount(layouts, belief).argmax())
     joins = ruled == layout
-    if 1 - all_is_well < WORTH_A_LOOK or (joins.any() and belief[layouts == layout].max() <= all_is_well):
+    if 1 - all_is_well < _bar(tray, layout) or (
+        joins.any() and belief[layouts == layout].max() <= all_is_well
+    ):
         return None
     extent = _with_unplaced_lines(tray, extent_of(tray, masks[layouts == layout], belief[layouts == layout]))
     return Foul(
@@ -96,12 +100,16 @@ def find_foul(tray: Tray, ruled: Array) -> Foul | None:
     )
 
 
+def _bar(tray: Tray, layout: int) -> float:
+    with_leads = 2 * (tray.evidence.entries.lead >= 0).sum() > len(tray.lines)
+    swapped = layout != UNKNOWN and LAYOUTS[layout].seats
+    return _WORTH_A_LOOK_WITH_LEADS if with_leads and not swapped else _WORTH_A_LOOK
+
+
 def _with_unplaced_lines(tray: Tray, extent: Extent) -> Extent:
     """A line with neither a contract nor a round could be in either group."""
     unplaced = ~tray.evidence.entries.judged & (tray.rounds == 0) & ~extent.affected & (tray.groups == 0)
-    return Extent(
-        extent.affected, extent.doubtful | unplaced, extent.from_round, extent.round_range, extent.to_round
-    )
+    return replace(extent, doubtful=extent.doubtful | unplaced)
 
 
 def _seen_right_since(tray: Tray, extent: Extent) -> bool:
