@@ -19,21 +19,21 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM", "AVIF")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 _TOO_LARGE = f"over the limit of {MAX_PIXELS // 10**6} megapixels: take it at a lower resolution"
 
+# Pillow warns of odd metadata, which does no harm, and of sizes, for which we have our own limit.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
 
 def decode_picture(data: bytes) -> NDArray[np.uint8]:
     """Return the picture in grey, turned as its EXIF orientation says. Raises `PictureError`."""
-    with warnings.catch_warnings():
-        # Pillow warns of odd metadata, which does no harm, and of sizes, for which we have our own limit.
-        warnings.simplefilter("ignore")
-        try:
-            with _opened(data) as picture:
-                return _grey(picture)
-        except PictureError:
-            raise
-        except Image.DecompressionBombError:
-            raise PictureError(f"the picture is {_TOO_LARGE}") from None
-        except Exception:  # Pillow's decoders raise a dozen types on damaged input.
-            raise PictureError("the picture is damaged or cut short: copy it or take it again") from None
+    try:
+        with _opened(data) as picture:
+            return _grey(picture)
+    except PictureError:
+        raise
+    except Image.DecompressionBombError:
+        raise PictureError(f"the picture is {_TOO_LARGE}") from None
+    except Exception:  # Pillow's decoders raise a dozen types on damaged input.
+        raise PictureError("the picture is damaged or cut short: copy it or take it again") from None
 
 
 def _opened(data: bytes) -> Image.Image:

@@ -30,6 +30,7 @@ _REMEDIES = {
     Doubt.UNKNOWN: "is not one of this deck's: choose another deck, or teach the station this one",
 }
 _CONVINCING_LEAD = 4.0
+_TIGHT = 6.5 * MM
 _DARK = 60
 """A picture whose brightest parts are below this grey level is too dark."""
 
@@ -75,6 +76,9 @@ def _in_line(layout: Layout, column: Sequence[Mark], mark: Mark) -> bool:
         return False
     nearest = min(column, key=lambda card: abs(card.centre - mark.centre))
     way = layout.way(nearest, mark)
+    above_the_top = nearest is column[0] and way.imag < 0
+    if above_the_top and mark.lead < _CONVINCING_LEAD / 2:
+        return False
     placed = abs(way.real) < 9 * MM and 5 * MM < abs(way.imag) < (40 if convincing else 20) * MM
     return placed and nearest.resembles(mark, degrees=12, ratio=1.5 if convincing else 1.2)
 
@@ -84,7 +88,7 @@ def _gaps(layout: Layout, column: Sequence[Mark]) -> list[Mark]:
     neighbours = list(pairwise(sorted(column, key=lambda mark: layout.way(column[0], mark).imag)))
     spaces = {pair: abs(pair[0].way_to(pair[1]).imag) for pair in neighbours}
     usual = median(spaces.values())
-    doubt = Doubt.TIGHT if usual < 6.5 * MM else Doubt.SMALL if column[0].size < 1.6 else Doubt.COVERED
+    doubt = Doubt.TIGHT if usual < _TIGHT else Doubt.SMALL if column[0].size < 1.6 else Doubt.COVERED
     return [
         replace(above, centre=(above.centre + below.centre) / 2, doubt=doubt)
         for above, below in sorted(neighbours, key=lambda pair: -spaces[pair])
@@ -136,12 +140,18 @@ def _miscounts(layout: Layout, missed: Sequence[Missed]) -> Iterator[Problem]:
         if any(miss.column == n for miss in missed):
             yield Problem(f"{name} has {len(column)} cards that could be read.")
             continue
-        hint = ": look for one that is missing, or hidden under another" if len(column) < 13 else ""
+        hint = _why_short(column) if len(column) < 13 else ""
         middle, reach = (
             (column[0].centre + column[-1].centre) / 2,
             abs(column[0].centre - column[-1].centre) / 2,
         )
         yield Problem(f"{name} has {len(column)} cards{hint}.", (middle.real, middle.imag, 1.1 * reach))
+
+
+def _why_short(column: Sequence[Mark]) -> str:
+    if min(abs(above.way_to(below).imag) for above, below in pairwise(column)) < _TIGHT:
+        return ": the column is too tight, so show 8 mm or more of each card"
+    return ": look for one that is missing, or hidden under another"
 
 
 def _repeats(layout: Layout) -> Iterator[Problem]:

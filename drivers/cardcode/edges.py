@@ -45,7 +45,7 @@ def find_corner(pyramid: Pyramid, mark: Mark) -> Corner:
     """Look for both edges beside a code that has no twin or neighbour to go by."""
     [patch] = _surroundings(pyramid, [mark], _ALONG)
     # A court card's frame runs just under the code, but unlike the card's end it stops short of the side.
-    ends = {way: min(_end_edge(patch, mark, way, u) for u in (-19, 19)) for way in (1, -1)}
+    ends = {way: min(_end_edge(patch, mark, way, u) for u in (-19, -10, 10, 19)) for way in (1, -1)}
     end = _clearer(ends[1], ends[-1])
     for side in (1, -1):
         margin_in_view = pyramid.holds(np.array(mark.centre - side * _REACH * mark.step))

@@ -10,15 +10,15 @@ from drivers.cardcode.card import MM
 from drivers.cardcode.reading import Reading
 
 _LONGEST_SIDE = 1600
-_COARSEST_CELLS = 12
-"""Across the picture's longer side, when there is no code to give the scale."""
-_RING, _HALO = (0, 60, 255), (255, 255, 255)
+_WIDEST_PRINT = 45 * MM
+"""A court card's picture."""
+_RING, _HALO, _READ = (0, 60, 255), (255, 255, 255), (70, 140, 30)
 
 
 def mark_spots(image: NDArray[Any], reading: Reading, *, sharp: bool = False) -> bytes:
     """Return a JPEG of the grey or BGR picture with a ring round each problem's spot.
 
-    Unless `sharp` is asked for it gives no card away: it shows only where the cards lie.
+    Unless `sharp` is asked for it gives no card away: only where they lie, with a dot for each one read.
     """
     scale = min(1.0, _LONGEST_SIDE / max(image.shape[:2]))
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
@@ -28,6 +28,8 @@ def mark_spots(image: NDArray[Any], reading: Reading, *, sharp: bool = False) ->
     if shown.ndim == 2:
         shown = cv2.cvtColor(shown, cv2.COLOR_GRAY2BGR)
     stroke = max(1, max(size) // 400)
+    for code in () if sharp else reading.codes:
+        cv2.circle(shown, (round(code.x * scale), round(code.y * scale)), 2 * stroke, _READ, -1, cv2.LINE_AA)
     for problem in reading.problems:
         if problem.spot:
             x, y, radius = (round(length * scale) for length in problem.spot)
@@ -39,14 +41,8 @@ def mark_spots(image: NDArray[Any], reading: Reading, *, sharp: bool = False) ->
 def _veiled(image: NDArray[Any], pixels_per_module: list[float]) -> NDArray[Any]:
     """The picture with all print painted out. A blur alone would still tell a king from a two."""
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image
-    height, width = grey.shape
-    cell = max(
-        1.0, 8 * MM * max(pixels_per_module) if pixels_per_module else max(grey.shape) / _COARSEST_CELLS
-    )
-    # Each cell takes its brightest pixel, which on a card is the paper, whatever is printed there.
-    paper = cv2.dilate(grey, np.ones((round(2 * cell) | 1,) * 2, np.uint8))
-    paper = cv2.erode(paper, np.ones((round(2 * cell) | 1,) * 2, np.uint8))
-    cells = cv2.resize(
-        paper, (max(1, round(width / cell)), max(1, round(height / cell))), interpolation=cv2.INTER_AREA
-    )
-    return cv2.resize(cells, (width, height), interpolation=cv2.INTER_CUBIC)
+    width = _WIDEST_PRINT * max(pixels_per_module) if pixels_per_module else max(grey.shape) / 4
+    # Closing fills whatever is dark and narrower than its square with the paper round it.
+    side = round(width) | 1
+    paper = cv2.morphologyEx(np.pad(grey, side, "edge"), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    return cv2.blur(paper[side:-side, side:-side], (side // 6 | 1,) * 2)
