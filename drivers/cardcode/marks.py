@@ -17,6 +17,7 @@ from drivers.cardcode.outlines import DETAIL, Outlines
 from drivers.cardcode.patterns import BLOT, SAMPLES, Fits, PatternBank
 from drivers.cardcode.sampling import Flags, Floats, Points, Pyramid, spaced
 
+# For scale: a clean code has a misfit near 0.02, a blemish near 0.04 and a lead of 10 to 100.
 _CODE_LIKE_MISFIT = 0.16
 _MOST_MISFIT = 0.075
 _MOST_BLEMISH = 0.22
@@ -26,6 +27,8 @@ _MOST_BLUR = 0.8
 _CONTRASTS = (0.12, 1.3)
 """Ink as a share of paper. It passes 1 where a camera sharpens its pictures."""
 _LEAST_PIXELS_PER_MODULE = 1.2
+_MOST_MARKS = 200
+"""Twice what a whole pack shows. It bounds the time spent on a picture that is all stripes."""
 _HEIGHTS = (0.45 * CODE_HEIGHT, 1.5 * CODE_HEIGHT)
 
 
@@ -136,15 +139,16 @@ def _rows(pyramid: Pyramid, centre: Points, step: Points, height: Floats, count:
 
 
 def _doubts(fits: Fits, uneven: Floats, size: Floats, height: Floats) -> list[Doubt | None]:
-    flawed = (fits.misfit > _MOST_MISFIT) | (fits.blemish > _MOST_BLEMISH) | (uneven > _MOST_UNEVENNESS)
+    spoilt = (fits.blemish > _MOST_BLEMISH) | (uneven > _MOST_UNEVENNESS)
+    flawed = spoilt | (fits.misfit > _MOST_MISFIT)
     faint = fits.ink < _CONTRASTS[0] * fits.paper
     unclear = (fits.lead < _LEAST_LEAD) | (fits.blur > _MOST_BLUR)
     small, low = size < _LEAST_PIXELS_PER_MODULE, height < _HEIGHTS[0]
     doubted = flawed | faint | unclear | small | low | (height > _HEIGHTS[1])
     likeliest_causes: list[tuple[Flags, Doubt | None]] = [
         (~doubted, None),
-        (size < 1.7, Doubt.SMALL),
-        (fits.paper < 50, Doubt.DARK),
+        (size < np.where(spoilt, 1.7, 2.0), Doubt.SMALL),
+        (fits.paper < np.where(spoilt, 50, 90), Doubt.DARK),
         (faint | (fits.paper > 248), Doubt.GLARE),
         (low, Doubt.TIGHT),
         (fits.blur > 0.65, Doubt.BLURRED),
@@ -166,4 +170,4 @@ def apart(marks: list[Mark]) -> list[Mark]:
         if not hidden[n]:
             kept.append(mark)
             hidden |= covers[n]
-    return kept
+    return kept[:_MOST_MARKS]

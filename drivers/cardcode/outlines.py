@@ -13,13 +13,19 @@ DETAIL = 3.0
 """A code is examined at no fewer pixels a module than this, where the picture has them."""
 
 _REACH = 60
+"""How far we look each way from a striped place, in the pixels of its level."""
+_WIDEST_INK = 45
+"""A dark stretch that is wider than this is the table."""
 _WIDTHS = (15, 64)
 """How wide a code may be, in the pixels of one level. The ranges of neighbouring levels overlap."""
 _INK_LEVELS = (0.24, 0.45)
 """Shares of the darkest ink. The lower finds a blurred end bar, and the higher ignores noise and shadows."""
 _QUIET = 0.27
 """The plain paper beyond each end, as a share of the width: just over the widest gap inside a code."""
+_BLURRED_ENDS = 0.2
+"""Modules by which a dark run overstates a code's width."""
 _LEAST_LIKENESS = 0.72
+_MOST_SPANS = 1000
 
 
 @dataclass(frozen=True)
@@ -56,14 +62,29 @@ def _spans(pyramid: Pyramid, centre: Points, step: Points) -> tuple[Points, Poin
     """Every run of bars through these places that has plain paper at both ends."""
     if not len(centre):
         return centre, step
-    lines = pyramid.patches(centre, step, spaced(_REACH, 2 * _REACH + 1), spaced(2, 5), detail=1).mean(axis=1)
-    paper = cv2.morphologyEx(lines, cv2.MORPH_CLOSE, np.ones((1, 45), np.uint8))
-    ink = 1 - (lines + 1) / (paper + 1)
+    ink = _ink(pyramid, centre, step)
     darkest = ink[:, _REACH - 16 : _REACH + 17].max(axis=1, keepdims=True)
     line, start, end = _dark_runs(np.concatenate([ink - share * darkest - 0.01 for share in _INK_LEVELS]))
+    first, last = _code_shaped(line, start, end)
+    place = line[first] % len(centre)
+    middle, width = (start[first] + end[last]) / 2 - _REACH, end[last] - start[first]
+    return centre[place] + middle * step[place], step[place] * width / (CODE_WIDTH + _BLURRED_ENDS)
+
+
+def _ink(pyramid: Pyramid, centre: Points, step: Points) -> Floats:
+    """Along a line through each place, how much darker it is than the paper on both sides, from 0 to 1."""
+    lines = pyramid.patches(centre, step, spaced(_REACH, 2 * _REACH + 1), spaced(2, 5), detail=1).mean(axis=1)
+    paper = cv2.morphologyEx(lines, cv2.MORPH_CLOSE, np.ones((1, _WIDEST_INK), np.uint8))
+    ink: Floats = 1 - (lines + 1) / (paper + 1)
+    return ink
+
+
+def _code_shaped(line: Indices, start: Floats, end: Floats) -> tuple[Indices, Indices]:
+    """The first and last of each group of dark runs that could be a code through its line's middle."""
     gap = np.where(line[1:] == line[:-1], start[1:] - end[:-1], np.inf)
     before, after = np.append(np.inf, gap), np.append(gap, np.inf)
     firsts, lasts, widest = [line[:0]], [line[:0]], np.zeros(len(line))
+    # Blur may run any of the bars together, so a code is one dark run and up to six more.
     for more in range(min(7, len(line))):
         count = len(line) - more
         widest = np.maximum(widest[:count], before[more:]) if more else widest
@@ -73,10 +94,7 @@ def _spans(pyramid: Pyramid, centre: Points, step: Points) -> tuple[Points, Poin
         fits &= (np.minimum(before[:count], after[more:]) > _QUIET * width) & (widest < 0.45 * width)
         firsts.append(np.flatnonzero(fits))
         lasts.append(firsts[-1] + more)
-    first, last = np.concatenate(firsts), np.concatenate(lasts)
-    place = line[first] % len(centre)
-    middle, width = (start[first] + end[last]) / 2 - _REACH, end[last] - start[first]
-    return centre[place] + middle * step[place], step[place] * width / (CODE_WIDTH + 0.2)
+    return np.concatenate(firsts), np.concatenate(lasts)
 
 
 def _dark_runs(excess: Floats) -> tuple[Indices, Floats, Floats]:
@@ -92,13 +110,12 @@ def _dark_runs(excess: Floats) -> tuple[Indices, Floats, Floats]:
 
 def _distinct(centre: Points, step: Points, likeness: Floats) -> Indices:
     """The most code-like of each set of spans that have the same two ends."""
-    order = np.argsort(-likeness)[: min(int((likeness > _LEAST_LIKENESS).sum()), 1000)]
+    order = np.argsort(-likeness)[: min(int((likeness > _LEAST_LIKENESS).sum()), _MOST_SPANS)]
     centre, step = centre[order].astype(np.complex64), step[order].astype(np.complex64)
     apart = (centre[:, None] - centre) * (1 / step)
     size = np.abs(step)
-    same = (
-        (np.abs(apart.real) < 0.8) & (np.abs(apart.imag) < 3.5) & (np.abs(size[:, None] - size) < 0.1 * size)
-    )
+    same = (np.abs(apart.real) < 0.8) & (np.abs(apart.imag) < 3.5)
+    same &= np.abs(size[:, None] - size) < 0.1 * size
     return order[np.flatnonzero(~np.tril(same, -1).any(axis=1))]
 
 
@@ -115,11 +132,10 @@ def _measured(pyramid: Pyramid, centre: Points, step: Points) -> Outlines:
     centre, height = centre + 0.5j * (below - above) * step, above + below
     kept = (height > 2.5) & (height < 12.5)
     centre, step, height = centre[kept], step[kept], height[kept]
+    us, vs = spaced(7, 36), spaced(0.35, 8)
     for _ in range(2):
-        patches = pyramid.patches(
-            centre, step, spaced(7, 36), spaced(0.35, 8), detail=DETAIL, down=1j * step * height
-        )
-        step = _squared(step, lean(patches) * 0.4 / (0.1 * height))
+        patches = pyramid.patches(centre, step, us, vs, detail=DETAIL, down=1j * step * height)
+        step = _squared(step, lean(patches) * (us[1] - us[0]) / ((vs[1] - vs[0]) * height))
     return Outlines(centre, step, height)
 
 

@@ -42,7 +42,7 @@ def could_be_twins(one: Mark, other: Mark, *, slack: float = 0) -> bool:
 
 
 def could_be_ends(one: Mark, other: Mark) -> bool:
-    """The same, for two marks already turned the right way. Movement can skew them a long way."""
+    """Like `could_be_twins`, for marks already turned the right way. Movement can skew them a long way."""
     towards_far_side = one.way_to(other).real < 9 * MM
     return one.opposes(other) and towards_far_side and could_be_twins(one, other, slack=22 * MM)
 
