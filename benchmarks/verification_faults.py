@@ -44,7 +44,9 @@ def disjoint_groups(
     shuffled = [(deal, rng.sample(outcomes, len(outcomes))) for deal, outcomes in travellers]
     most = TABLES * BOARDS_A_ROUND
     for start in range(0, max(len(outcomes) for _, outcomes in shuffled), size):
-        cut = [(deal, lines[start : start + size]) for deal, lines in shuffled if len(lines) >= start + size]
+        cut: list[Traveller] = [
+            (deal, lines[start : start + size]) for deal, lines in shuffled if len(lines) >= start + size
+        ]
         evenings = -(-len(cut) // most)
         yield from (cut[first::evenings] for first in range(evenings))
 

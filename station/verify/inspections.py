@@ -35,6 +35,8 @@ _CERTAIN = 0.85
 class _Spell:
     """A fault, and the rounds after which it was scanned."""
 
+    number: int
+    """That of its first scan."""
     sighting: Sighting
     """The fullest view of it."""
     before: int | None
@@ -45,7 +47,7 @@ class _Spell:
 
 def scanned_fouls(tray: Tray) -> list[Foul]:
     """Each fault that scans show, unless it touched no result or the director has dealt with it."""
-    fouls = (_foul(tray, spell, number) for number, spell in enumerate(_spells(tray.sightings), 1))
+    fouls = (_foul(tray, spell) for spell in _spells(tray.sightings))
     return [foul for foul in fouls if foul]
 
 
@@ -57,6 +59,7 @@ def _spells(sightings: Sequence[Sighting]) -> Iterator[_Spell]:
             continue
         if sighting.verdict.faulty:
             yield _Spell(
+                number=sightings[start].number,
                 sighting=min(sightings[start:end], key=lambda each: len(each.scan.missing)),
                 before=sightings[start - 1].after_round if start else None,
                 first=sightings[start].after_round,
@@ -76,7 +79,7 @@ def _same_state(one: Sighting, other: Sighting) -> bool:
     )
 
 
-def _foul(tray: Tray, spell: _Spell, number: int) -> Foul | None:
+def _foul(tray: Tray, spell: _Spell) -> Foul | None:
     scan, verdict = spell.sighting.scan, spell.sighting.verdict
     layout = UNKNOWN if verdict.kind is VerdictKind.OTHER_DEAL else LAYOUTS.index(verdict.layout)
     extent = _extent(tray, spell, layout)
@@ -101,7 +104,7 @@ def _foul(tray: Tray, spell: _Spell, number: int) -> Foul | None:
         return None
     return Foul(
         tray=tray,
-        name=f"scan{number}",
+        name=f"scan{spell.number}",
         layout=layout,
         extent=extent,
         probability=1.0,

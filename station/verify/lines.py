@@ -22,7 +22,7 @@ from station.verify.wording import line_finding, table_of
 
 SURE = 0.9
 _OTHER_SIDE_WORTH_A_LOOK = 0.1
-_PARTNER_WORTH_A_LOOK = 0.985
+_PARTNER_WORTH_A_LOOK = 0.99
 """High, since entering dummy as declarer is common and changes no score."""
 _BOARD_WORTH_A_LOOK = 0.5
 _ODD = 0.02

@@ -27,6 +27,8 @@ _MOST_ROUNDS = 64
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
+    number: int
+    """Its place among all the scans of its tray, from 1."""
     after_round: int
     scan: Scan
     verdict: Verdict
@@ -156,5 +158,8 @@ def pooled(support: Array, judged: Array) -> Array:
 
 
 def _sightings(inspections: Sequence[Inspection], deal: Deal) -> tuple[Sighting, ...]:
-    sightings = (Sighting(each.after_round, each.scan, compare(each.scan, deal)) for each in inspections)
+    sightings = (
+        Sighting(number, each.after_round, each.scan, compare(each.scan, deal))
+        for number, each in enumerate(inspections, 1)
+    )
     return tuple(each for each in sightings if each.verdict.kind is not VerdictKind.INCOMPLETE)

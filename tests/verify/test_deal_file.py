@@ -6,7 +6,7 @@ import pytest
 from benchmarks import verification_faults as faults
 from station.bridge import Adjusted, Board, Deal
 from station.verify.findings import Inspection, Kind
-from tests.verify.evenings import accept, and_then, evening, findings, only, until
+from tests.verify.evenings import accept, and_then, evening, findings, only, turned, until
 
 CLEAN = evening()
 FRESH = {number: Deal.shuffled(random.Random(100 + number)) for number in CLEAN.boards}
@@ -84,3 +84,10 @@ def test_one_board_that_was_not_redealt():
 
 def test_boards_without_a_record_do_not_count_against_the_file():
     assert findings(replace(CLEAN, boards={n: CLEAN.boards[n] for n in (1, 2, 3)})) == ()
+
+
+def test_boards_turned_all_over_the_room_are_not_a_wrong_file():
+    results = CLEAN
+    for board in CLEAN.boards:
+        results = turned(results, board, (1, 3)[board % 2], range(2 + board % 2, 9))
+    assert {(each.kind, each.board) for each in findings(results)} == {(Kind.TURNED, n) for n in CLEAN.boards}
