@@ -2,7 +2,7 @@
 
 On loopback alone, whoever is at the computer is the director. On a hall's network there are three kinds
 of caller: the director, who has signed in; a table, whose link is signed for that table alone; and a
-visitor. A path is the director's unless it begins with one of `OPEN_PATHS`, so a new page starts closed.
+visitor. A path is the director's unless `is_open` names it, so a new page starts closed.
 """
 
 import hashlib
@@ -20,9 +20,9 @@ from urllib.parse import urlsplit
 from station.errors import InputError, NotFoundError, StationError
 from station.store.journal import Journal
 
-OPEN_PATHS = ("/static/", "/sign-in", "/table/", "/watch")
 COOKIE = "station_director"
 
+_OPEN_PATHS = ("/static/", "/sign-in/", "/table/", "/watch/", "/api/v1/sign-in/")
 _CODE_DIGITS = 8
 _WINDOW_SECONDS = 300
 _TRIES_FROM_ONE_ADDRESS = 5
@@ -38,6 +38,11 @@ class TableLink:
     evening: int
     section: str
     table: int
+
+
+def is_open(path: str) -> bool:
+    """Whether anybody in the hall may ask for this path."""
+    return f"{path}/".startswith(_OPEN_PATHS)
 
 
 class Access:

@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from station.web import stream
+from station.web import api, desk, stream
 from station.web.console import Console
 from station.web.guard import Guard
 from station.web.pages import (
@@ -23,6 +23,7 @@ from station.web.pages import (
     settings,
     setup,
     sign_in,
+    table,
     travellers,
 )
 from station.web.replies import explain_errors
@@ -43,6 +44,8 @@ _PAGES = (
     boxes,
     sets,
     settings,
+    table,
+    desk,
     stream,
 )
 
@@ -54,5 +57,6 @@ def create_app(console: Console) -> FastAPI:
     explain_errors(app)
     for module in _PAGES:
         app.include_router(module.router, include_in_schema=False)
+    app.include_router(api.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     return app

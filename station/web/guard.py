@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from station.limits import MAX_FILE_BYTES
-from station.web.access import COOKIE, OPEN_PATHS, Access
+from station.web.access import COOKIE, Access, is_open
 
 _DIRECTORS_BODY = MAX_FILE_BYTES + 64 * 1024  # A file at the limit, and the form around it.
 _OTHERS_BODY = 16 * 1024
@@ -35,11 +35,11 @@ class Guard:
             await self._app(scope, receive, send)
             return
         request = Request(scope)
-        request.state.is_director = self._access.is_director(request.cookies.get(COOKIE))
-        # Noted before the page reads anything, so that its event stream misses nothing.
-        request.state.seq = self._head()
-        is_open = scope["path"].startswith(OPEN_PATHS)
-        limit = _OTHERS_BODY if is_open else _DIRECTORS_BODY
+        request.state.is_director = self._access.is_director(_session(request))
+        # Noted before the page reads anything, so that its event stream misses nothing. Why only the
+        # director may know it is told in `stream`.
+        request.state.seq = self._head() if request.state.is_director else 0
+        limit = _OTHERS_BODY if is_open(scope["path"]) else _DIRECTORS_BODY
         received = 0
 
         async def receive_within_limit() -> Message:
@@ -58,16 +58,16 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        app = self._refusal(request, is_open, limit) or self._app
+        app = self._refusal(request, limit) or self._app
         await app(scope, receive_within_limit, send_with_headers)
 
-    def _refusal(self, request: Request, is_open: bool, limit: int) -> Response | None:
+    def _refusal(self, request: Request, limit: int) -> Response | None:
         host = request.headers.get("host", "")
         if not self._access.allows_host(host):
             return _error(400, "Open the station by the address that it printed when it started.")
         if _from_another_site(request, host):
             return _error(403, "This request came from another site's page.")
-        if not (is_open or request.state.is_director):
+        if not (is_open(request.scope["path"]) or request.state.is_director):
             if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
                 return RedirectResponse("/sign-in", 303)
             return _error(401, "Only the director can do this. Sign in first.")
@@ -75,6 +75,12 @@ class Guard:
         if not length.isdecimal() or len(length) > 12 or int(length) > limit:
             return _error(413, _too_large(limit))
         return None
+
+
+def _session(request: Request) -> str | None:
+    """A script's bearer token, or a browser's cookie."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
 
 
 def _from_another_site(request: Request, host: str) -> bool:

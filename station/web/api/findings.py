@@ -1,0 +1,77 @@
+"""The inbox."""
+
+from fastapi import APIRouter
+
+from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed
+from station.web.console import TheClub
+from station.workflows import rulings
+from station.workflows.inbox import Shown, inbox
+
+router = APIRouter(prefix="/evenings/{evening_id}", tags=["Findings"])
+
+
+class Ruling(Shape):
+    id: str
+    """Names the ruling exactly as it now stands, until the station stops."""
+    summary: str
+
+
+class Finding(Shape):
+    id: str
+    """Lasts until the station stops."""
+    kind: str
+    """Such as `turned` or `disputed`, and more may come. On a board that the director has yet to play it is
+    `needs_checking`, and the finding says no more."""
+    boards: list[int]
+    message: str
+    sure: bool
+    """False if it is only worth a look."""
+    probability: float | None
+    """Null for a plain fact."""
+    lines: list[int]
+    evidence: list[str] | None
+    """Null while it is withheld: during play, unless the ticket is for cards."""
+    rulings: list[Ruling]
+    """The likeliest first."""
+    checker: Pair | None
+    """A pair that could check a board that the director has yet to play."""
+
+
+def _finding(shown: Shown) -> Finding:
+    notice = shown.notice
+    return Finding(
+        id=shown.reference,
+        kind=notice.kind,
+        boards=list(notice.boards),
+        message=notice.message,
+        sure=notice.sure,
+        probability=notice.probability,
+        lines=list(notice.line_ids),
+        evidence=None if shown.evidence_withheld or shown.veiled else list(notice.evidence),
+        rulings=[
+            Ruling(id=rulings.reference(notice, each), summary=each.summary) for each in notice.remedies
+        ],
+        checker=Pair.of(shown.checker) if shown.checker else None,
+    )
+
+
+@router.get("/findings")
+def list_findings(club: TheClub, sight: Ticketed) -> list[Finding]:
+    """The open findings, the sure ones first."""
+    return [_finding(shown) for shown in inbox(club, sight)]
+
+
+@router.post("/rulings/{ruling_id}/accept")
+def accept_ruling(
+    club: TheClub, by: Caller, evening_id: int, ruling_id: str, why: Reasoned | None = None
+) -> Changed:
+    """Make one of a finding's rulings. It is refused if the ruling has changed since it was listed."""
+    return Changed.by(rulings.accept(club, why.given(by) if why else by, evening_id, ruling_id))
+
+
+@router.post("/findings/{finding_id}/dismiss")
+def dismiss_finding(
+    club: TheClub, by: Caller, evening_id: int, finding_id: str, why: Reasoned | None = None
+) -> Changed:
+    """Put a finding aside. No score changes."""
+    return Changed.by(rulings.dismiss(club, why.given(by) if why else by, evening_id, finding_id))

@@ -1,0 +1,97 @@
+"""A table's own page, for entering results on a phone. Its link can touch nothing but that table."""
+
+import hashlib
+import json
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+
+from station.store import evening_facts as facts
+from station.store.fact import Fact
+from station.store.journal import By, Record
+from station.web.access import TableLink
+from station.web.console import Console, TheClub, TheConsole, request_key
+from station.web.pages.table_view import TableView, score_card, table_view
+from station.web.replies import page
+from station.web.stream import event_stream, wakings
+from station.workflows.entry import TableResult, enter_at_table
+from station.workflows.evening import Evening
+from station.workflows.timer import clock
+
+router = APIRouter(prefix="/table/{token}")
+
+
+async def _link(console: TheConsole, token: str) -> TableLink:
+    return console.access.table_link(token)
+
+
+TheLink = Annotated[TableLink, Depends(_link)]
+
+
+class Confirmed(BaseModel):
+    round: int
+    board: int
+    result: str
+    switched: bool = False
+
+
+@router.get("")
+def table_page(request: Request, club: TheClub, link: TheLink) -> Response:
+    evening = club.evening(link.evening)
+    view = table_view(evening, link)
+    return page(request, "table.html", table=view.table, view=_with_clock(view, evening), scores=score_card())
+
+
+@router.post("/results")
+def send_result(
+    club: TheClub, link: TheLink, key: Annotated[str, Depends(request_key)], sent: Confirmed
+) -> Response:
+    """Answers alike whether the result is new, the same as before, or different."""
+    # Only a guess that differs uses its key up. Were the key not tied to the result, sending it again with
+    # a board that is refused would show whether the guess had been right.
+    digest = hashlib.sha256(repr(sent).encode()).hexdigest()[:16]
+    result = TableResult(link.section, link.table, sent.round, sent.board, sent.result, sent.switched)
+    enter_at_table(club, By(f"table {link.table}", key=f"{key} {digest}"), link.evening, result)
+    return JSONResponse({"received": True})
+
+
+@router.get("/events")
+async def follow_table(console: TheConsole, link: TheLink) -> Response:
+    """Sends the table's view at once, and again whenever it changes."""
+    await run_in_threadpool(console.club.evening, link.evening)  # Refuse before the stream has begun.
+    return event_stream(_views(console, link))
+
+
+async def _views(console: Console, link: TableLink) -> AsyncIterator[str]:
+    def look() -> tuple[TableView, Evening]:
+        evening = console.club.evening(link.evening)
+        return table_view(evening, link), evening
+
+    sent = None
+    async for woken in wakings(console, lambda record: _may_concern(link, record)):
+        if not woken:
+            # A script cannot see a comment, and a phone must notice a connection that has died quietly.
+            yield "event: beat\ndata: {}\n\n"
+            continue
+        view, evening = await run_in_threadpool(look)
+        latest = (view, evening.latest(facts.TimerSet), evening.phase)
+        if latest != sent:
+            sent = latest
+            yield f"data: {json.dumps(_with_clock(view, evening))}\n\n"
+
+
+def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
+    """Other tables' entries are nearly all that happens in an evening, and cost this table nothing."""
+    if record.stream != facts.evening_stream(link.evening):
+        return False
+    return not isinstance(record.fact, facts.LineEntered) or record.fact.table in (None, link.table)
+
+
+def _with_clock(view: TableView, evening: Evening) -> dict[str, object]:
+    timer = clock(evening)
+    return asdict(view) | {"clock": timer and asdict(timer)}

@@ -1,0 +1,115 @@
+"""All that a table's phone is told: who plays which boards there in each round, and which are done.
+
+It holds no result and no card, since the link stays on the phones of pairs who have yet to play the boards.
+It holds every round, so that the phone can go on through the evening while the network is down.
+"""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from station.bridge import Pair, Seat, Vulnerability
+from station.bridge.contract import CONTRACTS
+from station.movement import Movement, Seating, name_all
+from station.registry.whereabouts import moves_after
+from station.store.evening_facts import Phase
+from station.web.access import TableLink
+from station.workflows.entry import line_between
+from station.workflows.evening import Evening
+
+
+@dataclass(frozen=True)
+class PairView:
+    number: str
+    names: str
+
+
+@dataclass(frozen=True)
+class BoardView:
+    number: int
+    dealer: Seat
+    vulnerability: Vulnerability
+    done: bool
+
+
+@dataclass(frozen=True)
+class RoundView:
+    number: int
+    ns: PairView | None
+    ew: PairView | None
+    boards: tuple[BoardView, ...]
+    """Empty if there is no play at this table."""
+    notes: tuple[str, ...]
+    """A sit-out, sharing, an arrow switch."""
+    move: tuple[str, ...]
+    """What to do when the round ends."""
+
+
+@dataclass(frozen=True)
+class TableView:
+    title: str
+    table: str
+    final: bool
+    rounds: tuple[RoundView, ...]
+    """Empty if the movement has no such table."""
+
+
+def table_view(evening: Evening, link: TableLink) -> TableView:
+    section = evening.section(link.section)
+    movement = evening.movements.get(section)
+    rounds = _rounds(evening, movement, link.table) if movement and link.table <= movement.tables else ()
+    return TableView(evening.title, f"{section}{link.table}", evening.phase is Phase.FINAL, rounds)
+
+
+def _rounds(evening: Evening, movement: Movement, table: int) -> tuple[RoundView, ...]:
+    moves, rounds = _moves(movement), []
+    for number in range(1, movement.rounds + 1):
+        at = movement.seating(number, table) or Seating(number, table, None, None, ())
+        ns, ew = _pair(evening, at.ns), _pair(evening, at.ew)
+        move = moves.get((number, table), ())
+        rounds.append(RoundView(number, ns, ew, _boards(evening, at), _notes(movement, at), move))
+    return tuple(rounds)
+
+
+def _pair(evening: Evening, pair: Pair | None) -> PairView | None:
+    return PairView(pair.number, evening.results.names(pair)) if pair else None
+
+
+def _boards(evening: Evening, at: Seating) -> tuple[BoardView, ...]:
+    if not (at.ns and at.ew):
+        return ()
+    marked = {board: evening.markings_of(board) for board in at.boards}
+    return tuple(
+        BoardView(board, m.dealer, m.vulnerability, line_between(evening, board, at.ns, at.ew) is not None)
+        for board, m in marked.items()
+    )
+
+
+def _notes(movement: Movement, at: Seating) -> tuple[str, ...]:
+    if not at.is_played:
+        resting = [f"Pair {pair.number} sits out this round." for pair in at.pairs]
+        return tuple(resting) or ("There is no play at this table in this round.",)
+    notes = []
+    if at in movement.arrow_switched:
+        notes.append("Arrow switch: the pair that usually sits North-South plays the East-West cards.")
+    if others := movement.sharing_with(at):
+        notes.append(f"Share these boards with {name_all('table', others)}.")
+    return tuple(notes)
+
+
+@lru_cache(maxsize=32)
+def _moves(movement: Movement) -> dict[tuple[int, int], tuple[str, ...]]:
+    """By round and table. Cached, since every phone in the room wants them."""
+    return {
+        (number, move.table): move.sentences
+        for number in range(1, movement.rounds)
+        for move in moves_after(movement, number)
+    }
+
+
+@cache
+def score_card() -> dict[str, list[list[int]]]:
+    """Declarer's score by contract, vulnerability and tricks, so that a phone needs no Law 77 of its own."""
+    return {
+        str(contract): [[contract.score(n, vulnerable=vul) for n in range(14)] for vul in (False, True)]
+        for contract in CONTRACTS
+    }
