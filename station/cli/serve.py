@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from station.cli.data import Data
+from station.errors import InputError
 from station.settings import data_folder
 
 if TYPE_CHECKING:
@@ -36,9 +37,10 @@ def serve(
     """Open the director's console."""
     from station.web.console import Console
 
+    _check_address(address, lan)
     with Console.open(data or data_folder(), lan=lan) as console:
         print(f"The club's data is in {console.club.journal.folder}")
-        _run(console, port, address if lan else None, browser)
+        _run(console, port, address, browser)
 
 
 def demo(
@@ -47,8 +49,14 @@ def demo(
     """Open the console on a simulated evening. Nothing is kept, and your own data is not touched."""
     from station.demo.stage import staged
 
+    _check_address(address, lan)
     with staged(lambda step: print(step, flush=True), lan=lan) as console:
-        _run(console, port, address if lan else None, browser)
+        _run(console, port, address, browser)
+
+
+def _check_address(address: str | None, lan: bool) -> None:
+    if address and not lan:
+        raise InputError("--address needs --lan, which makes the director sign in")
 
 
 def _run(console: "Console", port: int, host: str | None, browser: bool) -> None:

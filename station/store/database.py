@@ -3,31 +3,67 @@
 import sqlite3
 from pathlib import Path
 
+from station.errors import StorageError
 from station.store import schema
 from station.store.backups import back_up, backups
-from station.store.sqlite import DATABASE_NAME, damaged, examine, plain_errors
+from station.store.examination import examine
+from station.store.sqlite import DATABASE_NAME, READ_ONLY, damaged, log_of, plain_errors, reading, writable
 
 
 def connect(folder: Path) -> sqlite3.Connection:
-    """Open the folder's database at the current version. The caller holds the folder's lock."""
+    """Open the folder's database at the current format. The caller holds the folder's lock."""
     path = folder / DATABASE_NAME
     with plain_errors(path):
-        if backups(folder) and not (path.exists() and path.stat().st_size):
-            # Starting afresh would hide the loss, and in time the new backups would push out the old.
-            raise damaged(path, "it is missing or empty, though backups/ is not")
+        version = _format_of(path)
+        backup = back_up(folder, occasion=f"format-{version}") if 0 < version < _current() else None
         connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
-            version = examine(connection, path)
-            if 0 < version < len(schema.MIGRATIONS):
-                back_up(folder, occasion=f"format-{version}")
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA foreign_keys = ON")
-            for number, script in enumerate(schema.MIGRATIONS[version:], start=version + 1):
-                connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT")
-            # A file that cannot be written should be refused now, and not at the first result.
+            if version < _current():
+                _migrate(connection, path, version, backup)
+            # A log that cannot be written should be refused now, and not at the first result.
             connection.executescript("BEGIN IMMEDIATE; DELETE FROM notes WHERE 0; ROLLBACK")
         except BaseException:
             connection.close()
             raise
     return connection
+
+
+def _current() -> int:
+    return len(schema.MIGRATIONS)
+
+
+def _format_of(path: Path) -> int:
+    """0 if there is no database yet. Raises `StorageError` if there is one that cannot be used."""
+    if path.exists() and not writable(path):
+        raise StorageError(f"{path}: {READ_ONLY}.")
+    version = 0
+    if _size(path):
+        with reading(path) as connection:
+            version = examine(connection, path)
+    elif _size(log_of(path)):
+        raise damaged(path, "it is missing or empty, though its log is not")
+    if not version and backups(path.parent):
+        # Starting afresh would hide the loss, and in time the new backups would push out the old.
+        raise damaged(path, "it is missing or empty, though backups/ is not")
+    return version
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def _migrate(connection: sqlite3.Connection, path: Path, version: int, backup: Path | None) -> None:
+    """All the steps are one transaction, so that after a failure the older station still opens the file."""
+    steps = ";".join(schema.MIGRATIONS[version:])
+    try:
+        with plain_errors(path):
+            connection.executescript(f"BEGIN; {steps}; PRAGMA user_version = {_current()}; COMMIT")
+    except StorageError as error:
+        if backup is None:
+            raise
+        raise StorageError(
+            f"{error} It was not upgraded, and is as it was. There is a copy in {backup}."
+        ) from error

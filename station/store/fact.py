@@ -12,8 +12,9 @@ from station.bridge import SEATS, Deal
 class Fact(BaseModel):
     """Something that was seen or decided.
 
-    A fact's `kind` and field names are the stored format. A field may be added if it has a default.
-    Any other change needs a higher `version`, and a validator that still reads the old bodies.
+    A fact's `kind` and field names are the stored format. A field may be added if it has a default and
+    an older station would do no harm by passing over it. Any other change needs a higher `version`, and a
+    validator that still reads the old bodies.
     """
 
     model_config = ConfigDict(frozen=True, defer_build=True)

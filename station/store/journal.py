@@ -12,14 +12,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from pydantic import ValidationError
-
 from station.bridge import Deal
 from station.store.database import connect
+from station.store.examination import checksum
 from station.store.fact import Fact, fingerprint
 from station.store.kinds import KINDS
 from station.store.lock import sole_use
-from station.store.sqlite import DATABASE_NAME, damaged, newer, plain_errors
+from station.store.sqlite import DATABASE_NAME, damaged, plain_errors
 
 F = TypeVar("F", bound=Fact, covariant=True)
 
@@ -64,6 +63,10 @@ class Journal:
         self._lock = threading.RLock()
         self._listeners: list[Callable[[Sequence[Record[Fact]]], None]] = []
         self._head: int = self._rows("SELECT coalesce(max(seq), 0) FROM facts")[0][0]
+        self._opened_at = self._head
+        # The newest fact of each stream that has grown since then. Every open page asks after every
+        # commit, so this is replaced whole and read without the lock.
+        self._grown: dict[str, int] = {}
 
     @staticmethod
     @contextmanager
@@ -90,7 +93,9 @@ class Journal:
                 return []
             with self._transaction():
                 self._insert(by, writes)
-            records = self._select("key = ?", by.key)
+                # Read back before the commit: a fact that cannot be read would shut its evening for good.
+                records = self._select("key = ?", by.key)
+            self._grown = self._grown | {record.stream: record.seq for record in records}
             self._head = records[-1].seq
         for listener in tuple(self._listeners):
             listener(records)
@@ -110,12 +115,16 @@ class Journal:
         return self._head
 
     def streams_since(self, seq: int) -> list[str]:
-        return [
-            stream
-            for (stream,) in self._rows("SELECT DISTINCT stream FROM facts NOT INDEXED WHERE seq > ?", seq)
-        ]
+        """The streams that have a fact newer than `seq`."""
+        if seq >= self._opened_at:
+            return [stream for stream, newest in self._grown.items() if newest > seq]
+        query = "SELECT DISTINCT stream FROM facts NOT INDEXED WHERE seq > ?"
+        return [stream for (stream,) in self._rows(query, seq)]
 
     def read(self, stream: str, after: int = 0) -> list[Record[Fact]]:
+        """A stream's facts in order, from the one after `after`."""
+        if after >= self._grown.get(stream, self._opened_at):
+            return []
         return self._select("stream = ? AND seq > ?", stream, after)
 
     def latest(self, stream: str, kind: type[F], *, before: int = 2**62) -> Record[F] | None:
@@ -158,8 +167,9 @@ class Journal:
         at = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
         action = execute("INSERT INTO actions VALUES (NULL, ?, ?, ?, ?)", (by.key, at, by.who, by.reason))
         for stream, fact in writes:
-            row = (action.lastrowid, stream, fact.kind, fact.version, fact.model_dump_json())
-            seq = execute("INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+            content = (stream, fact.kind, fact.version, fact.model_dump_json())
+            row = (action.lastrowid, *content, checksum(*content))
+            seq = execute("INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
             for deal in fact.mentions():
                 execute("INSERT OR IGNORE INTO mentions VALUES (?, ?)", (fingerprint(deal), seq))
 
@@ -168,25 +178,15 @@ class Journal:
             return self._connection.execute(query, values).fetchall()
 
     def _select(self, condition: str, *values: object) -> list[Record[Any]]:
-        columns = "seq, action, stream, at, who, reason, kind, version, body"
+        columns = "seq, action, stream, at, who, reason, kind, body"
         query = f"SELECT {columns} FROM facts JOIN actions ON action = id WHERE {condition} ORDER BY seq"
-        return [
-            Record(
-                seq,
-                action,
-                stream,
-                datetime.datetime.fromisoformat(at),
-                who,
-                reason,
-                self._decode(seq, *body),
-            )
-            for seq, action, stream, at, who, reason, *body in self._rows(query, *values)
-        ]
+        return [self._record(*row) for row in self._rows(query, *values)]
 
-    def _decode(self, seq: int, kind: str, version: int, body: str) -> Fact:
-        if kind not in KINDS or version > KINDS[kind].version:
-            raise newer(self._path)
+    def _record(
+        self, seq: int, action: int, stream: str, at: str, who: str, reason: str, kind: str, body: str
+    ) -> Record[Fact]:
         try:
-            return KINDS[kind].model_validate_json(body)
-        except ValidationError as error:
-            raise damaged(self._path, f"fact {seq} cannot be read") from error
+            moment, fact = datetime.datetime.fromisoformat(at), KINDS[kind].model_validate_json(body)
+        except (KeyError, TypeError, ValueError) as error:
+            raise damaged(self._path, f"fact {seq}, of kind {kind!r:.40}, cannot be read") from error
+        return Record(seq, action, stream, moment, who, reason, fact)

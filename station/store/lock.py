@@ -15,6 +15,8 @@ def sole_use(folder: Path) -> Iterator[None]:
     """Make the folder if need be, and hold it. Raises `StorageError` if another station does."""
     lock = filelock.FileLock(folder / "station.lock", timeout=0, thread_local=False)
     with plain_errors(folder):
+        if folder.is_file():
+            raise StorageError(f"{folder}: this is a file. Name the folder that holds the station's data.")
         folder.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire()

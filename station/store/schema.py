@@ -16,12 +16,13 @@ MIGRATIONS = (
     );
 
     CREATE TABLE facts (
-        seq     INTEGER PRIMARY KEY,
-        action  INTEGER NOT NULL REFERENCES actions,
-        stream  TEXT NOT NULL,        -- What it is about, such as evening/3 or tray/1/17.
-        kind    TEXT NOT NULL,
-        version INTEGER NOT NULL,     -- Of this kind's body.
-        body    TEXT NOT NULL         -- JSON.
+        seq      INTEGER PRIMARY KEY,
+        action   INTEGER NOT NULL REFERENCES actions,
+        stream   TEXT NOT NULL,       -- What it is about, such as evening/3 or tray/1/17.
+        kind     TEXT NOT NULL,
+        version  INTEGER NOT NULL,    -- Of this kind's body.
+        body     TEXT NOT NULL,       -- JSON.
+        checksum INTEGER NOT NULL     -- CRC-32 of the four columns above, with a space between each.
     );
     CREATE INDEX facts_by_stream ON facts (stream, seq);
     CREATE INDEX facts_by_kind ON facts (kind, stream, seq);
@@ -45,5 +46,3 @@ MIGRATIONS = (
     ) WITHOUT ROWID;
     """,
 )
-
-VERSION = len(MIGRATIONS)

@@ -1,15 +1,29 @@
-"""Looking at a database file safely, and saying in plain words what went wrong with it."""
+"""Reading a database file without touching it, and saying in plain words what went wrong with one."""
 
 import errno
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from station.errors import StorageError
-from station.store import schema
 
 DATABASE_NAME = "station.sqlite3"
+
+READ_ONLY = "cannot be written to. Check its permissions and its folder's, or choose another folder"
+_FULL = "the disk is full, so this was not saved. Nothing else is lost. Free some space and try again"
+_SQLITE_CAUSES = {
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_IOERR: "the disk is full, failing or unplugged, so this was not saved",
+    sqlite3.SQLITE_READONLY: READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its permissions, and that the disk is not full",
+    sqlite3.SQLITE_BUSY: "another program has it open for writing. Close that and try again",
+}
+_SYSTEM_CAUSES: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), _FULL),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), READ_ONLY),
+}
 
 
 @contextmanager
@@ -20,51 +34,44 @@ def plain_errors(path: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise damaged(path, str(error)) from error
-        causes = {
-            sqlite3.SQLITE_FULL: _FULL,
-            sqlite3.SQLITE_IOERR: "the disk is full, failing or unplugged, so this was not saved",
-            sqlite3.SQLITE_READONLY: _READ_ONLY,
-            sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
-            sqlite3.SQLITE_BUSY: "another program has it open for writing. Close that and try again",
-        }
-        raise StorageError(f"{path}: {causes.get(code, error)}.") from error
+            raise damaged(path, " ".join(str(error).split())[:80]) from error
+        if str(error).startswith("Could not decode"):  # The rest quotes the text, which may name cards.
+            raise damaged(path, "some of its text is garbled") from None
+        raise StorageError(f"{path}: {_SQLITE_CAUSES.get(code, error)}.") from error
+    except UnicodeDecodeError as error:
+        raise damaged(path, "some of its text is garbled") from error
     except OSError as error:
-        causes = {errno.ENOSPC: _FULL} | dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), _READ_ONLY)
-        raise StorageError(f"{path}: {causes.get(error.errno or 0, error.strerror or error)}.") from error
-
-
-_FULL = "the disk is full, so this was not saved. Nothing else is lost. Free some space and try again"
-_READ_ONLY = "cannot be written to. Check the folder's permissions, or choose another"
+        raise StorageError(f"{path}: {_SYSTEM_CAUSES.get(error.errno, error.strerror or error)}.") from error
 
 
 def damaged(path: Path, cause: str) -> StorageError:
-    return StorageError(
-        f"{path}: the database is damaged ({cause}). It has been left as it is. "
+    remedy = (
         "`station restore` goes back to the newest backup."
+        if path.name == DATABASE_NAME
+        else "Give `station restore` the name of another backup."
     )
+    return StorageError(f"{path}: the database is damaged ({cause}). It has been left as it is. {remedy}")
 
 
-def examine(connection: sqlite3.Connection, path: Path) -> int:
-    """Return the file's format version, which is 0 for a new one. Writes nothing.
+def log_of(path: Path) -> Path:
+    """The write-ahead log, which holds the latest facts while a station runs and after one has crashed."""
+    return path.with_name(f"{path.name}-wal")
 
-    Raises `StorageError` if the file is damaged, another program's, or from a newer station.
-    """
+
+def writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection that changes no data and leaves no file behind. A station may be writing meanwhile."""
     with plain_errors(path):
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        (application,) = connection.execute("PRAGMA application_id").fetchone()
-        (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
-        if (tables or version) and application != schema.APPLICATION_ID:
-            raise StorageError(f"{path}: this is not a bridge-station database. It has been left as it is.")
-        if version > schema.VERSION:
-            raise newer(path)
-        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise damaged(path, verdict.splitlines()[-1])
-    return int(version)
-
-
-def newer(path: Path) -> StorageError:
-    return StorageError(
-        f"{path}: written by a newer bridge-station. Upgrade to open it. It has been left as it is."
-    )
+        if log_of(path).exists():
+            mode = "mode=ro"  # Any other would fold the log into a damaged file on closing.
+        elif writable(path):
+            mode = "mode=rw"  # A read-only one cannot remove the empty log that it makes.
+        else:
+            mode = "immutable=1"  # Any other needs to make a log.
+        connection = sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
+    with closing(connection):
+        yield connection

@@ -40,7 +40,7 @@ def _spelt(kind: type | UnionType, write: Callable[[Any], Any], read: Callable[[
     def validate(value: object) -> object:
         try:
             return value if isinstance(value, kind) else read(value)
-        except (TypeError, LookupError, AttributeError) as error:
+        except (TypeError, LookupError, AttributeError, ArithmeticError) as error:
             raise ValueError(error) from error
 
     serializer = core_schema.plain_serializer_function_ser_schema(write)

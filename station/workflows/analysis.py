@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Self
 
 from station import solver
 from station.bridge import Board, Deal
 from station.bridge.analysis import Makeable
-from station.errors import StationError
+from station.errors import StationError, StorageError
 from station.workflows.club import Club
 
 
@@ -21,6 +22,7 @@ class Analyst:
         """Why the last deal that failed was not solved."""
         self._solver = solver.Solver()
         self._waiting: dict[Deal, None] = {}
+        self._solved: dict[Deal, Makeable] = {}
         self._failed: set[Deal] = set()
         self._work = threading.Condition()
         self._closed = False
@@ -41,8 +43,8 @@ class Analyst:
         """The tables that are ready, by board number. The other deals are queued."""
         ready = {}
         for board in boards:
-            if text := self._journal.note(_note_name(board.deal)):
-                ready[board.number] = Makeable.from_text(text)
+            if table := self._known(board.deal):
+                ready[board.number] = table
             elif self.available and board.deal not in self._failed:
                 with self._work:
                     self._waiting[board.deal] = None
@@ -56,13 +58,23 @@ class Analyst:
     def _run(self) -> None:
         while deal := self._next():
             try:
-                if self._journal.note(_note_name(deal)) is None:
-                    self._journal.keep_note(_note_name(deal), self._solver.solve(deal).text())
+                if not self._known(deal):
+                    self._keep(deal, self._solver.solve(deal))
             except StationError as error:
                 self.problem = str(error)
                 self._failed.add(deal)
             with self._work:
                 del self._waiting[deal]
+
+    def _known(self, deal: Deal) -> Makeable | None:
+        if deal not in self._solved and (text := self._journal.note(_note_name(deal))):
+            self._solved[deal] = Makeable.from_text(text)
+        return self._solved.get(deal)
+
+    def _keep(self, deal: Deal, table: Makeable) -> None:
+        self._solved[deal] = table
+        with suppress(StorageError):  # On a full disk it is still shown tonight, and solved again next time.
+            self._journal.keep_note(_note_name(deal), table.text())
 
     def _next(self) -> Deal | None:
         with self._work:

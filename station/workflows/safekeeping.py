@@ -16,12 +16,15 @@ _EVERY_SECONDS = 300
 
 
 class Safekeeper:
-    """Backs up whatever has changed: every five minutes, when an evening starts or ends, and on stopping."""
+    """Backs up whatever the newest backup lacks.
+
+    It does so on starting, every five minutes, when an evening starts or ends, and on stopping.
+    """
 
     def __init__(self, club: Club, every: float = _EVERY_SECONDS) -> None:
         self._journal = club.journal
         self._every = every
-        self._saved = club.journal.head()
+        self._saved = backups.backed_up_to(club.journal.folder)
         self.problem = ""
         """Why the last backup failed, for the console to show. Empty if it did not."""
         self._due = threading.Event()
@@ -47,16 +50,15 @@ class Safekeeper:
 
     def _run(self) -> None:
         while not self._closed:
+            self._back_up()
             self._due.wait(self._every)
             self._due.clear()
-            self._back_up()
 
     def _back_up(self) -> None:
         try:
             head = self._journal.head()
             if head != self._saved:
-                backups.back_up(self._journal.folder, occasion=backups.AUTOMATIC)
-                backups.prune(self._journal.folder)
+                backups.back_up_automatically(self._journal.folder)
                 self._saved, self.problem = head, ""
         except StationError as error:
             self.problem = f"The automatic backup failed. {error}"
