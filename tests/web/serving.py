@@ -24,7 +24,7 @@ def serving(console):
 
 @contextmanager
 def visiting(browser, url, viewport=LAPTOP, *, expected=()):
-    """A page on the station. Chromium logs every refusal, so `expected` names the ones that a test provokes."""
+    """A page on the station. Chromium logs every refusal, so `expected` names those the test provokes."""
     context = browser.new_context(base_url=url, viewport=viewport)
     context.set_default_timeout(30_000)
     complaints = []

@@ -56,24 +56,28 @@ def _movement(club: Club, form: FormData) -> Movement | None:
     recipe, pairs = str(form.get("recipe", "")), optional_number(form.get("pairs"), "The number of pairs")
     if recipe == "later":
         return None
-    if recipe == "custom":
-        if str(form.get("kind")) not in set(MovementKind):
-            raise InputError("Choose the kind of movement.")
-        plan = Plan(
-            MovementKind(str(form["kind"])),
-            number(form.get("tables"), "The number of tables"),
-            number(form.get("boards_per_round"), "The number of boards a round"),
-            one_winner=form.get("winners") == "one",
-        )
-        recipe = choosing.recipe_of(plan)
     return choosing.movement_from(
         club,
-        recipe,
+        choosing.recipe_of(_plan(form, pairs)) if recipe == "custom" else recipe,
         pairs=pairs,
         missing=str(form.get("missing", "")).strip(),
         stationary=str(form.get("stationary", "")),
         rounds=optional_number(form.get("rounds"), "The number of rounds"),
         ew_from_one="ew_from_one" in form,
+    )
+
+
+def _plan(form: FormData, pairs: int | None) -> Plan:
+    """A movement given by its kind and size. With one pair too few for its tables, the last is missing."""
+    if str(form.get("kind")) not in set(MovementKind):
+        raise InputError("Choose the kind of movement.")
+    tables = number(form.get("tables"), "The number of tables")
+    return Plan(
+        MovementKind(str(form["kind"])),
+        tables,
+        number(form.get("boards_per_round"), "The number of boards a round"),
+        one_winner=form.get("winners") == "one",
+        missing=str(2 * tables) if pairs == 2 * tables - 1 else None,
     )
 
 
