@@ -14,7 +14,7 @@ from station.verify.accounts import Foul, shares
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
 from station.verify.findings import Finding, Kind
-from station.verify.layouts import SIMPLE_LAYOUTS, TURNS
+from station.verify.layouts import SIMPLE_LAYOUTS
 from station.verify.rulings import SURE
 from station.verify.scans import VerdictKind, compare
 from station.verify.trays import Room, Tray, pooled
@@ -83,13 +83,8 @@ def check_deal_file(room: Room) -> Finding | None:
 
 
 def _own_support(tray: Tray) -> Array:
-    """The log support for the tray's own deal against an unknown one.
-
-    It is given for each simple layout, and last for a board that is turned this way and that.
-    """
-    alone = tray.evidence.alone[:, : len(SIMPLE_LAYOUTS)]
-    any_turn = np.log(np.exp(alone[:, : 1 + len(TURNS)]).mean(1, keepdims=True))
-    support = pooled(np.hstack([alone, any_turn]), tray.evidence.entries.judged)
+    """The log support for the tray's own deal against an unknown one, by simple layout."""
+    support = pooled(tray.evidence.alone[:, : len(SIMPLE_LAYOUTS)], tray.evidence.entries.judged)
     if tray.sightings:
         support = support + (-_SCAN if tray.sightings[-1].verdict.kind is VerdictKind.OTHER_DEAL else _SCAN)
     return support
