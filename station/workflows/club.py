@@ -84,8 +84,8 @@ class Club:
 
     def evenings_in_play(self) -> list[Evening]:
         """Oldest first."""
-        phases = self.journal.latest_of_each(PhaseSet)
-        return [self.evening(record.subject) for record in phases if record.fact.phase is Phase.IN_PLAY]
+        in_play = self.journal.latest_of_each_where(PhaseSet, "phase", Phase.IN_PLAY.value)
+        return [self.evening(record.subject) for record in in_play]
 
     def _phase(self, stream: str) -> Phase:
         latest = self.journal.latest(stream, PhaseSet)

@@ -131,6 +131,7 @@ def test_the_latest_facts_are_found_by_kind_and_stream(journal):
     assert journal.latest("set/1", TrayFilled) is None
     assert [record.fact.what for record in journal.latest_of_each(CardsRevealed)] == ["b", "c", "d"]
     assert [record.fact.what for record in journal.latest_of_each(CardsRevealed, limit=2)] == ["c", "d"]
+    assert [len(journal.latest_of_each_where(CardsRevealed, "what", word)) for word in "ad"] == [0, 1]
     assert journal.count_streams(CardsRevealed) == 3
 
 
