@@ -1,0 +1,104 @@
+// Results that East has confirmed, kept on the phone until the station says that it has them.
+//
+// Each is stored under its own idempotency key, so two tabs cannot overwrite each other's, and sending one
+// twice does no harm. Any table's page sends them all, since a moving pair takes its phone along.
+
+const PREFIX = "outbox:";
+const RETRY_MS = 3000;
+const PATIENCE_MS = 8000;
+
+// For a browser that refuses to store anything. These last only while the page is open.
+const unstored = new Map();
+
+function stored() {
+  try {
+    return Object.keys(localStorage).filter((name) => name.startsWith(PREFIX)).map((name) => JSON.parse(localStorage[name]));
+  } catch {
+    return [];
+  }
+}
+
+function keep(item) {
+  try {
+    localStorage.setItem(PREFIX + item.key, JSON.stringify(item));
+    unstored.delete(item.key);
+  } catch {
+    unstored.set(item.key, item);
+  }
+}
+
+export function discard(item) {
+  if (!unstored.delete(item.key)) localStorage.removeItem(PREFIX + item.key);
+  announce();
+}
+
+function announce(delivered = null) {
+  document.dispatchEvent(new CustomEvent("outbox", { detail: delivered }));
+}
+
+// Oldest first. One that the station has refused has `refusal`, and is kept for the director to see.
+export function items() {
+  return [...stored(), ...unstored.values()].sort((one, other) => one.at - other.at);
+}
+
+// crypto.randomUUID needs HTTPS, which a hall does not have.
+export function newKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+export function post(item) {
+  keep({ ...item, at: Date.now() });
+  deliver();
+}
+
+// The station's answer, or null if there was none: a router's own page is not an answer.
+async function send(item) {
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
+  try {
+    const reply = await fetch(`${item.link}/results`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", "Idempotency-Key": item.key },
+      body: JSON.stringify(item.body),
+      signal: giveUp.signal,
+    });
+    const answer = await reply.json();
+    return answer.received || (answer.error && reply.status < 500) ? answer : null;
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+const due = () => items().filter((item) => !item.refusal);
+let sending = false;
+
+// One at a time and in order, so that a correction never overtakes the result that it corrects.
+export async function deliver() {
+  if (sending) return;
+  sending = true;
+  try {
+    for (let item; (item = due()[0]); ) {
+      const answer = await send(item);
+      if (answer?.received) {
+        announce(item);
+        discard(item);
+        continue;
+      }
+      // Another tab may have delivered it meanwhile.
+      const failed = due().filter((each) => !answer || each.key === item.key);
+      failed.forEach((each) => keep({ ...each, delayed: true, refusal: answer?.error }));
+      announce();
+      if (!answer) break;
+    }
+  } finally {
+    sending = false;
+  }
+}
+
+setInterval(deliver, RETRY_MS);
+addEventListener("online", deliver);
+addEventListener("storage", () => announce());
+addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
+document.addEventListener("visibilitychange", deliver);

@@ -1,0 +1,291 @@
+// A table's page. The station sends a view of the whole evening at this table, and all else happens here:
+// a tap changes `state`, and `draw` shows it. A result leaves the screen for good once East has agreed.
+
+import * as words from "./table-entry.js";
+import { follow, setClock } from "./table-live.js";
+import * as outbox from "./table-outbox.js";
+
+const LINK = location.pathname;
+const SETTLING_MS = 450;
+const STEPS = ["again", "contract", "lead", "tricks", "score", "confirm"];
+const $ = (selector) => document.querySelector(selector);
+
+let view = JSON.parse($("#first-view").textContent);
+let inContact = true;
+let justDelivered = []; // Until the next view says so itself.
+
+const state = recalled() ?? { round: currentRound(), switched: {}, entry: null };
+
+function recalled() {
+  try {
+    return JSON.parse(sessionStorage.getItem(LINK));
+  } catch {
+    return null;
+  }
+}
+
+function remember() {
+  try {
+    sessionStorage.setItem(LINK, JSON.stringify(state));
+  } catch {
+    // Then a reload starts the board again, and no more is lost than that.
+  }
+}
+
+// Where the evening has got to
+
+function statusOf(round, board) {
+  const ours = (item) => item.link === LINK && item.body.round === round.number && item.body.board === board.number;
+  const latest = outbox.items().filter(ours).pop();
+  if (justDelivered.some(ours) && !latest) return "done";
+  if (latest) return latest.refusal ? "refused" : "waiting";
+  return board.done ? "done" : "open";
+}
+
+function isEntered(round, board) {
+  return ["done", "waiting"].includes(statusOf(round, board));
+}
+
+function isOver(round) {
+  return round.boards.every((board) => isEntered(round, board));
+}
+
+// By this table's own results and the director's clock, whichever is further on.
+function currentRound() {
+  const begun = view.rounds.filter((round) => round.boards.some((board) => isEntered(round, board))).pop();
+  const byResults = begun ? begun.number + isOver(begun) : 1;
+  return Math.max(1, Math.min(Math.max(byResults, view.clock?.round ?? 1), view.rounds.length));
+}
+
+const shownRound = () => view.rounds[state.round - 1];
+
+// Drawing. What the station sends is only ever put in as text.
+
+function element(tag, className, ...content) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...content);
+  return made;
+}
+
+function key(action, value, className, ...content) {
+  const button = Object.assign(element("button", className, ...content), { type: "button", value });
+  button.dataset.do = action;
+  return button;
+}
+
+function withRedSuits(text) {
+  return text.split(/([♥♦])/).map((part, index) => (index % 2 ? element("span", "red", part) : part));
+}
+
+// Keeps E-W and 1-3 on one line.
+function unbroken(text) {
+  return text.split(/(\w+-\w+)/).map((part, index) => (index % 2 ? element("span", "tight", part) : part));
+}
+
+// What has not changed is left alone, so that an update never takes a key from under a finger.
+function fill(target, content) {
+  const fresh = element("div", "", ...content);
+  if (fresh.innerHTML !== target.innerHTML) target.replaceChildren(...fresh.childNodes);
+}
+
+function show(name, ...content) {
+  const target = $(`[data-screen]:not([hidden]) [data-show="${name}"]`) ?? $(`[data-show="${name}"]`);
+  fill(target, content);
+}
+
+function drawPairs() {
+  const { ns, ew } = shownRound() ?? {};
+  const seated = state.switched[state.round] ? [ew, ns] : [ns, ew];
+  const rows = seated.map((pair, side) =>
+    pair ? [element("dt", "", side ? "E-W" : "N-S"), element("dd", "", element("b", "", `Pair ${pair.number}`), ` ${pair.names}`)] : [],
+  );
+  show("pairs", ...rows.flat());
+}
+
+const TAGS = { open: ["Enter", ""], done: ["✓ Done", "good"], waiting: ["Not sent yet", "warn"], refused: ["Not accepted", "bad"] };
+
+function boardKey(round, board) {
+  const status = statusOf(round, board);
+  const [label, tone] = TAGS[status];
+  const parts = [element("b", "", `Board ${board.number}`), element("span", `tag ${tone}`, label), element("small", "", words.markings(board))];
+  return key("open", board.number, `board-key ${status}`, ...parts);
+}
+
+function drawRound() {
+  const round = shownRound();
+  const last = round.number === view.rounds.length;
+  const now = currentRound();
+  const notes = round.boards.length && isOver(round) ? [] : [...round.notes];
+  if (round.number > now) notes.unshift(`This table has not finished round ${now}.`);
+  show("round", `Round ${round.number} of ${view.rounds.length}`);
+  show("notes", ...notes.map((note) => element("p", "notice", note)));
+  drawPairs();
+  show("boards", ...round.boards.map((board) => boardKey(round, board)));
+  show("move-title", last ? "That was the last round. Thank you." : "When the round is called");
+  show("move", ...round.move.map((sentence) => element("li", "", ...unbroken(sentence))));
+  show("onward", `Go on to round ${round.number + 1}`);
+  show("switch", state.switched[round.number] ? "Put the pairs back as planned" : "We sat the other way");
+  // A table that leaves a board unplayed must still be able to see where to go.
+  $("#move").hidden = !isOver(round) && state.movingAfter !== round.number;
+  $('[data-do="move"]').hidden = last || !$("#move").hidden;
+  $('[data-show="onward"]').hidden = $('.round-line [data-do="later"]').disabled = last;
+  $('[data-do="earlier"]').disabled = round.number === 1;
+  $('[data-do="switch"]').hidden = !round.boards.length;
+}
+
+function drawTricks(entry) {
+  const needed = words.tricksNeeded(entry);
+  const keys = (length, sign, label) =>
+    Array.from({ length }, (_, index) => {
+      const tricks = sign > 0 ? needed + index : needed - index - 1;
+      return key("tricks", tricks, "", label(Math.abs(tricks - needed)), element("small", "", ` ${words.tricksInWords(tricks)}`));
+    });
+  show("made", ...keys(14 - needed, 1, (over) => (over ? `+${over}` : "Made")));
+  show("down", ...keys(needed, -1, (under) => `−${under}`));
+}
+
+function drawEntry(entry) {
+  show("board", `Board ${entry.board.number}`);
+  show("markings", words.markings(entry.board));
+  for (const button of document.querySelectorAll("[data-field]")) {
+    button.setAttribute("aria-pressed", entry[button.dataset.field] === button.value);
+  }
+  $('[data-screen="contract"] [data-do="next"]').disabled = !(entry.level && entry.strain && entry.declarer);
+  $('[data-screen="lead"] [data-do="next"]').disabled = !(entry.suit && entry.rank);
+  const reached = (step) => STEPS.indexOf(entry.step) >= STEPS.indexOf(step);
+  if (reached("lead")) show("contract", ...withRedSuits(words.contractInWords(entry)));
+  if (entry.step === "tricks") drawTricks(entry);
+  if (reached("score")) {
+    show("details", ...withRedSuits(words.details(entry)));
+    show("score", words.score(entry));
+    drawPairs();
+  }
+}
+
+function refusal(item) {
+  const result = element("details", "", element("summary", "", "For the director only"));
+  result.append(element("p", "", `Round ${item.body.round}: ${item.body.result}`), key("discard", item.key, "", "The director has it"));
+  return element("div", "refused", `${named(item)} was not accepted. ${item.refusal}`, result);
+}
+
+const named = (item) => `Board ${item.body.board}${item.link === LINK ? "" : ` at table ${item.table}`}`;
+
+function drawDelivery() {
+  const items = outbox.items();
+  const late = items.filter((item) => item.delayed && !item.refusal).map(named);
+  const lines = items.filter((item) => item.refusal).map(refusal);
+  if (late.length) lines.push(element("p", "", `Not sent yet: ${late.join(", ")}. Keep this page open, and it will keep trying.`));
+  else if (!inContact) lines.push(element("p", "", "No connection. Carry on: results are sent when it is back."));
+  fill($("#delivery"), lines);
+}
+
+let drawn = null;
+
+function draw() {
+  if (!state.entry) state.round = Math.max(1, Math.min(state.round, view.rounds.length));
+  const screen = state.entry?.step ?? (view.final || !shownRound() ? "closed" : "round");
+  for (const section of document.querySelectorAll("[data-screen]")) section.hidden = section.dataset.screen !== screen;
+  $("#board").hidden = !state.entry;
+  show("table", `Table ${view.table}`);
+  show("title", view.title);
+  show("closed", view.final ? "The result is final. For a correction, please see the director." : "This table is not in the movement. Please see the director.");
+  if (state.entry) drawEntry(state.entry);
+  else if (screen === "round") drawRound();
+  drawDelivery();
+  remember();
+  const place = `${screen} ${state.round}`;
+  if (drawn && drawn !== place) arrive(screen);
+  drawn = place;
+}
+
+let settling;
+
+// The second half of a double tap must not press whatever the next screen has in the same place.
+function arrive(screen) {
+  $("main").classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => $("main").classList.remove("settling"), SETTLING_MS);
+  $(`[data-screen="${screen}"] h1`).focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+// What the keys do
+
+const change = (fields) => Object.assign(state.entry, fields);
+const stepBy = (steps) => change({ step: STEPS[STEPS.indexOf(state.entry.step) + steps] });
+
+const ACTIONS = {
+  earlier: () => state.round--,
+  later: () => state.round++,
+  move() {
+    state.movingAfter = state.round;
+    arrive("round");
+  },
+  switch: () => (state.switched[state.round] = !state.switched[state.round]),
+  open(number) {
+    const board = shownRound().boards.find((each) => each.number === Number(number));
+    state.entry = { board, key: outbox.newKey(), step: isEntered(shownRound(), board) ? "again" : "contract" };
+  },
+  next: () => stepBy(1),
+  back() {
+    if (["again", "contract"].includes(state.entry.step)) state.entry = null;
+    else if (state.entry.passed) ACTIONS.disagree();
+    else stepBy(-1);
+  },
+  pass: () => change({ passed: true, step: "score" }),
+  skip: () => change({ suit: null, rank: null, step: "tricks" }),
+  tricks: (tricks) => change({ tricks: Number(tricks), step: "score" }),
+  disagree: () => change({ passed: false, step: "contract" }),
+  send() {
+    const { entry, round } = state;
+    const body = { round, board: entry.board.number, result: words.notation(entry), switched: Boolean(state.switched[round]) };
+    state.entry = null;
+    outbox.post({ key: entry.key, link: LINK, table: view.table, body });
+    for (const name of ["contract", "details", "score"]) {
+      document.querySelectorAll(`[data-show="${name}"]`).forEach((shown) => shown.replaceChildren());
+    }
+  },
+  discard: (name) => outbox.items().filter((item) => item.key === name).forEach(outbox.discard),
+};
+
+let lastTap = { button: null, at: 0 };
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (!button || button.closest("[hidden]")) return;
+  // Some keys turn on and off, and a double tap would leave them as they were.
+  if (button === lastTap.button && event.timeStamp - lastTap.at < SETTLING_MS) return;
+  lastTap = { button, at: event.timeStamp };
+  const { field, do: action } = button.dataset;
+  if (field) change({ [field]: field === "double" && state.entry.double === button.value ? null : button.value });
+  else ACTIONS[action](button.value);
+  draw();
+});
+
+document.addEventListener("outbox", ({ detail: delivered }) => {
+  if (delivered) justDelivered.push(delivered);
+  draw();
+});
+
+function takeView(latest) {
+  const called = latest.clock?.round > (view.clock?.round ?? 0);
+  [view, justDelivered] = [latest, []];
+  setClock(view.clock);
+  if (state.entry) {
+    // The director may have marked the board otherwise. If it has left this round, the station will say so.
+    state.entry.board = shownRound()?.boards.find((board) => board.number === state.entry.board.number) ?? state.entry.board;
+  } else if (called && shownRound() && isOver(shownRound())) {
+    state.round = Math.max(state.round, view.clock.round);
+  }
+  draw();
+}
+
+function takeContact(answering) {
+  inContact = answering;
+  if (answering) outbox.deliver();
+  drawDelivery();
+}
+
+takeView(view);
+outbox.deliver();
+follow(`${LINK}/events`, takeView, takeContact);

@@ -1,0 +1,93 @@
+"""A station that serves the hall, on loopback, and the three kinds of caller."""
+
+import datetime
+import random
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+import httpx
+
+from station.movement import MovementKind, Plan, build
+from station.scoring import ScoringOptions
+from station.store.evening_facts import Described
+from station.store.journal import By
+from station.web.access import TableLink
+from station.web.console import Console
+from station.workflows import boards, pairs, setup
+from tests.web.serving import serving
+
+MITCHELL = Plan(MovementKind.MITCHELL, 3, 2)
+
+
+@dataclass
+class Hall:
+    console: Console
+    url: str
+    visitor: httpx.Client
+    director: httpx.Client
+
+    @property
+    def club(self):
+        return self.console.club
+
+    @property
+    def evening(self):
+        return self.club.evening(1)
+
+    def start(self, plan=MITCHELL, *, deals=None, title="Club pairs", name="Player {}".format):
+        """Start an evening. `deals` seeds a box of pre-dealt boards."""
+        movement, boxes = build(plan), []
+        if deals is not None:
+            boxes = [boards.add_box(self.club, By(), title, movement.boards)[0].subject]
+            dealt = boards.random_boards(movement.boards, random.Random(deals))
+            deal_set = boards.make_set(self.club, By(), title, dealt)[0].subject
+            boards.declare_dealt(self.club, By(), boxes[0], deal_set)
+        described = Described(title=title, date=datetime.date(2025, 3, 4))
+        evening = setup.start_evening(self.club, By(), described, ScoringOptions(), movement, boxes)[
+            0
+        ].subject
+        names = {pair: [name(2 * pair - 1), name(2 * pair)] for pair in self.club.evening(evening).roster}
+        pairs.name_pairs(self.club, By(), evening, names)
+        return evening
+
+    def link(self, table, evening=1, section=""):
+        return f"/table/{self.console.access.table_token(TableLink(evening, section, table))}"
+
+    def send(self, table, round, board, result, *, key=None, **more):
+        body = {"round": round, "board": board, "result": result, **more}
+        headers = {"Idempotency-Key": key} if key else {}
+        return self.visitor.post(f"{self.link(table)}/results", json=body, headers=headers)
+
+
+@contextmanager
+def open_hall(folder, *, lan=True):
+    with ExitStack() as stack:
+        console = stack.enter_context(Console.open(folder / "data", folder / "config", lan=lan))
+        url = stack.enter_context(serving(console))
+        # Plain HTTP needs no certificates, and loading them is slow.
+        visitor, director = (
+            stack.enter_context(httpx.Client(base_url=url, trust_env=False, verify=False, timeout=30))
+            for _ in range(2)
+        )
+        director.post("/sign-in", data={"code": console.access.code}).raise_for_status()
+        yield Hall(console, url, visitor, director)
+
+
+@contextmanager
+def listening(client, path, **more):
+    """An event stream, as an iterator of its messages' fields. Heartbeats are passed over."""
+
+    def messages(lines):
+        fields = {}
+        for line in lines:
+            name, _, value = line.partition(": ")
+            if line:
+                fields[name] = value
+                continue
+            if "data" in fields and "event" not in fields:
+                yield fields
+            fields = {}
+
+    with client.stream("GET", path, **more) as reply:
+        reply.raise_for_status()
+        yield messages(reply.iter_lines())
