@@ -6,7 +6,20 @@ import sys
 import typer
 
 from drivers.errors import DriverError
-from station.cli import convert, data, doctor, movement, read, score, serve, simulate, verify
+from station.cli import (
+    boxes,
+    convert,
+    data,
+    deal,
+    doctor,
+    movement,
+    read,
+    scan,
+    score,
+    serve,
+    simulate,
+    verify,
+)
 from station.cli.output import warn
 from station.errors import StationError
 
@@ -20,17 +33,24 @@ for command in (
     serve.demo,
     serve.serve,
     doctor.doctor,
+    deal.deal,
+    scan.record,
+    scan.check,
     read.read,
     convert.convert,
     score.score,
     verify.verify,
     movement.movement,
+    boxes.labels,
+    deal.teach,
     data.backup,
     data.restore,
     doctor.udev,
     simulate.simulate_dealer,
 ):
     app.command()(command)
+app.add_typer(boxes.boxes, name="boxes")
+app.add_typer(boxes.sets, name="sets")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,4 +1,4 @@
-"""A station with nothing real attached: temporary data, and the simulator for a dealing machine."""
+"""A station with nothing real attached: temporary data, a simulated machine and a rendered camera."""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ from pathlib import Path
 from firmware_bridge.simulator import Simulator
 from station.decks import load_deck
 from station.demo import evenings
+from station.demo.demonstrator import Demonstrator
 from station.settings import save_settings
 from station.web.console import Console
 
@@ -29,4 +30,6 @@ def staged(say: Callable[[str], None], *, lan: bool = False) -> Iterator[Console
             evenings.last_week(console.club)
             say("Tonight: dealing 24 boards on the simulated machine, and playing four rounds...")
             evenings.tonight(console.club)
-            yield console
+            with Demonstrator(console.club, machine) as demonstrator:
+                console.desk.equip = demonstrator.equip
+                yield console

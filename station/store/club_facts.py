@@ -22,6 +22,10 @@ def set_stream(deal_set: int) -> str:
     return f"set/{deal_set}"
 
 
+def run_stream(run: int) -> str:
+    return f"run/{run}"
+
+
 class BoxDescribed(Fact):
     kind = "box.described"
     name: str
@@ -63,6 +67,35 @@ class SetMade(Fact):
     boards: tuple[StoredBoard, ...]
     source: str
     """The file that it came from, or "" for a set dealt at random here."""
+
+
+class RunPlanned(Fact):
+    """These boards of a set are to be dealt into each of these boxes."""
+
+    kind = "run.planned"
+    deal_set: int
+    boxes: tuple[int, ...]
+    boards: tuple[int, ...]
+
+
+class DealingBegun(Fact):
+    kind = "run.dealing_begun"
+    box: int
+    board: int
+    token: str
+    """The machine's name for the job, or "" for a board dealt by hand."""
+
+
+class DealingEnded(Fact):
+    kind = "run.dealing_ended"
+    box: int
+    board: int
+    trouble: str = ""
+    """Why the board was not dealt, or "" if it was."""
+
+
+class RunAbandoned(Fact):
+    kind = "run.abandoned"
 
 
 class CardsRevealed(Fact):

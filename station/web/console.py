@@ -19,6 +19,7 @@ from station.store.journal import By
 from station.web.access import Access
 from station.workflows.analysis import Analyst
 from station.workflows.club import Club
+from station.workflows.desk.desk import Desk
 from station.workflows.evening import Evening
 from station.workflows.following import Follower
 from station.workflows.safekeeping import Safekeeper
@@ -32,6 +33,7 @@ class Console:
     analyst: Analyst
     safekeeper: Safekeeper
     follower: Follower
+    desk: Desk
     config: Path | None
     """The folder of the settings, or None for the user's own."""
     hall_address: str | None = None
@@ -49,8 +51,9 @@ class Console:
             Analyst(club) as analyst,
             Safekeeper(club) as safekeeper,
             Follower(club) as follower,
+            Desk(club, config) as desk,
         ):
-            yield Console(club, Access(club.journal, lan=lan), analyst, safekeeper, follower, config)
+            yield Console(club, Access(club.journal, lan=lan), analyst, safekeeper, follower, desk, config)
 
     @property
     def settings(self) -> Settings:

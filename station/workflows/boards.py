@@ -1,20 +1,21 @@
 """Boxes and sets of deals, and recording and checking what a tray holds."""
 
+import itertools
 import random
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from station.bridge import SEATS, Board, Card, Deal, Markings, Scan, Seat
-from station.errors import ConflictError, InputError
-from station.limits import MAX_BOX_BOARDS
-from station.registry.trays import Origin, Tray
+from station.errors import ConflictError, InputError, NotFoundError
+from station.limits import MAX_BOX_BOARDS, MAX_TABLES
+from station.registry.trays import Box, Origin, Tray
 from station.store import club_facts as facts
 from station.store.evening_facts import BoardInspected, BoardsPinned, Phase, TimerSet, TraySighted
 from station.store.fact import fingerprint
 from station.store.journal import By, Write
 from station.verify.scans import Verdict, VerdictKind, compare
-from station.workflows.club import Club, action, tidy
+from station.workflows.club import Club, DealSet, action, tidy
 from station.workflows.evening import BoxInUse, Evening
 from station.workflows.setup import check_set, marking_facts
 
@@ -60,6 +61,23 @@ def _described(club: Club, box_id: int, name: str, boards: Collection[int], copy
     return facts.box_stream(box_id), described
 
 
+def make_room(club: Club, wanted: Mapping[str, Collection[int]]) -> tuple[dict[str, Box], list[Write]]:
+    """Boxes by name with at least these trays, and the facts that make any box or tray that is new.
+
+    Call it inside an action, so that a box is never left half made.
+    """
+    boxes: dict[str, Box] = {}
+    writes = []
+    new_ids = itertools.count(club.next_id(facts.BoxDescribed))
+    for name, numbers in wanted.items():
+        box = club.box_named(name) or Box(next(new_ids), tidy(name, "The box's name"), {})
+        added = {n: Tray(box.id, n, Markings.for_board(n)) for n in numbers if n not in box.trays}
+        boxes[name] = replace(box, trays={**box.trays, **added})
+        if added:
+            writes.append(_described(club, box.id, box.name, boxes[name].trays, box.copy_of))
+    return boxes, writes
+
+
 def _check_numbers(boards: Collection[int]) -> None:
     if not boards or len(boards) > MAX_BOX_BOARDS or not all(1 <= n <= MAX_BOX_BOARDS for n in boards):
         raise InputError(f"Boards are numbered from 1 to {MAX_BOX_BOARDS} at most.")
@@ -74,10 +92,23 @@ def random_boards(numbers: Collection[int], source: random.Random | None = None)
 @action
 def make_set(club: Club, name: str, boards: Sequence[Board], source: str = "") -> Iterator[Write]:
     """Keep a set of deals, to be dealt into a box. `source` names the file that it came from."""
+    yield facts.set_stream(club.next_id(facts.SetMade)), set_fact(name, boards, source)
+
+
+def set_called(club: Club, name: str) -> DealSet:
+    """The newest set of this name, or else the one with this number. Raises `NotFoundError`."""
+    wanted, sets = " ".join(name.split()).casefold(), club.deal_sets()
+    by_name = (deal_set for deal_set in sets if deal_set.name.casefold() == wanted)
+    by_number = (deal_set for deal_set in sets if str(deal_set.id) == wanted)
+    if found := next(itertools.chain(by_name, by_number), None):
+        return found
+    raise NotFoundError(f"There is no set of deals called {name[:60]}. 'station sets' lists them.")
+
+
+def set_fact(name: str, boards: Sequence[Board], source: str) -> facts.SetMade:
     check_set(boards, source)
     in_order = tuple(sorted(boards, key=lambda board: board.number))
-    made = facts.SetMade(name=tidy(name, "The set's name"), boards=in_order, source=source[-200:])
-    yield facts.set_stream(club.next_id(facts.SetMade)), made
+    return facts.SetMade(name=tidy(name, "The set's name"), boards=in_order, source=source[-200:])
 
 
 @action
@@ -141,15 +172,18 @@ def record_tray(
 
     `confirmed` says that a person has seen the one card that was not read, in the hand that lacks it.
     """
-    tray, short = club.tray(box_id, number), one_card_short(scan)
-    if confirmed and short:
+    tray = club.tray(box_id, number)
+    yield from fill_facts(club, tray, filling(number, scan, origin, confirmed=confirmed), evening_id)
+
+
+def filling(number: int, scan: Scan, origin: Origin, *, confirmed: bool = False) -> facts.TrayFilled:
+    """The fact that records a scan of a board. Raises `InputError`, naming no card, if it is no deal."""
+    if confirmed and (short := one_card_short(scan)):
         hands = {seat: scan.hand(seat) + ((short[1],) if seat is short[0] else ()) for seat in SEATS}
-        filled = facts.TrayFilled(deal=Deal.from_hands(hands), origin=origin, scan=scan)
-    elif scan.complete:
-        filled = facts.TrayFilled(deal=scan.deal(), origin=origin)
-    else:
+        return facts.TrayFilled(deal=Deal.from_hands(hands), origin=origin, scan=scan)
+    if not scan.complete:
         raise InputError(f"Board {number} was not recorded: {', '.join(scan.faults())}. Scan it again.")
-    yield from fill_facts(club, tray, filled, evening_id)
+    return facts.TrayFilled(deal=scan.deal(), origin=origin)
 
 
 @dataclass(frozen=True)
@@ -160,6 +194,12 @@ class Occasion:
     """The last round in which it had been played. None leaves it to the results and the timer."""
     table: int | None = None
     """The table at which it was found, ready for the round after that."""
+
+    def __post_init__(self) -> None:
+        if self.after_round is not None and not 0 <= self.after_round <= MAX_BOX_BOARDS:
+            raise InputError(f"There is no round {self.after_round}.")
+        if self.table is not None and not 1 <= self.table <= MAX_TABLES:
+            raise InputError(f"There is no table {self.table}.")
 
 
 def check_tray(
@@ -249,6 +289,8 @@ def _inspection(evening: Evening, tray: Tray, scan: Scan, occasion: Occasion) ->
     after = occasion.after_round
     if after is None:
         after = rounds_played(evening, use, tray.number)
+    elif (movement := evening.movements.get(use.section)) and after > movement.rounds:
+        raise InputError(f"There is no round {after}: {evening.title} has {movement.rounds}.")
     where = {"board": tray.number, "section": use.section, "copy_number": use.copy}
     yield evening.stream, BoardInspected.model_validate({**where, "scan": scan, "after_round": after})
     if occasion.table:

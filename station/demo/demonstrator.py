@@ -1,0 +1,81 @@
+"""Somebody at the demonstration's desk, who shows the camera and the machine whatever a job asks for."""
+
+import random
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+
+from drivers.camera import Frame
+from drivers.cardcode.table import CARD_NAMES, CodeTable
+from drivers.simulated.faces import Pixels
+from drivers.simulated.scenes import board_picture
+from drivers.simulated.video import FRAMES_A_SECOND, dealing_frames, layout_frames
+from drivers.source import Ended
+from firmware_bridge.simulator import Simulator
+from station.bridge import Deal
+from station.demo.evenings import TURNED_BOARD
+from station.registry.labels import tray_label
+from station.workflows.club import Club
+from station.workflows.desk import scans
+from station.workflows.desk.equipment import Equipment, Means
+from station.workflows.desk.guided import GuidedDealing
+from station.workflows.desk.job import Job
+from station.workflows.desk.scanning import Scanning
+from station.workflows.desk.scans import Place
+
+_BOARD_SECONDS = 3
+
+
+class Demonstrator(ExitStack):
+    """Frames are rendered as they are wanted, and the real reader reads them."""
+
+    def __init__(self, club: Club, machine: Simulator) -> None:
+        super().__init__()
+        self._club, self._machine = club, machine
+        self._luck = random.Random()
+        self._shuffled: dict[Place, Deal] = {}
+        self._turned = scans.known_deal(club, Place("Red", TURNED_BOARD))
+
+    def equip(self, job: Job, equipment: Equipment) -> Equipment:
+        if isinstance(job, Scanning) and job.means is Means.MACHINE:
+            self.enter_context(job.listening(lambda _view: self._set_out(job.place)))
+        return replace(equipment, stand_in=lambda: _Film(self._frames(job, equipment.table)))
+
+    def _set_out(self, place: Place | None) -> None:
+        if place:
+            self._machine.load_board(self._as_it_lies(place).scan().names())
+
+    def _as_it_lies(self, place: Place) -> Deal:
+        deal = scans.known_deal(self._club, place) or self._shuffled.setdefault(place, Deal.shuffled())
+        return deal.turned(1) if deal == self._turned else deal
+
+    def _frames(self, job: Job, table: CodeTable) -> Iterator[Pixels]:
+        if isinstance(job, Scanning):
+            while place := job.place:
+                names = self._as_it_lies(place).scan().names()
+                hands = {seat: self._luck.sample(cards, 13) for seat, cards in names.items()}
+                label = tray_label(place.box, place.board)
+                picture = board_picture(hands, table, "webcam", self._luck.randrange(2**16), label)
+                yield from layout_frames([picture], _BOARD_SECONDS)
+        elif isinstance(job, GuidedDealing):
+            while left := job.cards_left:
+                yield from dealing_frames([self._luck.choice(left).name], table, self._luck.randrange(2**16))
+        else:
+            yield from dealing_frames(CARD_NAMES, table)
+
+
+class _Film:
+    """Pictures as a camera's frames, no faster than life."""
+
+    def __init__(self, images: Iterator[Pixels]) -> None:
+        self._frames = (Frame(image, number / FRAMES_A_SECOND) for number, image in enumerate(images))
+        self._due = 0.0
+
+    def next(self, timeout: float) -> Frame | Ended:
+        time.sleep(max(0.0, self._due - time.monotonic()))
+        self._due = time.monotonic() + 1 / FRAMES_A_SECOND
+        return next(self._frames, Ended())
+
+    def close(self) -> None:
+        self._frames.close()

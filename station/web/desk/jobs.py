@@ -1,0 +1,110 @@
+"""A job's page: its views as they come, and what is typed, pressed and photographed for it."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse, StreamingResponse
+
+from drivers.scanner import MAX_SCAN_BYTES, clean_scan
+from drivers.source import interpret
+from station.errors import ConflictError, InputError, NotFoundError
+from station.web.console import Console, TheConsole
+from station.web.replies import TEMPLATES, done, page, uploaded
+from station.workflows.desk.equipment import Equipment
+from station.workflows.desk.job import Job
+from station.workflows.desk.pictures import Photo, read_photo
+from station.workflows.desk.runs import DealingJob
+from station.workflows.desk.scanning import Scanning
+from station.workflows.desk.view import View
+
+router = APIRouter(prefix="/desk/jobs/{job_id}")
+
+_POLL_SECONDS = 0.5
+
+
+def _job(console: TheConsole, job_id: str) -> Job:
+    return console.desk.job(job_id)
+
+
+TheJob = Annotated[Job, Depends(_job)]
+
+
+@router.get("")
+def job_page(request: Request, console: TheConsole, job_id: str) -> Response:
+    try:
+        job = console.desk.job(job_id)
+    except NotFoundError:
+        # The station has been restarted, and the desk says what there is to resume.
+        return RedirectResponse("/desk", 303)
+    kind = (
+        "dealing" if isinstance(job, DealingJob) else "scanning" if isinstance(job, Scanning) else "teaching"
+    )
+    return page(request, "desk/job.html", job=job, view=job.view(), kind=kind)
+
+
+@router.get("/views")
+async def views(console: TheConsole, job: TheJob) -> StreamingResponse:
+    return StreamingResponse(_messages(console, job), media_type="text/event-stream")
+
+
+async def _messages(console: Console, job: Job) -> AsyncIterator[str]:
+    loop, waiting = asyncio.get_running_loop(), asyncio.Queue[View]()
+    template = TEMPLATES.get_template("desk/_view.html")
+
+    def pass_on(view: View) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(waiting.put_nowait, view)
+
+    with ExitStack() as stack:
+        await run_in_threadpool(stack.enter_context, job.listening(pass_on))
+        yield "retry: 1000\n\n"
+        while not console.stopping:
+            with suppress(TimeoutError):
+                view = await asyncio.wait_for(waiting.get(), _POLL_SECONDS)
+                yield f"data: {json.dumps(template.render(job=job, view=view))}\n\n"
+
+
+@router.post("/typed")
+def typed(job: TheJob, text: Annotated[str, Form(max_length=MAX_SCAN_BYTES)] = "") -> Response:
+    job.see(interpret(clean_scan(text)))
+    return done()
+
+
+@router.post("/choice")
+def choose(job: TheJob, word: Annotated[str, Form()]) -> Response:
+    job.choose(word)
+    return done()
+
+
+@router.post("/picture")
+def take_picture(console: TheConsole, job: TheJob, file: UploadFile) -> Response:
+    if job.over or not isinstance(job, Scanning):
+        raise ConflictError("No picture is wanted here.")
+    job.show(photo_of(console, file))
+    return done()
+
+
+@router.get("/picture")
+def marked_picture(job: TheJob) -> Response:
+    # The news may have moved on since the page asked.
+    picture = job.view().news.picture
+    return Response(picture, 200 if picture else 204, media_type="image/jpeg")
+
+
+@router.post("/stop")
+def stop(console: TheConsole, job: TheJob) -> Response:
+    console.desk.stop(job)
+    if isinstance(job, DealingJob):
+        return done(job.last_word(), go="/desk" if job.run.waiting else f"/boxes/{job.box}")
+    return done(go=f"/boxes/{job.box}" if job.box else "/desk")
+
+
+def photo_of(console: Console, file: UploadFile | None) -> Photo:
+    if file is None:
+        raise InputError("Choose a picture first.")
+    return read_photo(*uploaded(file), Equipment.load(console.config).table)

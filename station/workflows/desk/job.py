@@ -1,0 +1,152 @@
+"""What every job has in common.
+
+A job is changed by several threads: its device's, and those of the requests that bring what is typed and
+pressed. Every change is a *step*, made under the job's lock, and ends by handing a new `View` to whoever is
+listening. So views come in order, none is missed, and a step never waits for a device.
+"""
+
+import secrets
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from drivers.source import Ended, LabelSeen, Sighting
+from station.errors import StationError
+from station.workflows.desk.equipment import Equipment, Means
+from station.workflows.desk.view import Mood, News, Scene, View
+
+POLL_SECONDS = 0.1
+"""How long a device is waited for before its thread looks whether the job has been stopped."""
+
+_SECRET_SECONDS = 120
+
+Work = Callable[[], None]
+
+
+class Job(ABC):
+    """Public methods may be called from any thread."""
+
+    name: str
+    """Such as ``Checking box Red``."""
+    box: int | None = None
+    """The box that it is about, if there is one yet."""
+
+    def __init__(self, means: Means) -> None:
+        self.id = secrets.token_hex(6)
+        self.means = means
+        self.failure = ""
+        """Why the job could not go on, if it ended for that reason."""
+        self._lock = threading.RLock()
+        self._over = threading.Event()
+        self._listeners: list[Callable[[View], None]] = []
+        self._news, self._news_number, self._trouble = News(), 0, ""
+
+    @abstractmethod
+    def _scene(self) -> Scene: ...
+
+    @abstractmethod
+    def _see(self, sighting: Sighting) -> None:
+        """Take in one sighting. A `StationError` becomes the news."""
+
+    def _begin(self) -> None:  # noqa: B027
+        """Store whatever must be stored first. It is called once the device has answered."""
+
+    @contextmanager
+    def connect(self, equipment: Equipment) -> Iterator[Work]:
+        """Hold the job's device, and give the work that its thread is to do."""
+        with closing(equipment.source(self.means, self._alarm, laid_out=self._wants_layouts)) as source:
+            yield lambda: self._follow(source.watch)
+
+    _wants_layouts = False
+
+    def begin(self) -> None:
+        """Raises `StationError`, having stored nothing, if the job cannot be done."""
+        with self._lock:
+            self._begin()
+
+    @property
+    def over(self) -> bool:
+        return self._over.is_set()
+
+    def view(self) -> View:
+        with self._lock:
+            return View(self._scene(), self._news, self._news_number, self._trouble, self.over)
+
+    @contextmanager
+    def listening(self, listener: Callable[[View], None]) -> Iterator[None]:
+        """Give `listener` the present view and every later one. It must be quick."""
+        with self._lock:
+            self._listeners.append(listener)
+            listener(self.view())
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._listeners.remove(listener)
+
+    def see(self, sighting: Sighting) -> None:
+        """Take a card, a label or typed text. A choice's word makes that choice, and so may a bare Enter."""
+        with self._step():
+            if not self.over and not (isinstance(sighting, LabelSeen) and self._chose(sighting.text)):
+                self._see(sighting)
+
+    def choose(self, word: str) -> None:
+        """Make a choice. One that is no longer on offer, as after a double tap, does nothing."""
+        with self._step():
+            if not self.over:
+                self._chose(word)
+
+    def stop(self, failure: str = "") -> None:
+        with self._step():
+            self._over.set()
+            self._trouble = ""
+            if failure:
+                self.failure = failure
+                self._say(News(failure, Mood.BAD))
+
+    def _chose(self, text: str) -> bool:
+        for choice in self._scene().choices:
+            if choice.word == text.casefold() or (choice.on_enter and not text):
+                choice.act()
+                return True
+        return not text
+
+    @contextmanager
+    def _step(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except StationError as error:
+                self._say(News(str(error), Mood.BAD))
+            view = self.view()
+            for listener in self._listeners:
+                listener(view)
+
+    def _say(self, news: News) -> None:
+        self._news = news
+        self._news_number += 1
+
+    def _confide(self, news: News) -> None:
+        """Say what is secret, and take it off the screen before the director comes back to it."""
+        self._say(news)
+
+        def hide() -> None:
+            with self._step():
+                if self._news is news:
+                    self._say(News())
+
+        timer = threading.Timer(_SECRET_SECONDS, hide)
+        timer.daemon = True
+        timer.start()
+
+    def _alarm(self, trouble: str) -> None:
+        with self._step():
+            self._trouble = trouble
+
+    def _follow(self, watch: Callable[[float], Sighting | None]) -> None:
+        while not self.over:
+            if sighting := watch(POLL_SECONDS):
+                self.see(sighting)
+            if isinstance(sighting, Ended):
+                return

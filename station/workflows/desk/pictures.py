@@ -1,0 +1,56 @@
+"""What an uploaded or saved picture shows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from drivers.cardcode.table import CodeTable
+from drivers.errors import PictureError
+from station.bridge import Card
+from station.errors import InputError
+from station.registry.labels import parse_tray_label
+
+_ADVICE_GIVEN = 6
+
+Columns = tuple[tuple[Card, ...], ...]
+
+
+@dataclass(frozen=True)
+class Photo:
+    name: str
+    columns: Columns = field(repr=False)
+    """Four for a board, one for a hand, and none for anything else."""
+    label: str | None
+    advice: tuple[str, ...]
+    marked: bytes = field(repr=False)
+    """A JPEG that rings the trouble spots and gives no card away, if there are any."""
+
+
+def read_photo(data: bytes, name: str, table: CodeTable) -> Photo:
+    """Raises `InputError` if the data is not a picture."""
+    from drivers.cardcode.marking import mark_spots
+    from drivers.live import read_still
+    from drivers.pictures import decode_picture
+
+    try:
+        image = decode_picture(data)
+    except PictureError as error:
+        raise InputError(f"{name}: {error}") from None
+    reading, texts = read_still(image, table)
+    labels = [text for text in texts if parse_tray_label(text)]
+    advice = list(dict.fromkeys(problem.message for problem in reading.problems))[:_ADVICE_GIVEN]
+    usable = len(reading.columns) in (1, 4) and len(reading.codes) > 1 and not reading.tight_crop
+    if len(labels) > 1:
+        usable, labels, advice = (
+            False,
+            [],
+            ["More than one tray's label is in view. Leave only this board's."],
+        )
+    elif len(reading.codes) == 1:
+        advice.append("Show the whole board in four columns, or one hand in one.")
+    marked = mark_spots(image, reading) if any(problem.spot for problem in reading.problems) else b""
+    columns = as_cards(reading.columns) if usable else ()
+    return Photo(name, columns, next(iter(labels), None), tuple(advice), marked)
+
+
+def as_cards(columns: Iterable[Iterable[str]]) -> Columns:
+    return tuple(tuple(map(Card.parse, column)) for column in columns)
