@@ -9,6 +9,7 @@ import httpx
 
 from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions
+from station.settings import save_settings
 from station.store.evening_facts import Described
 from station.store.journal import By
 from station.web.access import TableLink
@@ -34,13 +35,13 @@ class Hall:
     def evening(self):
         return self.club.evening(1)
 
-    def start(self, plan=MITCHELL, *, deals=None, title="Club pairs", name="Player {}".format):
-        """Start an evening. `deals` seeds a box of pre-dealt boards."""
+    def start(self, plan=MITCHELL, *, deals=None, dealt=None, title="Club pairs", name="Player {}".format):
+        """Start an evening. `deals` seeds a box of pre-dealt boards: all of them, or those in `dealt`."""
         movement, boxes = build(plan), []
         if deals is not None:
             boxes = [boards.add_box(self.club, By(), title, movement.boards)[0].subject]
-            dealt = boards.random_boards(movement.boards, random.Random(deals))
-            deal_set = boards.make_set(self.club, By(), title, dealt)[0].subject
+            made = boards.random_boards(dealt or movement.boards, random.Random(deals))
+            deal_set = boards.make_set(self.club, By(), title, made)[0].subject
             boards.declare_dealt(self.club, By(), boxes[0], deal_set)
         described = Described(title=title, date=datetime.date(2025, 3, 4))
         evening = setup.start_evening(self.club, By(), described, ScoringOptions(), movement, boxes)[
@@ -59,8 +60,15 @@ class Hall:
         return self.visitor.post(f"{self.link(table)}/results", json=body, headers=headers)
 
 
+def unplug(config):
+    """Settings by which no page can reach a device of the computer that runs the tests."""
+    (config / "station.toml").unlink(missing_ok=True)
+    save_settings({"camera": {"source": str(config / "absent.avi")}}, config)
+
+
 @contextmanager
 def open_hall(folder, *, lan=True):
+    unplug(folder / "config")
     with ExitStack() as stack:
         console = stack.enter_context(Console.open(folder / "data", folder / "config", lan=lan))
         url = stack.enter_context(serving(console))

@@ -1,0 +1,157 @@
+"""Twin evenings, alike but for their cards and results, must look the same to whoever may not know them.
+
+Their results come in the same order on every board, so that even the rankings agree, and nothing that a
+route says has to be overlooked.
+"""
+
+import re
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+from fastapi import Response
+
+from station.errors import ConflictError
+from station.store.evening_facts import Phase, Revealed
+from station.store.journal import By
+from station.web import server
+from station.web.console import TheClub
+from station.web.stream import event_stream
+from station.workflows import boards, pairs, setup
+from tests.web.hall import open_hall
+from tests.web.walk import Call, calls, look
+
+# By round. Boards with a hand record get bare scores, so that both twins have the same findings.
+CONTRACTS = (("3NTN= SA", "1NTE= H2", "2HS+1 C4"), ("6DS+1 HK", "2CXW= D9", "4SN= DQ"))
+SCORES = (("120", "-110", "90"), ("170", "-140", "130"))
+DEALT = (3, 4, 5, 6)
+TURNED = 5
+
+# The director asks for these by opening them. A backup holds everything.
+ASKING = {"/sets/{set_id}/deals", "/sets/{set_id}/hand-records", "/settings/backup"}
+
+
+@contextmanager
+def twin_halls(folder):
+    with open_hall(folder / "one") as one, open_hall(folder / "two") as two:
+        for which, hall in enumerate((one, two)):
+            hall.start(deals=which, dealt=DEALT)
+            for at in hall.evening.movement("").seatings[:6]:
+                for board in at.boards:
+                    result = (SCORES if board in DEALT else CONTRACTS)[which][at.round - 1]
+                    hall.send(at.table, at.round, board, result).raise_for_status()
+            hall.send(1, 1, 2, CONTRACTS[which][2]).raise_for_status()
+            boards.check_tray(hall.club, By(), 1, TURNED, hall.evening.boards[TURNED].deal.turned(1).scan())
+        yield one, two
+
+
+@pytest.fixture
+def twins(tmp_path):
+    with twin_halls(tmp_path) as halls:
+        yield halls
+
+
+def plain(hall, seen):
+    """Without what differs between any two stations: addresses, keyed names, the time, the solver's progress."""
+    text = seen.text.replace(hall.url, "").replace(str(hall.console.config.parent), "")
+    text = re.sub(r"\d-A-\d-[0-9a-f]{20}|\b[0-9a-f]{16}\b|\d\d:\d\d(:\d\d)?|.*data-poll.*\n", "", text)
+    return replace(seen, text=text)
+
+
+def differing(twins, who, wanted=lambda call: True, accepting=("*/*",)):
+    """The routes at which the twins can be told apart."""
+    routes = set()
+    for call in filter(wanted, calls(twins[0])):
+        for accept in accepting:
+            one, two = (
+                plain(hall, look(hall, getattr(hall, who), call, {"Accept": accept})) for hall in twins
+            )
+            assert one.status != 500, call
+            if one != two:
+                routes.add(call.route)
+    return routes
+
+
+def test_no_route_tells_a_visitor_or_a_table_a_card_or_a_result(twins):
+    for hall in twins:
+        hall.send(
+            1, 1, 1, CONTRACTS[0][0]
+        )  # A right guess at one twin's result, and a wrong one at the other's.
+    assert twins[0].club.journal.head() != twins[1].club.journal.head()
+    assert differing(twins, "visitor", accepting=("*/*", "text/html")) == set()
+
+
+def test_the_walk_finds_a_new_page_an_error_and_a_stream_that_leak(tmp_path, monkeypatch):
+    def page(club: TheClub):
+        return Response(club.evening(1).boards[3].deal.pbn())
+
+    def error(club: TheClub, token: str):
+        raise ConflictError(f"The score is already {club.evening(1).line(1).outcome.ns_score}.")
+
+    def stream(club: TheClub):
+        async def leads():
+            yield f"data: {club.evening(1).line(1).outcome.lead.name}\n\n"
+
+        return event_stream(leads())
+
+    def leaky(console, create_app=server.create_app):
+        app = create_app(console)
+        app.get("/watch/hands")(page)
+        app.post("/table/{token}/check")(error)
+        app.get("/table/{token}/leads")(stream)
+        app.get("/watchful")(page)  # A new path is the director's, however like an open one it begins.
+        return app
+
+    monkeypatch.setattr(server, "create_app", leaky)
+    with twin_halls(tmp_path) as twins:
+        assert differing(twins, "visitor") == {"/watch/hands", "/table/{token}/check", "/table/{token}/leads"}
+
+
+def test_a_guess_cannot_be_checked_by_using_its_key_again(twins):
+    answers = [
+        [(reply.status_code, reply.text) for reply in (hall.send(1, 1, b, "3NTN=", key="k") for b in (1, 99))]
+        for hall in twins
+    ]
+    assert answers[0] == answers[1]
+
+
+def reading(call):
+    return call.method == "GET"
+
+
+def test_the_directors_own_pages_hide_cards_and_results_until_play_ends(twins):
+    twins[1].console.access.code = twins[0].console.access.code
+    assert differing(twins, "director", reading) == ASKING
+    for hall in twins:
+        setup.set_phase(hall.club, By(), 1, Phase.PROVISIONAL)
+    released = {"/evenings/{evening_id}/history", "/api/v1/evenings/{evening_id}/boards"}
+    assert differing(twins, "director", lambda call: call.route in released) == released
+
+
+@pytest.mark.parametrize("cards", [False, True])
+def test_asking_opens_one_board_and_is_recorded(twins, cards):
+    asked = {"back": "/evenings/1/boards/2", "board": 2, "cards": cards}
+    tickets = [hall.director.post("/evenings/1/reveal", data=asked).json()["go"] for hall in twins]
+    query = {"show": tickets[0].rpartition("=")[2]}
+
+    def pages(board):
+        call = Call("GET", f"/evenings/1/boards/{board}", query=query)
+        return [plain(hall, look(hall, hall.director, call)) for hall in twins]
+
+    assert {board for board in range(1, 7) if len(set(pages(board))) == 2} == {2}
+    assert twins[0].evening.every(Revealed) == [Revealed(board=2, cards=cards)]
+    assert ("♠A" in re.sub("<.*?>", "", pages(2)[0].text)) == cards
+
+
+def test_a_finding_on_a_board_that_the_director_has_yet_to_play_only_names_a_checker(twins):
+    hall = twins[0]
+    findings = "/api/v1/evenings/1/findings"
+    assert "turned" in [finding["kind"] for finding in hall.director.get(findings).json()]
+    due = hall.evening.movement("").of_board(TURNED)[-1].ns
+    pairs.seat_director(hall.club, By(), 1, hall.evening.pair_ids[due])
+    (veiled,) = (finding for finding in hall.director.get(findings).json() if finding["boards"] == [TURNED])
+    assert (veiled["kind"], veiled["evidence"], veiled["rulings"]) == ("needs_checking", None, [])
+    assert veiled["checker"]["pair"] == hall.evening.travellers[TURNED][0].ns.number
+    for call in calls(hall):
+        if reading(call) and re.search("{(evening|box)_id}", call.route):
+            assert not re.search(r"\bturned\b", look(hall, hall.director, call).text, re.IGNORECASE), call
