@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import TypeVar
 
 from station.bridge import Pair, Side
@@ -126,6 +127,11 @@ class Movement:
     def of_board(self, board: int) -> tuple[Seating, ...]:
         """Every table that a board visits, in order, those where it lies unplayed included."""
         return self._by_board.get(board, ())
+
+    def meeting(self, board: int, one: Pair, other: Pair) -> Seating | None:
+        """The seating in which two pairs, either way round, play a board."""
+        at = self._by_play.get((board, one))
+        return at[0] if at and other in (at[0].ns, at[0].ew) and other != one else None
 
     def relays_in(self, round: int) -> tuple[Relay, ...]:
         return tuple(relay for relay in self.relays if relay.round == round)
@@ -264,6 +270,10 @@ class Movement:
     @cached_property
     def _by_board(self) -> Mapping[int, tuple[Seating, ...]]:
         return self._index(lambda seating: seating.boards)
+
+    @cached_property
+    def _by_play(self) -> Mapping[tuple[int, Pair], tuple[Seating, ...]]:
+        return self._index(lambda at: product(at.boards, at.pairs) if at.is_played else ())
 
     @cached_property
     def _by_trays(self) -> Mapping[tuple[int, tuple[int, ...], int], tuple[Seating, ...]]:

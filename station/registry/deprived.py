@@ -2,12 +2,13 @@
 
 A result stands even if the two pairs should never have met on that board, unless one of them had played it
 before. Whoever was to play it against either of them has lost it, and gets an award. A traveller line needs
-two pairs, and the pair that played the board keeps its real score, so those who lost it share lines.
+two pairs, and the pair that played the board keeps its real score, so those who lost it share lines. An odd
+one out shares with a pair that has a result, whose half of the award scoring passes over.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from station.bridge import (
@@ -15,7 +16,6 @@ from station.bridge import (
     AVERAGE_PLUS,
     Adjusted,
     Assigned,
-    NotPlayed,
     Pair,
     Remedy,
     Side,
@@ -56,7 +56,7 @@ def replays(lines: Iterable[TravellerLine]) -> list[TravellerLine]:
 def losses(movement: Movement, lines: Sequence[TravellerLine], boards: Collection[int]) -> list[Loss]:
     """Who is left without a score on these boards, and cannot earn one. Lines are in the order of play."""
     lines = [line for line in lines if line.board in boards]
-    cancelled = replays(lines)
+    cancelled = set(replays(lines))
     seen = {(pair, line.board) for line in lines if was_played(line) for pair in (line.ns, line.ew)}
     settled = {(pair, line.board) for line in lines if line not in cancelled for pair in (line.ns, line.ew)}
     return [
@@ -69,40 +69,46 @@ def losses(movement: Movement, lines: Sequence[TravellerLine], boards: Collectio
     ]
 
 
-def remedy(
-    cancelled: Sequence[TravellerLine], lost: Sequence[Loss], at_fault: Collection[Pair]
-) -> Remedy | None:
-    """Average plus for the blameless, and average for a pair that was partly at fault (Law 12C2)."""
-    awards: list[TravellerLine] = []
-    alone: list[Loss] = []
-    for board in sorted({loss.board for loss in lost}):
-        queue = [loss for loss in lost if loss.board == board]
-        queue.sort(key=lambda loss: loss.seating.side_of(loss.pair) is Side.EW)
-        while len(queue) > 1:
-            ns, ew = queue.pop(0).pair, queue.pop().pair
-            outcome = Adjusted(*(AVERAGE if pair in at_fault else AVERAGE_PLUS for pair in (ns, ew)))
-            awards.append(TravellerLine(board, ns, ew, outcome, ns.section))
-        alone += queue
+def remedy(lines: Sequence[TravellerLine], lost: Sequence[Loss], at_fault: Collection[Pair]) -> Remedy | None:
+    """Settle the boards that these lines, in the order of play, are on.
+
+    The blameless get average plus, and a pair that was partly at fault gets average (Law 12C2).
+    """
+    cancelled = replays(lines)
+    standing = [line for line in lines if was_played(line) and line not in cancelled]
     steps = []
     if cancelled:
         steps.append(f"cancel the second result on {name_boards(line.board for line in cancelled)}")
-    awarded = [loss for loss in lost if loss not in alone]
     for award, blamed in (("average plus", False), ("average", True)):
-        if due := [loss for loss in awarded if (loss.pair in at_fault) == blamed]:
+        if due := [loss for loss in lost if (loss.pair in at_fault) == blamed]:
             steps.append(f"give {name_pairs(pairs_in(due))} {award} on {_boards_in(due)}")
-    if alone:
-        who = name_pairs(pairs_in(alone))
-        steps.append(
-            f"mark {_boards_in(alone)} not played for {who}, with nobody left to share an award's line"
-        )
     if not steps:
         return None
     summary = "; ".join(steps)
     return Remedy(
         f"{summary[0].upper()}{summary[1:]}.",
-        lines=(*awards, *map(_not_played, alone)),
+        lines=tuple(_awards(lost, at_fault, standing)),
         cancelled_lines=tuple(line.id for line in cancelled),
     )
+
+
+def _awards(
+    lost: Sequence[Loss], at_fault: Collection[Pair], standing: Sequence[TravellerLine]
+) -> Iterator[TravellerLine]:
+    due = {loss.pair: AVERAGE if loss.pair in at_fault else AVERAGE_PLUS for loss in lost}
+    for board in sorted({loss.board for loss in lost}):
+        queue = [loss for loss in lost if loss.board == board]
+        queue.sort(key=lambda loss: loss.seating.side_of(loss.pair) is Side.EW)
+        while len(queue) > 1:
+            ns, ew = queue.pop(0).pair, queue.pop().pair
+            yield TravellerLine(board, ns, ew, Adjusted(due[ns], due[ew]), ns.section)
+        for pair, seating in ((loss.pair, loss.seating) for loss in queue):
+            scored = [other for line in standing if line.board == board for other in (line.ns, line.ew)]
+            other = next((opponent for opponent in seating.pairs if opponent in scored), scored[0])
+            if seating.ns == pair:
+                yield TravellerLine(board, pair, other, Adjusted(due[pair], AVERAGE), pair.section)
+            else:
+                yield TravellerLine(board, other, pair, Adjusted(AVERAGE, due[pair]), pair.section)
 
 
 def pairs_in(lost: Iterable[Loss]) -> tuple[Pair, ...]:
@@ -111,8 +117,3 @@ def pairs_in(lost: Iterable[Loss]) -> tuple[Pair, ...]:
 
 def _boards_in(lost: Iterable[Loss]) -> str:
     return name_boards(loss.board for loss in lost)
-
-
-def _not_played(loss: Loss) -> TravellerLine:
-    at, (ns, ew) = loss.seating, loss.seating.pairs
-    return TravellerLine(loss.board, ns, ew, NotPlayed(), ns.section, at.table, at.round, at.copy)

@@ -60,14 +60,15 @@ def misplays(
     *,
     earlier: Collection[int] = (),
     markings: Callable[[int], Markings] = Markings.for_board,
+    identity: Callable[[Pair], object] = lambda pair: pair.label,
 ) -> list[Misplay]:
     """Every line that is out of place, gathered into one misplay for each table and set.
 
-    `earlier` holds the ids of the lines entered before the movement was last changed. They, and lines from
-    dropped rounds, are mentioned only if they cost some pair a board. `markings` is for scoring a line that
-    moves to another board.
+    `earlier` holds the ids of the lines that were played under a former movement. They, and lines from
+    dropped rounds, are mentioned once, and only if they cost some pair a board. `markings` is for scoring a
+    line that moves to another board. `identity` names a pair in a key, and should outlast its number.
     """
-    return list(_Review(progress, earlier, markings).findings())
+    return list(_Review(progress, earlier, markings, identity).findings())
 
 
 def stray_tray(progress: Progress, board: int, *, table: int, round: int, copy: int = 1) -> Misplay | None:
@@ -106,14 +107,21 @@ def stray_tray(progress: Progress, board: int, *, table: int, round: int, copy: 
 
 class _Review:
     def __init__(
-        self, progress: Progress, earlier: Collection[int], markings: Callable[[int], Markings]
+        self,
+        progress: Progress,
+        earlier: Collection[int],
+        markings: Callable[[int], Markings],
+        identity: Callable[[Pair], object],
     ) -> None:
+        self._identity = identity
         self._progress, self._movement, self._markings = progress, progress.movement, markings
         self._sightings = sightings(progress, earlier)
         self._slips = slips(progress, self._sightings)
         # A mistyped line must not get a real result on that board cancelled.
-        self._lines = [seen.line for seen in self._sightings if seen.line not in self._slips]
-        self._replays = set(deprived.replays(self._lines))
+        lines = [seen.line for seen in self._sightings]
+        if self._slips:
+            lines = [line for line in lines if line not in self._slips]
+        self._replays = set(deprived.replays(lines))
 
     def findings(self) -> Iterator[Misplay]:
         groups: dict[str, tuple[MisplayKind, list[Sighting]]] = {}
@@ -121,16 +129,30 @@ class _Review:
             if deprived.was_played(seen.line) and (kind := self._kind(seen)):
                 groups.setdefault(self._key(kind, seen), (kind, []))[1].append(seen)
         for key, (kind, group) in groups.items():
-            found = self._misplay(kind, key, group)
-            if found.remedy or kind is not MisplayKind.MOVEMENT_CHANGED:
-                yield found
+            if kind is MisplayKind.MOVEMENT_CHANGED:
+                yield from self._cost_of_changing(key, group)
+            else:
+                yield self._misplay(kind, key, group)
+
+    def _cost_of_changing(self, key: str, group: Sequence[Sighting]) -> Iterator[Misplay]:
+        affected, remedy = self._ruling(sorted({seen.line.board for seen in group}), self._slips)
+        if remedy and affected:
+            boards = tuple(sorted({line.board for line in remedy.lines}))
+            message = (
+                f"Some pairs played {name_boards(boards)} before the movement was changed, and cannot play "
+                f"them again. What they scored stands. That leaves {name_pairs(affected)} without opponents."
+            )
+            lines = tuple(seen.line.id for seen in group)
+            yield Misplay(
+                MisplayKind.MOVEMENT_CHANGED, key, message, boards, (), affected, lines, remedy=remedy
+            )
 
     def _kind(self, seen: Sighting) -> MisplayKind | None:
         at = seen.seating
-        if meant := self._slips.get(seen.line):
+        if self._slips and (meant := self._slips.get(seen.line)):
             same_board = meant.board == seen.line.board
             return MisplayKind.WRONG_PAIR_NUMBER if same_board else MisplayKind.WRONG_BOARD_NUMBER
-        if seen.line in self._replays:
+        if self._replays and seen.line in self._replays:
             return MisplayKind.PLAYED_TWICE
         if seen.excused:
             return MisplayKind.MOVEMENT_CHANGED if seen.strays else None
@@ -142,11 +164,13 @@ class _Review:
         return None
 
     def _key(self, kind: MisplayKind, seen: Sighting) -> str:
+        if kind is MisplayKind.MOVEMENT_CHANGED:
+            return f"{kind}:{self._movement.pairs[0].section or 'A'}"
         # Later results can change which of these two a paper line seems to be.
         name = "out_of_place" if kind in (MisplayKind.WRONG_BOARDS, MisplayKind.WRONG_OPPONENTS) else kind
         visits = self._movement.of_board(seen.line.board)
         first_of_set = visits[0].boards[0] if visits else seen.line.board
-        return f"{name}:{first_of_set}:{':'.join(sorted(pair.label for pair in seen.pairs))}"
+        return f"{name}:{first_of_set}:{':'.join(sorted(str(self._identity(pair)) for pair in seen.pairs))}"
 
     def _misplay(self, kind: MisplayKind, key: str, group: Sequence[Sighting]) -> Misplay:
         first = group[0]
@@ -168,11 +192,10 @@ class _Review:
         if kind in (MisplayKind.WRONG_WAY, MisplayKind.MISSED_ARROW_SWITCH):
             return found
         if first.line in self._slips:
-            as_entered = [seen.line for seen in self._sightings]
             return replace(
-                found, remedy=self._correction(first.line), alternative=self._ruling(as_entered, boards)[1]
+                found, remedy=self._correction(first.line), alternative=self._ruling(boards, ())[1]
             )
-        affected, remedy = self._ruling(self._lines, boards)
+        affected, remedy = self._ruling(boards, self._slips)
         cost = f" That costs {name_pairs(affected)} {name_boards(boards)}." if affected else ""
         return replace(found, message=found.message + cost, affected=affected, remedy=remedy)
 
@@ -195,24 +218,23 @@ class _Review:
             case MisplayKind.PLAYED_TWICE:
                 again = [pair for pair in first.pairs if len(self._progress.lines_of(pair, boards[0])) > 1]
                 return f"{name_pairs(again)} had already played {played}. The first result stands (Law 15)."
-            case MisplayKind.MOVEMENT_CHANGED:
-                return f"{pairs} played {played} before the movement was changed. What they scored stands."
             case MisplayKind.WRONG_BOARDS if first.seating:
                 own = name_boards(first.seating.boards)
                 return f"{pairs} played {played} in place of {own}. {if_right}"
         return f"{pairs} were not due to meet on {played}. {if_right}"
 
     def _ruling(
-        self, lines: Sequence[TravellerLine], boards: Sequence[int]
+        self, boards: Sequence[int], mistyped: Collection[TravellerLine]
     ) -> tuple[tuple[Pair, ...], Remedy | None]:
         """The ruling settles these boards for the whole room, so that two rulings never award one twice."""
+        lines = [seen.line for seen in self._sightings if seen.line.board in boards]
+        lines = [line for line in lines if line not in mistyped]
         lost = deprived.losses(self._movement, lines, boards)
-        cancelled = deprived.replays(line for line in lines if line.board in boards)
         strays = [seen for seen in self._sightings if seen.strays and not seen.excused]
-        strays = [seen for seen in strays if deprived.was_played(seen.line) and seen.line in lines]
+        strays = [seen for seen in strays if deprived.was_played(seen.line) and seen.line not in mistyped]
         rounds = {seen.round for seen in strays if seen.line.board in boards}
         at_fault = {pair for seen in strays if seen.round in rounds for pair in seen.pairs}
-        return deprived.pairs_in(lost), deprived.remedy(cancelled, lost, at_fault)
+        return deprived.pairs_in(lost), deprived.remedy(lines, lost, at_fault)
 
     def _correction(self, line: TravellerLine) -> Remedy:
         meant = self._slips[line]
@@ -227,5 +249,5 @@ class _Review:
             )
             if now is not None and outcome.ns_score == was:
                 outcome = replace(outcome, ns_score=now)
-        moved = place(self._movement, replace(line, board=board, outcome=outcome))
+        moved = place(self._movement, replace(line, board=board, outcome=outcome, group=0))
         return Remedy(f"Move the result from board {line.board} to board {board}.", lines=(moved,))

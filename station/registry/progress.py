@@ -22,11 +22,14 @@ class Status(StrEnum):
     DISPLACED = "displaced"
     """One of the two pairs has met the board at another table, so it cannot be played here."""
 
+    @staticmethod
+    def of(line: TravellerLine) -> Status:
+        return Status.NOT_PLAYED if isinstance(line.outcome, NotPlayed) else Status.ENTERED
+
 
 def seating_for(movement: Movement, line: TravellerLine) -> Seating | None:
     """The seating in which a line's two pairs, either way round, were to play its board."""
-    pairs = ((line.ns, line.ew), (line.ew, line.ns))
-    return next((at for at in movement.of_board(line.board) if (at.ns, at.ew) in pairs), None)
+    return movement.meeting(line.board, line.ns, line.ew)
 
 
 def place(movement: Movement, line: TravellerLine) -> TravellerLine:
@@ -34,10 +37,14 @@ def place(movement: Movement, line: TravellerLine) -> TravellerLine:
 
     A line that the movement does not account for comes back as it is, since its round would be a guess.
     """
+    if line.round and line.table and (line.copy > 1 or movement.copies == 1):
+        return line
     seating = seating_for(movement, line)
     if seating is None or line.round not in (None, seating.round) or line.table not in (None, seating.table):
         return line
     copy = seating.copy if line.copy == 1 else line.copy
+    if (line.round, line.table, line.copy) == (seating.round, seating.table, copy):
+        return line
     return replace(line, round=seating.round, table=seating.table, copy=copy)
 
 
@@ -61,14 +68,16 @@ class Progress:
 
     def line(self, seating: Seating, board: int) -> TravellerLine | None:
         """The line that this seating's own two pairs have on a board, either way round."""
-        lines = self.lines_of(seating.pairs[0], board) if seating.is_played else []
-        return next((line for line in lines if {line.ns, line.ew} == set(seating.pairs)), None)
+        for line in self.lines_of(seating.ns, board) if seating.ns and seating.boards else ():
+            if seating.ew in (line.ew, line.ns):
+                return line
+        return None
 
     def status(self, seating: Seating, board: int) -> Status:
         if not seating.is_played:
             return Status.SIT_OUT
         if line := self.line(seating, board):
-            return Status.NOT_PLAYED if isinstance(line.outcome, NotPlayed) else Status.ENTERED
+            return Status.of(line)
         return (
             Status.DISPLACED if any(self.lines_of(pair, board) for pair in seating.pairs) else Status.WAITING
         )

@@ -47,7 +47,8 @@ def sightings(progress: Progress, earlier: Collection[int]) -> list[Sighting]:
 
 def slips(progress: Progress, seen: Sequence[Sighting]) -> dict[TravellerLine, TravellerLine]:
     """Each line that seems mistyped, with the line as it was probably meant."""
-    seen = [each for each in seen if was_played(each.line) and not each.excused]
+    odd = (each for each in seen if each.strays or len(progress.lines_of(each.line.ns, each.line.board)) > 1)
+    seen = [each for each in odd if was_played(each.line) and not each.excused]
     return dict(_wrong_pair_numbers(progress, seen)) | dict(_wrong_board_numbers(progress, seen))
 
 

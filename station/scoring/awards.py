@@ -1,9 +1,20 @@
 """Artificial adjusted scores (Law 12C2)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from station.bridge import AVERAGE, AVERAGE_MINUS, AVERAGE_PLUS, Artificial, Method
+from station.bridge import (
+    AVERAGE,
+    AVERAGE_MINUS,
+    AVERAGE_PLUS,
+    Adjusted,
+    Artificial,
+    Method,
+    NotPlayed,
+    Side,
+    TravellerLine,
+)
 from station.scoring.display import points_text
 from station.scoring.imps import imps_text
 from station.scoring.marks import Mark, Rule
@@ -11,6 +22,31 @@ from station.scoring.matchpoints import top
 from station.scoring.options import CrossImps, ScoringOptions
 
 _NAMES = {AVERAGE_PLUS: "Average plus", AVERAGE: "Average", AVERAGE_MINUS: "Average minus"}
+
+
+def void_awards(traveller: Sequence[TravellerLine]) -> set[tuple[int, Side]]:
+    """The places and sides on a traveller at which an award goes to a pair that has a result on the board.
+
+    An award stands in for a result, so these count for nothing. That is how one pair alone is given an
+    award in any file format: it shares its line with a pair that played the board at another table.
+    """
+    awards = {
+        (place, side)
+        for place, line in enumerate(traveller)
+        if isinstance(line.outcome, Adjusted)
+        for side in Side
+        if isinstance(line.outcome.award(side), Artificial)
+    }
+    if not awards:
+        return awards
+    with_result = {
+        line.pair(side)
+        for place, line in enumerate(traveller)
+        if not isinstance(line.outcome, NotPlayed)
+        for side in Side
+        if (place, side) not in awards
+    }
+    return {(place, side) for place, side in awards if traveller[place].pair(side) in with_result}
 
 
 @dataclass(frozen=True, slots=True)

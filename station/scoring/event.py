@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 
-from station.bridge import Method, Pair, Results, Side, TravellerLine
-from station.scoring.awards import AwardDue
+from station.bridge import Method, NotPlayed, Pair, Results, Side, TravellerLine
+from station.scoring.awards import AwardDue, void_awards
 from station.scoring.marks import Mark, Rule
 from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
@@ -24,7 +24,7 @@ from station.scoring.traveller import Marked, mark_side
 class ScoredLine:
     line: TravellerLine
     ns: Mark | None
-    """None if the board was not played."""
+    """None if the board was not played, or the pair has its result on another line."""
     ew: Mark | None
     top: Fraction | None
     """None at IMPs."""
@@ -53,12 +53,17 @@ class ScoredLine:
 
     def rule(self, side: Side) -> Rule:
         mark = self._mark(side)
-        return mark.rule if mark else Rule.NOT_PLAYED
+        if mark:
+            return mark.rule
+        return Rule.NOT_PLAYED if isinstance(self.line.outcome, NotPlayed) else Rule.SCORED_ELSEWHERE
 
     def explain(self, side: Side) -> str:
         """Answer "why did we get 7.33?". Scores are signed from the side that asks, and no card is named."""
-        mark = self._mark(side)
-        return mark.explain() if mark else "The board was not played, so it does not count for either pair."
+        if mark := self._mark(side):
+            return mark.explain()
+        if self.rule(side) is Rule.SCORED_ELSEWHERE:
+            return "This pair has its own result on the board, which stands, so it takes no award."
+        return "The board was not played, so it does not count for either pair."
 
     def _mark(self, side: Side) -> Mark | None:
         return self.ns if side is Side.NS else self.ew
@@ -100,7 +105,7 @@ def score(results: Results, options: ScoringOptions | None = None) -> Scores:
             sessions[pair] = sessions[pair] + session if pair in sessions else session
     lines = tuple(next(scored[name]) for name in names)
 
-    boards_in_play = len({each.line.board for each in lines if each.ns})
+    boards_in_play = len({each.line.board for each in lines if each.ns or each.ew})
     named = {*results.players, *(each.line.pair(side) for each in lines if not each.ns for side in Side)}
     unranked = sorted(named - sessions.keys(), key=lambda pair: pair.order)
     return Scores(options, lines, rank(sessions, results.fines, boards_in_play, options), tuple(unranked))
@@ -111,9 +116,11 @@ def _score_together(
 ) -> tuple[list[ScoredLine], dict[Pair, Session]]:
     """Score lines that share a top: a whole event, or one section of it."""
     travellers = Results(tuple(lines)).travellers()
-    expected = max(map(len, travellers.values()))
+    void = {board: void_awards(traveller) for board, traveller in travellers.items()}
+    # An award to one pair alone is no further table, and must not raise the top.
+    expected = max(len(travellers[board]) - len({place for place, _ in void[board]}) for board in travellers)
     pairs = [line.ns for line in lines], [line.ew for line in lines]
-    marked = [_mark_boards(lines, travellers, side, expected, options) for side in Side]
+    marked = [_mark_boards(lines, travellers, void, side, expected, options) for side in Side]
 
     tallies: defaultdict[Pair, Tally] = defaultdict(Tally)
     due: list[tuple[Pair, AwardDue]] = []
@@ -146,12 +153,16 @@ def _score_together(
 def _mark_boards(
     lines: Sequence[TravellerLine],
     travellers: Mapping[int, Sequence[TravellerLine]],
+    void: Mapping[int, set[tuple[int, Side]]],
     side: Side,
     expected: int,
     options: ScoringOptions,
 ) -> list[Marked]:
     """One side's marks, worked out board by board and put back in the order of the lines."""
-    boards = {
-        board: iter(mark_side(traveller, side, expected, options)) for board, traveller in travellers.items()
-    }
+    boards = {}
+    for board, traveller in travellers.items():
+        marks = mark_side(traveller, side, expected, options)
+        for place in (place for place, void_side in void[board] if void_side is side):
+            marks[place] = None
+        boards[board] = iter(marks)
     return [next(boards[line.board]) for line in lines]

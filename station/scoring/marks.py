@@ -21,6 +21,7 @@ class Rule(StrEnum):
     AWARD = "award"
     SESSION_AVERAGE = "session-average"
     NOT_PLAYED = "not-played"
+    SCORED_ELSEWHERE = "scored-elsewhere"
 
     @property
     def label(self) -> str:

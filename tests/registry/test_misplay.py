@@ -15,12 +15,15 @@ from station.bridge import (
     Pair,
     PassedOut,
     Played,
+    Results,
     Seat,
+    Side,
     TravellerLine,
     Vulnerability,
 )
 from station.movement import Plan, build
 from station.registry.misplay import MisplayKind, Progress, Status, misplays, place, stray_tray
+from station.scoring import score
 
 RELAY = build(Plan("relay", 6, 4))
 
@@ -60,8 +63,9 @@ class Room:
         return misplays(self.progress, **options)
 
     def most_lines_on_a_board(self):
-        counted = (line for line in self.lines if line.outcome != NotPlayed())
-        return max(Counter((pair, line.board) for line in counted for pair in (line.ns, line.ew)).values())
+        scored = score(Results(tuple(self.lines))).lines
+        marked = [(each.line, side) for each in scored for side in Side if each.points(side) is not None]
+        return max(Counter((line.pair(side), line.board) for line, side in marked).values())
 
 
 def numbers(pairs):
@@ -268,11 +272,10 @@ def test_a_change_of_movement_is_mentioned_only_where_it_costs_a_board():
     room.play(1)
     earlier = {line.id for line in room.lines}
     room.movement = build(Plan("skip", 6, 4))
-    found = room.found(earlier=earlier)
-    assert {each.kind for each in found} == {MisplayKind.MOVEMENT_CHANGED}
-    assert [numbers(each.pairs) for each in found] == [[4, 10], [5, 11], [6, 12]]
-    for each in found:
-        room.accept(each.remedy)
+    [found] = room.found(earlier=earlier)
+    assert found.kind is MisplayKind.MOVEMENT_CHANGED
+    assert found.boards == (1, 2, 3, 4, *range(17, 25))
+    room.accept(found.remedy)
     assert room.found(earlier=earlier) == []
 
 

@@ -27,6 +27,17 @@ def test_awards_are_shares_of_the_top_and_need_not_balance():
     assert scores.lines[0].rule(Side.NS) is Rule.AWARD
 
 
+@pytest.mark.parametrize("method", Method)
+def test_an_award_to_a_pair_that_has_a_result_counts_only_for_its_opponents(method):
+    plain = scored(board(OTHERS), method=method)
+    scores = scored([line(1, 3, 106, award(50, 60)), *board(OTHERS)], method=method)
+    alone = scores.lines[0]
+    assert scores.lines[1:] == plain.lines
+    assert (alone.points_ns, alone.rule(Side.NS)) == (None, Rule.SCORED_ELSEWHERE)
+    assert alone.points_ew == (Fraction("4.8") if method is Method.MATCHPOINTS else 3)
+    assert standing(scores, 3).total == standing(plain, 3).total
+
+
 def test_average_plus_keeps_a_pair_at_its_65_per_cent():
     # 149.5 from 23 boards needs a half, which a short board supplies: Neuberg gives the second of four 6.5.
     short = board([130, 140, 120, 110], number=30)
