@@ -206,6 +206,8 @@ class FindingSettled(Fact):
     accepted: bool
     boards: tuple[int, ...]
     message: str
+    lines: tuple[int, ...] = ()
+    """Those that it was about at the time."""
 
 
 class Undone(Fact):

@@ -1,6 +1,7 @@
 """Choosing a movement: the station's suggestions, and the club's own from an EBUScore file."""
 
 import base64
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
@@ -120,15 +121,19 @@ def has_one_empty_seat(movement: Movement) -> bool:
     return sorted(empty) == list(range(1, movement.rounds + 1))
 
 
-def with_empty_seat_filled(movement: Movement) -> tuple[Movement, Pair]:
-    """Put a late pair in the phantom's place, under the first number that is free. Returns the pair too."""
+def with_empty_seat_filled(movement: Movement, others: Iterable[Pair] = ()) -> tuple[Movement, Pair]:
+    """Put a late pair in the phantom's place, under the first number that is free. Returns the pair too.
+
+    `others` are pairs that have played and left. A newcomer with the same number would take their results.
+    """
     if not has_one_empty_seat(movement):
         raise ConflictError("This movement has no half table. Change the movement to make room.")
     first = next(at for at in movement.seatings if len(at.pairs) == 1 and at.boards)
     side = (Side.EW if first.ns else Side.NS) if movement.two_winners else None
     numbers = [pair.number for pair in movement.pairs]
     from_one = len(set(numbers)) < len(numbers)
-    used = {pair.number for pair in movement.pairs if pair.side is side or not from_one}
+    everybody = [*movement.pairs, *(pair for pair in others if pair.section == first.pairs[0].section)]
+    used = {pair.number for pair in everybody if pair.side is side or not from_one}
     newcomer = Pair(next(str(n) for n in count(1) if str(n) not in used), side, first.pairs[0].section)
     seatings = (
         replace(at, ns=at.ns or newcomer, ew=at.ew or newcomer) if len(at.pairs) == 1 and at.boards else at

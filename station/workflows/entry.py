@@ -101,6 +101,7 @@ def correct_line(
     outcome = _keeping_the_lead(new.outcome, old.outcome) if typed.result.strip() else old.outcome
     if new.board != old.board:
         outcome = rescored(evening, outcome, new.board)
+        group = 0 if group in (None, old.group) else group  # A scoring group belongs to its board.
     if group is not None and not 0 <= group <= 99:
         raise InputError("A scoring group is a number from 0 to 99.")
     line = replace(old, board=new.board, ns=new.ns, ew=new.ew, outcome=outcome)

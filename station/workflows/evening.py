@@ -119,6 +119,17 @@ class Evening:
         chosen = {self.section(fact.section): fact.movement for fact in self.every(facts.MovementChosen)}
         return {name: _in_section(chosen[name], name) if name else chosen[name] for name in sorted(chosen)}
 
+    def movement_history(self, section: str) -> list[Movement]:
+        """Every movement that a section has had, oldest first, with its pairs as they are now numbered."""
+        numberings = self._by_kind.get(facts.PairsNumbered, ())
+        chosen = [r for r in self.standing(facts.MovementChosen) if self.section(r.fact.section) == section]
+        former = []
+        for record in chosen[:-1]:
+            numbered = next(later.fact.pairs for later in numberings if later.seq > record.seq)
+            now = {replace(pair, section=""): self.roster[pair_id] for pair_id, pair in numbered.items()}
+            former.append(record.fact.movement.with_pairs(now.get))
+        return [*former, self.movements[section]] if chosen else []
+
     def movement(self, section: str) -> Movement:
         if self.section(section) not in self.movements:
             raise ConflictError("Choose a movement first.")
@@ -148,13 +159,18 @@ class Evening:
         return self.roster[pair_id]
 
     @cached_property
+    def names(self) -> Mapping[Pair, tuple[Player, ...]]:
+        """Every pair that has been named, whether or not it still has a place."""
+        return {self.roster[fact.pair]: fact.players for fact in self.every(facts.PairNamed)}
+
+    @cached_property
     def players(self) -> Mapping[Pair, tuple[Player, ...]]:
         """Each pair that is in a movement or has a line, in order. A pair not yet named has no players."""
-        named = {self.roster[fact.pair]: fact.players for fact in self.every(facts.PairNamed)}
         present = {pair for movement in self.movements.values() for pair in movement.pairs}
-        present |= {line.ns for line in self.lines.values()} | {line.ew for line in self.lines.values()}
-        present |= {pair for pair in named if pair.section not in self.movements}
-        return {pair: named.get(pair, ()) for pair in sorted(present, key=lambda pair: pair.order)}
+        playing = {pair_id for fact in self.entered.values() for pair_id in (fact.ns, fact.ew)}
+        present |= {self.roster[pair_id] for pair_id in playing}
+        present |= {pair for pair in self.names if pair.section not in self.movements}
+        return {pair: self.names.get(pair, ()) for pair in sorted(present, key=lambda pair: pair.order)}
 
     @cached_property
     def director(self) -> Pair | None:
@@ -192,7 +208,7 @@ class Evening:
     def board_numbers(self) -> list[int]:
         """The boards of the movements and the lines, and until there is a movement any that are known."""
         numbers = {board for movement in self.movements.values() for board in movement.boards}
-        return sorted((numbers or set(self.boards)) | {line.board for line in self.lines.values()})
+        return sorted((numbers or set(self.boards)) | {fact.board for fact in self.entered.values()})
 
     # Results
 
@@ -226,7 +242,7 @@ class Evening:
             fact.line,
         )
         movement = self.movements.get(line.section)
-        return place(movement, line) if movement and line.round is None else line
+        return place(movement, line) if movement else line
 
     def line(self, line_id: int) -> TravellerLine:
         if line_id not in self.lines:

@@ -53,10 +53,11 @@ class Follower:
 
     def _run(self) -> None:
         while not self._closed.wait(self._every):
-            if (followed := self.followed) and self._club.evening(followed.evening).in_play:
+            if followed := self.followed:
                 try:
-                    self._read(followed)
-                    followed.problem = ""
+                    if self._club.evening(followed.evening).in_play:
+                        self._read(followed)
+                        followed.problem = ""
                 except StationError as error:
                     followed.problem = str(error)
 

@@ -1,6 +1,7 @@
 """Who did what to an evening, what it changed, and undoing it."""
 
 import datetime
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -98,8 +99,20 @@ def undo(club: Club, evening: Evening, action: int) -> Iterator[Fact]:
     """Take back an entry, a correction, a fine or a ruling. Whatever was done since still stands."""
     if not _can_be_undone([record.fact for record in _records_of(evening, action)]):
         raise ConflictError("That cannot be undone. Choose again instead.")
-    if action not in evening.undone:
-        yield facts.Undone(action=action)
+    if action in evening.undone:
+        return
+    undone = facts.Undone(action=action)
+    if doubled := _entered_twice(evening.supposing([undone])) - _entered_twice(evening):
+        raise ConflictError(
+            f"Those two pairs now have another line on board {min(doubled)[0]}. Cancel that first."
+        )
+    yield undone
+
+
+def _entered_twice(evening: Evening) -> set[tuple[int, str]]:
+    """The boards on which two pairs have more than one line, with the pairs."""
+    met = Counter((line.board, frozenset((line.ns, line.ew))) for line in evening.lines.values())
+    return {(board, min(pair.label for pair in pairs)) for (board, pairs), lines in met.items() if lines > 1}
 
 
 def _records_of(evening: Evening, action: int) -> list[Record[Fact]]:

@@ -1,17 +1,15 @@
 """Taking results from another program's file: as a new evening, or again and again during play.
 
-Each row of the file is remembered as it was last read. On the next reading only rows that have changed
-count, and a change is applied only to a line that the director has left alone. Otherwise the director's
-version stands, and the file's is put in the inbox.
+This module puts the file's sections, pairs and scores into the evening's terms. `merging` does the rest.
 """
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import count
+from string import ascii_uppercase
 
-from station.bridge import Pair, Results, TravellerLine
+from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
 from station.errors import InputError
 from station.formats import bws
 from station.formats.results import read_options, read_results
@@ -23,10 +21,11 @@ from station.store.fact import Fact
 from station.store.journal import Write
 from station.workflows.changes import evening_action
 from station.workflows.club import Club, Done, action
-from station.workflows.entry import dispute_facts, line_between, line_facts
+from station.workflows.entry import rescored
 from station.workflows.evening import Evening
+from station.workflows.merging import Merge, row_names, section_of
 from station.workflows.pairs import Roster
-from station.workflows.renumbering import renumber
+from station.workflows.renumbering import after_change, on_first_choice
 from station.workflows.setup import movement_facts, opening
 
 
@@ -37,6 +36,11 @@ class ResultsFile:
     options: ScoringOptions
     movements: Mapping[str, Movement]
     """By section, where the file has them."""
+
+    @property
+    def sections(self) -> set[str]:
+        used = {pair.section for pair in self.results.pairs()} | {line.section for line in self.results.lines}
+        return used | set(self.movements)
 
     @staticmethod
     def read(data: bytes, name: str) -> "ResultsFile":
@@ -74,12 +78,8 @@ def import_evening(club: Club, file: ResultsFile) -> Iterator[Write]:
     )
     blank = Evening(club.next_id(facts.Described), [])
     made = [*opening(described, file.options)]
-    made += _merged(blank.supposing(made), file)
-    evening = blank.supposing(made)
-    roster = Roster(evening)
-    made += [facts.Fined(pair=roster.id_of(f.pair), amount=f.amount, reason=f.reason) for f in results.fines]
-    made += roster.facts()
-    if not evening.awaited:
+    made += _merged(blank.supposing(made), file, results.fines)
+    if not blank.supposing(made).awaited:
         made.append(facts.PhaseSet(phase=facts.Phase.PROVISIONAL))
     yield from ((blank.stream, fact) for fact in made)
 
@@ -103,22 +103,54 @@ def summary(merged: Done) -> str:
     return f"Results: {', '.join(parts)}." if parts else "The file has no new results."
 
 
-def _merged(evening: Evening, file: ResultsFile) -> Iterator[Fact]:
-    for section, movement in file.movements.items():
-        if evening.section(section) not in evening.movements:
-            chosen = list(movement_facts(evening, section, movement))
-            yield from chosen
-            evening = evening.supposing(chosen)
-    results, ours, roster = file.results, _our_pairs(evening, file), Roster(evening)
+def _merged(evening: Evening, file: ResultsFile, fines: Iterable[Fine] = ()) -> Iterator[Fact]:
+    results, sections = file.results, _our_sections(evening, file)
+    for theirs, section in sections.items():
+        if theirs in file.movements and _is_to_be_adopted(evening, section, file.movements[theirs]):
+            made = list(movement_facts(evening, section, file.movements[theirs]))
+        elif evening.section(section) in evening.movements:
+            continue
+        else:
+            pairs = [pair for pair in results.pairs() if pair.section == theirs]
+            made = list(_following_the_file(evening, evening.section(section), pairs))
+        yield from made
+        evening = evening.supposing(made)
+    sections = {theirs: evening.section(section) for theirs, section in sections.items()}
+    ours, roster = _our_pairs(evening, file, sections), Roster(evening)
     lines = [
-        replace(line, ns=ours[line.ns], ew=ours[line.ew], section=evening.section(line.section))
+        replace(
+            line,
+            ns=ours[line.ns],
+            ew=ours[line.ew],
+            section=sections[line.section],
+            outcome=_as_marked(evening, results, line),
+        )
         for line in results.lines
     ]
-    yield from _Merge(evening, roster, file.name).of(dict(zip(_row_names(results), lines, strict=True)))
+    rows = dict(zip(row_names(results.lines), lines, strict=True))
+    yield from Merge(evening, roster, file.name).of(rows, sections)
     for pair, players in results.players.items():
-        if players and not evening.players.get(ours[pair]):
+        # Players give their names one at a time, so the file may add to names but never replaces them.
+        if set(players) > set(evening.names.get(ours[pair], ())):
             yield facts.PairNamed(pair=roster.id_of(ours[pair]), players=players)
+    for fine in fines:
+        yield facts.Fined(
+            pair=roster.id_of(ours.get(fine.pair, fine.pair)), amount=fine.amount, reason=fine.reason
+        )
     yield from roster.facts()
+    yield from _board_facts(evening, results)
+
+
+def _is_to_be_adopted(evening: Evening, section: str, movement: Movement) -> bool:
+    """The file's movement is taken, and its later changes, unless the director has chosen another."""
+    ours = evening.section(section)
+    had = [
+        fact.movement for fact in evening.every(facts.MovementChosen) if evening.section(fact.section) == ours
+    ]
+    return not had or (had[-1].name == movement.name and movement.in_section("") not in had)
+
+
+def _board_facts(evening: Evening, results: Results) -> Iterator[Fact]:
     # A hand record that the director has withdrawn or corrected must not come back with the next reading.
     ever_pinned = {board.number for fact in evening.every(facts.BoardsPinned) for board in fact.boards}
     if boards := tuple(board for board in results.boards.values() if board.number not in ever_pinned):
@@ -128,67 +160,63 @@ def _merged(evening: Evening, file: ResultsFile) -> Iterator[Fact]:
             yield facts.BoardMarked(board=board, markings=markings)
 
 
-def _our_pairs(evening: Evening, file: ResultsFile) -> dict[Pair, Pair]:
+def _as_marked(evening: Evening, results: Results, line: TravellerLine) -> Outcome:
+    """The other program cannot know that a tray's own vulnerability governs (Law 2)."""
+    outcome, assumed = line.outcome, results.markings_of(line.board).vulnerability
+    if line.board in evening.markings and isinstance(outcome, Played):
+        worked_out = outcome.expected_ns_score(assumed) == outcome.ns_score
+        return rescored(evening, outcome, line.board) if worked_out else outcome
+    return outcome
+
+
+def _our_sections(evening: Evening, file: ResultsFile) -> dict[str, str]:
+    """A file's only section is the evening's only section, whatever it is called, and then remains so."""
+    placed = {fact.line: fact.section for fact in evening.every(facts.LineEntered)}
+    rows = [row for row in evening.every(facts.RowImported) if row.line in placed]
+    ours = {section_of(row.row): evening.section(placed[row.line]) for row in rows}
+    if len(file.sections) == len(evening.sections) == 1:
+        [only] = file.sections
+        # Two files, each with its own letter, are two sections.
+        if not (only and ours and "" not in ours and only not in ours):
+            return {only: evening.sections[0]}
+    for theirs in sorted(file.sections - set(ours)):
+        taken = {section or "A" for name, section in ours.items() if name}
+        ours[theirs] = next(name for name in (theirs, *ascii_uppercase, f"{theirs}*") if name not in taken)
+    return {theirs: ours[theirs] for theirs in sorted(file.sections)}
+
+
+def _following_the_file(evening: Evening, section: str, theirs: list[Pair]) -> Iterator[Fact]:
+    """Without a movement, only as its results come in does a file show whether there are two winners."""
+    renumbered = {}
+    for pair_id, pair in evening.roster.items():
+        namesakes = [replace(other, section=section) for other in theirs if other.number == pair.number]
+        if pair.section == section and len(namesakes) == 1 and bool(pair.side) != bool(namesakes[0].side):
+            renumbered[pair_id] = namesakes[0]
+    if renumbered:
+        yield facts.PairsNumbered(pairs=renumbered)
+
+
+def _our_pairs(evening: Evening, file: ResultsFile, sections: Mapping[str, str]) -> dict[Pair, Pair]:
     """The file may number its pairs otherwise than the evening's movement does."""
-    theirs = file.results.pairs()
-    ours = {pair: replace(pair, section=evening.section(pair.section)) for pair in theirs}
-    for section in {pair.section for pair in theirs}:
-        if movement := evening.movements.get(evening.section(section)):
-            members = [pair for pair in theirs if pair.section == section]
-            ours |= renumber(members, file.movements.get(section), movement)
-    return ours
+    pairs = {pair: replace(pair, section=sections[pair.section]) for pair in file.results.pairs()}
+    for theirs, section in sections.items():
+        if section not in evening.movements:
+            continue
+        members = {pair: ours for pair, ours in pairs.items() if pair.section == theirs}
+        lines = [line for line in file.results.lines if line.section == theirs]
+        becomes = _seated(evening, section, list(members.values()), lines, file.movements.get(theirs))
+        pairs |= {pair: becomes[ours] for pair, ours in members.items()}
+    return pairs
 
 
-def _row_names(results: Results) -> Iterator[str]:
-    seen: Counter[str] = Counter()
-    for line in results.lines:
-        seated = (
-            (line.round, line.table) if line.round and line.table else sorted((line.ns.label, line.ew.label))
-        )
-        name = "|".join(map(str, (line.section, line.board, *seated)))
-        seen[name] += 1
-        yield f"{name}|{seen[name]}"
-
-
-class _Merge:
-    def __init__(self, evening: Evening, roster: Roster, source: str) -> None:
-        self._evening, self._roster, self._source = evening, roster, source
-        self._read_before = {fact.row: fact for fact in evening.every(facts.RowImported)}
-        self._new_ids = count(evening.next_line_id)
-
-    def of(self, rows: Mapping[str, TravellerLine]) -> Iterator[Fact]:
-        for row, line in rows.items():
-            yield from self._row(row, line)
-        for row, before in self._read_before.items():
-            if row not in rows and before.outcome and before.source == self._source:
-                yield before.model_copy(update={"outcome": None})
-                if self._left_alone(before):
-                    yield facts.LineCancelled(line=before.line)
-
-    def _row(self, row: str, line: TravellerLine) -> Iterator[Fact]:
-        evening, before = self._evening, self._read_before.get(row)
-        ns, ew = self._roster.id_of(line.ns), self._roster.id_of(line.ew)
-        if before and (before.outcome, before.ns, before.ew) == (line.outcome, ns, ew):
-            return
-        ours = (before and evening.lines.get(before.line)) or line_between(
-            evening, line.board, line.ns, line.ew
-        )
-        line_id = ours.id if ours else next(self._new_ids)
-        if ours is None:
-            yield from line_facts(evening, self._roster, replace(line, id=line_id))
-        elif before and self._left_alone(before):
-            yield from line_facts(
-                evening, self._roster, replace(ours, ns=line.ns, ew=line.ew, outcome=line.outcome)
-            )
-        else:
-            yield from dispute_facts(evening, ours, line.outcome, switched=ours.ns == line.ew)
-        yield facts.RowImported(
-            row=row, line=line_id, board=line.board, ns=ns, ew=ew, outcome=line.outcome, source=self._source
-        )
-
-    def _left_alone(self, before: facts.RowImported) -> bool:
-        """Whether a row's line is still just as the file had it."""
-        line = self._evening.entered.get(before.line)
-        return line is not None and all(
-            getattr(line, part) == getattr(before, part) for part in ("board", "outcome", "ns", "ew")
-        )
+def _seated(
+    evening: Evening, section: str, pairs: list[Pair], lines: list[TravellerLine], theirs: Movement | None
+) -> Mapping[Pair, Pair]:
+    """Players go by the number that the device shows, if the evening has it, and otherwise by their seat."""
+    movement = evening.movements[section]
+    if theirs is None:
+        return on_first_choice(pairs, lines, movement)
+    theirs = theirs.in_section(section)
+    if set(theirs.pairs) <= set(movement.pairs):
+        theirs = replace(theirs, name=movement.name)
+    return after_change(pairs, [theirs], movement)

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from station.bridge import Remedy, describe
-from station.movement import name_boards
+from station.bridge import Deal, Remedy, TravellerLine, describe
+from station.movement import Movement, name_boards
 from station.registry.misplay import Misplay, MisplayKind, misplays, stray_tray
+from station.registry.progress import seating_for
 from station.registry.trays import Box, Tray, undeclared_twins
 from station.store import evening_facts as facts
 from station.store.fact import fingerprint
@@ -19,6 +20,7 @@ from station.verify.findings import Finding, Inspection, Report
 from station.weights import load_weights
 from station.workflows.boards import evenings_that_played
 from station.workflows.club import Club
+from station.workflows.entry import same_result
 from station.workflows.evening import Evening
 
 _TITLES = {
@@ -99,7 +101,8 @@ def _about_play(evening: Evening) -> tuple[Notice, ...]:
 
 def _from_finding(finding: Finding) -> Notice:
     return Notice(
-        key=finding.key,
+        # Section A goes unnamed until there is a second, and a dismissal must outlast that.
+        key=finding.key.replace(":A:", "::") if finding.section == "A" else finding.key,
         kind=finding.kind,
         boards=() if finding.board is None else (finding.board,),
         message=finding.message,
@@ -114,14 +117,12 @@ def _from_finding(finding: Finding) -> Notice:
 
 def _misplays(evening: Evening) -> Iterator[Misplay]:
     for section, progress in evening.progress.items():
-        chosen = [
-            r.seq
-            for r in evening.standing(facts.MovementChosen)
-            if evening.section(r.fact.section) == section
-        ]
-        changed = chosen[-1] if len(chosen) > 1 else 0
-        earlier = {record.fact.line for record in evening.standing(facts.LineEntered) if record.seq < changed}
-        yield from misplays(progress, earlier=earlier, markings=evening.markings_of)
+        yield from misplays(
+            progress,
+            earlier=_played_as_formerly(evening, section),
+            markings=evening.markings_of,
+            identity=evening.pair_ids.get,
+        )
     last_seen = {
         (evening.section(f.section), f.board, f.copy_number): f for f in evening.every(facts.TraySighted)
     }
@@ -133,11 +134,24 @@ def _misplays(evening: Evening) -> Iterator[Misplay]:
             yield from filter(None, [stray])
 
 
+def _played_as_formerly(evening: Evening, section: str) -> set[int]:
+    """The lines that a former movement explains better than the present one, whenever they were typed."""
+    *former, present = evening.movement_history(section)
+
+    def fit(movement: Movement, line: TravellerLine) -> int:
+        seating = seating_for(movement, line)
+        return 0 if seating is None else 1 + (seating.ns == line.ns)
+
+    lines = evening.progress[section].lines
+    return {line.id for movement in former for line in lines if fit(movement, line) > fit(present, line)}
+
+
 def _from_misplay(misplay: Misplay) -> Notice:
     return Notice(
         key=misplay.key,
         kind=misplay.kind,
-        boards=misplay.boards,
+        # A change of movement says nothing about the play, so a playing director may know all of it.
+        boards=() if misplay.kind is MisplayKind.MOVEMENT_CHANGED else misplay.boards,
         message=misplay.message,
         sure=misplay.kind not in _HARMLESS,
         remedies=tuple(remedy for remedy in (misplay.remedy, misplay.alternative) if remedy),
@@ -152,7 +166,7 @@ def _disputes(evening: Evening) -> Iterator[Notice]:
             continue
         ns, ew = (line.ew, line.ns) if evening.roster[record.fact.ns] == line.ew else (line.ns, line.ew)
         other = replace(line, ns=ns, ew=ew, outcome=record.fact.outcome)
-        if other != line:
+        if other.ns != line.ns or not same_result(other.outcome, line.outcome):
             yield Notice(
                 key=f"disputed:{record.seq}",
                 kind="disputed",
@@ -211,6 +225,8 @@ def _about_a_box(evening: Evening, box: Box, needed: set[int]) -> Iterator[Notic
 def _already_played(club: Club, evening: Evening) -> Iterator[Notice]:
     played: dict[int, tuple[Evening, list[int]]] = {}
     for number, board in evening.results.boards.items():
+        if not _pinned_in_another_evening(club, evening, board.deal):
+            continue
         if earlier := next((e for e in evenings_that_played(club, board.deal) if e.id < evening.id), None):
             played.setdefault(earlier.id, (earlier, []))[1].append(number)
     for earlier, numbers in played.values():
@@ -219,6 +235,12 @@ def _already_played(club: Club, evening: Evening) -> Iterator[Notice]:
             "Redeal before play: a deal from an earlier session cannot stand (Law 6D2)."
         )
         yield _tray_notice("already_played", earlier.id, message)
+
+
+def _pinned_in_another_evening(club: Club, evening: Evening, deal: Deal) -> bool:
+    """A quick test that is nearly always false, for a question that is asked after every result."""
+    streams = club.journal.streams_mentioning(deal)
+    return any(stream != evening.stream and stream.startswith("evening/") for stream in streams)
 
 
 def _twins(evening: Evening, boxes: dict[int, Box]) -> Iterator[Notice]:

@@ -116,7 +116,7 @@ def name_pairs(club: Club, evening: Evening, names: Mapping[int, Sequence[str]])
     named: list[Player] = []
     for pair_id, texts in names.items():
         players = tuple(find_player(text, members) for text in texts if text.strip())
-        if players != evening.players.get(evening.pair(pair_id), ()):
+        if players != evening.names.get(evening.pair(pair_id), ()):
             named += players
             yield facts.PairNamed(pair=pair_id, players=players)
     yield from _joining(members, named)
@@ -147,9 +147,10 @@ def remove_member(club: Club, player: Player) -> Iterator[Write]:
 
 def _joining(members: Sequence[Player], players: Iterable[Player]) -> Iterator[Write]:
     known, names = set(members), {member.name.casefold() for member in members}
+    latest = {player.member_number or player.name.casefold(): player for player in players}
     added = [
         player
-        for player in dict.fromkeys(players)
+        for player in latest.values()
         if player not in known and (player.member_number or player.name.casefold() not in names)
     ]
     outdated = {player.member_number for player in added} | {player.name.casefold() for player in added}

@@ -1,6 +1,7 @@
 """Paper and files: what an evening can give, and whether what was given out is still true."""
 
 import datetime
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -53,13 +54,16 @@ class Document:
 
 def _table_cards(order: Order) -> bytes:
     movement = order.evening.movement(order.section)
-    return table_cards(movement, order.section, order.table_links, order.heading, order.paper)
+    return table_cards(
+        movement, order.evening.section(order.section), order.table_links, order.heading, order.paper
+    )
 
 
 def _travellers(order: Order) -> bytes:
     evening = order.evening
-    boards = evening.movements.get(order.section) or evening.board_numbers or range(1, 33)
-    return travellers(boards, order.section, order.heading, order.paper, evening.markings)
+    section = evening.section(order.section)
+    boards = evening.movements.get(section) or evening.board_numbers or range(1, 33)
+    return travellers(boards, section, order.heading, order.paper, evening.markings)
 
 
 def _export(format: str) -> Callable[[Order], bytes]:
@@ -119,7 +123,9 @@ def document(name: str) -> Document:
 
 
 def file_name(evening: Evening, name: str) -> str:
-    return f"{evening.date} {evening.title[:60]} {name}.{document(name).extension}"
+    """One that every system can save."""
+    title = " ".join(re.sub(r'[<>:"/\\|?*]', " ", evening.title[:60]).split())
+    return f"{evening.date} {title} {name}.{document(name).extension}"
 
 
 @evening_action

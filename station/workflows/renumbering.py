@@ -1,50 +1,91 @@
-"""Which pair becomes which when a movement is chosen or changed, so that results and names stay with them."""
+"""Which pair becomes which when a movement is chosen or changed, so that results and names stay with them.
 
-from collections.abc import Collection, Mapping
+People stay in their chairs when the director changes the movement, so a pair is known by the seat in which
+it began. Before there is a movement there are only the numbers that were typed. One that has no place in the
+new movement keeps its results under its old number, with an asterisk if another pair now has that.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from station.bridge import Pair, Side
+from station.bridge import Pair, Side, TravellerLine
 from station.movement import Movement
 
-
-def renumber(pairs: Collection[Pair], old: Movement | None, new: Movement) -> Mapping[Pair, Pair]:
-    """Give each of a section's pairs its identity under a new movement.
-
-    People stay in their chairs when the director changes the movement, so pairs are matched by the seat in
-    which they began, and failing that by number. One that has no place in the new movement keeps its
-    results under its old number, marked with an asterisk if another pair now has it.
-    """
-    by_seat = {new.starting_seat(pair): pair for pair in new.pairs}
-    seats = {pair: old.starting_seat(pair) for pair in old.pairs} if old else _seats_typed(pairs, new)
-    matched = {pair: by_seat[seats[pair]] for pair in pairs if seats.get(pair) in by_seat}
-    taken = set(matched.values())
-    for pair in pairs:
-        if pair in matched:
-            continue
-        namesakes = [other for other in new.pairs if other.number == pair.number and other not in taken]
-        namesakes.sort(key=lambda other: other.side is not pair.side)
-        # A pair whose seat has gone is not the stranger who now has its number, somewhere else.
-        if namesakes and (pair not in seats or seats[pair][0] > new.tables):
-            matched[pair] = namesakes[0]
-        else:
-            matched[pair] = _set_aside(pair, {*new.pairs, *matched.values()}, new.two_winners, seats)
-        if old:  # Without one, a Howell's pair 3 was entered both as N-S 3 and as E-W 3.
-            taken.add(matched[pair])
-    return matched
+_Seats = dict[Pair, tuple[int, Side]]
 
 
-def _seats_typed(pairs: Collection[Pair], new: Movement) -> dict[Pair, tuple[int, Side]]:
-    """Where pairs began, if they were entered before any movement, numbered by table in both directions."""
-    is_mitchell = 2 * len(new.stationary_pairs) >= len(new.pairs) - 3 and len(new.stationary_pairs) > 1
+def after_change(pairs: Collection[Pair], former: Sequence[Movement], new: Movement) -> dict[Pair, Pair]:
+    """Who each of a section's pairs is under a new movement. `former` ends with the one that it replaces."""
+    old = former[-1]
+    seats = {pair: movement.starting_seat(pair) for movement in former for pair in movement.pairs}
+    # To keep a pair still, the same movement gives it another pair's seat.
+    same = old.name == new.name
+    matched = {pair: pair for pair in old.pairs if same and new.of_pair(pair)}
+    _match_by_seat(matched, {pair: seats[pair] for pair in old.pairs}, new)
+    _match_the_displaced(matched, {pair: seats[pair] for pair in old.pairs}, new)
+    # A pair that has left gets its seat back, unless that has been filled on purpose under another number.
+    for pair in reversed(list(pairs)):
+        if pair in seats and (not same or new.of_pair(replace(pair, number=pair.number.rstrip("*")))):
+            _match_by_seat(matched, {pair: seats[pair]}, new)
+    return _with_the_rest_set_aside(matched, pairs, new, seats)
+
+
+def on_first_choice(
+    pairs: Collection[Pair], lines: Iterable[TravellerLine], new: Movement
+) -> dict[Pair, Pair]:
+    """The same for pairs that are known only by their numbers and their lines."""
+    matched: dict[Pair, Pair] = {}
     seats = {pair: (int(pair.number), pair.side) for pair in pairs if pair.side and pair.number.isdecimal()}
-    return seats if is_mitchell and all(table <= new.tables for table, _ in seats.values()) else {}
+    is_mitchell = 2 * len(new.stationary_pairs) >= len(new.pairs) - 3 and len(new.stationary_pairs) > 1
+    if _share_numbers(lines) or (is_mitchell and all(table <= new.tables for table, _ in seats.values())):
+        _match_by_seat(matched, seats, new)  # Both directions were numbered by table.
+    else:
+        seats = {}
+    taken = set(matched.values())
+    for pair in (pair for pair in pairs if pair not in seats):
+        # A Howell's pair 3 was entered both as N-S 3 and as E-W 3, and the two become one.
+        namesakes = [other for other in new.pairs if other.number == pair.number and other not in taken]
+        if namesakes:
+            matched[pair] = next((other for other in namesakes if other.side is pair.side), namesakes[0])
+    return _with_the_rest_set_aside(matched, pairs, new, seats)
 
 
-def _set_aside(
-    pair: Pair, used: set[Pair], two_winners: bool, seats: Mapping[Pair, tuple[int, Side]]
-) -> Pair:
-    side = pair.side or seats.get(pair, (0, Side.NS))[1]
-    pair = replace(pair, side=side if two_winners else None)
-    while pair in used:
-        pair = replace(pair, number=pair.number + "*")
-    return pair
+def _share_numbers(lines: Iterable[TravellerLine]) -> bool:
+    """Whether one number stands for two pairs, as it must if it keeps playing a board in both directions."""
+    sittings = {(line.board, pair) for line in lines for pair in (line.ns, line.ew)}
+    numbers = {(board, pair.number) for board, pair in sittings}
+    return 10 * (len(sittings) - len(numbers)) > len(sittings)  # Fewer would be slips of the pen.
+
+
+def _free_seats(matched: dict[Pair, Pair], new: Movement) -> dict[tuple[int, Side], Pair]:
+    taken = set(matched.values())
+    return {new.starting_seat(pair): pair for pair in new.pairs if pair not in taken}
+
+
+def _match_by_seat(matched: dict[Pair, Pair], seats: _Seats, new: Movement) -> None:
+    if unmatched := {pair: seat for pair, seat in seats.items() if pair not in matched}:
+        free = _free_seats(matched, new)
+        matched |= {pair: free.pop(seat) for pair, seat in unmatched.items() if seat in free}
+
+
+def _match_the_displaced(matched: dict[Pair, Pair], seats: _Seats, new: Movement) -> None:
+    """A pair whose seat has gone takes the other at its table or, if that has gone, the only one left."""
+    _match_by_seat(matched, {pair: (table, side.other) for pair, (table, side) in seats.items()}, new)
+    displaced, free = [pair for pair in seats if pair not in matched], _free_seats(matched, new)
+    if len(displaced) == len(free) == 1 and not any(at.boards for at in new.at_table(seats[displaced[0]][0])):
+        matched[displaced[0]] = free.popitem()[1]
+
+
+def _with_the_rest_set_aside(
+    matched: dict[Pair, Pair], pairs: Collection[Pair], new: Movement, seats: _Seats
+) -> dict[Pair, Pair]:
+    used = set(new.pairs)
+    becomes = {pair: matched[pair] for pair in pairs if pair in matched}
+    for pair in (pair for pair in pairs if pair not in matched):
+        side = pair.side or seats.get(pair, (0, Side.NS))[1]
+        aside = replace(pair, side=side if new.two_winners else None)
+        while aside in used:
+            aside = replace(aside, number=aside.number + "*")
+        used.add(aside)
+        becomes[pair] = aside
+    return becomes

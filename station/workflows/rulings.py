@@ -25,16 +25,28 @@ _REFERENCE_KEY = secrets.token_bytes(16)
 def open_notices(club: Club, evening: Evening) -> list[Notice]:
     """Those that the director has still to deal with, the sure ones first.
 
-    A dismissed finding stays dismissed. An accepted one comes back only if there is more to do about it.
+    A dismissal lasts unless a later scan bears the finding out. An accepted one returns if it has spread.
     """
-    settled = {fact.key: fact.accepted for fact in evening.every(facts.FindingSettled)}
+    latest = {record.fact.key: record for record in evening.standing(facts.FindingSettled)}
     waiting = [
         notice
         for notice in notices(club, evening)
-        if notice.key not in settled
-        or (settled[notice.key] and notice.remedies and any(remedy_facts(evening, notice.remedies[0])))
+        if notice.key not in latest or _is_open_again(evening, notice, latest[notice.key])
     ]
     return sorted(waiting, key=lambda notice: not notice.sure)
+
+
+def _is_open_again(evening: Evening, notice: Notice, ruling: Record[facts.FindingSettled]) -> bool:
+    if not ruling.fact.accepted:
+        scans = (scan for scan in evening.standing(facts.BoardInspected) if scan.seq > ruling.seq)
+        return bool(notice.tray_to_restore) and any(
+            scan.fact.board == notice.board and scan.fact.scan.complete for scan in scans
+        )
+    if any(not line.id for remedy in notice.remedies for line in remedy.lines):
+        return True  # Somebody is still owed an award.
+    # On the lines that the ruling covered, whatever the director has chosen since is the last word.
+    covered = notice.line_ids and set(notice.line_ids) <= set(ruling.fact.lines)
+    return not covered and any(any(remedy_facts(evening, remedy)) for remedy in notice.remedies)
 
 
 def settled(evening: Evening) -> list[Record[facts.FindingSettled]]:
@@ -84,7 +96,11 @@ def _accept(club: Club, evening: Evening, ruling: str) -> Iterator[Fact]:
             if reference(notice, remedy) == ruling:
                 message = f"{notice.message} {remedy.summary}"
                 yield facts.FindingSettled(
-                    key=notice.key, accepted=True, boards=notice.boards, message=message
+                    key=notice.key,
+                    accepted=True,
+                    boards=notice.boards,
+                    message=message,
+                    lines=notice.line_ids,
                 )
                 yield from remedy_facts(evening, remedy)
                 return

@@ -20,7 +20,7 @@ from station.store.journal import Write
 from station.workflows.changes import evening_action
 from station.workflows.club import Club, action, tidy
 from station.workflows.evening import Evening
-from station.workflows.renumbering import renumber
+from station.workflows.renumbering import after_change, on_first_choice
 
 _NEXT_PHASES = {
     Phase.IN_PLAY: (Phase.PROVISIONAL,),
@@ -87,11 +87,13 @@ def set_phase(club: Club, evening: Evening, phase: Phase) -> Iterator[Fact]:
 @evening_action
 def choose_movement(club: Club, evening: Evening, section: str, movement: Movement) -> Iterator[Fact]:
     """Choose or change a section's movement, at any time. A new letter adds a section."""
-    yield from movement_facts(evening, section, movement)
+    section_now = evening.section(section)
+    if evening.movements.get(section_now) != movement.in_section(section_now):
+        yield from movement_facts(evening, section, movement)
 
 
 def movement_facts(evening: Evening, section: str, movement: Movement) -> Iterator[Fact]:
-    if not re.fullmatch(r"[A-Z]{0,3}", section):
+    if section not in evening.sections and not re.fullmatch(r"[A-Z]{0,3}", section):
         raise InputError(f"A section is named by a capital letter, not {section[:20]!r}.")
     if faults := movement.faults():
         raise InputError(f"The {movement.name} cannot be played: {faults[0]}.")
@@ -102,7 +104,12 @@ def movement_facts(evening: Evening, section: str, movement: Movement) -> Iterat
     section = evening.section(section)
     seated = movement.in_section(section)
     before = {pair_id: pair for pair_id, pair in evening.roster.items() if pair.section == section}
-    becomes = renumber(list(dict.fromkeys(before.values())), evening.movements.get(section), seated)
+    known = list(dict.fromkeys(before.values()))
+    if former := evening.movement_history(section):
+        becomes = after_change(known, former, seated)
+    else:
+        lines = [line for line in evening.lines.values() if line.section == section]
+        becomes = on_first_choice(known, lines, seated)
     pairs = {pair_id: becomes[pair] for pair_id, pair in before.items()}
     newcomers = [pair for pair in seated.pairs if pair not in becomes.values()]
     yield facts.MovementChosen(section=section, movement=movement.in_section(""))
@@ -117,6 +124,10 @@ def choose_boxes(
     if not evening.in_play:
         raise ConflictError("The boxes may have been redealt since play ended. Load a deal file instead.")
     current = {(use.section, use.copy): (use.box, use.predealt) for use in evening.boxes}
+    boxes = {(evening.section(section), copy): box for (section, copy), box in boxes.items()}
+    chosen = {use: box for use, (box, _) in current.items()} | boxes
+    for name in {section for section, _ in chosen}:
+        _check_distinct([box for (section, _), box in chosen.items() if box and section == name])
     for (section, copy), box in boxes.items():
         if box is None and (section, copy) in current:
             yield facts.BoxChosen(section=section, copy_number=copy, box=None, predealt=predealt)

@@ -34,7 +34,7 @@ class Row:
 def traveller(evening: Evening, board: int, section: str, *, by_pair: bool = False) -> list[Row]:
     """One section's rows for a board, in order of play or else by North-South pair."""
     rows = [
-        Row(line.round, line.table, line.ns, line.ew, Status.ENTERED, scored)
+        Row(line.round, line.table, line.ns, line.ew, Status.of(line), scored)
         for scored in evening.scores.lines
         if (line := scored.line).board == board and line.section == section
     ]

@@ -1,0 +1,70 @@
+"""What one more result costs in a room of 60 tables, beside the work that cannot be avoided."""
+
+import datetime
+import random
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.report import Figure
+from station.bridge import Results, TravellerLine, describe
+from station.demo.play import play
+from station.movement import MovementKind, Plan, build
+from station.scoring import ScoringOptions
+from station.store.evening_facts import Described
+from station.store.journal import By
+from station.workflows import boards, entry, importing, setup
+from station.workflows.club import Club
+from station.workflows.notices import verification
+from station.workflows.rulings import open_notices
+
+_TABLES, _TIMED = 60, 20
+
+
+def run() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder, Club.open(Path(folder)) as club:
+        evening, last = _nearly_finished(club)
+        seconds = dict.fromkeys(("entry", "scores", "verification", "notices"), 0.0)
+        for sent in last:
+            seconds["entry"] += _timed(entry.enter_at_table, club, By(), evening, sent)
+            seconds["scores"] += _timed(lambda: club.evening(evening).scores)
+            seconds["verification"] += _timed(verification, club.evening(evening))
+            seconds["notices"] += _timed(open_notices, club, club.evening(evening))
+    for name, what in (
+        ("entry", "Entering a result"),
+        ("scores", "A new snapshot and its ranking"),
+        ("notices", "The findings other than verification's"),
+    ):
+        ratio = seconds[name] / seconds["verification"]
+        measured = f"{ratio:.2f} of verifying the evening ({1000 * seconds[name] / _TIMED:.0f} ms)"
+        yield Figure(f"{what}, with {_TABLES} tables", measured)
+
+
+def _timed(work: Callable[..., object], *arguments: object) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def _nearly_finished(club: Club) -> tuple[int, list[entry.TableResult]]:
+    """An evening that lacks only its last few results, and those results."""
+    luck, movement = random.Random(1), build(Plan(MovementKind.WEB, _TABLES, 3, rounds=9))
+    deals = {board.number: board for board in boards.random_boards(movement.boards, luck)}
+    box = boards.add_box(club, By(), "Red", movement.boards)[0].subject
+    deal_set = boards.make_set(club, By(), "Tonight", list(deals.values()))[0].subject
+    boards.declare_dealt(club, By(), box, deal_set)
+    described = Described(title="Congress", date=datetime.date.today())
+    evening = setup.start_evening(club, By(), described, ScoringOptions(), movement, [box])[0].subject
+    lines = [
+        TravellerLine(board, at.pairs[0], at.pairs[1], play(deals[board], luck), "", at.table, at.round)
+        for at in movement.seatings
+        for board in at.boards
+    ]
+    file = importing.ResultsFile("so far", Results(tuple(lines[:-_TIMED])), ScoringOptions(), {})
+    importing.merge_results(club, By(), evening, file)
+    open_notices(club, club.evening(evening))
+    return evening, [
+        entry.TableResult("", line.table or 0, line.round or 0, line.board, describe(line.outcome))
+        for line in lines[-_TIMED:]
+    ]

@@ -1,0 +1,9 @@
+import pytest
+
+from station.workflows.club import Club
+
+
+@pytest.fixture
+def club(tmp_path):
+    with Club.open(tmp_path / "club") as opened:
+        yield opened
