@@ -1,14 +1,17 @@
-"""A real ``station serve`` in a process of its own, on loopback."""
+"""A real ``station serve`` in a process of its own, on loopback, and the devices that call it."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, Self
+from urllib.parse import urlencode, urlsplit
 
 STATION = (sys.executable, "-c", "from station.cli.app import main; main()")
 
@@ -53,3 +56,42 @@ def served(folder: Path) -> Iterator[Served]:
                 process.wait(30)
             finally:
                 process.kill()
+
+
+class RefusedError(Exception):
+    """The station answered, but not with success."""
+
+
+class Caller:
+    """One device's connection. It is on the standard library, which takes least from what is being timed."""
+
+    def __init__(self, url: str) -> None:
+        self._connection = HTTPConnection(urlsplit(url).netloc, timeout=120)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+
+    def get(self, path: str) -> bytes:
+        return self._ask("GET", path, None, {}).read()
+
+    def post(self, path: str, body: object, key: str = "") -> Any:
+        headers = {"Content-Type": "application/json", "Idempotency-Key": key}
+        return json.load(self._ask("POST", path, json.dumps(body).encode(), headers))
+
+    def submit(self, path: str, form: Mapping[str, object]) -> Any:
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        return json.load(self._ask("POST", path, urlencode(form).encode(), headers))
+
+    def events(self, path: str) -> Iterator[bytes]:
+        """The data of each server-sent event, until the station ends the stream."""
+        return (line[5:] for line in self._ask("GET", path, None, {}) if line.startswith(b"data:"))
+
+    def _ask(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> HTTPResponse:
+        self._connection.request(method, path, body, headers)
+        reply = self._connection.getresponse()
+        if reply.status >= 300:
+            raise RefusedError(f"{method} {path}: {reply.status} {reply.read()[:300]!r}")
+        return reply

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
@@ -27,6 +28,7 @@ class Fact(BaseModel):
         return ()
 
 
+@lru_cache(maxsize=4096)
 def fingerprint(deal: Deal) -> str:
     """A short name for a deal's four hands, whichever pockets they are in."""
     hands = sorted("".join(map(str, deal.hand(seat))) for seat in SEATS)

@@ -22,6 +22,8 @@ from station.store.sqlite import DATABASE_NAME, damaged, plain_errors
 
 F = TypeVar("F", bound=Fact, covariant=True)
 
+_RECENT_KEPT = 256
+
 Write = tuple[str, Fact]
 """A fact, with the stream to which it is to be appended."""
 
@@ -64,9 +66,10 @@ class Journal:
         self._listeners: list[Callable[[Sequence[Record[Fact]]], None]] = []
         self._head: int = self._rows("SELECT coalesce(max(seq), 0) FROM facts")[0][0]
         self._opened_at = self._head
-        # The newest fact of each stream that has grown since then. Every open page asks after every
-        # commit, so this is replaced whole and read without the lock.
+        # Every open page asks what is new after every commit, and must not queue behind the writers for
+        # the answer. So these two are replaced whole, and read without the lock.
         self._grown: dict[str, int] = {}
+        self._recent: tuple[Record[Fact], ...] = ()
 
     @staticmethod
     @contextmanager
@@ -95,6 +98,7 @@ class Journal:
                 self._insert(by, writes)
                 # Read back before the commit: a fact that cannot be read would shut its evening for good.
                 records = self._select("key = ?", by.key)
+            self._recent = (*self._recent, *records)[-_RECENT_KEPT:]
             self._grown = self._grown | {record.stream: record.seq for record in records}
             self._head = records[-1].seq
         for listener in tuple(self._listeners):
@@ -114,6 +118,10 @@ class Journal:
         """The number of the newest fact, or 0. It never waits for a writer."""
         return self._head
 
+    def mark(self, stream: str) -> int:
+        """A number that rises whenever the stream grows, to key a cache by. It never waits either."""
+        return self._grown.get(stream, self._opened_at)
+
     def streams_since(self, seq: int) -> list[str]:
         """The streams that have a fact newer than `seq`."""
         if seq >= self._opened_at:
@@ -123,8 +131,10 @@ class Journal:
 
     def read(self, stream: str, after: int = 0) -> list[Record[Fact]]:
         """A stream's facts in order, from the one after `after`."""
-        if after >= self._grown.get(stream, self._opened_at):
+        if after >= self.mark(stream):
             return []
+        if (recent := self._recent) and recent[0].seq <= after + 1:
+            return [record for record in recent if record.seq > after and record.stream == stream]
         return self._select("stream = ? AND seq > ?", stream, after)
 
     def latest(self, stream: str, kind: type[F], *, before: int = 2**62) -> Record[F] | None:

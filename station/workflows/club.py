@@ -49,6 +49,7 @@ class Club:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self._evenings: dict[int, Evening] = {}
+        self._trays: dict[str, tuple[int, Tray]] = {}
         self._lock = threading.Lock()
 
     @staticmethod
@@ -117,6 +118,13 @@ class Club:
         return box.trays[number]
 
     def _tray(self, box_id: int, number: int) -> Tray:
+        stream = facts.tray_stream(box_id, number)
+        mark, known = self.journal.mark(stream), self._trays.get(stream)
+        if known is None or known[0] != mark:
+            known = self._trays[stream] = mark, self._read_tray(box_id, number)
+        return known[1]
+
+    def _read_tray(self, box_id: int, number: int) -> Tray:
         stream = facts.tray_stream(box_id, number)
         marked = self.journal.latest(stream, facts.TrayMarked)
         markings = (marked and marked.fact.markings) or Markings.for_board(number)

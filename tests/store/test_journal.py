@@ -123,6 +123,11 @@ def test_what_is_new_is_the_same_on_either_side_of_a_restart(tmp_path):
         assert [len(journal.read("set/2", after)) for after in range(4)] == [1, 1, 1, 0]
 
 
+def test_a_reader_that_has_fallen_far_behind_misses_nothing(journal):
+    say(journal, *map(str, range(600)))
+    assert all(len(journal.read("set/1", after)) == 600 - after for after in (0, 342, 343, 344, 345, 599))
+
+
 def test_the_latest_facts_are_found_by_kind_and_stream(journal):
     for word, stream in [("a", "set/1"), ("b", "set/2"), ("c", "set/3"), ("d", "set/1")]:
         say(journal, word, stream=stream)

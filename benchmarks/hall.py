@@ -1,0 +1,77 @@
+"""An evening in sections that is ready to be played, and the results that its tables will send."""
+
+import datetime
+import random
+import string
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from benchmarks.station_process import Caller
+from station.bridge import Outcome, Pair, Played, describe
+from station.demo.play import play
+from station.movement import Movement
+from station.scoring import ScoringOptions
+from station.store.evening_facts import Described, LineDisputed, LineEntered
+from station.store.journal import By
+from station.web.access import Access, TableLink
+from station.workflows import boards, pairs, setup
+from station.workflows.club import Club
+from station.workflows.evening import Evening
+
+
+@dataclass(frozen=True)
+class Result:
+    link: str
+    """The path of the table's page."""
+    round: int
+    board: int
+    ns: Pair
+    outcome: Outcome
+
+    def send(self, phone: Caller) -> None:
+        lead = self.outcome.lead if isinstance(self.outcome, Played) else None
+        body = {"round": self.round, "board": self.board, "result": f"{describe(self.outcome)} {lead or ''}"}
+        phone.post(f"{self.link}/results", body, key=f"{self.round}-{self.board}")
+
+
+def start_evening(club: Club, movement: Movement, sections: int) -> list[list[Result]]:
+    """Start evening 1 from box 1, with all sections on the same deals. Gives each table's results."""
+    luck = random.Random(1)
+    box = boards.add_box(club, By(), "Red", movement.boards)[0].subject
+    deals = boards.make_set(club, By(), "Tonight", boards.random_boards(movement.boards, luck))[0].subject
+    boards.declare_dealt(club, By(), box, deals)
+    described = Described(title="Pairs", date=datetime.date.today())
+    setup.start_evening(club, By(), described, ScoringOptions(), movement, [box])
+    for letter in string.ascii_uppercase[1:sections]:
+        setup.choose_movement(club, By(), 1, letter, movement)
+    names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.evening(1).roster}
+    pairs.name_pairs(club, By(), 1, names)
+
+    evening, access = club.evening(1), Access(club.journal, lan=False)
+    tables: dict[str, list[Result]] = {}
+    for section, seated in evening.movements.items():
+        for at in seated.seatings:
+            link = f"/table/{access.table_token(TableLink(1, section, at.table))}"
+            if at.ns and at.ew:
+                results = (Result(link, at.round, n, at.ns, play(evening.boards[n], luck)) for n in at.boards)
+                tables.setdefault(link, []).extend(results)
+    return list(tables.values())
+
+
+@dataclass(frozen=True)
+class Audit:
+    lost: int
+    """Acknowledged, but absent or altered."""
+    extra: int
+    """Stored twice, or never sent."""
+
+
+def audit(evening: Evening, acknowledged: Iterable[Result], in_doubt: Iterable[Result] = ()) -> Audit:
+    """Hold an evening's facts against what was sent. A result whose answer never came may be there or not."""
+    stored = Counter((evening.roster[f.ns], f.round, f.board, f.outcome) for f in evening.every(LineEntered))
+    sure, maybe = (
+        Counter((sent.ns, sent.round, sent.board, sent.outcome) for sent in results)
+        for results in (acknowledged, in_doubt)
+    )
+    return Audit((sure - stored).total(), (stored - sure - maybe).total() + len(evening.every(LineDisputed)))
