@@ -49,14 +49,14 @@ def deal(
     from station.workflows.desk.equipment import Means
     from station.workflows.desk.guided import GuidedDealing
     from station.workflows.desk.machine import MachineDealing
-    from station.workflows.desk.runs import Order, run_to_resume
+    from station.workflows.desk.runs import Order, latest_unfinished
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     wanted_boards = board_numbers(numbers) if numbers is not None else ()
     with opened(data) as club:
         wanted: Order | int
         if resume:
-            run = run_to_resume(club, boxes or ())
+            run = latest_unfinished(club, boxes or ())
             if wanted_boards or (deal_set and set_called(club, deal_set).id != run.deal_set.id):
                 raise ConflictError(f"--resume carries on dealing {run.name}: leave out --set and --boards")
             wanted, means = run.id, means or (Means.MACHINE if run.by_machine else None)

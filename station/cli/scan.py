@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from station.formats.hands import DealFile
     from station.workflows.desk.equipment import Means
     from station.workflows.desk.pictures import Photo
-    from station.workflows.desk.scanning import Report, Scanning
+    from station.workflows.desk.scanning import Scanning
+    from station.workflows.desk.scans import Report
 
 Files = Annotated[
     list[Path] | None,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,16 +13,17 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from drivers.source import Ended, KeyboardSource, interpret
+from drivers.source import Ended, KeyboardSource, Sighting, interpret
+from station.cli.screen import Screen
 from station.errors import InputError
 from station.limits import MAX_LINE_LENGTH
 from station.settings import data_folder
 
 if TYPE_CHECKING:
     from station.workflows.club import Club
+    from station.workflows.desk.desk import Owner
     from station.workflows.desk.equipment import Equipment, Means
     from station.workflows.desk.job import Job
-    from station.workflows.desk.view import View
 
 _DEVICE = "How the cards are seen"
 Camera = Annotated[bool, typer.Option("--camera", help="The webcam.", rich_help_panel=_DEVICE)]
@@ -46,13 +47,6 @@ Device = Annotated[
 ]
 
 _POLL_SECONDS = 0.05
-_LETTERS = {
-    "N": ("#   #", "##  #", "# # #", "#  ##", "#   #"),
-    "E": ("#####", "#    ", "#### ", "#    ", "#####"),
-    "S": (" ####", "#    ", " ### ", "    #", "#### "),
-    "W": ("#   #", "#   #", "# # #", "## ##", "#   #"),
-}
-_INDENTS = {"W": 0, "N": 16, "S": 16, "E": 32}
 
 
 @contextmanager
@@ -87,12 +81,14 @@ def attend(job: Job, video: Path | None, device: str | None, out: TextIO) -> Non
     owner = Owner(job, _equipment(video, device), held=True) if job.means.device else None
     if owner is None:
         job.begin()
-    with job.listening(_Screen(out).draw):
+    with job.listening(Screen(out).draw):
         try:
             with suppress(KeyboardInterrupt):
                 if owner:
                     owner.release()
-                _pass_on_typing(job, lambda: owner is not None and owner.working, by_video=video is not None)
+                    _answer(job, owner, by_video=video is not None)
+                else:
+                    _type(job)
         finally:
             job.stop()
             if owner:
@@ -117,81 +113,53 @@ def _equipment(video: Path | None, device: str | None) -> Equipment:
     return replace(equipment, settings=named)
 
 
-def _pass_on_typing(job: Job, working: Callable[[], bool], *, by_video: bool) -> None:
-    """A person may type at any time. Piped lines are answers, and each waits for its question."""
-    keyboard, at_terminal = KeyboardSource(), sys.stdin is not None and sys.stdin.isatty()
-    threading.Thread(target=_read_lines, args=(sys.stdin, keyboard), daemon=True).start()
-    typing_only, ended = job.means.device is None, False
+def _type(job: Job) -> None:
+    """The keyboard is all that the job has."""
+    typist = _Typist()
+    while not (job.over or typist.gone):
+        if sighting := typist.next():
+            job.see(sighting)
+    job.see(Ended())
+
+
+def _answer(job: Job, owner: Owner, *, by_video: bool) -> None:
+    """Type beside a device. A person may at any time; piped lines are answers, and wait for a question."""
+    typist = _Typist()
     while not job.over:
-        is_working, view = working(), job.view()
-        if not (typing_only or is_working or view.asking):
+        working, view = owner.working, job.view()
+        # A live camera or scanner may yet settle a question. A machine, or an ended video, cannot.
+        stuck = view.asking and (not working or job.means.device == "dealer")
+        if not (working or view.asking) or (typist.gone and (stuck or typist.is_person)):
             return
-        if view.trouble and not at_terminal:
+        if view.trouble and not typist.is_person:
             job.stop(view.trouble)
-        elif typing_only or at_terminal or (view.asking and not (by_video and is_working)):
-            sighting = Ended() if ended else keyboard.watch(_POLL_SECONDS)
-            ended = isinstance(sighting, Ended)
-            if sighting and (typing_only or not ended):
-                job.see(sighting)
-            # A camera or scanner may yet settle the question by itself.
-            if ended and (at_terminal or not is_working or job.means.device == "dealer"):
-                return
-            time.sleep(_POLL_SECONDS if ended else 0)
-        else:
+        elif typist.gone or not (typist.is_person or stuck or (view.asking and not by_video)):
             time.sleep(_POLL_SECONDS)
+        elif sighting := typist.next():
+            job.see(sighting)
 
 
-def _read_lines(stream: TextIO | None, keyboard: KeyboardSource) -> None:
-    from drivers.scanner import clean_scan
+class _Typist:
+    """Standard input, read on a thread of its own so that waiting for a line holds nothing up."""
 
-    with suppress(OSError, ValueError):
-        while stream and (line := _line(stream)):
-            keyboard.put(interpret(clean_scan(line)))
-    keyboard.put(Ended())
+    def __init__(self) -> None:
+        self.is_person = sys.stdin is not None and sys.stdin.isatty()
+        self.gone = False
+        self._keyboard = KeyboardSource()
+        self._wanted = threading.Semaphore()
+        threading.Thread(target=self._read, args=(sys.stdin,), daemon=True).start()
 
+    def next(self) -> Sighting | None:
+        sighting = self._keyboard.watch(_POLL_SECONDS)
+        self.gone = isinstance(sighting, Ended)
+        if sighting:
+            self._wanted.release()
+        return None if self.gone else sighting
 
-def _line(stream: TextIO) -> str:
-    return stream.readline(MAX_LINE_LENGTH).removeprefix("\ufeff")
+    def _read(self, stream: TextIO | None) -> None:
+        from drivers.scanner import clean_scan
 
-
-class _Screen:
-    """Prints what is new in each view."""
-
-    def __init__(self, out: TextIO) -> None:
-        self._out = out
-        self._news = 0
-        self._printed: dict[str, str] = {}
-
-    def draw(self, view: View) -> None:
-        scene, news = view.scene, view.news
-        if view.news_number != self._news and news.message:
-            self._tell(view)
-        self._news = view.news_number
-        if view.over:
-            return
-        words = (f"{'Enter' if c.on_enter else c.word} = {c.label}" for c in scene.choices if len(c.word) > 1)
-        counts = "  ".join(f"{seat} {count}" for seat, count in scene.counts.items())
-        self._once("trouble", view.trouble)
-        self._once("title", f"\n{scene.title}")
-        self._once("prompt", scene.prompt)
-        self._once("counts", f"  {counts}" if not news.message and any(scene.counts.values()) else "")
-        self._once("choices", f"  ({'; '.join(words)})" if scene.choices else "")
-        if scene.cards and self._out.isatty():
-            print(f"  {'#' * (scene.cards // 2):<26} {scene.cards:2}", end="\r", file=self._out, flush=True)
-
-    def _tell(self, view: View) -> None:
-        news = view.news
-        lines = [news.message, *(f"  {line}" for line in news.details)]
-        if news.seat and news.streak > 1 and news.message == news.seat.label:
-            lines[0] += f" again ({news.streak} in a row)"
-        if self._out.isatty():
-            lines[0] = lines[0].ljust(32) + ("\a" if news.seat or news.mood in ("warn", "bad") else "")
-            if news.seat:
-                rows = (row.replace(" ", "  ").replace("#", "██") for row in _LETTERS[news.seat])
-                lines[:0] = ["", *(" " * _INDENTS[news.seat] + row for row in rows)]
-        print("\n".join(lines), file=self._out, flush=True)
-
-    def _once(self, part: str, text: str) -> None:
-        if text and text != self._printed.get(part):
-            print(text, file=self._out, flush=True)
-        self._printed[part] = text
+        with suppress(OSError, ValueError):
+            while stream and self._wanted.acquire() and (line := stream.readline(MAX_LINE_LENGTH)):
+                self._keyboard.put(interpret(clean_scan(line.removeprefix("\ufeff"))))
+        self._keyboard.put(Ended())

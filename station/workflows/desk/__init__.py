@@ -5,9 +5,12 @@ console and the terminal only draw views and pass on what is typed, so the two c
 `desk.Desk` gives each job's device a thread of its own.
 
     runs                       a dealing run as it is stored, from which it resumes
+    dealing                    what the two ways of dealing share
     guide, guided, machine     dealing by hand (the pure rules, then the job), and by machine
-    scans                      recording and checking one scan
+    scans                      recording and checking one scan, and the report of it
     collecting, pictures       from cards, typing and pictures to a scan
-    scanning, recording, checking      the jobs that go through a box
-    teaching
+    scanning                   going through a box, which `recording` and `checking` do
+    files                      the same from files that are given all at once
+    teaching                   learning a deck
+    equipment, operating       opening devices, and the person at the machine
 """

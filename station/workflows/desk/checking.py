@@ -9,22 +9,11 @@ from station.verify.scans import VerdictKind, compare
 from station.workflows.boards import Occasion
 from station.workflows.club import Club
 from station.workflows.desk import scans
+from station.workflows.desk.collecting import Collection
 from station.workflows.desk.equipment import Means
-from station.workflows.desk.scanning import Report, Scanning
-from station.workflows.desk.scans import Checked, Place
+from station.workflows.desk.scanning import Scanning
+from station.workflows.desk.scans import Checked, Place, Report, report_of
 from station.workflows.desk.view import Choice, Mood, News
-
-
-def report_of(club: Club, checked: Checked, *, checker: bool = False, moves: bool = False) -> Report:
-    """A check in words. That a `checker` has been told, or that the `moves` were given, is recorded."""
-    place, verdict = checked.place, checked.verdict
-    if checked.veiled and not checker:
-        return Report(place, "needs_checking", checked.message)
-    if moves and verdict.moves:
-        scans.note_asking(club, place, "the moves that restore the board")
-    elif checked.veiled:
-        scans.note_asking(club, place, "the verdict, as the checker", cards=False)
-    return Report(place, verdict.kind.value, verdict.message, verdict.moves if moves else ())
 
 
 class Checking(Scanning):
@@ -61,12 +50,12 @@ class Checking(Scanning):
         else:
             self._say(lacking)
 
-    def _seen_again(self, place: Place, scan: Scan, lacking: News) -> None:
+    def _seen_again(self, place: Place, cards: Collection) -> None:
         """A faulty board that has been mended is checked once more."""
-        if self._faulty and self._last and scan != self._last[1] and all(scan.pockets):
-            self._check(place, scan)
+        if self._faulty and self._last and cards.scan != self._last[1] and cards.size >= 52:
+            self._check(place, cards.scan)
         else:
-            super()._seen_again(place, scan, lacking)
+            super()._seen_again(place, cards)
 
     def _check(self, place: Place, scan: Scan) -> None:
         checked = scans.check(self._club, place, scan, self._origin, self._occasion)
@@ -101,14 +90,14 @@ class Checking(Scanning):
         self._confide(self._told)
 
     def _recheck(self, faulty: Checked) -> None:
-        self._read(str(faulty.place.board))
-        self._last_card = None
+        self._go_to(faulty.place)
+        self._picked, self._last_card = True, None
+        self._say(News())
 
     def _give_up(self, place: Place) -> None:
         """What was seen of it is kept, as a check that is incomplete."""
         if scans.deal_to_check(self._club, place) is None:
             self.reports[place] = Report(place, "not_checked", "It has no record to check against.")
             return
-        scan = self._attempt or self._cards.scan
-        checked = scans.check(self._club, place, scan, self._origin, self._occasion)
+        checked = scans.check(self._club, place, self._cards.scan, self._origin, self._occasion)
         self.reports[place] = report_of(self._club, checked, checker=self._checker, moves=self._moves)

@@ -9,8 +9,10 @@ from station.bridge import SEATS, Card, Scan, Seat, Suit
 from station.bridge.cards import plain_suits
 from station.errors import InputError
 from station.formats.hands import hand, holding
+from station.workflows.desk.view import Mood, News
 
 _NOTHING = Scan.of({})
+_FEWEST_IN_A_HAND = 7
 _HOW_TO_TYPE = "Type a card like SA or D10, or a hand like AKQ2.T98.J.65432, spades first."
 
 
@@ -22,6 +24,11 @@ class Collection:
     seat: Seat = Seat.NORTH
     before: "Collection | None" = field(default=None, repr=False)
     """What undo goes back to."""
+
+    @staticmethod
+    def of(hands: Iterable[Iterable[Card]]) -> "Collection":
+        """Hands that were seen together, North's first."""
+        return Collection(Scan.of(dict(zip(SEATS, hands, strict=False))))
 
     @property
     def counts(self) -> dict[Seat, int]:
@@ -45,7 +52,12 @@ class Collection:
         return Collection(scan, next(short, seat), self)
 
     def with_column(self, cards: Sequence[Card]) -> "Collection":
-        """One hand as a camera saw it. If it is mostly a hand that was seen before, it is that hand again."""
+        """One hand as a camera saw it. If it is mostly a hand that was seen before, it is that hand again.
+
+        A few cards could be anybody's, and would put every later hand in the wrong seat, so they are refused.
+        """
+        if len(cards) < _FEWEST_IN_A_HAND:
+            return self
         for seat in SEATS:
             known = self.scan.hand(seat)
             if 2 * len(set(known).intersection(cards)) > min(len(known), len(cards)):
@@ -58,6 +70,8 @@ class Collection:
         first, colon, rest = text.rpartition(":")
         collection = self.at(Seat.parse(first)) if colon else self
         words = rest.split()
+        if not words:
+            raise InputError(f"No cards follow the seat. {_HOW_TO_TYPE}")
         for typed in words if all(word.count(".") == 3 for word in words) else [rest]:
             seat = collection.seat
             collection = collection.with_hand(typed_hand(typed), seat).at(seat.turned(1))
@@ -65,6 +79,19 @@ class Collection:
 
     def at(self, seat: Seat) -> "Collection":
         return replace(self, seat=seat)
+
+    def tally(self) -> News:
+        counts = {seat: count for seat, count in self.counts.items() if count}
+        message = (
+            ", ".join(f"{seat.label} has {count}" for seat, count in counts.items()) or "No card was read"
+        )
+        return News(f"{message}.", Mood.CALM if set(counts.values()) == {13} else Mood.WARN)
+
+    def shortfall(self) -> str:
+        unread = 52 - self.size
+        if unread <= 0 or not all(self.scan.pockets):
+            return self.tally().message
+        return f"{unread} card{' is' if unread == 1 else 's are'} still unread."
 
 
 def typed_hand(text: str) -> list[Card]:
@@ -92,3 +119,11 @@ def same_board(one: Scan, other: Scan) -> bool:
         for order in permutations(other.pockets)
     )
     return together >= 0.7 * len(shared)
+
+
+def repeats(scan: Scan, last: Scan) -> bool:
+    """Whether a scan shows the board before it once more: whole, or one hand of it."""
+    hands = [hand for hand in scan.pockets if hand]
+    if len(hands) == 1:
+        return any(len(set(hands[0]).intersection(hand)) >= 11 for hand in last.pockets)
+    return len(hands) == 4 and sum(map(len, hands)) > 26 and same_board(scan, last)

@@ -1,9 +1,9 @@
 """Recording and checking from files given all at once. Everything is read before anything is stored."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from station.bridge import SEATS, Board, Deal, Scan
+from station.bridge import Board, Deal
 from station.errors import ConflictError, InputError
 from station.registry.trays import Origin
 from station.store.club_facts import TrayFilled
@@ -12,11 +12,9 @@ from station.store.journal import By
 from station.workflows import boards
 from station.workflows.club import Club
 from station.workflows.desk import scans
-from station.workflows.desk.checking import report_of
 from station.workflows.desk.collecting import Collection, same_board
 from station.workflows.desk.pictures import Photo
-from station.workflows.desk.scanning import Report
-from station.workflows.desk.scans import Place
+from station.workflows.desk.scans import Place, Report, report_of
 from station.workflows.setup import check_set
 
 
@@ -29,33 +27,39 @@ class Shot:
     advice: tuple[str, ...] = ()
 
 
-def sort_photos(club: Club, photos: Iterable[Photo], first: Place) -> list[Shot]:
+def sort_photos(club: Club, photos: Sequence[Photo], first: Place) -> list[Shot]:
     """Say which board each picture is of: the one on its label, or else the one after the last.
 
-    A picture that cannot be read keeps its board, so that those after it do not slip by one. A second
-    picture of a board that was not all read takes the place of the first.
+    A picture that cannot be read keeps its board, or its hand, so that those after it do not slip by one.
+    A second picture of a board that was not all read takes the place of the first.
     """
     shots: list[Shot] = []
-    for photo in photos:
-        labelled = scans.labelled_place(club, photo.label, first.box) if photo.label else None
-        last = shots[-1] if shots and labelled in (None, shots[-1].place) else None
-        advice = tuple(f"{photo.name}: {line}" for line in photo.advice)
-        if len(photo.columns) == 4:
-            cards = Collection(Scan.of(dict(zip(SEATS, photo.columns, strict=True))))
-            retaken = last and 26 < last.cards.size < 52 and same_board(last.cards.scan, cards.scan)
-            place = shots.pop().place if retaken else labelled or _next(club, shots, first)
-            shots.append(Shot(place, cards, advice))
-            continue
-        if not (last and _awaits_hands(last, by_label=labelled is not None)):
-            shots.append(Shot(labelled or _next(club, shots, first), Collection()))
-        shot = shots[-1]
-        cards = shot.cards.with_column(photo.columns[0]) if photo.columns else shot.cards
-        shots[-1] = replace(shot, cards=cards, advice=shot.advice + advice)
+    for group in _by_board(photos):
+        label = next((photo.label for photo in group if photo.label), None)
+        place = scans.labelled_place(club, label, first.box) if label else None
+        cards = Collection.of(column for photo in group for column in photo.columns or [()])
+        if shots and place in (None, shots[-1].place) and _retakes(cards, shots[-1].cards):
+            place = shots.pop().place
+        advice = tuple(f"{photo.name}: {line}" for photo in group for line in photo.advice)
+        shots.append(Shot(place or _next(club, shots, first), cards, advice))
     return shots
 
 
-def _awaits_hands(shot: Shot, *, by_label: bool) -> bool:
-    return 0 in shot.cards.counts.values() and (shot.cards.size > 0 or by_label)
+def _by_board(photos: Sequence[Photo]) -> Iterator[list[Photo]]:
+    """A picture of a whole board by itself, and pictures of hands four at a time."""
+    rest = list(photos)
+    while rest:
+        width = next((len(photo.columns) for photo in rest if photo.columns), 4)
+        group = [rest.pop(0)]
+        while width == 1 and len(group) < 4 and rest and len(rest[0].columns) < 4:
+            if len({photo.label for photo in (*group, rest[0]) if photo.label}) > 1:
+                break
+            group.append(rest.pop(0))
+        yield group
+
+
+def _retakes(cards: Collection, earlier: Collection) -> bool:
+    return 26 < earlier.size < 52 and cards.size >= earlier.size and same_board(earlier.scan, cards.scan)
 
 
 def _next(club: Club, shots: Sequence[Shot], first: Place) -> Place:
@@ -115,7 +119,8 @@ def _report(club: Club, place: Place, deal: Deal, replacing: bool, evening_id: i
         return Report(place, "unchanged", "It was recorded with these cards already.")
     if known and not replacing:
         raise ConflictError(
-            f"{place} is recorded with other cards, so nothing was changed. To record over it, add --replace."
+            f"{place} is recorded with other cards, so nothing was changed. "
+            "Give another --board, or --replace to record over it."
         )
     return Report(place, "recorded", "Recorded.")
 

@@ -8,8 +8,9 @@ from station.errors import InputError
 from station.registry.labels import parse_tray_label
 from station.registry.trays import Origin
 from station.workflows.desk import runs, scans
+from station.workflows.desk.dealing import DealingJob
 from station.workflows.desk.guide import Guide
-from station.workflows.desk.runs import DealingJob, Slot
+from station.workflows.desk.runs import Slot
 from station.workflows.desk.view import Choice, Mood, News, Scene
 
 _MOST_NAMED = 4

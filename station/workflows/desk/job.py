@@ -31,6 +31,8 @@ class Job(ABC):
     """Such as ``Checking box Red``."""
     box: int | None = None
     """The box that it is about, if there is one yet."""
+    _wants_layouts = False
+    """Whether its camera looks at cards laid out in columns, and not at one at a time."""
 
     def __init__(self, means: Means) -> None:
         self.id = secrets.token_hex(6)
@@ -52,13 +54,14 @@ class Job(ABC):
     def _begin(self) -> None:  # noqa: B027
         """Store whatever must be stored first. It is called once the device has answered."""
 
+    def _leave_unfinished(self) -> None:  # noqa: B027
+        """Keep whatever is worth keeping of the work in hand."""
+
     @contextmanager
     def connect(self, equipment: Equipment) -> Iterator[Work]:
         """Hold the job's device, and give the work that its thread is to do."""
         with closing(equipment.source(self.means, self._alarm, laid_out=self._wants_layouts)) as source:
             yield lambda: self._follow(source.watch)
-
-    _wants_layouts = False
 
     def begin(self) -> None:
         """Raises `StationError`, having stored nothing, if the job cannot be done."""
@@ -99,11 +102,14 @@ class Job(ABC):
 
     def stop(self, failure: str = "") -> None:
         with self._step():
+            was_open = not self.over
             self._over.set()
             self._trouble = ""
             if failure:
                 self.failure = failure
                 self._say(News(failure, Mood.BAD))
+            if was_open:
+                self._leave_unfinished()
 
     def _chose(self, text: str) -> bool:
         for choice in self._scene().choices:

@@ -10,10 +10,11 @@ from drivers.source import Sighting
 from station.registry.trays import Origin
 from station.workflows.club import Club
 from station.workflows.desk import runs
+from station.workflows.desk.dealing import DealingJob
 from station.workflows.desk.equipment import Equipment, Means
 from station.workflows.desk.job import POLL_SECONDS, Work
 from station.workflows.desk.operating import Attendant
-from station.workflows.desk.runs import DealingJob, Order, Slot
+from station.workflows.desk.runs import Order, Slot
 from station.workflows.desk.view import Choice, Mood, News, Scene
 
 
@@ -60,11 +61,9 @@ class MachineDealing(DealingJob):
                 self._deal(dealer, self._queue[0])
 
     def _deal(self, dealer: Dealer, slot: Slot) -> None:
-        attendant, title = self._attendant, self.run.title(slot)
+        title = self.run.title(slot)
         token = runs.begin_board(self._club, self.run, slot, Origin.MACHINE)
-        attendant.count(0)
-        hands = self.run.deals[slot.board].scan().names()
-        outcome = dealer.deal(token, hands, operator=attendant, on_card=attendant.count, stop=self._over)
+        outcome = self._attendant.deal(dealer, token, self.run.deals[slot.board], self._over)
         if not isinstance(outcome, Dealt):
             runs.fail_board(self._club, self.run, slot, outcome.reason)
             with self._step():

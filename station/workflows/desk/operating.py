@@ -1,9 +1,12 @@
 """The person at the dealing machine, as its driver sees one."""
 
+import threading
+import uuid
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from drivers.dealer import Request
+from drivers.dealer import Dealer, Dealt, Failed, ReadBack, Request, Stopped, Unknown
+from station.bridge import Deal
 from station.workflows.desk.view import Choice, Mood, News
 
 
@@ -16,6 +19,17 @@ class Attendant:
         self.cards = 0
         self._confirmed = False
 
+    def deal(
+        self, dealer: Dealer, token: str, deal: Deal, stop: threading.Event
+    ) -> Dealt | Stopped | Unknown | Failed:
+        self._count(0)
+        return dealer.deal(token, deal.scan().names(), operator=self, on_card=self._count, stop=stop)
+
+    def read_back(self, dealer: Dealer, stop: threading.Event) -> ReadBack | Stopped | Unknown | Failed:
+        """Reading changes no tray, so its token is not worth storing."""
+        self._count(0)
+        return dealer.read_back(uuid.uuid4().hex, operator=self, on_card=self._count, stop=stop)
+
     def ask(self, request: Request | None) -> None:
         with self._step():
             self.request, self._confirmed = request, False
@@ -24,7 +38,7 @@ class Attendant:
     def confirmed(self) -> bool:
         return self._confirmed
 
-    def count(self, cards: int) -> None:
+    def _count(self, cards: int) -> None:
         with self._step():
             self.cards = cards
 

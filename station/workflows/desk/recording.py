@@ -11,8 +11,8 @@ from station.workflows import boards
 from station.workflows.club import Club
 from station.workflows.desk import scans
 from station.workflows.desk.equipment import Means
-from station.workflows.desk.scanning import Report, Scanning
-from station.workflows.desk.scans import Place
+from station.workflows.desk.scanning import Scanning
+from station.workflows.desk.scans import Place, Report
 from station.workflows.desk.view import Choice, Mood, News
 
 
@@ -116,7 +116,7 @@ class Recording(Scanning):
         self._say(News(f"{report.place}: {report.message}", Mood.GOOD))
 
     def _give_up(self, place: Place) -> None:
-        scan = self._attempt or self._cards.scan
+        scan = self._cards.scan
         doubt = self._doubt if self._doubt and self._doubt.place == place else None
         reason = doubt.reason if doubt else f"{', '.join(scan.faults())}."
         self.reports.setdefault(place, Report(place, "not_recorded", f"Not recorded. {reason}"))

@@ -6,7 +6,7 @@ believed to hold a deal that it may not.
 """
 
 import uuid
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,10 +19,8 @@ from station.store.fact import Fact
 from station.store.journal import By, Record, Write
 from station.workflows import boards
 from station.workflows.club import Club, DealSet, action
-from station.workflows.desk.equipment import Means
-from station.workflows.desk.job import Job
 from station.workflows.desk.scans import box_called
-from station.workflows.desk.view import Mood, News
+from station.workflows.evening import Evening
 
 _RECENT_RUNS = 12
 
@@ -119,7 +117,18 @@ def unfinished_runs(club: Club) -> list[Run]:
     return [run for planned in open_runs if (run := load_run(club, planned.subject)).waiting]
 
 
-def run_to_resume(club: Club, boxes: Collection[str]) -> Run:
+def resume_run(club: Club, run_id: int) -> Run:
+    """Raises `ConflictError` if nothing is left of it, or what is left has gone into play undealt."""
+    run = load_run(club, run_id)
+    if not run.waiting:
+        raise ConflictError(f"Nothing is left to deal of {run.name}.")
+    planned = club.journal.read(facts.run_stream(run_id))[0]
+    later = (evening for evening in club.evenings_in_play() if evening.records[0].seq > planned.seq)
+    _refuse_boards_in_play(later, run.waiting, "End play first.")
+    return run
+
+
+def latest_unfinished(club: Club, boxes: Collection[str]) -> Run:
     """The newest unfinished run, among those into all of these boxes."""
     wanted = {box_called(club, name).id for name in boxes}
     if run := next((run for run in unfinished_runs(club) if wanted.issubset(run.boxes)), None):
@@ -129,9 +138,8 @@ def run_to_resume(club: Club, boxes: Collection[str]) -> Run:
 
 def _is_closed(club: Club, planned: Record[facts.RunPlanned]) -> bool:
     """A quick look, which spares reading the set of a run that went well."""
-    endings = (record.fact for record in club.journal.read(planned.stream))
     dealt: dict[Slot, bool] = {}
-    for fact in endings:
+    for fact in (record.fact for record in club.journal.read(planned.stream)):
         if isinstance(fact, facts.RunAbandoned):
             return True
         if isinstance(fact, facts.DealingBegun | facts.DealingEnded):
@@ -154,7 +162,7 @@ def plan_run(club: Club, order: Order) -> Iterator[Write]:
     first, *copies = boxes.values()
     slots = {Slot(box.id, number) for box in boxes.values() for number in numbers}
     if not order.even_in_play:
-        _refuse_boards_in_play(club, slots)
+        _refuse_boards_in_play(club.evenings_in_play(), slots, "End play first, or say to deal them even so.")
     yield from writes
     for copy in copies:
         if copy.copy_of != (original := first.copy_of or first.id) and copy.id != original:
@@ -168,14 +176,11 @@ def plan_run(club: Club, order: Order) -> Iterator[Write]:
     yield facts.run_stream(club.next_id(facts.RunPlanned)), planned
 
 
-def _refuse_boards_in_play(club: Club, slots: set[Slot]) -> None:
-    for evening in club.evenings_in_play():
+def _refuse_boards_in_play(evenings: Iterable[Evening], slots: Collection[Slot], remedy: str) -> None:
+    for evening in evenings:
         used = {use.box for use in evening.boxes}
         if played := {slot.board for slot in slots if slot.box in used and slot.board in evening.travellers}:
-            raise ConflictError(
-                f"{evening.title} is still playing {name_boards(played)} from that box. "
-                "End play first, or say that they are to be dealt even so."
-            )
+            raise ConflictError(f"{evening.title} is still playing {name_boards(played)}. {remedy}")
 
 
 @action
@@ -191,15 +196,20 @@ def begin_board(club: Club, run: Run, slot: Slot, origin: Origin) -> str:
     An interrupted board keeps its token, so that the machine carries on and does not deal a second. It gets
     a new one if the tray has been filled since: what the machine remembers is then no longer in it.
     """
-    filled = club.journal.latest(facts.tray_stream(slot.box, slot.board), facts.TrayFilled)
-    for record in club.journal.read(facts.run_stream(run.id)) if origin is Origin.MACHINE and filled else ():
-        untouched = filled is not None and record.action == filled.action
-        if untouched and isinstance(record.fact, facts.DealingBegun) and record.fact.token:
-            return record.fact.token
+    if origin is Origin.MACHINE and (token := _earlier_token(club, run, slot)):
+        return token
     token = uuid.uuid4().hex if origin is Origin.MACHINE else ""
     begun = facts.DealingBegun(box=slot.box, board=slot.board, token=token)
     _note(club, By(), run, slot, begun, facts.TrayFilled(deal=None, origin=origin, deal_set=run.deal_set.id))
     return token
+
+
+def _earlier_token(club: Club, run: Run, slot: Slot) -> str:
+    filled = club.journal.latest(facts.tray_stream(slot.box, slot.board), facts.TrayFilled)
+    for record in club.journal.read(facts.run_stream(run.id)):
+        if filled and record.action == filled.action and isinstance(record.fact, facts.DealingBegun):
+            return record.fact.token
+    return ""
 
 
 def finish_board(club: Club, run: Run, slot: Slot, origin: Origin, seen: Scan | None = None) -> None:
@@ -219,51 +229,3 @@ def _note(
     yield facts.run_stream(run.id), fact
     if filled:
         yield from boards.fill_facts(club, club.tray(slot.box, slot.board), filled)
-
-
-class DealingJob(Job):
-    """What dealing by hand and by machine share. It is given an order, or the id of a run to resume."""
-
-    run: Run
-    """As it stood after the last board."""
-
-    def __init__(self, club: Club, means: Means, wanted: Order | int) -> None:
-        super().__init__(means)
-        self._club, self._wanted = club, wanted
-        self._queue: list[Slot] = []
-        """The trays that this job has yet to deal. The first is in hand."""
-
-    def shares_a_box(self, other: "DealingJob") -> bool:
-        wanted = self._wanted
-        names = wanted.boxes if isinstance(wanted, Order) else load_run(self._club, wanted).boxes.values()
-        return any(box and box.id in other.run.boxes for box in map(self._club.box_named, names))
-
-    def _begin(self) -> None:
-        wanted = self._wanted
-        run_id = plan_run(self._club, By(), wanted)[-1].subject if isinstance(wanted, Order) else wanted
-        self.run = load_run(self._club, run_id)
-        if not self.run.waiting:
-            raise ConflictError(f"Nothing is left to deal of {self.run.name}.")
-        self.name, self.box = f"Dealing {self.run.name}", next(iter(self.run.boxes))
-        self._queue = list(self.run.waiting)
-
-    def _move_on(self) -> Slot:
-        """Leave the tray in hand, dealt or not, and give it."""
-        self.run = load_run(self._club, self.run.id)
-        return self._queue.pop(0)
-
-    def _skip(self) -> None:
-        left = self._move_on()
-        self._say(News(f"{self.run.title(left)} is left for later.", Mood.WARN))
-        if not self._queue:
-            self._over.set()
-
-    def last_word(self) -> str:
-        """How things stand, and whatever must be done about the board that was in hand."""
-        return self.summary()
-
-    def summary(self) -> str:
-        run = self.run
-        if not run.waiting:
-            return f"All {run.size} boards are dealt." if run.size > 1 else "The board is dealt."
-        return f"{run.dealt} of {run.size} dealt. {run.title(run.waiting[0])} is next when you resume."

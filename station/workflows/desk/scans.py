@@ -31,6 +31,17 @@ class Place:
         return f"Board {self.board} of {self.box}"
 
 
+@dataclass(frozen=True)
+class Report:
+    """What came of one board. It names no card, unless its moves were asked for."""
+
+    place: Place
+    status: str
+    """recorded, unchanged, not_recorded, not_checked, needs_checking, or a `VerdictKind`."""
+    message: str
+    details: tuple[str, ...] = ()
+
+
 def box_called(club: Club, name: str) -> Box:
     if box := club.box_named(name):
         return box
@@ -176,3 +187,15 @@ def note_asking(club: Club, place: Place, what: str, *, cards: bool = True) -> N
     evening = boards.evening_of(club, box.trays[place.board])
     if cards and evening and evening.in_play:
         secrecy.reveal(club, By(reason=what.capitalize()), evening.id, place.board, cards=True)
+
+
+def report_of(club: Club, checked: Checked, *, checker: bool = False, moves: bool = False) -> Report:
+    """A check in words. That a `checker` has been told, or that the `moves` were given, is recorded."""
+    place, verdict = checked.place, checked.verdict
+    if checked.veiled and not checker:
+        return Report(place, "needs_checking", checked.message)
+    if moves and verdict.moves:
+        note_asking(club, place, "the moves that restore the board")
+    elif checked.veiled:
+        note_asking(club, place, "the verdict, as the checker", cards=False)
+    return Report(place, verdict.kind.value, verdict.message, verdict.moves if moves else ())
