@@ -18,7 +18,7 @@ from station.registry.progress import Progress, Status, place
 from station.registry.sightings import Sighting, sightings, slips
 from station.registry.whereabouts import place_of
 
-__all__ = ["Misplay", "MisplayKind", "Progress", "Status", "misplays", "place", "stray_tray"]
+__all__ = ["HARMLESS", "Misplay", "MisplayKind", "Progress", "Status", "misplays", "place", "stray_tray"]
 
 
 class MisplayKind(StrEnum):
@@ -32,6 +32,19 @@ class MisplayKind(StrEnum):
     MOVEMENT_CHANGED = "movement_changed"
     """Nobody erred, but the new movement brings a pair to a board that it played in the old."""
     STRAY_TRAY = "stray_tray"
+
+
+HARMLESS = (MisplayKind.WRONG_WAY, MisplayKind.MISSED_ARROW_SWITCH)
+"""The pairs are scored where they sat, and there is nothing to mend."""
+
+_MANY_TABLES = 3
+_AT_MANY_TABLES = {
+    MisplayKind.WRONG_WAY: "sat the wrong way round. They are scored where they sat.",
+    MisplayKind.MISSED_ARROW_SWITCH: "missed the arrow switch. They are scored where they sat.",
+    MisplayKind.WRONG_OPPONENTS: "had pairs that were not due to meet. What they scored stands.",
+    MisplayKind.WRONG_BOARDS: "played the wrong set. What they scored stands.",
+    MisplayKind.PLAYED_TWICE: "had a pair that had played the boards. The first results stand (Law 15).",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +75,7 @@ def misplays(
     markings: Callable[[int], Markings] = Markings.for_board,
     identity: Callable[[Pair], object] = lambda pair: pair.label,
 ) -> list[Misplay]:
-    """Every line that is out of place, gathered into one misplay for each table and set.
+    """Every line that is out of place, gathered into one misplay for each table and set, or for the room.
 
     `earlier` holds the ids of the lines that were played under a former movement. They, and lines from
     dropped rounds, are mentioned once, and only if they cost some pair a board. `markings` is for scoring a
@@ -113,7 +126,7 @@ class _Review:
         markings: Callable[[int], Markings],
         identity: Callable[[Pair], object],
     ) -> None:
-        self._identity = identity
+        self._identity, self._section = identity, progress.movement.pairs[0].section or "A"
         self._progress, self._movement, self._markings = progress, progress.movement, markings
         self._sightings = sightings(progress, earlier)
         self._slips = slips(progress, self._sightings)
@@ -128,11 +141,32 @@ class _Review:
         for seen in self._sightings:
             if deprived.was_played(seen.line) and (kind := self._kind(seen)):
                 groups.setdefault(self._key(kind, seen), (kind, []))[1].append(seen)
+        together: dict[tuple[MisplayKind, int], list[str]] = {}
+        for key, (kind, group) in groups.items():
+            if kind in _AT_MANY_TABLES and group[0].round:
+                together.setdefault((kind, group[0].round), []).append(key)
+        for (kind, round), keys in together.items():
+            if len(keys) >= _MANY_TABLES:
+                yield self._across_the_room(kind, round, [groups.pop(key)[1] for key in keys])
         for key, (kind, group) in groups.items():
             if kind is MisplayKind.MOVEMENT_CHANGED:
                 yield from self._cost_of_changing(key, group)
             else:
                 yield self._misplay(kind, key, group)
+
+    def _across_the_room(
+        self, kind: MisplayKind, round: int, tables: Sequence[Sequence[Sighting]]
+    ) -> Misplay:
+        """A missed skip, or boards that were moved twice, is one mishap."""
+        lines = [seen.line for table in tables for seen in table]
+        boards = tuple(sorted({line.board for line in lines}))
+        affected, remedy = ((), None) if kind in HARMLESS else self._ruling(boards, self._slips)
+        message = f"Round {round}: {len(tables)} tables {_AT_MANY_TABLES[kind]}"
+        if affected:
+            message += f" That costs {name_pairs(affected)} some of {name_boards(boards)}."
+        pairs = tuple(dict.fromkeys(pair for table in tables for pair in table[0].pairs))
+        key, ids = f"{kind}:{self._section}:round {round}", tuple(line.id for line in lines)
+        return Misplay(kind, key, message, boards, pairs, affected, ids, round, remedy=remedy)
 
     def _cost_of_changing(self, key: str, group: Sequence[Sighting]) -> Iterator[Misplay]:
         affected, remedy = self._ruling(sorted({seen.line.board for seen in group}), self._slips)
@@ -165,7 +199,7 @@ class _Review:
 
     def _key(self, kind: MisplayKind, seen: Sighting) -> str:
         if kind is MisplayKind.MOVEMENT_CHANGED:
-            return f"{kind}:{self._movement.pairs[0].section or 'A'}"
+            return f"{kind}:{self._section}"
         # Later results can change which of these two a paper line seems to be.
         name = "out_of_place" if kind in (MisplayKind.WRONG_BOARDS, MisplayKind.WRONG_OPPONENTS) else kind
         visits = self._movement.of_board(seen.line.board)
@@ -189,7 +223,7 @@ class _Review:
             round=first.round if known else None,
             table=table if known else None,
         )
-        if kind in (MisplayKind.WRONG_WAY, MisplayKind.MISSED_ARROW_SWITCH):
+        if kind in HARMLESS:
             return found
         if first.line in self._slips:
             return replace(

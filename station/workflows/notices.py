@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from station.bridge import Deal, Remedy, TravellerLine, describe
 from station.movement import Movement, name_boards
-from station.registry.misplay import Misplay, MisplayKind, misplays, stray_tray
+from station.registry.misplay import HARMLESS, Misplay, MisplayKind, misplays, stray_tray
 from station.registry.progress import seating_for
 from station.registry.trays import Box, Tray, undeclared_twins
 from station.store import evening_facts as facts
@@ -37,7 +37,6 @@ _TITLES = {
     "copies_differ": "The copies differ",
     "boards_lacking": "Boards missing from the box",
 }
-_HARMLESS = (MisplayKind.WRONG_WAY, MisplayKind.MISSED_ARROW_SWITCH)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,7 +152,7 @@ def _from_misplay(misplay: Misplay) -> Notice:
         # A change of movement says nothing about the play, so a playing director may know all of it.
         boards=() if misplay.kind is MisplayKind.MOVEMENT_CHANGED else misplay.boards,
         message=misplay.message,
-        sure=misplay.kind not in _HARMLESS,
+        sure=misplay.kind not in HARMLESS,
         remedies=tuple(remedy for remedy in (misplay.remedy, misplay.alternative) if remedy),
         line_ids=misplay.lines,
     )

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from station.bridge import Side
+from station.bridge import Played, Side
 from station.errors import InputError
 from station.formats.results import RESULT_FORMATS, read_results, write_results
 from station.movement import Plan, build
@@ -106,6 +106,22 @@ def test_two_tables_that_exchange_sets_cost_nobody_two_awards(club):
     hall.play()
     assert Counter(len(hall.marks(pair, b)) for pair in range(1, 13) for b in range(3, 7)) == {1: 48}
     assert {each.top for each in hall.now.scores.lines} == {10}
+
+
+def test_a_skip_that_the_whole_room_misses_is_one_finding(club):
+    skip = build(Plan("skip", 6, 2))
+    hall = Hall(club, skip)
+    hall.play(1, 2, 3)
+    before = dict(hall.now.lines)
+    for at in skip.in_round(4):
+        from_below = skip.seating(3, (at.table - 2) % 6 + 1).ew
+        for board in at.boards:
+            hall.type(board, at.ns.number, from_below.number)
+    [notice] = hall.open()
+    assert notice.message.startswith("Round 4: 6 tables had a pair that had played the boards.")
+    hall.accept(notice)
+    assert {n: line for n, line in hall.now.lines.items() if isinstance(line.outcome, Played)} == before
+    assert hall.open() == []
 
 
 def misnumbered(club):
