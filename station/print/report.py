@@ -184,11 +184,7 @@ class Report:
 
     @cached_property
     def _played(self) -> dict[Pair, list[tuple[ScoredLine, Side]]]:
-        played: defaultdict[Pair, list[tuple[ScoredLine, Side]]] = defaultdict(list)
-        for scored in sorted(self.scores.lines, key=lambda scored: scored.line.board):
-            for side in Side:
-                played[scored.line.pair(side)].append((scored, side))
-        return played
+        return defaultdict(list, self.scores.scorecards())
 
 
 def _group(section: str, group: int, lines: list[ScoredLine], fouled: bool) -> Group:
@@ -196,7 +192,8 @@ def _group(section: str, group: int, lines: list[ScoredLine], fouled: bool) -> G
     [(usual_rules, _)] = Counter(map(_rules, lines)).most_common(1)
     caption = phrases(
         section and f"Section {section}",
-        fouled and (f"Fouled board: group {group + 1}, another deal" if group else "Fouled board: group 1"),
+        fouled
+        and (f"Fouled board: group {group}, other cards" if group else "Fouled board: the recorded deal"),
         datum is not None and f"Datum {datum:+} for N-S",
         usual_rules and f"Rule: {usual_rules}",
     )

@@ -79,6 +79,15 @@ class Scores:
     unranked: tuple[Pair, ...]
     """The pairs that have no result or award yet, and so no place."""
 
+    def scorecards(self) -> dict[Pair, list[tuple[ScoredLine, Side]]]:
+        """Each pair's lines by board, with the side that it sat. The void half of an award is left out."""
+        cards: dict[Pair, list[tuple[ScoredLine, Side]]] = {}
+        for scored in sorted(self.lines, key=lambda scored: scored.line.board):
+            for side in Side:
+                if scored.rule(side) is not Rule.SCORED_ELSEWHERE:
+                    cards.setdefault(scored.line.pair(side), []).append((scored, side))
+        return cards
+
     def fields(self) -> dict[Side | None, list[Standing]]:
         """The ranking as the lists that are read out: one for each winner."""
         fields: dict[Side | None, list[Standing]] = {}

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from station.bridge import Board, Markings, Method, Played
+from station.bridge import Board, Markings, Method, Played, TravellerLine
 from station.errors import ConflictError, InputError
 from station.limits import MAX_BOX_BOARDS
 from station.movement import Movement
@@ -16,7 +16,7 @@ from station.store import evening_facts as facts
 from station.store.club_facts import TrayFilled, tray_stream
 from station.store.evening_facts import Phase
 from station.store.fact import Fact
-from station.store.journal import Write
+from station.store.journal import By, Write
 from station.workflows.changes import evening_action
 from station.workflows.club import Club, action, tidy
 from station.workflows.evening import Evening
@@ -90,6 +90,27 @@ def choose_movement(club: Club, evening: Evening, section: str, movement: Moveme
     section_now = evening.section(section)
     if evening.movements.get(section_now) != movement.in_section(section_now):
         yield from movement_facts(evening, section, movement)
+
+
+def drop_rounds(
+    club: Club, by: By, evening_id: int, section: str, last_round: int, *, keep_results: bool = False
+) -> None:
+    """End after an earlier round. What tables have played since is cancelled, unless it is to be kept."""
+    shorter = club.evening(evening_id).movement(section).shortened(last_round)
+    if not keep_results:
+        # An action of its own, since it can be undone and a change of movement cannot.
+        _cancel_after(club, replace(by, key=f"{by.key} results"), evening_id, section, last_round)
+    choose_movement(club, by, evening_id, section, shorter)
+
+
+@evening_action
+def _cancel_after(club: Club, evening: Evening, section: str, round: int) -> Iterator[Fact]:
+    yield from (facts.LineCancelled(line=line.id) for line in lines_after(evening, section, round))
+
+
+def lines_after(evening: Evening, section: str, round: int) -> list[TravellerLine]:
+    section = evening.section(section)
+    return [line for line in evening.lines.values() if line.section == section and (line.round or 0) > round]
 
 
 def movement_facts(evening: Evening, section: str, movement: Movement) -> Iterator[Fact]:

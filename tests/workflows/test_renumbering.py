@@ -174,6 +174,18 @@ def test_the_event_scores_without_a_dropped_round(club):
     assert (hall.now.awaited, hall.open(), standings(hall.now.scores)) == (0, [], ranking)
 
 
+@pytest.mark.parametrize("keep_results", [False, True])
+def test_a_round_that_some_tables_had_begun_is_dropped_with_or_without_their_results(club, keep_results):
+    hall = Hall(club, MITCHELL)
+    hall.play(1, 2, 3, 4)
+    without = standings(hall.now.scores)
+    hall.play(5, but=(1, 2, 3))
+    with_them = standings(hall.now.scores)
+    hall.do(setup.drop_rounds, "", 4, keep_results=keep_results)
+    assert with_them != without
+    assert (hall.now.awaited, standings(hall.now.scores)) == (0, with_them if keep_results else without)
+
+
 def test_a_second_section_is_scored_across_the_field(club):
     hall = after_round_one(club, MITCHELL)
     lines = by_name(hall)

@@ -133,8 +133,9 @@ def play_fewer_rounds(
     evening: TheEvening,
     rounds: Annotated[int, Form()],
     section: Annotated[str, Form()] = "",
+    keep_results: Annotated[bool, Form()] = False,
 ) -> Response:
-    setup.choose_movement(club, by, evening.id, section, evening.movement(section).shortened(rounds))
+    setup.drop_rounds(club, by, evening.id, section, rounds, keep_results=keep_results)
     return done(f"The evening ends after round {rounds}.")
 
 
@@ -153,6 +154,6 @@ def pair_leaves(
 def pair_arrives(
     club: TheClub, by: TheDirector, evening: TheEvening, section: Annotated[str, Form()] = ""
 ) -> Response:
-    movement, newcomer = choosing.with_empty_seat_filled(evening.movement(section))
+    movement, newcomer = choosing.with_empty_seat_filled(evening.movement(section), evening.players)
     setup.choose_movement(club, by, evening.id, section, movement)
     return done(f"The newcomers are pair {newcomer.label}. Give the boards that they missed an award, or np.")

@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Request, Response
 
-from station.bridge import Side
 from station.web.console import TheClub, TheConsole, TheEvening, TheSight
 from station.web.replies import evening_page, page
 from station.web.stream import changes
@@ -21,9 +20,6 @@ def ranking_page(request: Request, console: TheConsole, evening: TheEvening) -> 
 def scorecard_page(request: Request, sight: TheSight, pair_id: int) -> Response:
     evening = sight.evening
     pair = evening.pair(pair_id)
-    played = [
-        (scored, side) for scored in evening.scores.lines for side in Side if scored.line.pair(side) == pair
-    ]
     return evening_page(
         request,
         "scorecard.html",
@@ -31,7 +27,7 @@ def scorecard_page(request: Request, sight: TheSight, pair_id: int) -> Response:
         sight=sight,
         pair=pair,
         standing=next((standing for standing in evening.scores.ranking if standing.pair == pair), None),
-        played=sorted(played, key=lambda item: item[0].line.board),
+        played=evening.scores.scorecards().get(pair, []),
     )
 
 

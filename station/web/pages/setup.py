@@ -45,6 +45,7 @@ def setup_page(request: Request, club: TheClub, evening: TheEvening) -> Response
         options=evening.options.as_dict(),
         presets=PRESET_LABELS,
         has_one_empty_seat=has_one_empty_seat,
+        lines_after=setup.lines_after,
         next_section=next(
             letter for letter in "BCDEFGHIJKLMNOPQRSTUVWXYZA" if letter not in evening.sections
         ),
