@@ -52,10 +52,10 @@ def twins(tmp_path):
 
 
 def plain(hall, seen):
-    """Without what differs between any two stations: addresses, keyed names, the time, the solver's progress."""
+    """Without what differs between any two stations: addresses, keyed names, times, the solver's progress."""
     text = seen.text.replace(hall.url, "").replace(str(hall.console.config.parent), "")
-    text = re.sub(r"\d-A-\d-[0-9a-f]{20}|\b[0-9a-f]{16}\b|\d\d:\d\d(:\d\d)?|.*data-poll.*\n", "", text)
-    return replace(seen, text=text)
+    text = re.sub(r"\d-A-\d-[0-9a-f]{20}|\b[0-9a-f]{16}\b|\d\d:\d\d(:\d\d)?", "", text)
+    return replace(seen, text="\n".join(line for line in text.splitlines() if "data-poll" not in line))
 
 
 def differing(twins, who, wanted=lambda call: True, accepting=("*/*",)):
