@@ -37,8 +37,8 @@ from station.workflows import boards
 from station.workflows.club import Club
 from station.workflows.desk.runs import load_run
 
-_KILLS, _KILLS_AN_EVENING = 200, 20
-_PHONES = 6
+_KILLS, _KILLS_AN_EVENING = 200, 10
+_PHONES, _SCANNERS = 4, 2
 _BOARDS = range(1, 25)
 _CHECKED_BOX, _RECORDED_BOX, _DEALT_BOX = 1, 2, 3
 _CARD_SECONDS = 0.003
@@ -114,25 +114,26 @@ def crash_an_evening(folder: Path, kills: int, seed: int, tally: Tally) -> None:
 def _kill_during_entry(station: Served, phones: "_Phones", scanner: "_Scanner", luck: random.Random) -> None:
     killed = threading.Event()
 
+    def enough() -> bool:
+        return len(phones.acknowledged) >= results and len(scanner.acknowledged) >= scans
+
     def keep_at(send: Callable[[Caller], None]) -> None:
         with Caller(station.url) as caller:
             try:
                 while True:
                     send(caller)
+                    time.sleep(random.uniform(0, 0.02))  # Or the phones would crowd out the rest.
             except (OSError, HTTPException):
                 if not killed.is_set():
                     raise
 
     results, scans = len(phones.acknowledged) + luck.randint(1, 30), len(scanner.acknowledged) + 1
-    with ThreadPoolExecutor(_PHONES + 1) as threads:
-        callers = [threads.submit(keep_at, send) for send in (scanner.send, *[phones.send] * _PHONES)]
+    with ThreadPoolExecutor(_PHONES + _SCANNERS) as threads:
+        callers = [
+            threads.submit(keep_at, send) for send in [scanner.send] * _SCANNERS + [phones.send] * _PHONES
+        ]
         try:
-            _until(
-                lambda: (
-                    any(caller.done() for caller in callers)
-                    or (len(phones.acknowledged) >= results and len(scanner.acknowledged) >= scans)
-                )
-            )
+            _until(lambda: enough() or any(caller.done() for caller in callers))
             time.sleep(luck.uniform(0, 0.1))
         finally:
             killed.set()

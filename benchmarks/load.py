@@ -4,7 +4,8 @@ Four sections of fifteen tables play a whole evening. For each board, all sixty 
 the same instant, which is far worse than any real room. Every phone holds its event stream open, and the
 room, the ranking and the projector are fetched again as the real pages do. One more reader fetches the
 ranking as soon as it hears of a change: an entry's delay runs from its sending until that reader holds a
-ranking which counts it.
+ranking which counts it. The last board, when there is most to score, comes in at four results a second, and
+is reported apart.
 """
 
 import json
@@ -17,7 +18,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks import hall
@@ -46,6 +47,7 @@ _PAGES = {
 }
 _PAGE_PAUSE_SECONDS = 0.7  # As in static/live.js.
 _SECONDS_BETWEEN_BOARDS = 0.5
+_SECONDS_BETWEEN_LAST_RESULTS = 0.25
 _PATIENCE_SECONDS = 120
 _FILMED_BOARDS = 6
 _CHECK_BY_CAMERA = "/boxes/2/check", {"means": "camera", "board": 1}
@@ -53,11 +55,17 @@ _SETS_TO_SOLVE = 8
 
 
 @dataclass(frozen=True)
+class _Delays:
+    """Seconds from the sending of each result."""
+
+    acknowledged: list[float] = field(default_factory=list)
+    ranked: list[float] = field(default_factory=list)
+    ranked_in_turn: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class _Night:
-    acknowledged: list[float]
-    """Seconds from sending each result until the phone had its answer."""
-    ranked: list[float]
-    """And until the ranking counted it."""
+    delays: _Delays
     errors: list[str]
     audit: hall.Audit
     boards_read: int
@@ -72,9 +80,10 @@ def run(rounds: int = _ROUNDS) -> Iterator[Figure]:
         quiet = _night(shutil.copytree(ready, Path(scratch, "quiet")), tables)
         busy = _night(shutil.copytree(ready, Path(scratch, "busy")), tables, unsolved)
     for name, night in (("camera and solver off", quiet), ("camera and solver on", busy)):
-        yield Figure(f"{name}: entry to acknowledgement", _spread(night.acknowledged))
-        yield Figure(f"{name}: entry to updated ranking", _spread(night.ranked))
-    ratio = _percentile(busy.ranked, 95) / _percentile(quiet.ranked, 95)
+        yield Figure(f"{name}: entry to acknowledgement", _spread(night.delays.acknowledged))
+        yield Figure(f"{name}: entry to updated ranking", _spread(night.delays.ranked))
+        yield Figure(f"{name}: the same, at four results a second", _spread(night.delays.ranked_in_turn))
+    ratio = _percentile(busy.delays.ranked, 95) / _percentile(quiet.delays.ranked, 95)
     yield Figure("95th percentile, on against off", f"{ratio:.2f} times", "at most 3 times", ratio <= 3)
     at_work = busy.boards_read > 0 and 0 < busy.deals_solved < 128 * _SETS_TO_SOLVE
     meanwhile = f"{busy.boards_read} boards read, {busy.deals_solved} deals solved"
@@ -126,7 +135,7 @@ def _night(folder: Path, tables: list[list[Result]], to_solve: list[int] | None 
             room.open_pages([table[0].link for table in tables])
             if to_solve:
                 room.start_camera_and_solver(to_solve)
-            acknowledged, ranked = room.play(tables)
+            room.play(tables)
         finally:
             room.leave()
         errors = [*room.errors(), *station.complaints().splitlines()]
@@ -134,7 +143,7 @@ def _night(folder: Path, tables: list[list[Result]], to_solve: list[int] | None 
         audit = hall.audit(club.evening(1), (result for table in tables for result in table))
         records = (record for stream in club.journal.streams_since(0) for record in club.journal.read(stream))
         read = sum(isinstance(record.fact, TrayChecked) for record in records)
-    return _Night(acknowledged, ranked, errors, audit, read, _deals_solved(folder) - solved_before)
+    return _Night(room.delays, errors, audit, read, _deals_solved(folder) - solved_before)
 
 
 def _deals_solved(folder: Path) -> int:
@@ -147,6 +156,7 @@ class _Room:
 
     def __init__(self, url: str, threads: ThreadPoolExecutor) -> None:
         self._url, self._threads = url, threads
+        self.delays = _Delays()
         self._devices: list[Future[None]] = []
         self._leaving = threading.Event()
         self._wanted: list[threading.Event] = []
@@ -168,11 +178,10 @@ class _Room:
             director.submit(*_CHECK_BY_CAMERA)
         self._devices.append(self._threads.submit(self._film))
 
-    def play(self, tables: list[list[Result]]) -> tuple[list[float], list[float]]:
+    def play(self, tables: list[list[Result]]) -> None:
         together = threading.Barrier(len(tables), lambda: time.sleep(_SECONDS_BETWEEN_BOARDS))
-        playing = [self._threads.submit(self._enter, results, together) for results in tables]
-        delays = [delay for table in playing for delay in table.result()]
-        return [acknowledged for acknowledged, _ in delays], [ranked for _, ranked in delays]
+        for table in [self._threads.submit(self._enter, *turn, together) for turn in enumerate(tables)]:
+            table.result()
 
     def leave(self) -> None:
         self._leaving.set()
@@ -182,16 +191,19 @@ class _Room:
     def errors(self) -> list[str]:
         return [repr(device.exception()) for device in self._devices if device.done() and device.exception()]
 
-    def _enter(self, results: list[Result], together: threading.Barrier) -> list[tuple[float, float]]:
-        delays = []
+    def _enter(self, turn: int, results: list[Result], together: threading.Barrier) -> None:
         with Caller(self._url) as phone:
             for count, result in enumerate(results, 1):
                 together.wait(2 * _PATIENCE_SECONDS)
+                if last := count == len(results):
+                    time.sleep(turn * _SECONDS_BETWEEN_LAST_RESULTS)
                 sent = time.perf_counter()
                 result.send(phone)
-                acknowledged = time.perf_counter()
-                delays.append((acknowledged - sent, self._when_counted(result, count) - sent))
-        return delays
+                if last:
+                    self.delays.ranked_in_turn.append(self._when_counted(result, count) - sent)
+                else:
+                    self.delays.acknowledged.append(time.perf_counter() - sent)
+                    self.delays.ranked.append(self._when_counted(result, count) - sent)
 
     def _when_counted(self, result: Result, count: int) -> float:
         mark = (result.ns.section, result.ns.number, count)

@@ -1,0 +1,220 @@
+"""Write the database that every later version must open whole, and beside it what it opens to.
+
+    python scripts/make_fixture.py [NAME]
+
+It goes to tests/store/fixtures/NAME.sqlite3, where NAME is by default the stored format, such as format-1.
+Never replace a fixture that has been released: give a new name when a release adds a kind of fact.
+"""
+
+import datetime
+import json
+import random
+import sys
+import tempfile
+import time
+from dataclasses import fields, replace
+from enum import Enum
+from fractions import Fraction
+from pathlib import Path
+
+from station.bridge import Board, Markings, Method, Player, Scan, Seat, Side, Vulnerability, describe
+from station.movement import MovementKind, Plan, build
+from station.registry.trays import Origin, Tray
+from station.scoring import ScoringOptions
+from station.store import backups, schema
+from station.store.club_facts import RunPlanned, tray_stream
+from station.store.evening_facts import Described, Phase
+from station.store.journal import By
+from station.store.kinds import KINDS
+from station.workflows import (
+    boards,
+    entry,
+    history,
+    importing,
+    pairs,
+    publishing,
+    rulings,
+    secrecy,
+    setup,
+    timer,
+)
+from station.workflows.analysis import Analyst
+from station.workflows.club import Club
+from station.workflows.desk import runs
+from station.workflows.evening import Evening
+
+FIXTURES = Path(__file__).resolve().parents[1] / "tests" / "store" / "fixtures"
+
+_RESULTS = ("4SN+1 DK", "3NTXW-2", "1CXXS=", "2HE-1", "110", "-140", "p", "np", "60/40", "70% 140, 30% -110")
+_FILE = b"Section,Board,NS,EW,Score\nA,1,1,1,420\nA,1,2,2,-50\nB,1,1,1,450\nB,1,2,2,170\nB,2,1,2,-110\n"
+_BOARDS = range(1, 9)
+
+
+def main(name: str = f"format-{len(schema.MIGRATIONS)}") -> None:
+    with tempfile.TemporaryDirectory() as scratch, Club.open(Path(scratch)) as club:
+        _run_a_club(club)
+        held = {
+            record.fact.kind
+            for stream in club.journal.streams_since(0)
+            for record in club.journal.read(stream)
+        }
+        if absent := sorted(KINDS.keys() - held):
+            sys.exit(
+                f"The fixture would hold no {', '.join(absent)}. Add a step to this script that makes one."
+            )
+        FIXTURES.mkdir(exist_ok=True)
+        (FIXTURES / f"{name}.sqlite3").unlink(missing_ok=True)
+        print("Wrote", backups.back_up(club.journal.folder, FIXTURES / f"{name}.sqlite3"))
+        text = json.dumps({"opens to": opened(club), "choices": choices()}, indent=1, ensure_ascii=False)
+        (FIXTURES / f"{name}.json").write_text(f"{text}\n", encoding="utf-8")
+
+
+def choices() -> dict[str, list[str]]:
+    """Every word that a stored choice may be, since the fixture cannot use them all."""
+    options = {field.name: getattr(ScoringOptions(), field.name) for field in fields(ScoringOptions)}
+    kinds = {name: type(value) for name, value in options.items() if isinstance(value, Enum)}
+    kinds |= {"origin": Origin, "phase": Phase, "seat": Seat, "side": Side, "vulnerability": Vulnerability}
+    return {name: [member.value for member in kind] for name, kind in kinds.items()}
+
+
+def opened(club: Club) -> dict[str, object]:
+    """What a director would find, as JSON. It leaves out our own sentences, which may be improved."""
+    return {
+        "facts": club.journal.head(),
+        "members": [_words(player.name, player.member_number) for player in club.members()],
+        "sets": {deal_set.name: list(map(_board, deal_set.boards)) for deal_set in club.deal_sets()},
+        "boxes": {
+            _words(box.name, box.copy_of): list(map(_tray, box.trays.values())) for box in club.boxes()
+        },
+        "runs": [_run(runs.load_run(club, run_id)) for run_id in range(1, club.next_id(RunPlanned))],
+        "evenings": [_evening(club, club.evening(heading.id)) for heading in club.evenings()],
+    }
+
+
+def _evening(club: Club, evening: Evening) -> dict[str, object]:
+    makeable = Analyst(club).makeable(evening.boards.values())
+    return {
+        "heading": _words(
+            evening.title, evening.date, evening.phase, evening.options.method, evening.awaited
+        ),
+        "director": evening.director and evening.director.label,
+        "boards": list(map(_board, evening.boards.values())),
+        "makeable": [_words(number, table.text()) for number, table in makeable.items()],
+        "lines": [
+            _words(x.board, x.ns.label, x.ew.label, x.round, x.table, x.copy, x.group, describe(x.outcome))
+            for x in evening.lines.values()
+        ],
+        "ranking": [
+            _words(x.place, x.pair.label, x.total, x.percentage, x.fines, evening.results.names(x.pair))
+            for x in evening.scores.ranking
+        ],
+        "history": [_words(x.action, x.at, x.who, x.reason, x.undone) for x in history.history(evening)],
+    }
+
+
+def _board(board: Board) -> str:
+    return _words(board.number, board.markings.dealer, board.markings.vulnerability, board.deal.pbn())
+
+
+def _tray(tray: Tray) -> str:
+    marked = (tray.number, tray.markings.dealer, tray.markings.vulnerability)
+    checked = tray.last_check and tray.last_check.at
+    return _words(*marked, tray.deal and tray.deal.pbn(), tray.origin, tray.card_confirmed, checked)
+
+
+def _run(run: runs.Run) -> str:
+    return _words(run.deal_set.name, run.size, *((s.box, s.board, s in run.begun) for s in run.waiting))
+
+
+def _words(*values: object) -> str:
+    return " | ".join(map(str, values))
+
+
+def _run_a_club(club: Club) -> None:
+    luck = random.Random(1)
+    pairs.add_members(club, By(), [Player("Player 1", "000123"), Player("Player 99")])
+    pairs.remove_member(club, By(), Player("Player 99"))
+    red = boards.add_box(club, By(), "Red", _BOARDS)[0].subject
+    boards.add_box(club, By(), "Rosé ♥", _BOARDS, copy_of=red)
+    for week in (1, 2, 3):
+        boards.make_set(club, By(), f"Week {week}", boards.random_boards(_BOARDS, luck), f"week-{week}.pbn")
+    boards.declare_dealt(club, By(), red, 1)
+    boards.declare_dealt(club, By(), red, 2)
+    _share_and_relay(club, red)
+    importing.import_evening(club, By("file"), importing.ResultsFile.read(_FILE, "sections.csv"))
+    _hand_dealt_howell(club, luck)
+    _deal(club)
+
+
+def _share_and_relay(club: Club, box: int) -> None:
+    described = Described(title="Pairs", date=datetime.date(2020, 1, 7), club="Club", club_number="0042")
+    movement = build(Plan(MovementKind.RELAY, 4, 2, ew_from_one=True))
+    evening = setup.start_evening(club, By(), described, ScoringOptions(), movement, [box])[0].subject
+    pairs.name_pairs(
+        club, By(), evening, {n: [f"Player {2 * n - 1}", f"Player {2 * n}"] for n in range(1, 9)}
+    )
+    pairs.seat_director(club, By(), evening, 2)
+    boards.mark_tray(club, By(), box, 8, Markings(Seat.NORTH, Markings.for_board(4).vulnerability))
+    timer.start_round(club, By(), evening, 1)
+    timer.adjust(club, By(), evening, running=False, extra_seconds=60)
+    dealt = club.evening(evening).boards
+    boards.check_tray(club, By(), box, 1, dealt[1].deal.scan(), occasion=boards.Occasion(0, table=1))
+    entry.enter_at_table(club, By("table 1"), evening, entry.TableResult("", 1, 1, 1, "4SN="))
+    entry.enter_at_table(club, By("table 1"), evening, entry.TableResult("", 1, 1, 1, "4SN-1"))
+    dispute = next(n for n in rulings.open_notices(club, club.evening(evening)) if n.kind == "disputed")
+    rulings.accept(club, By(), evening, rulings.reference(dispute, dispute.remedies[0]))
+    due = [(n, at.ns.number, at.ew.number) for at in movement.seatings if at.ns and at.ew for n in at.boards]
+    for line, (board, ns, ew) in enumerate(due[1:]):
+        entry.enter_line(club, By(), evening, entry.Typed(board, ns, ew, _RESULTS[line % len(_RESULTS)]))
+    entry.correct_line(club, By(), evening, 2, entry.Typed(*due[1], "4SN+2"), group=1)
+    entry.swap_pairs(club, By(), evening, 3)
+    entry.cancel_line(club, By(), evening, 4)
+    history.undo(club, By(), evening, entry.cancel_line(club, By(), evening, 5)[0].action)
+    secrecy.reveal(club, By(), evening, 1, cards=True)
+    boards.note_reveal(club, By(), tray_stream(box, 1), "the cards")
+    setup.set_phase(club, By(), evening, Phase.PROVISIONAL)
+    publishing.note_published(club, By(), evening, "ranking", club.evening(evening).seq)
+    setup.set_phase(club, By(), evening, Phase.FINAL)
+    entry.fine(club, By(reason="On appeal"), evening, 1, Fraction(25, 2), "Slow play")
+    with Analyst(club) as analyst:
+        analyst.makeable([dealt[1]])
+        while analyst.busy:
+            time.sleep(0.1)
+
+
+def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
+    """Left in play, with a half table."""
+    box = boards.add_box(club, By(), "Blue", _BOARDS)[0].subject
+    described = Described(title="Butler", date=datetime.date(2020, 1, 14))
+    options, movement = (
+        ScoringOptions(method=Method.BUTLER),
+        build(Plan(MovementKind.HOWELL, 4, 1, missing="8")),
+    )
+    evening = setup.start_evening(club, By(), described, options, movement, [box], predealt=False)[0].subject
+    setup.set_options(club, By(), evening, replace(options, butler_drop=0))
+    timer.start_round(club, By(), evening, 1)
+    timer.start_break(club, By(), evening, 10)
+    first, second = (board.deal.scan() for board in boards.random_boards([1, 2], luck))
+    boards.record_tray(club, By(), box, 1, first, Origin.TYPED)
+    boards.record_tray(club, By(), box, 2, Scan((second.pockets[0][1:], *second.pockets[1:])), confirmed=True)
+    for at in [at for at in movement.seatings if at.is_played][:12]:
+        sent = entry.TableResult("", at.table, at.round, at.boards[0], luck.choice(_RESULTS[:4]))
+        entry.enter_at_table(club, By(f"table {at.table}"), evening, sent)
+
+
+def _deal(club: Club) -> None:
+    """One run is given up. The next has a board dealt, one failed and one interrupted."""
+    runs.abandon_run(club, By(), runs.plan_run(club, By(), runs.Order(3, ["Red"]))[-1].subject)
+    run = runs.load_run(
+        club, runs.plan_run(club, By(), runs.Order(3, ["Red", "Rosé ♥"], [1, 2, 3]))[-1].subject
+    )
+    dealt, failed, interrupted, *_ = run.waiting
+    runs.begin_board(club, run, dealt, Origin.MACHINE)
+    runs.finish_board(club, run, dealt, Origin.MACHINE)
+    runs.begin_board(club, run, failed, Origin.MACHINE)
+    runs.fail_board(club, run, failed, "A card has jammed.")
+    runs.begin_board(club, run, interrupted, Origin.MACHINE)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:2])
