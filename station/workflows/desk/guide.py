@@ -7,6 +7,7 @@ unread only when every card left goes to one seat.
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 
 from station.bridge import DECK, SEATS, Card, Deal, Scan, Seat
@@ -26,11 +27,12 @@ class Guide:
     def done(self) -> bool:
         return len(self.placed) == 52
 
-    @property
+    @cached_property
     def left(self) -> tuple[Card, ...]:
-        return tuple(card for card in DECK if card not in self.placed)
+        placed = set(self.placed)
+        return tuple(card for card in DECK if card not in placed)
 
-    @property
+    @cached_property
     def scan(self) -> Scan:
         return Scan.of({seat: [c for c in self.placed if self.deal.holder_of(c) is seat] for seat in SEATS})
 

@@ -81,7 +81,9 @@ class GuidedDealing(DealingJob):
     def _card(self, card: Card) -> None:
         if not self._guide.placed and self._previous and card == self._previous_card:
             slot, guide = self._previous
-            advice = ("If it is from the next pack, show another card first.",)
+            # One pack in 52 does begin with the card that ended the last, and only the person can tell.
+            self._guide = replace(self._guide, aside=1)
+            advice = ("If it is from the next pack, set it aside and show it again later.",)
             message = f"That was the last card of board {slot.board}."
             self._say(News(message, Mood.WARN, advice, guide.deal.holder_of(card)))
             return

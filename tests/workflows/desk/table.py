@@ -1,0 +1,82 @@
+"""What the desk's tests share: deals, packs, pictures, and a job with somebody at it."""
+
+import random
+import re
+import time
+from functools import cache
+
+from drivers.simulated.scenes import board_picture
+from drivers.source import interpret
+from station.bridge import DECK, SEATS
+from station.decks import load_deck
+from station.store.club_facts import CardsRevealed, tray_stream
+from station.store.journal import By
+from station.workflows import boards
+from tests.workflows.hall import deals
+
+TABLE = load_deck()
+A_CARD = re.compile(r"[♠♥♦♣]|\b[SHDC](?:[AKQJT2-9]|10)\b")
+
+
+def deal(board):
+    return deals()[board].deal
+
+
+def pack(seed=0):
+    """The names of a shuffled pack."""
+    return [card.name for card in random.Random(seed).sample(DECK, 52)]
+
+
+def make_set(club, count=3, name="Friday"):
+    return boards.make_set(club, By(), name, list(deals().values())[:count])[0].subject
+
+
+def held(club, box="Red"):
+    return {number: tray.deal for number, tray in club.box_named(box).trays.items()}
+
+
+def reveals(club, board, box=1):
+    records = club.journal.read(tray_stream(box, board))
+    return [record.fact.what for record in records if isinstance(record.fact, CardsRevealed)]
+
+
+def hands_of(dealt):
+    return dealt.pbn()[2:].split()
+
+
+def cards_of(dealt):
+    return [card.name for seat in SEATS for card in dealt.hand(seat)]
+
+
+@cache
+def picture(dealt, seats="NESW", label=None, kind="webcam"):
+    names = dealt.scan().names()
+    return board_picture({seat: names[seat] for seat in seats}, TABLE, kind, 1, label)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def begun(job):
+    job.begin()
+    return job
+
+
+def tell(job, *texts):
+    """Type or scan each text, and give the last news."""
+    for text in texts:
+        job.see(interpret(text))
+    return job.view().news
+
+
+def words(job):
+    return [choice.word for choice in job.view().scene.choices]
+
+
+def on_screen(view):
+    labels = (choice.label for choice in view.scene.choices)
+    return " ".join((view.scene.title, view.scene.prompt, view.news.message, *view.news.details, *labels))
