@@ -101,10 +101,9 @@ def score(
 
 def _read(file: Path) -> tuple[Results, ScoringOptions]:
     from station.formats.files import read_file
-    from station.formats.results import read_options, read_results
+    from station.formats.results import read_with_options
 
-    data = read_file(file)
-    return read_results(data, str(file)), read_options(data, str(file)) or ScoringOptions()
+    return read_with_options(read_file(file), str(file))
 
 
 def _report(results: Results, scores: Scores, lines: list[ScoredLine], explain: bool) -> dict[str, object]:

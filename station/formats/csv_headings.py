@@ -1,34 +1,54 @@
-"""What people call the columns of a traveller."""
+"""What people call the columns of a traveller.
+
+Most headings say what their column is. A paper traveller, though, heads its pairs, its scores and its
+points alike with N-S and E-W, and Points or Result may be a score or not. The cells then decide.
+"""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, zip_longest
 
 from station.errors import InputError
-from station.formats.values import quoted, squeezed
+from station.formats.sheet import Sheet
+from station.formats.values import as_integer, quoted, squeezed
+
+SCORE_ROLES = ("score", "ns_score", "ew_score", "minus")
 
 _BOTH_SIDES = {
-    "{side}": "{SIDE} {SIDE}PAIR PAIR{SIDE} PAIRID{SIDE} {SIDE}PAIRID {SIDE}ID",
+    "{side}": "{SIDE}PAIR PAIR{SIDE} PAIRS{SIDE} PAIRID{SIDE} {SIDE}PAIRID {SIDE}ID {SIDE}NO {SIDE}NUMBER",
+    "{side}?": "{SIDE}",
     "{side}_score": "{SIDE}SCORE SCORE{SIDE} SCOREFOR{SIDE} {SIDE}PLUS PLUS{SIDE} {SIDE}RESULT RESULT{SIDE}",
+    "{side}_score?": "{SIDE}POINTS POINTS{SIDE} {SIDE}PTS PTS{SIDE}",
     "{side}_award": "{SIDE}AWARD AWARD{SIDE}",
     "{side}_names": "{SIDE}NAMES NAMES{SIDE} {SIDE}PLAYERS PLAYERS{SIDE} {SIDE}NAME",
 }
 _SPELLINGS = {
-    "board": "BOARD BOARDS BD BRD BDNO DEAL HAND",
+    "board": "BOARD BOARDS BD BRD BDNO BOARDID",
+    "board?": "DEAL HAND",
     "section": "SECTION SECT SEC",
     "session": "SESSION",
     "table": "TABLE TBL TAB",
     "round": "ROUND RND RD",
+    "pairs?": "PAIRS NSVEW NSVSEW",
     "contract": "CONTRACT BID CONTR CTR CONT FINALCONTRACT",
-    "doubled": "DOUBLED DOUBLE DBL X",
+    "level": "LEVEL",
+    "strain": "STRAIN SUIT DENOMINATION DENOM TRUMP TRUMPS",
+    "doubled": "DOUBLED DOUBLE DOUBLES DOUBLING DBL DBLD DBLE X XXX DBLRDBL DOUBLEDREDOUBLED RISK",
+    "redoubled": "REDOUBLED RDBL XX",
     "declarer": "DECLARER BY DEC DECL PLAYEDBY DECLAREDBY",
     "tricks": "TRICKS TRICKSWON TRICKSTAKEN TRICKSMADE TOTALTRICKS TRKS TKS TAKEN",
-    "result": "RESULT RES OUTCOME OVERUNDER",
+    "result": "RESULT RES OUTCOME OVERUNDER PLUSMINUS",
     "made": "MADE MAKING",
-    "down": "DOWN",
+    "over": "OVER OVERTRICKS",
+    "down": "DOWN UNDER UNDERTRICKS OFF",
     "lead": "LEAD OPENINGLEAD LEADCARD LD CARDLED",
     "score": "SCORE",
+    "score?": "POINTS PTS",
+    "minus": "MINUS NSMINUS MINUSNS SCOREMINUS",
     "dealer": "DEALER DLR",
     "vulnerable": "VULNERABLE VULNERABILITY VUL VULN",
+    "remark?": "REMARK REMARKS NOTE NOTES COMMENT COMMENTS ADJUSTMENT ADJ AWARD RULING",
     "copy": "COPY",
     "group": "FOULEDGROUP",
     "notes": "STATIONNOTES",
@@ -38,15 +58,12 @@ _SPELLINGS = {
         for side in ("NS", "EW")
     },
 }
+"""A role that ends in ``?`` gives way to a plainer heading, and must suit its cells."""
+
 _ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_SIGNS = {
-    "+": "ns_score",
-    "-": "ew_score",
-    "+/-": "result",
-    "±": "result",
-    "PLUS": "ns_score",
-    "MINUS": "ew_score",
-}
+_ROLES |= dict.fromkeys(("PLUS", "SCOREPLUS"), "ns_score")
+_SECOND_ROW = {"ns?", "ew?", "ns_score", "minus", "made", "down"}
+_SAMPLE = 500
 
 
 def merit(cells: Sequence[str]) -> int:
@@ -55,37 +72,85 @@ def merit(cells: Sequence[str]) -> int:
     return count if count >= 2 else 0
 
 
-def columns_of(headings: Sequence[str]) -> dict[str, int]:
+def with_second_row(sheet: Sheet) -> Sheet:
+    """Join headings that take two rows, such as Score above N-S and E-W."""
+    if sheet.headings is None or not sheet.rows:
+        return sheet
+    top, below = sheet.headings.cells, sheet.rows[0].cells
+    if not merit(below) or not all(_role(cell) in _SECOND_ROW for cell in below if cell):
+        return sheet
+    stacked = list(zip_longest(top, below, fillvalue=""))
+    uppers: list[str] = [upper for upper, _ in stacked]
+    spanning = accumulate(uppers, lambda left, upper: upper or left)
+    joined = tuple(
+        upper if not lower else f"{span} {lower}" if _role(f"{span} {lower}") else lower
+        for span, (upper, lower) in zip(spanning, stacked, strict=True)
+    )
+    rows = [row for row in sheet.rows if row.cells != below]
+    return Sheet(sheet.preamble, replace(sheet.headings, cells=joined), rows)
+
+
+def columns_of(headings: Sequence[str], sheet: Sheet) -> dict[str, int]:
     """Each role's column. Raises `InputError` if one that is needed is missing, or one is ambiguous."""
-    roles = [_role(heading) for heading in headings]
-    scored = not {"score", "ns_score", "ew_score"}.isdisjoint(roles)
     columns: dict[str, int] = {}
-    for column, role in enumerate(roles):
-        if role in ("ns", "ew") and role in columns:
-            # A paper traveller heads its pairs, then its scores, then its points with N-S and E-W.
-            if not scored:
-                columns.setdefault(f"{role}_score", column)
+    doubtful = []
+    for column, role in enumerate(map(_role, headings)):
+        cells = [cell for row in sheet.rows[:_SAMPLE] if (cell := row.cell(column))]
+        if role.endswith("?") or (role == "result" and _are_scores(cells)):
+            doubtful.append((_by_content(role.removesuffix("?"), cells), column))
         elif role in columns:
             both = " and ".join(quoted(headings[one]) for one in (columns[role], column))
             raise InputError(f"the columns {both} mean the same: remove or rename one")
         elif role:
             columns[role] = column
-    for role, heading in (("ns", "NS"), ("ew", "EW")):
-        if role not in columns:
-            raise InputError(f"no column gives the {heading} pair's number: head it {heading}")
-    if columns.keys().isdisjoint(("contract", "result", "score", "ns_score", "ew_score")):
-        raise InputError("no column gives the result: head one Contract or Score")
+    scored = "score" in columns or ("ns_score" in columns and "minus" in columns)
+    for guess, column in doubtful:
+        # A second N-S or E-W column without a number in it belongs to a side that has only had awards.
+        unscored = guess in ("ns", "ew") and guess in columns and not _has_numbers(sheet, column)
+        role = f"{guess}_score" if unscored else guess
+        if role and not (scored and role in SCORE_ROLES):
+            columns.setdefault(role, column)
+    _check_complete(columns)
     return columns
 
 
-def _role(heading: str) -> str | None:
-    heading = heading[:60].upper()
-    if heading in _SIGNS:
-        return _SIGNS[heading]
-    word = squeezed(heading).replace("NORTHSOUTH", "NS").replace("EASTWEST", "EW")
-    if word in ("NS", "EW") and heading.endswith("+"):
-        word += "SCORE"
-    if match := re.fullmatch(r"(NS|EW)(PLAYER|MEMBER)([1-6])", word):
+def _check_complete(columns: dict[str, int]) -> None:
+    for role in ("ns", "ew"):
+        if role not in columns and f"{role}_names" in columns:  # The pairs are known by name alone.
+            columns[role] = columns[f"{role}_names"]
+        if role not in columns and "pairs" not in columns:
+            raise InputError(f"no column gives the {role.upper()} pair's number: head it {role.upper()}")
+    if columns.keys().isdisjoint(("contract", "level", "result", *SCORE_ROLES)):
+        raise InputError("no column gives the result: head one Contract or Score")
+
+
+def _by_content(role: str, cells: Sequence[str]) -> str:
+    if role in ("ns", "ew"):
+        named = sum(bool(re.fullmatch(r"\D+[ &/]\D+", cell)) for cell in cells)
+        return role + ("_score" if _are_scores(cells) else "_names" if 2 * named > len(cells) else "")
+    if role == "result":
+        return "score"
+    return role if role not in SCORE_ROLES or _are_scores(cells) else ""
+
+
+def _are_scores(cells: Sequence[str]) -> bool:
+    numbers = [number for cell in cells if (number := as_integer(cell))]
+    return sum(abs(number) >= 50 and number % 10 == 0 for number in numbers) > 0.7 * len(numbers)
+
+
+def _has_numbers(sheet: Sheet, column: int) -> bool:
+    return any(as_integer(row.cell(column)) is not None for row in sheet.rows[:_SAMPLE])
+
+
+def _role(heading: str) -> str:
+    heading = heading[:60].upper().replace("±", "+/-").replace("−", "-").replace("–", "-")
+    if re.search(r"%|\bI?MPS?\b", heading):
+        return ""
+    heading = re.sub(r"^-|-(?=\)?$)", " MINUS ", heading.replace("+", " PLUS ").replace("#", " NO "))
+    if match := re.fullmatch(r"(NS|EW)(PLAYER|MEMBER)([1-6])", squeezed(heading)):
         return "_".join(match.groups()).lower()
-    plain = re.sub(r"(NUMBER|NUM|NO|NR)(?=NS$|EW$|$)", "", word)
-    return _ROLES.get(word) or _ROLES.get(plain) or _ROLES.get(squeezed(re.sub(r"\(.*\)", "", heading)))
+    for text in (heading, re.sub(r"\(.*\)|(?<=.)PLUS\W*MINUS", "", heading)):
+        word = squeezed(text).replace("NORTHSOUTH", "NS").replace("EASTWEST", "EW")
+        if role := _ROLES.get(word) or _ROLES.get(re.sub(r"(NUMBER|NUM|NO|NR)(?=NS$|EW$|$)", "", word)):
+            return role
+    return ""

@@ -50,7 +50,7 @@ class ResultColumn:
         if len(possible) != 1 and n <= 13:
             raise InputError(
                 f"the result {n} of {contract} could be overtricks or all the tricks: "
-                f"write +{n} or =, or head the column Tricks"
+                f"write +{n} or =, or give all the tricks in every row, headed Tricks"
             )
         return str(possible[0] if possible else n)
 

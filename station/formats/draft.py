@@ -229,6 +229,7 @@ def abridged(warnings: list[str]) -> tuple[str, ...]:
 
 
 def _count(text: str, what: str) -> int | None:
+    text = re.sub(r"^[A-Za-z]+[ -]?(?=[0-9])", "", text)  # Such as "R3", or "A7" with its section.
     return whole_number(text, what) or None if squeezed(text) else None
 
 

@@ -71,6 +71,7 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
     key = ""
     for token in tokens:
         word = token.strip().lower()
+        word = word[0] + word[2] if len(word) == 3 and word[1] == "\n" else word
         # A bar too many or too few puts keys and values out of step. Neither may cost a deal.
         if key and word != "md":
             yield key, token
@@ -111,7 +112,7 @@ def _markings(number: int, record: dict[str, str]) -> Markings:
 
 
 def _deal(value: str) -> Deal | None:
-    hands = re.sub(r"\s|^\s*\d", "", value[:1000]).upper().rstrip(",").split(",")
+    hands = re.sub(r"^\s*\d|\s", "", value[:1000]).upper().rstrip(",").split(",")
     if len(hands) > 4:
         raise InputError(f"the deal has {len(hands)} hands")
     return deal_if_whole({seat: _hand(text) for seat, text in zip(_SEATS, hands, strict=False)})

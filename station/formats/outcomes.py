@@ -27,8 +27,8 @@ from station.bridge.cards import plain_suits
 from station.errors import InputError
 from station.formats.values import as_integer, as_side, fraction, quoted, squeezed, whole_number
 
-_PASSED_OUT = {"P", "PASS", "PASSED", "PASSEDOUT", "PASSOUT", "ALLPASS", "AP", "PO"}
-_NOT_PLAYED = {"NP", "NOTPLAYED", "NOPLAY", "UNPLAYED"}
+_PASSED_OUT = {"P", "PASS", "PASSED", "PASSEDOUT", "PASSOUT", "ALLPASS", "AP", "PO", "NOBID", "THROWNIN"}
+_NOT_PLAYED = {"NP", "NOTPLAYED", "NOPLAY", "UNPLAYED", "SKIPPED"}
 _RULED = {"ADJ", "ADJUSTED", "ASSIGNED", "RULED", "RULING", "TD"}
 _AVERAGE = re.compile(r"(?:AVERAGE|AVE|AVG|AV|A)\.? ?(\+|-|=|PLUS|MINUS|)")
 _AVERAGES = {"+": AVERAGE_PLUS, "PLUS": AVERAGE_PLUS, "-": AVERAGE_MINUS, "MINUS": AVERAGE_MINUS}
@@ -76,8 +76,15 @@ def read_outcome(cells: Cells, vulnerability: Vulnerability) -> tuple[Outcome | 
     return None, "no result has been entered"
 
 
+def is_ruling(text: str) -> bool:
+    """Whether a cell stands by itself for an award, a pass-out or a board that was not played."""
+    if len(text) < 2 or len(text) > 200:
+        return False
+    return squeezed(text) in _PASSED_OUT | _NOT_PLAYED or bool(_artificial(text) or both_awards(text))
+
+
 def _played(cells: Cells, written: int | None, vulnerability: Vulnerability) -> Played:
-    contract = Contract.parse(cells.contract)
+    contract = Contract.parse(cells.contract.lstrip("^"))
     declarer, side = _declarer(cells.declarer)
     tricks = read_tricks(cells.tricks, contract)
     if written is None:
@@ -120,7 +127,8 @@ def read_tricks(text: str, contract: Contract) -> int | None:
 def _written_score(cells: Cells) -> int | None:
     ns, ew = _score(cells.ns_score), _score(cells.ew_score)
     if ns and ew and ns != -ew:
-        raise InputError(f"the scores {ns} for N-S and {ew} for E-W contradict each other")
+        hint = ": write an award as 60% and 40%" if {ns, ew} <= {40, 50, 60} else ""
+        raise InputError(f"the scores {ns} for N-S and {ew} for E-W contradict each other{hint}")
     return ns or (-ew if ew is not None else ns)
 
 
@@ -131,7 +139,8 @@ def _score(text: str) -> int | None:
     # No score has a decimal part, so 1,430 and 1.430 can only be grouped thousands.
     text = re.sub(r"(?<=[1-9])[ ,.'\u00a0\u202f](?=[0-9]{3}(?![0-9]))", "", text.strip().lstrip("^"))
     text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", text)  # A spreadsheet's accounting styles.
-    if match := re.fullmatch(r"([NE][-/]?[SW]) ?(.*)", text.upper()):
+    text = re.sub(r"^([0-9]+) ?([NE][-/]?[SW])$", r"\2\1", text.upper())
+    if match := re.fullmatch(r"([NE][-/]?[SW]) ?(.*)", text):
         return (-1 if match[1][0] == "E" else 1) * _points(match[2])
     return _points(text)
 
@@ -143,6 +152,10 @@ def _points(text: str) -> int:
 def _adjusted(cells: Cells) -> Adjusted | None:
     if cells.ns_award or cells.ew_award:
         return Adjusted(read_award(cells.ns_award), read_award(cells.ew_award))
+    # Beside "Average" or "Adjusted", a pair of small numbers are percentages.
+    awarded = squeezed(cells.contract) in _RULED or _artificial(cells.contract)
+    if awarded and {cells.ns_score, cells.ew_score} <= {"40", "50", "60"}:
+        return both_awards(f"{cells.ns_score}/{cells.ew_score}")
     ns, ew = _artificial(cells.ns_score), _artificial(cells.ew_score)
     if ns and ew:
         return Adjusted(ns, ew)
@@ -182,7 +195,7 @@ def _artificial(text: str) -> Artificial | None:
     text = text.strip().upper()
     if match := _AVERAGE.fullmatch(text):
         return _AVERAGES.get(match[1], AVERAGE)
-    if match := re.fullmatch(_PERCENT, text.replace(",", ".")):
+    if match := re.fullmatch(_PERCENT, re.sub("^A ?([0-9]{2})$", r"\1%", text).replace(",", ".")):
         return Artificial(fraction(match[1], "the award"))
     return None
 

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
       (?P<escape>^%.*)
     | (?P<comment>;.*|\{[^}]*+\}?)
     | \[\s*+(?P<name>\w++)\s*+"(?P<value>(?:[^"\\\n]|\\.)*+)"\s*+\]
+    | \[Deal\s*+"(?P<wrapped_deal>\w:[\w\s.-]{0,200}+)"\s*+\]  # As an e-mail program breaks it.
     | ^\[(?P<loose_name>\w++)[ \t]++"(?P<loose_value>.*)"[ \t]*\]  # Quotes inside it are not escaped.
     | \[[ \t]*+(?P<broken>\w++(?=[ \t]*+(?:["“]|\Z))|(?:Deal|Board|ScoreTable)\b).*
     | (?P<gap>\n(?:[^\S\n]*+\n)++)
@@ -153,6 +154,8 @@ class _Scanner:
                 self._cell(_unescaped(token["string"]))
             case "value":
                 self._tag(token["name"], _unescaped(token["value"]))
+            case "wrapped_deal":
+                self._tag("deal", token["wrapped_deal"])
             case "loose_value":
                 self._tag(token["loose_name"], token["loose_value"])
             case "broken":

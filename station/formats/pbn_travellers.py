@@ -1,5 +1,6 @@
 """Reading travellers from PBN: a ``ScoreTable`` on each board, and the pairs in a ``TotalScoreTable``."""
 
+import re
 from collections.abc import Mapping
 
 from station.bridge import Method, Player, Side
@@ -58,7 +59,7 @@ def _method(document: Document) -> Method:
     scoring, columns = document.first("scoring").lower(), document.first("scoretable").lower()
     if "cross" in scoring or "ximp" in scoring:
         return Method.CROSS_IMPS
-    if "imp" in scoring or "butler" in scoring or (not scoring and "imp_ns" in columns):
+    if re.search("(?<![a-z])imp|butler", scoring) or (not scoring and "imp_ns" in columns):
         return Method.BUTLER
     return Method.MATCHPOINTS
 

@@ -11,8 +11,10 @@ from station.limits import MAX_BOARDS
 def read_records(data: bytes, size: int, first: int, decode: Callable[[bytes], Deal]) -> tuple[Board, ...]:
     """Decode every record, numbering the boards from `first`. Raises `InputError` if one is cut short."""
     count, spare = divmod(len(data), size)
+    used = len(data.rstrip(b"\r\n\x1a\x00 "))  # Editors and DOS add these to the end.
+    count = min(count, -(-used // size))
     check_count(count)
-    if data[count * size :].strip(b"\r\n\x1a\x00 "):  # Editors and DOS add these to the end.
+    if used > count * size:
         raise InputError(f"board {first + count} is cut short: it has {spare} of its {size} bytes")
     boards = []
     for index in range(count):

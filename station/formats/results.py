@@ -18,7 +18,14 @@ from station.formats.text import OPENING, decode_text
 from station.formats.values import at
 from station.scoring import Scores, ScoringOptions
 
-__all__ = ["RESULT_FORMATS", "read_options", "read_results", "write_ranking", "write_results"]
+__all__ = [
+    "RESULT_FORMATS",
+    "read_options",
+    "read_results",
+    "read_with_options",
+    "write_ranking",
+    "write_results",
+]
 
 RESULT_FORMATS = {"usebio": "xml", "pbn": "pbn", "csv": "csv"}
 """The formats that can be written, and the extension of each."""
@@ -26,21 +33,28 @@ RESULT_FORMATS = {"usebio": "xml", "pbn": "pbn", "csv": "csv"}
 _WRITERS = {"usebio": usebio_writer.write, "pbn": pbn_writer.write, "csv": csv_writer.write_travellers}
 
 
-def read_results(data: bytes, name: str) -> Results:
+def read_results(data: bytes, name: str, *, replays_allowed: bool = False) -> Results:
     """Read a pairs event from USEBIO, PBN, a Bridgemate database or CSV.
 
     Lines have ids from 1 in the file's order, and sit-outs have none. A written score is kept even if its
-    contract contradicts it. Raises `InputError`, naming the file, the place and the cause.
+    contract contradicts it. Raises `InputError`, naming the file, the place and the cause. Two results on a
+    board between the same pairs are such a cause, unless `replays_allowed`.
     """
     with at(name):
-        return _draft(data).results()
+        draft = _draft(data)
+        draft.replays_allowed |= replays_allowed
+        return draft.results()
 
 
-def read_options(data: bytes, name: str) -> ScoringOptions | None:
-    """The options that the station wrote this file with, or None for another program's file."""
+def read_with_options(data: bytes, name: str) -> tuple[Results, ScoringOptions]:
+    """The results, with the options that the station wrote them under, or else their method's defaults."""
     with at(name):
-        draft = None if bws.is_bws(data) else _draft(data)
-        return None if draft is None or draft.options is None else ScoringOptions.from_dict(draft.options)
+        draft = _draft(data)
+        return draft.results(), ScoringOptions.from_dict({**(draft.options or {}), "method": draft.method})
+
+
+def read_options(data: bytes, name: str) -> ScoringOptions:
+    return read_with_options(data, name)[1]
 
 
 def write_results(results: Results, scores: Scores, format: str) -> bytes:

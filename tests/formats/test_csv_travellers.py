@@ -73,6 +73,75 @@ def test_a_sheet_as_people_save_it(text):
     assert summary(read(text)) == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("headings", "rows"),
+    [
+        ("Contract,By,Tricks", "4S,N,1 | 3NTX,W,-1 | 2H,E,= | 1NT,S,-2"),
+        ("Contract,By,Result", "4S,N,=+1 | 3NTX,W,(1) | 2H,E,= | 1NT,S,2 down"),
+        ("Contract,By,Result", "4S,N,made 5 | 3NTX,W,down 1 | 2H,E,made 2 | 1NT,S,down 2"),
+        ("Contract,By,Result", "4S,N,4S+1 | 3NTX,W,3NTx-1 | 2H,E,2H= | 1NT,S,1NT-2"),
+        ("Contract,By,Result,Score", "4S,N,1,450 | 3NTX,W,-1,100 | 2H,E,#NAME?,-110 | 1NT,S,-2,-100"),
+        ("Contract,By,Overtricks,Undertricks", "4S,N,1 | 3NTX,W,0,1 | 2H,E,0,0 | 1NT,S,,2"),
+        ("Level,Suit,X/XX,By,Tricks", "4,Spades,No,N,11 | 3,No trumps,*,W,8 | 2,♥,,E,8 | 1,NT,-,S,5"),
+        ("Contract", "4 spades +1 by North | 3NT dbl-1 by West | 2H(E)= | S-1NT-2"),
+        ("Contract,Declarer,Result", "4S,1,+1 | 3NTX,22,-1 | 2H,23,= | 1NT,4,-2"),
+        ("Contract,By,Tricks,Result", "4S,N,11,450 | 3NTX,W,8,100 | 2H,E,8,-110 | 1NT,S,5,-100"),
+        ("Contract,NS (MP),EW %", "4SN+1,6,0 | 3NTXW-1,4,33 | 2HE=,0,100 | 1NTS-2,2,67"),
+        ("Contract,NS,EW", "4SN+1,6,0 | 3NTXW-1,4,0 | 2HE=,0,0 | 1NTS-2,2,0"),
+        ("Points", "450 | 100 | 110 EW | -100"),
+        ("NS +,NS -", "450 | 100 | ,110 | ,-100"),
+        ("Score +,Score -", "450 | 100 | ,110 | ,100"),
+        ("NS points,EW points", "450 | 100 | ,110 | ,100"),
+    ],
+)
+def test_the_ways_of_laying_out_a_result(headings, rows):
+    assert [outcome.ns_score for outcome in outcomes(headings, *rows.split(" | "))] == [450, 100, -110, -100]
+
+
+@pytest.mark.parametrize(
+    ("headings", "rows"),
+    [
+        ("Contract,Score", "4SN=,420 | 4SE=,420 | 2HW=,110 | 1NTS-1,-50 | 1NTE-1,-50"),
+        ("Contract,NS score", "4SN=,420 | 4SE=,420 | 2HW=,110 | 1NTS-1,50 | 1NTE-1,50"),
+        ("NS score,EW score", "420 | ,-420 | ,-110 | ,-50 | 50"),
+    ],
+)
+def test_scores_that_are_signed_another_way_throughout(headings, rows):
+    assert [each.ns_score for each in outcomes(headings, *rows.split(" | "))] == [420, -420, -110, -50, 50]
+
+
+def test_a_few_scores_in_the_wrong_column_are_kept_as_written():
+    rows = ["4SN=,-420", "4SE=,420", "2HS=,-110", "2HW=,-110", "2HN=,110"]
+    assert [each.ns_score for each in outcomes("Contract,Score", *rows)] == [-420, 420, -110, -110, 110]
+
+
+def test_a_sheet_in_which_east_west_never_score_is_queried():
+    results = read("Board,NS,EW,Score\n" + "".join(f"{board},1,2,420\n" for board in range(1, 9)))
+    assert results.warnings == ("no score has a minus, so every one is taken to be N-S's",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Board,NS Pair,N-S,E-W,EW Pair\n1,1,450,,3\n1,2,,50,4\n2,1,110,,3",
+        "Board,Pairs,,Score,\n,NS,EW,NS,EW\n1,1,3,450\n1,2,4,,50\n2,1,3,110",
+        "Board,Deal,Table,Pairs,Score\n1,x,A1,1 v 3,450\n1,x,A2,2-4,-50\n2,y,A1,1 vs 3,110",
+        "Board,N-S,E-W,NS no,EW no,Score\n1,A/B,C/D,1,3,450\n1,E/F,G/H,2,4,-50\n2,A/B,C/D,1,3,110",
+        "Board,1,Dealer,N\nNS,EW,Score\n1,3,450\n2,4,-50\nTraveller for board: 2\n1,3,110",
+        "Board 1,NS,EW,Score\n,1,3,450\n,2,4,-50\nBoard 2,NS,EW,Score\n,1,3,110",
+    ],
+)
+def test_the_ways_of_giving_boards_and_pairs(text):
+    found = [(line.board, line.ns.number, line.ew.number, line.outcome.ns_score) for line in read(text).lines]
+    assert found == [(1, "1", "3", 450), (1, "2", "4", -50), (2, "1", "3", 110)]
+
+
+def test_an_award_is_found_wherever_it_is_written():
+    rows = ("Avg,,60,40", "ADJ,60/40", ",,A60,A40", ",,,,60%-40%")
+    found = outcomes("Contract,Result,NS score,EW score,Remarks", *rows)
+    assert found == [Adjusted(AVERAGE_PLUS, AVERAGE_MINUS)] * 4
+
+
 def test_scores_and_awards():
     rows = ('"1,430"', ",50", "(100)", "pass", "NP", "60/40", "A+,Ave-", "50%", "40%,620")
     assert outcomes("NS score,EW score", *rows) == [
@@ -103,7 +172,10 @@ def test_a_line_not_yet_entered_is_reported_and_a_sit_out_is_not():
         ("Contract,By,Tricks", ("4S+1,N,10",), "line 2: .* both 10 and 11 tricks"),
         ("Contract,By", ("4SN=,E",), "different declarers"),
         ("Contract", ("4S+1",), "4S has no declarer"),
-        ("Contract,Score", ("4SE=,420",) * 3, "line 2: .* not signed from N-S's side"),
+        ("Contract,Score", (*["4SE=,420"] * 3, ",50"), "line 5: .* does not show which side scored"),
+        ("Contract,By,Tricks", ("2H,N,2", "3S,N,-1"), "line 2: the result 2 of 2H could be overtricks"),
+        ("Contract,By,Dbl,Tricks", ("2H,N,maybe,8",), "line 2: 'maybe' is not a double"),
+        ("Contract,By,Result", ("2H,N,#NAME?",), "line 2: the spreadsheet took the result for a formula"),
         ("Score,score", (), "line 1: the columns 'Score' and 'score' mean the same"),
         ("Score", ("1,430",), "line 2: the row has 5 cells under 4 headings"),
         ("Score", ('"420', "50"), "line 2: a quotation mark"),

@@ -11,7 +11,7 @@ from station.errors import InputError
 from station.formats.bws import read_seatings
 from station.formats.deals import DEAL_FORMATS, read_deals, write_deals
 from station.formats.players import read_players
-from station.formats.results import RESULT_FORMATS, read_options, read_results, write_results
+from station.formats.results import RESULT_FORMATS, read_results, read_with_options, write_results
 from station.limits import MAX_BOARDS, MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES
 from station.scoring import score
 from tests.formats.samples import boards, evening
@@ -58,8 +58,8 @@ def refusals(read, files):
 
 
 def read_and_publish(data, name):
-    results = read_results(data, name)
-    scores = score(results, read_options(data, name))
+    results, options = read_with_options(data, name)
+    scores = score(results, options)
     format = list(RESULT_FORMATS)[len(data) % 3]
     try:
         again = read_results(write_results(results, scores, format), "ours")

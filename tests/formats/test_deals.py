@@ -115,6 +115,11 @@ def test_a_dlm_slot_that_disagrees_with_the_range_is_reported(to, numbers, said)
     assert said in found.warnings[0]
 
 
+@pytest.mark.parametrize("format", ["bri", "dge", "dup", "ber"])
+def test_filling_after_the_last_record_is_no_board(format):
+    assert read_deals(write_deals(boards(1, 2), format) + bytes(400), "set").boards == boards(1, 2)
+
+
 def test_a_dup_whose_two_copies_differ_is_damaged():
     one, other = (write_deals(boards(number), "dup") for number in (1, 2))
     with pytest.raises(InputError, match="two copies of the deal differ"):

@@ -20,6 +20,8 @@ A, B = f"md|3{hands(FIVE)}|", f"md|4{hands(SIX)}|"
     [
         pytest.param(f"qx|o5|md|3{hands(FIVE, 'SWNE')}|qx|o6|md|4{hands(SIX)},|", id="four hands"),
         pytest.param(f"qx|o5|{A}qx|o6|{B}".replace(",", "\r\n,\r\n").replace("H", "\nH"), id="several lines"),
+        pytest.param(f"qx|o5|{A}qx|o6|{B}".replace("|", "|\r\n"), id="a line for each field"),
+        pytest.param(f"qx|o5|{A}qx|o6|{B}".replace("md", "m\nd"), id="a line broken within a key"),
         pytest.param(f"qx|o5|{A}qx|c5|{A}qx|o6|{B}qx|c6|pg||", id="two rooms"),
         pytest.param(f"pn|a,b||pg||{A}ah|Board 5|sv|N|pn|a|{B}ah|Board 6|", id="a surplus bar"),
         pytest.param(f"ah|Board 5|sv|n|{A}ah|Board 6|sv|e|{B}", id="headings first"),

@@ -44,6 +44,10 @@ def test_the_ranking_says_how_many_winners_there_are(ranks, side):
     assert results.players[Pair("1", side)] == (Player("A1", "01"), Player("B"))
 
 
+def test_a_word_that_holds_imp_does_not_make_an_imp_event():
+    assert read(f'[Scoring "Simple matchpoints"]\n{GAME}{ROWS}').method is Method.MATCHPOINTS
+
+
 def test_unquoted_names_do_not_shift_the_columns():
     results = read(
         '[Board "1"]\n[ScoreTable "PairId_NS;PairId_EW;Score_NS;Names_NS;Names_EW"]\n'

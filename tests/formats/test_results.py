@@ -13,7 +13,13 @@ from hypothesis import strategies as st
 
 from station.bridge import Fine, Method, NotPlayed, Pair, Player, Results, Side, TravellerLine, table_score
 from station.formats.deals import read_deals
-from station.formats.results import RESULT_FORMATS, read_options, read_results, write_ranking, write_results
+from station.formats.results import (
+    RESULT_FORMATS,
+    read_results,
+    read_with_options,
+    write_ranking,
+    write_results,
+)
 from station.scoring import PRESETS, score
 from tests.formats.samples import OUTCOMES, evening
 from tests.support import shared, shared_files
@@ -28,8 +34,8 @@ def lines_of(results):
 def written_and_read(results, format, options=None):
     scores = score(results, options)
     data = write_results(results, scores, format)
-    again = read_results(data, "ours")
-    assert score(again, read_options(data, "ours")).ranking == scores.ranking
+    again, its_options = read_with_options(data, "ours")
+    assert score(again, its_options).ranking == scores.ranking
     assert lines_of(again) == lines_of(results)
     return again
 

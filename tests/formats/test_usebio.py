@@ -16,7 +16,8 @@ from station.bridge import (
     Side,
 )
 from station.errors import InputError
-from station.formats.results import read_options, read_results
+from station.formats.results import read_results, read_with_options
+from station.scoring import ScoringOptions
 from tests.formats.samples import played, summary
 
 
@@ -87,8 +88,8 @@ def test_a_number_in_each_direction_is_two_pairs():
     ],
 )
 def test_the_method_is_the_files(kind, scoring, method):
-    assert read(tags(BOARD_SCORING_METHOD=scoring), kind).method is method
-    assert read_options(document("", kind).encode(), "night.xml") is None
+    results, options = read_with_options(document(tags(BOARD_SCORING_METHOD=scoring), kind).encode(), "n.xml")
+    assert (results.method, options) == (method, ScoringOptions(method=method))
 
 
 @pytest.mark.parametrize(
