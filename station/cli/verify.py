@@ -1,6 +1,6 @@
 """``station verify``: check a results file against its deals."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from station.bridge import Results, TravellerLine
+from station.bridge import Markings, Played, Results, TravellerLine
 from station.cli.output import AsJson, print_json, warn
 from station.errors import InputError
 from station.verify.findings import Finding, Kind, Report
@@ -25,6 +25,9 @@ def verify(
     deals: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The deals, in place of any in RESULTS.")
     ] = None,
+    first_board: Annotated[
+        int | None, typer.Option(metavar="N", help="Number the boards of the --deals file from N.")
+    ] = None,
     evidence: Annotated[
         bool, typer.Option("--evidence", help="Give the evidence, which names cards.")
     ] = False,
@@ -34,7 +37,7 @@ def verify(
     from station.verify import evening
     from station.weights import load_weights
 
-    results = _read(results_file, deals)
+    results = _read(results_file, deals, first_board)
     for warning in results.warnings:
         warn(warning)
     report = evening.verify(results, load_weights())
@@ -44,21 +47,37 @@ def verify(
         _print_report(report, results, evidence)
 
 
-def _read(results_file: Path, deals: Path | None) -> Results:
+def _read(results_file: Path, deals: Path | None, first_board: int | None) -> Results:
     from station.formats.deals import read_deals
     from station.formats.files import read_file
     from station.formats.results import read_results
 
-    results = read_results(read_file(results_file), str(results_file))
+    # A second result between the same pairs is most likely under the wrong number, which is a finding.
+    results = read_results(read_file(results_file), str(results_file), replays_allowed=True)
     if deals is None:
         return results
-    boards = {board.number: board for board in read_deals(read_file(deals), str(deals)).boards}
-    played = {line.board for line in results.lines}
-    if played and not played & set(boards):
-        raise InputError(f"{deals}: it holds none of the boards played in {results_file}")
+    found = read_deals(read_file(deals), str(deals), first_board)
+    for warning in found.warnings:
+        warn(f"{deals}: {warning}")
+    times = Counter(board.number for board in found.boards)
+    boards = {board.number: board for board in found.boards if times[board.number] == 1}
+    travellers = results.travellers()
+    if travellers and travellers.keys().isdisjoint(boards):
+        raise InputError(f"{deals}: it holds the deal of none of the boards played in {results_file}")
     # The vulnerability that the evening was scored at must not change with the deal file.
-    markings = {number: results.markings_of(number) for number in results.boards}
+    markings = {
+        number: results.markings_of(number)
+        for number, lines in travellers.items()
+        if number in results.boards
+        or number not in boards
+        or _agreeing(lines, results.markings_of(number)) > _agreeing(lines, boards[number].markings)
+    }
     return replace(results, boards=boards, markings=markings | dict(results.markings))
+
+
+def _agreeing(lines: Sequence[TravellerLine], markings: Markings) -> int:
+    played = [line.outcome for line in lines if isinstance(line.outcome, Played)]
+    return sum(each.ns_score == each.expected_ns_score(markings.vulnerability) for each in played)
 
 
 def _report_json(report: Report, lines: Lines, with_evidence: bool) -> dict[str, object]:

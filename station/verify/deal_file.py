@@ -13,9 +13,8 @@ from station.limits import MAX_BOX_BOARDS
 from station.verify.accounts import Foul, shares
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
-from station.verify.findings import Finding, Kind
+from station.verify.findings import SURE, Finding, Kind
 from station.verify.layouts import SIMPLE_LAYOUTS
-from station.verify.rulings import SURE
 from station.verify.scans import VerdictKind, compare
 from station.verify.trays import Room, Tray, pooled
 from station.verify.wording import count

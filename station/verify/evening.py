@@ -6,7 +6,7 @@ layout that its table seems to have had. Scores need no cards, and are always ch
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -34,13 +34,19 @@ def verify(
     *,
     inspections: Sequence[Inspection] = (),
     other_deals: Sequence[Board] = (),
+    dismissed: Collection[str] = (),
 ) -> Report:
     """Return every finding, and what could not be checked. Nothing is changed.
 
     `other_deals` are deals that the trays held in earlier sessions, under the trays' numbers.
+    `dismissed` holds the keys that the director has dismissed. Such a finding is still returned, but one
+    about the whole evening no longer stands in for those about single boards and lines.
     """
     room = Room(results, weights, derive_rounds(results.lines), inspections, other_deals)
     whole_evening = check_deal_file(room)
+    set_aside = []
+    if whole_evening and whole_evening.key in dismissed:
+        set_aside, whole_evening = [whole_evening], None
     findings = [whole_evening] if whole_evening else []
     if whole_evening and whole_evening.sure:
         layouts = {tray: np.full(len(tray.lines), UNKNOWN) for tray in room.trays}
@@ -51,14 +57,17 @@ def verify(
         findings += LineChecker(room, layouts).findings()
     findings += _check_scores(results, findings)
 
-    findings.sort(key=lambda finding: (not finding.sure, finding.board or 0, -finding.probability))
     on_unknown_deals = {line for tray in room.trays for line in tray.select(layouts[tray] == UNKNOWN)}
     scanned = {inspection.board for inspection in inspections}
     return Report(
-        findings=tuple(findings),
+        findings=tuple(sorted(set_aside + findings, key=_urgency)),
         not_checked=unchecked_lines(results, on_unknown_deals),
         checks=board_checks(results, room.trays, findings, scanned),
     )
+
+
+def _urgency(finding: Finding) -> tuple[bool, int, float]:
+    return not finding.sure, finding.board or 0, -finding.probability
 
 
 def _check_boards(room: Room) -> tuple[list[Finding], dict[Tray, Array]]:

@@ -8,6 +8,9 @@ from enum import StrEnum
 
 from station.bridge import Remedy, Scan, Seat
 
+SURE = 0.9
+"""From this probability, a finding goes into the director's inbox."""
+
 
 @dataclass(frozen=True, slots=True)
 class Inspection:

@@ -15,12 +15,11 @@ import numpy as np
 from station.bridge import SEATS, Pair, Played, Remedy, Seat, TravellerLine, Vulnerability, describe
 from station.verify.evidence import ROLE, STRAY_LINE, UNKNOWN
 from station.verify.features import Array
-from station.verify.findings import Finding, Kind
+from station.verify.findings import SURE, Finding, Kind
 from station.verify.rulings import lead_note
 from station.verify.trays import Room, Tray
 from station.verify.wording import line_finding, table_of
 
-SURE = 0.9
 _OTHER_SIDE_WORTH_A_LOOK = 0.1
 _PARTNER_WORTH_A_LOOK = 0.99
 """High, since entering dummy as declarer is common and changes no score."""
@@ -31,8 +30,8 @@ _ODD = 0.02
 _EXCHANGED = 0.001
 _NEXT_BOARD = 0.003
 _ANY_BOARD = 0.00005
-_PLAYED_TWICE = 30
-"""Multiplies the last two, if one of the pairs has another line on this board."""
+_PLAYED_TWICE = (1, 30, 100_000)
+"""Multiplies the last two, by how many of the two pairs have another line on this board."""
 
 _LONGEST_SET = 7
 
@@ -144,8 +143,8 @@ class LineChecker:
             replace(played, declarer=played.declarer.lho).expected_ns_score(vulnerability) == played.ns_score
         )
 
-    def _twice(self, line: TravellerLine) -> bool:
-        return self._played[line.ns, line.board] > 1 or self._played[line.ew, line.board] > 1
+    def _twice(self, line: TravellerLine) -> int:
+        return sum(self._played[pair, line.board] > 1 for pair in (line.ns, line.ew))
 
     def _moves(self, entry: _Entry) -> Iterator[_Move]:
         """The other boards that the line could belong on, with odds to set against those of the seats."""
@@ -160,10 +159,8 @@ class LineChecker:
         ]
         chances = self._chances(entry, [*vacant, *(other.line.board for other in together)])
         for board in vacant:
-            prior = (_NEXT_BOARD if board in neighbours else _ANY_BOARD) * (
-                _PLAYED_TWICE ** self._twice(line)
-            )
-            yield _Move(prior * chances[board], board, None)
+            prior = _NEXT_BOARD if board in neighbours else _ANY_BOARD
+            yield _Move(prior * _PLAYED_TWICE[self._twice(line)] * chances[board], board, None)
         for other in together:
             if chances[other.line.board] > entry.tray.evidence.blind[entry.place]:
                 evidence = other.tray.evidence

@@ -21,13 +21,11 @@ from station.bridge import (
 )
 from station.verify.accounts import Extent, Foul
 from station.verify.evidence import UNKNOWN
-from station.verify.findings import Finding, Kind
+from station.verify.findings import SURE, Finding, Kind
 from station.verify.layouts import LAYOUTS
 from station.verify.scans import VerdictKind
 from station.verify.trays import Room, Tray, is_table_result
 from station.verify.wording import count, pairs_of, table_of
-
-SURE = 0.9
 
 _MOST_TABLES_NAMED = 12
 _SCANNED_KINDS = {

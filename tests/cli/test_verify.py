@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import verification_faults as faults
-from station.bridge import SEATS
+from station.bridge import SEATS, Markings, Vulnerability
 from station.formats import pbn_writer, usebio_writer
+from station.formats.deals import write_deals
 from station.scoring import score
 from tests.support import shared_files
 from tests.verify.evenings import evening, lines_of, played_with, scores_only, turned
@@ -76,6 +77,47 @@ def test_the_deals_may_come_from_another_file(cli, saved):
 def test_the_wrong_deal_file(cli, saved):
     run = cli("verify", saved(CLEAN), "--deals", saved(evening(seed=2), "other.pbn"), "--json")
     assert [(each["kind"], each["board"]) for each in run.json["findings"]] == [("wrong_deal_file", None)]
+
+
+def sheet(path, lines):
+    """A CSV without scores, which are then worked out."""
+    rows = ["Board,NS,EW,Contract,By,Tricks,Lead"]
+    for line in lines:
+        result = line.outcome
+        cells = (line.ns.number, line.ew.number, result.contract, result.declarer, result.tricks, result.lead)
+        rows.append(",".join(map(str, (line.board, *cells))))
+    path.write_text("\n".join(rows), encoding="utf-8")
+    return path
+
+
+def test_two_results_on_a_board_between_the_same_pairs_are_a_finding(cli, saved, tmp_path):
+    results = evening(size=3)
+    slip = lines_of(results, 4)[2]
+    night = sheet(tmp_path / "night.csv", faults.with_lines(results, [replace(slip, board=5)]).lines)
+    (finding,) = cli("verify", night, "--deals", saved(results), "--json").json["findings"]
+    wanted = {"kind": "wrong_board", "board": 5, "suggested_board": 4, "ns": slip.ns.number}
+    assert finding.items() >= wanted.items()
+
+
+def test_a_deal_files_vulnerability_does_not_make_the_scores_wrong(cli, tmp_path):
+    odd = replace(CLEAN.boards[1], markings=Markings(N, Vulnerability.ALL))
+    (tmp_path / "set.pbn").write_bytes(write_deals({**CLEAN.boards, 1: odd}.values(), "pbn"))
+    run = cli("verify", sheet(tmp_path / "night.csv", CLEAN.lines), "--deals", tmp_path / "set.pbn", "--json")
+    assert run.json["findings"] == []
+    assert "set.pbn: the dealer or vulnerability of board 1" in run.err
+
+
+def test_a_number_with_two_deals_is_not_checked(cli, saved, tmp_path):
+    boards = [*CLEAN.boards.values(), evening(seed=2).boards[3]]
+    (tmp_path / "set.pbn").write_bytes(write_deals(boards, "pbn"))
+    report = cli("verify", saved(CLEAN), "--deals", tmp_path / "set.pbn", "--json").json
+    assert (report["findings"], [each["board"] for each in report["not_checked"]]) == ([], [3])
+
+
+def test_a_deal_file_without_numbers_can_be_given_its_first(cli, saved, tmp_path):
+    (tmp_path / "set.bri").write_bytes(write_deals(list(CLEAN.boards.values())[2:], "bri"))
+    report = cli("verify", saved(CLEAN), "--deals", tmp_path / "set.bri", "--first-board", 3, "--json").json
+    assert (report["findings"], [each["board"] for each in report["not_checked"]]) == ([], [1, 2])
 
 
 def test_lines_with_only_a_score_are_listed(cli, saved):

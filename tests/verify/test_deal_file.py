@@ -26,6 +26,13 @@ def test_a_wrong_file_is_one_finding(rounds):
     assert accept(results, finding).boards == {}
 
 
+def test_dismissing_the_wrong_file_brings_out_the_boards():
+    whole = only(WRONG_FILE)
+    first, *rest = findings(WRONG_FILE, dismissed={whole.key})
+    assert first == whole
+    assert {each.board for each in rest if each.kind is Kind.WRONG_DEAL} == set(CLEAN.boards)
+
+
 @pytest.mark.parametrize("shift", [1, -1, 3])
 def test_a_shifted_set_is_renumbered(shift):
     results = faults.with_deals(CLEAN, {n: CLEAN.boards[(n - 1 - shift) % 9 + 1].deal for n in CLEAN.boards})
