@@ -161,5 +161,6 @@ class _Typist:
 
         with suppress(OSError, ValueError):
             while stream and self._wanted.acquire() and (line := stream.readline(MAX_LINE_LENGTH)):
-                self._keyboard.put(interpret(clean_scan(line.removeprefix("\ufeff"))))
+                for text in line.removeprefix("\ufeff").splitlines():
+                    self._keyboard.put(interpret(clean_scan(text)))
         self._keyboard.put(Ended())

@@ -138,7 +138,7 @@ def test_typed_boards_are_recorded_and_checked(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("\ufeff" + "\r\n".join(lines)))
     run = cli("record", "--box", "Red", "--board", 4, "--keyboard", "--json")
     assert statuses(run) == {4: "recorded", 5: "recorded", 6: "not_recorded"}
-    monkeypatch.setattr("sys.stdin", io.StringIO(f"5\n{deal(5).turned(3).pbn()}\n"))
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"5\r{deal(5).turned(3).pbn()}\r"))
     assert statuses(cli("check", "--box", "Red", "--keyboard", "--json")) == {5: "turned"}
 
 

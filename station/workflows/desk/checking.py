@@ -1,5 +1,6 @@
 """Checking the boards of a box against their records."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -14,6 +15,9 @@ from station.workflows.desk.equipment import Means
 from station.workflows.desk.scanning import Scanning
 from station.workflows.desk.scans import Checked, Place, Report, report_of
 from station.workflows.desk.view import Choice, Mood, News
+
+_FRESH_SECONDS = 120
+"""Part of a board that was seen longer ago than this says nothing of the tray now."""
 
 
 class Checking(Scanning):
@@ -32,7 +36,11 @@ class Checking(Scanning):
         moves: bool = False,
     ) -> None:
         super().__init__(club, means, place)
-        self.name = f"Checking box {place.box}"
+        when = "" if occasion.after_round is None else f" after round {occasion.after_round}"
+        self.name = f"Checking box {place.box}{when}" + (
+            f" at table {occasion.table}" if occasion.table else ""
+        )
+        self._seen_at = time.monotonic()
         self._occasion, self._checker, self._moves = occasion, checker, moves
         self._faulty: Checked | None = None
         """The last check, if it failed."""
@@ -40,6 +48,7 @@ class Checking(Scanning):
         """Its verdict, as long as a checker has that on the screen."""
 
     def _consider(self, place: Place, scan: Scan, lacking: News) -> None:
+        self._seen_at = time.monotonic()
         deal = scans.deal_to_check(self._club, place)
         if deal is None:
             raise ConflictError(f"{place} has no record to check against. Record it, or skip it.")
@@ -98,6 +107,9 @@ class Checking(Scanning):
         """What was seen of it is kept, as a check that is incomplete."""
         if scans.deal_to_check(self._club, place) is None:
             self.reports[place] = Report(place, "not_checked", "It has no record to check against.")
+            return
+        if time.monotonic() - self._seen_at > _FRESH_SECONDS:
+            self.reports[place] = Report(place, "not_checked", "It was left unfinished.")
             return
         checked = scans.check(self._club, place, self._cards.scan, self._origin, self._occasion)
         self.reports[place] = report_of(self._club, checked, checker=self._checker, moves=self._moves)

@@ -1,6 +1,5 @@
 """Recording and checking, from typing, single cards and what a camera has gathered."""
 
-
 from drivers.source import ColumnsSeen
 from station.bridge import SEATS, Scan, Seat
 from station.registry.labels import tray_label
@@ -150,6 +149,14 @@ def test_part_of_a_board_never_passes(club):
     assert statuses(job) == {}
     job.stop()
     assert (statuses(job), tray_states(club, 1)[0].check) == ({1: "incomplete"}, "incomplete")
+
+
+def test_part_of_a_board_left_on_a_forgotten_page_is_no_evidence(club, monkeypatch):
+    monkeypatch.setattr("station.workflows.desk.checking._FRESH_SECONDS", -1)
+    job = checking(club, Means.CAMERA)
+    lay_out(job, 1, deal(1), unread=2)
+    job.stop()
+    assert (statuses(job), tray_states(club, 1)[0].check) == ({1: "not_checked"}, "")
 
 
 def test_a_check_says_when_and_where_it_was_made(club):
