@@ -19,7 +19,7 @@ _WORDS = {
     r"\bDOUBLED?|DBL[DE]?|[*×]": "X",
     r"(?:DOWN|\bOFF) ?([0-9]+)|([0-9]+) ?(?:DOWN|OFF)": r"-\1\2",
     r"\((?![0-9]+\))([^()]*)\)": r" \1 ",
-    r"\bBY\b|[:/]|,(?![0-9])|-(?= ?[NESW])|(?<=^[NESW]) ?-": " ",
+    r"\bBY\b|\bMA(?:DE|KING)(?= [-+0-9])|[:/]|,(?![0-9])|-(?= *[NESW])|(?<=^[NESW]) ?-": " ",
 }
 _CONTRACT = r"(?P<contract>[1-7] ?(?:NT|[NSHDC])) ?(?P<doubled>X{0,2}) ?"
 _SEAT, _TRICKS = r"(?P<declarer>[NESW])", r"(?P<tricks>=|[-+]? ?[0-9]{1,2})"
@@ -48,8 +48,10 @@ def take_apart(record: Record) -> None:
         record["ew_score"] = minus.lstrip("-−–")
     scored = any(record.get(role) for role in SCORE_ROLES)
     contract, result = record.get("contract", ""), _result(record, scored=scored)
-    if record.get("level") and not is_ruling(contract):
-        contract = record["level"] + (record.get("strain") or contract)
+    if (level := contract or record.get("level", "")).isdigit():
+        contract = level + record.get("strain", "")
+    elif record.get("level", "").isdigit() and not contract[:1].isdigit() and not is_ruling(contract):
+        contract = record["level"] + contract
     if not contract and not scored and as_integer(result):
         record["score"], result = result, ""
     elif result and (not contract or is_ruling(result) or _parts(result)):
@@ -81,7 +83,7 @@ def _result(record: Record, *, scored: bool) -> str:
     if is_ruling(text):
         return text
     text = re.sub(r"^\(([0-9]+)\)$", r"-\1", text)  # A spreadsheet's accounting style.
-    return re.sub(r"^=(?=[-+])|^(?:MADE|MAKING) (?=[-+0-9])", "", _plain(text))
+    return re.sub(r"^=(?=[-+])|^(?:YES|NO|[YN])$", "", _plain(text))
 
 
 def _plain(text: str) -> str:

@@ -7,7 +7,7 @@ points alike with N-S and E-W, and Points or Result may be a score or not. The c
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from station.errors import InputError
 from station.formats.sheet import Sheet
@@ -36,14 +36,15 @@ _SPELLINGS = {
     "strain": "STRAIN SUIT DENOMINATION DENOM TRUMP TRUMPS",
     "doubled": "DOUBLED DOUBLE DOUBLES DOUBLING DBL DBLD DBLE X XXX DBLRDBL DOUBLEDREDOUBLED RISK",
     "redoubled": "REDOUBLED RDBL XX",
-    "declarer": "DECLARER BY DEC DECL PLAYEDBY DECLAREDBY",
+    "declarer": "DECLARER BY DEC DECL PLAYEDBY DECLAREDBY DECLARERSEAT",
+    "declarer?": "SEAT DIRECTION DIR NSEW",
     "tricks": "TRICKS TRICKSWON TRICKSTAKEN TRICKSMADE TOTALTRICKS TRKS TKS TAKEN",
-    "result": "RESULT RES OUTCOME OVERUNDER PLUSMINUS",
+    "result": "RESULT RES OUTCOME OVERUNDER OVERUNDERTRICKS PLUSMINUS",
     "made": "MADE MAKING",
     "over": "OVER OVERTRICKS",
     "down": "DOWN UNDER UNDERTRICKS OFF",
     "lead": "LEAD OPENINGLEAD LEADCARD LD CARDLED",
-    "score": "SCORE",
+    "score": "SCORE RAWSCORE",
     "score?": "POINTS PTS",
     "minus": "MINUS NSMINUS MINUSNS SCOREMINUS",
     "dealer": "DEALER DLR",
@@ -79,15 +80,13 @@ def with_second_row(sheet: Sheet) -> Sheet:
     top, below = sheet.headings.cells, sheet.rows[0].cells
     if not merit(below) or not all(_role(cell) in _SECOND_ROW for cell in below if cell):
         return sheet
-    stacked = list(zip_longest(top, below, fillvalue=""))
-    uppers: list[str] = [upper for upper, _ in stacked]
-    spanning = accumulate(uppers, lambda left, upper: upper or left)
-    joined = tuple(
-        upper if not lower else f"{span} {lower}" if _role(f"{span} {lower}") else lower
-        for span, (upper, lower) in zip(spanning, stacked, strict=True)
-    )
+    joined, span = [], ""
+    for upper, lower in zip_longest(top, below, fillvalue=""):
+        span = upper or span
+        both = f"{span} {lower}"
+        joined.append(upper if not lower else both if _role(both) else lower)
     rows = [row for row in sheet.rows if row.cells != below]
-    return Sheet(sheet.preamble, replace(sheet.headings, cells=joined), rows)
+    return Sheet(sheet.preamble, replace(sheet.headings, cells=tuple(joined)), rows)
 
 
 def columns_of(headings: Sequence[str], sheet: Sheet) -> dict[str, int]:
@@ -130,7 +129,10 @@ def _by_content(role: str, cells: Sequence[str]) -> str:
         return role + ("_score" if _are_scores(cells) else "_names" if 2 * named > len(cells) else "")
     if role == "result":
         return "score"
-    return role if role not in SCORE_ROLES or _are_scores(cells) else ""
+    if role == "declarer":  # Direction may as well be that of a pair.
+        return role if not any(squeezed(cell) in ("NS", "EW") for cell in cells) else ""
+    percentages = all(0 <= (as_integer(cell) or 0) <= 100 for cell in cells) and "0" in cells
+    return role if role not in SCORE_ROLES or (_are_scores(cells) and not percentages) else ""
 
 
 def _are_scores(cells: Sequence[str]) -> bool:

@@ -113,20 +113,28 @@ def _add_rows(draft: Draft, records: list[tuple[str, Record]], columns: Mapping[
     relative = columns.keys().isdisjoint(("result", "made")) and any(
         re.match(r"=|[-−–][0-9]|#", record.get("tricks", "")) for _, record in records
     )
-    written = [record.get("result", "") for _, record in records]
-    results = []
+    made = "made" in columns or any(
+        re.search("ma(de|king) [0-9]", record.get(role, ""), re.IGNORECASE)
+        for _, record in records
+        for role in ("contract", "result")
+    )
+    played = []
     for place, record in records:
         if relative:
             record["result"] = record.pop("tricks")
         with at(place):
             take_apart(record)
-        if contract := _contract(record.get("contract", "")[:40]):
-            results.append((contract, record["result"]))
-    said_made = any(re.match("ma(de|king) [0-9]", text, re.IGNORECASE) for text in written)
-    column = ResultColumn(results, headed_made="made" in columns or said_made)
+        if contract := _contract(record["contract"][:40]):
+            played.append((contract, record))
+    results = {
+        role: ResultColumn(
+            ((contract, record.get(role, "")) for contract, record in played), headed_made=made
+        )
+        for role in ("result", "beside")
+    }
     for place, record in records:
         with at(place):
-            row = _row(place, record, column)
+            row = _row(place, record, results)
             _take_markings(draft, row.board, record)
         draft.add_row(row)
 
@@ -138,7 +146,7 @@ def _contract(text: str) -> Contract | None:
     return None
 
 
-def _row(place: str, record: Record, column: ResultColumn) -> Row:
+def _row(place: str, record: Record, results: Mapping[str, ResultColumn]) -> Row:
     def cell(role: str) -> str:
         return one_line(record.get(role, ""))
 
@@ -152,8 +160,9 @@ def _row(place: str, record: Record, column: ResultColumn) -> Row:
         ew_award=record.get("ew_award", ""),
     )
     if contract := _contract(record.get("contract", "")[:40]):
-        result = column.tricks(contract, cell("result"), as_integer(cells.ns_score or cells.ew_score))
-        cells = replace(cells, tricks=_agreed(contract, cell("beside"), cell("tricks"), result))
+        score = as_integer(cells.ns_score or cells.ew_score)
+        said = [column.tricks(contract, cell(role), score) for role, column in results.items()]
+        cells = replace(cells, tricks=_agreed(contract, cell("tricks"), *said))
     return Row(
         place,
         board_number(cell("board")),

@@ -84,6 +84,10 @@ def test_a_sheet_as_people_save_it(text):
         ("Contract,By,Overtricks,Undertricks", "4S,N,1 | 3NTX,W,0,1 | 2H,E,0,0 | 1NT,S,,2"),
         ("Level,Suit,X/XX,By,Tricks", "4,Spades,No,N,11 | 3,No trumps,*,W,8 | 2,♥,,E,8 | 1,NT,-,S,5"),
         ("Contract", "4 spades +1 by North | 3NT dbl-1 by West | 2H(E)= | S-1NT-2"),
+        ("Contract,Seat", "4S 1,N | 3NTX -1,W | 2H =,E | 1NT -2,S"),
+        ("Contract", "4S N 5 | 3NTX W -1 | 2H - East made 2 | 1NT S down 2"),
+        ("Contract,Level,Strain", "4SN+1,4,S | 3NTXW-1,3,NT | 2HE=,2,H | 1NTS-2,1,NT"),
+        ("Contract,NS points,EW points", "4SN+1,100,0 | 3NTXW-1,50,50 | 2HE=,0,100 | 1NTS-2,50,50"),
         ("Contract,Declarer,Result", "4S,1,+1 | 3NTX,22,-1 | 2H,23,= | 1NT,4,-2"),
         ("Contract,By,Tricks,Result", "4S,N,11,450 | 3NTX,W,8,100 | 2H,E,8,-110 | 1NT,S,5,-100"),
         ("Contract,NS (MP),EW %", "4SN+1,6,0 | 3NTXW-1,4,33 | 2HE=,0,100 | 1NTS-2,2,67"),
@@ -91,7 +95,7 @@ def test_a_sheet_as_people_save_it(text):
         ("Points", "450 | 100 | 110 EW | -100"),
         ("NS +,NS -", "450 | 100 | ,110 | ,-100"),
         ("Score +,Score -", "450 | 100 | ,110 | ,100"),
-        ("NS points,EW points", "450 | 100 | ,110 | ,100"),
+        ("NS points,EW points", "450,0 | 100,0 | 0,110 | 0,100"),
     ],
 )
 def test_the_ways_of_laying_out_a_result(headings, rows):
