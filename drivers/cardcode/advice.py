@@ -66,7 +66,7 @@ def _another_card(mark: Mark, read: Sequence[Mark], missed: Sequence[Mark]) -> b
     """Whether a mark outside the columns is a card that has not been counted."""
     if not _convincing(mark) or (read and not any(0.8 < mark.size / other.size < 1.25 for other in read)):
         return False
-    return not any(could_be_twins(mark, other, slack=10 * MM) for other in (*read, *missed))
+    return not any(could_be_twins(mark, other) for other in (*read, *missed))
 
 
 def _in_line(layout: Layout, column: Sequence[Mark], mark: Mark) -> bool:

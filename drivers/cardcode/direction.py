@@ -40,7 +40,7 @@ def find_runs(
     sure = [mark for mark in marks if mark.doubt is None]
     doubted = [mark for mark in marks if mark.doubt is not None]
     chains = _chains(sure)
-    twins = find_twins(marks, {mark for chain in chains if len(chain) > 1 for mark in chain})
+    twins = find_twins(marks, {mark: len(chain) for chain in chains for mark in chain})
     in_mirror = [bearing.mirrored for bearing in twins.bearings.values()]
     evidence = _Evidence(pyramid, twins.bearings, is_card, mode(in_mirror) if in_mirror else mirrored)
     runs = []

@@ -7,6 +7,7 @@ whether the picture is a mirror image.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -35,7 +36,9 @@ class Corner:
 
 def side_votes(pyramid: Pyramid, marks: Sequence[Mark]) -> list[int]:
     """For each mark: 1 if its card seems to end on the side that it steps towards, -1 on the other, or 0."""
-    lines = _surroundings(pyramid, marks, spaced(2, 5)).mean(axis=1)
+    # One mark's slant is too rough to follow as far as the card's side, but a column's is not.
+    slant = median(mark.slant for mark in marks) if len(marks) > 3 else 0
+    lines = _surroundings(pyramid, marks, spaced(2, 5), slant).mean(axis=1)
     changes = _changes(lines)
     ahead, behind = (changes[:, _around(_ACROSS, way * 26, 7)].max(axis=1) for way in (1, -1))
     return [_clearer(one, other) for one, other in zip(ahead.tolist(), behind.tolist(), strict=True)]
@@ -76,10 +79,10 @@ def _end_edge(patch: Floats, mark: Mark, end: int, u: float) -> float:
     return float(_changes(line)[_around(_ALONG, end * (mark.height / 2 + 1), max(2, abs(u) / 9))].max())
 
 
-def _surroundings(pyramid: Pyramid, marks: Sequence[Mark], vs: Floats) -> Floats:
+def _surroundings(pyramid: Pyramid, marks: Sequence[Mark], vs: Floats, slant: float = 0) -> Floats:
     """Brightness round each mark, as a share of that of the paper at its ends."""
     centre, step = places(marks)
-    patches = pyramid.patches(centre, step, _ACROSS, vs, detail=0.9)
+    patches = pyramid.patches(centre, step, _ACROSS, vs, detail=0.9, slant=slant)
     paper = patches[:, len(vs) // 2, _around(np.abs(_ACROSS), 9, 1)].mean(axis=1)
     relative: Floats = patches / (paper[:, None, None] + 1)
     return relative

@@ -11,7 +11,7 @@ from itertools import pairwise
 from drivers.cardcode.card import MM, TWIN_ACROSS, TWIN_ALONG
 from drivers.cardcode.direction import Run
 from drivers.cardcode.marks import Mark
-from drivers.cardcode.twins import could_be_ends
+from drivers.cardcode.twins import astray, could_be_ends
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _each_card_once(frame: Layout, runs: Sequence[Run]) -> list[Run]:
         for mark in sorted(run.marks, key=lambda mark: frame.way(run.marks[0], mark).imag):
             same = counted.setdefault(mark.modules, [])
             if twins := [other for other in same if could_be_ends(mark, other)]:
-                same.remove(min(twins, key=lambda other: abs(mark.way_to(other).real + TWIN_ACROSS)))
+                same.remove(min(twins, key=lambda other: astray(mark, other)))
             else:
                 same.append(mark)
                 marks.append(mark)

@@ -13,7 +13,7 @@ from enum import Enum, auto
 import numpy as np
 
 from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH
-from drivers.cardcode.outlines import DETAIL, Outlines
+from drivers.cardcode.outlines import Outlines
 from drivers.cardcode.patterns import BLOT, SAMPLES, Fits, PatternBank
 from drivers.cardcode.sampling import Flags, Floats, Points, Pyramid, spaced
 
@@ -55,6 +55,8 @@ class Mark:
     step: complex
     """One module, in the direction in which `modules` is spelt."""
     height: float
+    slant: float
+    """As in `Outlines`."""
     modules: str = field(repr=False)
     """The best pattern, which is only a guess if there is a `doubt`."""
     lead: float
@@ -95,21 +97,22 @@ class Mark:
 
 def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[Mark]:
     """Fit each outline, and return those that look like codes."""
-    centre, step, height = outlines.centre, outlines.step, outlines.height
     for _ in range(2):
-        shift, stretch = bank.align(_rows(pyramid, centre, step, height, 3).mean(axis=1))
-        centre, step = centre + shift * step, step * (1 + stretch)
-    rows = _rows(pyramid, centre, step, height, 10)
+        shift, stretch = bank.align(outlines.rows(pyramid, SAMPLES, spaced(0.32, 3)).mean(axis=1))
+        centre, step = outlines.centre + shift * outlines.step, outlines.step * (1 + stretch)
+        outlines = replace(outlines, centre=centre, step=step)
+    rows = outlines.rows(pyramid, SAMPLES, spaced(0.32, 10))
     fits = bank.fit(rows.mean(axis=1))
     uneven = (rows[:, :4].mean(axis=1) - rows[:, 6:].mean(axis=1)).std(axis=1) / fits.ink
-    doubts = _doubts(fits, uneven, np.abs(step), height)
+    doubts = _doubts(fits, uneven, np.abs(step), outlines.height)
     code_like = (uneven < 1.5 * _MOST_UNEVENNESS) & (fits.ink < _CONTRASTS[1] * fits.paper)
     code_like &= (fits.misfit < _CODE_LIKE_MISFIT) & (fits.pattern != bank.patterns.index(BLOT))
     return [
         Mark(
             complex(centre[n]),
             complex(step[n]),
-            float(height[n]),
+            float(outlines.height[n]),
+            float(outlines.slant[n]),
             bank.patterns[fits.pattern[n]],
             float(fits.lead[n]),
             float(fits.blemish[n]),
@@ -132,10 +135,6 @@ def places(marks: Sequence[Mark]) -> tuple[Points, Points]:
     return np.array([mark.centre for mark in marks], complex), np.array(
         [mark.step for mark in marks], complex
     )
-
-
-def _rows(pyramid: Pyramid, centre: Points, step: Points, height: Floats, count: int) -> Floats:
-    return pyramid.patches(centre, step, SAMPLES, spaced(0.32, count), detail=DETAIL, down=1j * step * height)
 
 
 def _doubts(fits: Fits, uneven: Floats, size: Floats, height: Floats) -> list[Doubt | None]:

@@ -1,13 +1,13 @@
 """From a striped place to the outline of a possible code: its middle, angle, width and height."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from drivers.cardcode.card import CODE_WIDTH
 from drivers.cardcode.patterns import SAMPLES, PatternBank
-from drivers.cardcode.sampling import Floats, Indices, Points, Pyramid, lean, spaced
+from drivers.cardcode.sampling import Flags, Floats, Indices, Points, Pyramid, lean, spaced
 
 DETAIL = 3.0
 """A code is examined at no fewer pixels a module than this, where the picture has them."""
@@ -26,6 +26,11 @@ _BLURRED_ENDS = 0.2
 """Modules by which a dark run overstates a code's width."""
 _LEAST_LIKENESS = 0.72
 _MOST_SPANS = 1000
+_ROWS = spaced(8, 17)
+"""Where a code's height is measured: at every module."""
+_BETWEEN_ENDS = 8
+"""Modules from the bars at one end of a code to those at the other."""
+_MOST_SLANT = 0.6
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,14 @@ class Outlines:
     step: Points
     height: Floats
     """In modules."""
+    slant: Floats
+    """Seen from a corner, the bars stand like a stair: it drops this many modules for each one across."""
+
+    def rows(self, pyramid: Pyramid, us: Floats, vs: Floats) -> Floats:
+        """Lines across each code's bars, with u in modules and v as a share of its height."""
+        return pyramid.patches(
+            self.centre, self.step, us, vs, detail=DETAIL, height=self.height, slant=self.slant
+        )
 
 
 def square_up(pyramid: Pyramid, centre: Points, step: Points) -> Points:
@@ -43,13 +56,15 @@ def square_up(pyramid: Pyramid, centre: Points, step: Points) -> Points:
     return _squared(step, lean(pyramid.patches(centre, step, spaced(8, 17), spaced(3.5, 8), detail=1)))
 
 
-def find_outlines(pyramid: Pyramid, bank: PatternBank, centre: Points, step: Points) -> Outlines:
+def find_outlines(
+    pyramid: Pyramid, bank: PatternBank, centre: Points, step: Points, slant: float = 0
+) -> Outlines:
     """Outline what looks like a code through these places, each code once. A step is about half a module."""
-    centre, step = _spans(pyramid, centre, step)
-    profiles = pyramid.patches(centre, step, SAMPLES, spaced(1, 3), detail=DETAIL).mean(axis=1)
+    centre, step = _spans(pyramid, centre, step, slant)
+    profiles = pyramid.patches(centre, step, SAMPLES, spaced(1, 3), detail=DETAIL, slant=slant).mean(axis=1)
     likeness = bank.likeness(profiles)
     kept = _distinct(centre, step, likeness)
-    return _measured(pyramid, centre[kept], step[kept])
+    return _measured(pyramid, centre[kept], step[kept], slant)
 
 
 def _squared(step: Points, slope: Floats) -> Points:
@@ -58,22 +73,25 @@ def _squared(step: Points, slope: Floats) -> Points:
     return turned
 
 
-def _spans(pyramid: Pyramid, centre: Points, step: Points) -> tuple[Points, Points]:
+def _spans(pyramid: Pyramid, centre: Points, step: Points, slant: float) -> tuple[Points, Points]:
     """Every run of bars through these places that has plain paper at both ends."""
     if not len(centre):
         return centre, step
-    ink = _ink(pyramid, centre, step)
+    ink = _ink(pyramid, centre, step, slant)
     darkest = ink[:, _REACH - 16 : _REACH + 17].max(axis=1, keepdims=True)
     line, start, end = _dark_runs(np.concatenate([ink - share * darkest - 0.01 for share in _INK_LEVELS]))
     first, last = _code_shaped(line, start, end)
     place = line[first] % len(centre)
     middle, width = (start[first] + end[last]) / 2 - _REACH, end[last] - start[first]
-    return centre[place] + middle * step[place], step[place] * width / (CODE_WIDTH + _BLURRED_ENDS)
+    return centre[place] + middle * (1 + 1j * slant) * step[place], step[place] * width / (
+        CODE_WIDTH + _BLURRED_ENDS
+    )
 
 
-def _ink(pyramid: Pyramid, centre: Points, step: Points) -> Floats:
+def _ink(pyramid: Pyramid, centre: Points, step: Points, slant: float) -> Floats:
     """Along a line through each place, how much darker it is than the paper on both sides, from 0 to 1."""
-    lines = pyramid.patches(centre, step, spaced(_REACH, 2 * _REACH + 1), spaced(2, 5), detail=1).mean(axis=1)
+    us = spaced(_REACH, 2 * _REACH + 1)
+    lines = pyramid.patches(centre, step, us, spaced(2, 5), detail=1, slant=slant).mean(axis=1)
     paper = cv2.morphologyEx(lines, cv2.MORPH_CLOSE, np.ones((1, _WIDEST_INK), np.uint8))
     ink: Floats = 1 - (lines + 1) / (paper + 1)
     return ink
@@ -119,24 +137,31 @@ def _distinct(centre: Points, step: Points, likeness: Floats) -> Indices:
     return order[np.flatnonzero(~np.tril(same, -1).any(axis=1))]
 
 
-def _measured(pyramid: Pyramid, centre: Points, step: Points) -> Outlines:
+def _measured(pyramid: Pyramid, centre: Points, step: Points, slant: float) -> Outlines:
     """Find where the bars begin and end, move to their middle, and square up to their whole length."""
-    rows = spaced(8, 17)
-    pitch, middle = float(rows[1] - rows[0]), len(rows) // 2
-    patches = pyramid.patches(centre, step, spaced(7, 22), rows, detail=DETAIL)
+    patches = pyramid.patches(centre, step, spaced(7, 22), _ROWS, detail=DETAIL, slant=slant)
     bars = patches[:, :, 1:] - patches[:, :, :-1]
-    model = (bars[:, middle - 1] + bars[:, middle + 1]) / 4 + bars[:, middle] / 2
-    alike = np.einsum("nvu,nu->nv", bars, model) / np.maximum((model * model).sum(axis=1), 1)[:, None]
-    alike *= pyramid.holds(centre[:, None] + 1j * step[:, None] * rows)
-    above, below = _reach(alike[:, middle::-1]) * pitch, _reach(alike[:, middle:]) * pitch
-    centre, height = centre + 0.5j * (below - above) * step, above + below
+    in_view = pyramid.holds(centre[:, None] + 1j * step[:, None] * _ROWS)
+    drop, height = _extent(bars, in_view)
+    (left, _), (right, _) = _extent(bars[:, :, :9], in_view), _extent(bars[:, :, -9:], in_view)
+    slants = (slant + (right - left) / _BETWEEN_ENDS).clip(-_MOST_SLANT, _MOST_SLANT)
     kept = (height > 2.5) & (height < 12.5)
-    centre, step, height = centre[kept], step[kept], height[kept]
+    outlines = Outlines((centre + 1j * drop * step)[kept], step[kept], height[kept], slants[kept])
     us, vs = spaced(7, 36), spaced(0.35, 8)
     for _ in range(2):
-        patches = pyramid.patches(centre, step, us, vs, detail=DETAIL, down=1j * step * height)
-        step = _squared(step, lean(patches) * (us[1] - us[0]) / ((vs[1] - vs[0]) * height))
-    return Outlines(centre, step, height)
+        slope = lean(outlines.rows(pyramid, us, vs)) * (us[1] - us[0]) / ((vs[1] - vs[0]) * outlines.height)
+        outlines = replace(outlines, step=_squared(outlines.step, slope))
+    return outlines
+
+
+def _extent(bars: Floats, in_view: Flags) -> tuple[Floats, Floats]:
+    """How far below the middle row the bars' own middle is, and their height, in modules."""
+    middle = len(_ROWS) // 2
+    model = (bars[:, middle - 1] + bars[:, middle + 1]) / 4 + bars[:, middle] / 2
+    alike = np.einsum("nvu,nu->nv", bars, model) / np.maximum((model * model).sum(axis=1), 1)[:, None]
+    alike *= in_view
+    above, below = _reach(alike[:, middle::-1]), _reach(alike[:, middle:])
+    return (below - above) / 2, above + below
 
 
 def _reach(alike: Floats) -> Floats:

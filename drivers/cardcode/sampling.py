@@ -63,14 +63,15 @@ class Pyramid:
         vs: Floats,
         *,
         detail: float,
-        down: Points | None = None,
+        height: Floats | float = 1,
+        slant: Floats | float = 0,
     ) -> Floats:
         """Brightness by patch, v and u. Beyond the picture its border is repeated.
 
-        Each patch is cut from the smallest level that has `detail` pixels to a step. `down` is one unit
-        of v, where that is not a step turned through a right angle.
+        Each patch is cut from the smallest level that has `detail` pixels to a step. One unit of v is
+        `height` steps, and each row drops by `slant` steps for every one that it goes along.
         """
-        down = step * 1j if down is None else down
+        across, down = step * (1 + 1j * slant), 1j * step * height
         grid = np.ones((3, len(vs), len(us)), np.float32)
         grid[1], grid[2] = us, vs[:, None]
         wanted = 2 ** np.floor(np.log2(np.maximum(np.abs(step) / detail, 1)) + 1e-6)
@@ -79,7 +80,7 @@ class Pyramid:
         for shrink in set(shrinks.tolist()):
             chosen = shrinks == shrink
             origin = centre[chosen] - (shrink - 1) * (0.5 + 0.5j)
-            axes = np.array([origin, step[chosen], down[chosen]]).T / shrink
+            axes = np.array([origin, across[chosen], down[chosen]]).T / shrink
             xs, ys = (part.astype(np.float32) @ grid.reshape(3, -1) for part in (axes.real, axes.imag))
             level = self.levels[shrink]
             patches[chosen] = cv2.remap(level, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -1,5 +1,6 @@
 """Finding the marks in a picture: one look at all of it, and a closer one where the first suggests more."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,8 @@ from drivers.cardcode.stripes import find_stripes
 _WHOLE = (2, 14, 56)
 """How many codes one card, one hand and a board show. With so many there is no more to find."""
 _MOST_SEARCHED = 120
+_MOST_LOOKS = 4
+_SLANT_STEP = 0.3
 
 _IN_COLUMN = np.array([way * along * 1j for way in (1, -1) for along in (7, 10, 13, 16, 19, 22, 26, 30)])
 _AT_TWIN = np.array(
@@ -34,20 +37,35 @@ def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[Mark]:
     marks = apart(
         read_marks(pyramid, bank, find_outlines(pyramid, bank, centre, square_up(pyramid, centre, step)))
     )
-    sure = [mark for mark in marks if mark.doubt is None]
-    if not sure or len(sure) in _WHOLE or len(sure) > _MOST_SEARCHED:
-        return marks
     # A blurred or glared code hardly shows as stripes, but its neighbours give its place, size and angle.
-    return apart(
-        marks + read_marks(pyramid, bank, find_outlines(pyramid, bank, *_likely_places(pyramid, sure)))
-    )
+    # Each one found has neighbours of its own.
+    searched: set[Mark] = set()
+    for _ in range(_MOST_LOOKS):
+        sure = [mark for mark in marks if mark.doubt is None]
+        fresh = [mark for mark in sure if mark not in searched]
+        if not fresh or len(sure) in _WHOLE or len(sure) > _MOST_SEARCHED:
+            break
+        searched.update(fresh)
+        for slant, alike in _by_slant(fresh).items():
+            outlines = find_outlines(pyramid, bank, *_likely_places(pyramid, alike, sure), slant)
+            marks += read_marks(pyramid, bank, outlines)
+        marks = apart(marks)
+    return marks
 
 
-def _likely_places(pyramid: Pyramid, sure: Sequence[Mark]) -> tuple[Points, Points]:
+def _by_slant(marks: Sequence[Mark]) -> dict[float, list[Mark]]:
+    """The marks that stand level, and those that slant each way."""
+    groups = defaultdict(list)
+    for mark in marks:
+        groups[_SLANT_STEP * round(mark.slant / _SLANT_STEP)].append(mark)
+    return groups
+
+
+def _likely_places(pyramid: Pyramid, marks: Sequence[Mark], sure: Sequence[Mark]) -> tuple[Points, Points]:
     """Places above and below these marks, and where a twin would be, at which nothing has been read."""
-    known, steps = places(sure)
+    (starts, start_steps), (known, steps) = places(marks), places(sure)
     ways = _IN_COLUMN if len(sure) > 2 else np.concatenate([_IN_COLUMN, _AT_TWIN])
-    centre, step = (known[:, None] + steps[:, None] * ways).ravel(), steps.repeat(len(ways))
+    centre, step = (starts[:, None] + start_steps[:, None] * ways).ravel(), start_steps.repeat(len(ways))
     from_known = (centre[:, None] - known) * (1 / steps)
     taken = (np.abs(from_known.real) < CODE_WIDTH) & (np.abs(from_known.imag) < 0.9 * CODE_HEIGHT)
     free = np.flatnonzero(pyramid.holds(centre) & ~taken.any(axis=1))

@@ -4,7 +4,7 @@ They lie half a turn apart about the card's middle, each off to one side of its 
 from that axis. So a pair settles its own direction, and whether it is seen in a mirror, without any edge.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +12,35 @@ import numpy as np
 from drivers.cardcode.card import MM, TWIN_ACROSS, TWIN_ALONG
 from drivers.cardcode.marks import Mark, places
 
-_ACROSS = (13 * MM, 34 * MM)
-_ALONG = (58 * MM, 115 * MM)
-"""Wide enough for a card that is bowed, or tilted by 40 degrees."""
 _CREDIBLE_LEAD = 3.0
+
+
+@dataclass(frozen=True)
+class _Leeway:
+    """How far apart two codes may lie, in millimetres, and how much they may differ in angle and size."""
+
+    across: tuple[float, float]
+    along: tuple[float, float]
+    degrees: float
+    ratio: float
+
+    def allows(self, one: Mark, other: Mark) -> bool:
+        way = one.way_to(other) / MM
+        return (
+            self.across[0] < abs(way.real) < self.across[1]
+            and self.along[0] < abs(way.imag) < self.along[1]
+            and one.resembles(other, degrees=self.degrees, ratio=self.ratio)
+        )
+
+
+# The more that is known of two codes, the less their places need to prove.
+_ANY_TWO = _Leeway((13, 34), (58, 115), 18, 1.4)
+"""Enough for a card that is bowed, or tilted by 30 degrees."""
+_AGREEING = _Leeway((13, 34), (48, 140), 28, 1.7)
+"""Enough for a card seen at 50 degrees, or held close to the lens."""
+_ONE_DOUBTED = _Leeway((3, 44), (48, 140), 28, 1.7)
+_SAME_CARD = _Leeway((0, 56), (35, 165), 35, 1.9)
+"""Nearly two cards' length. To count one card as two is a wrong card, so this errs the other way."""
 
 
 @dataclass(frozen=True)
@@ -34,21 +59,25 @@ class Twins:
     """Sure marks whose twin says something else."""
 
 
-def could_be_twins(one: Mark, other: Mark, *, slack: float = 0) -> bool:
-    """Whether the two lie as the codes of one card do, whatever they say, give or take `slack` across."""
-    way = one.way_to(other)
-    placed = _ACROSS[0] - slack < abs(way.real) < _ACROSS[1] + slack and _ALONG[0] < abs(way.imag) < _ALONG[1]
-    return placed and one.resembles(other, degrees=18, ratio=1.4)
+def could_be_twins(doubted: Mark, other: Mark) -> bool:
+    """Whether the two lie roughly as the codes of one card do, whatever they say."""
+    return _ONE_DOUBTED.allows(doubted, other)
 
 
 def could_be_ends(one: Mark, other: Mark) -> bool:
     """Like `could_be_twins`, for marks already turned the right way. Movement can skew them a long way."""
     towards_far_side = one.way_to(other).real < 9 * MM
-    return one.opposes(other) and towards_far_side and could_be_twins(one, other, slack=22 * MM)
+    return one.opposes(other) and towards_far_side and _SAME_CARD.allows(one, other)
 
 
-def find_twins(marks: Sequence[Mark], in_columns: set[Mark]) -> Twins:
-    """Pair the marks. `in_columns` are those that have a close neighbour above or below."""
+def astray(one: Mark, other: Mark) -> float:
+    """How far the other is from where a twin would be on a flat card, seen squarely."""
+    way = one.way_to(other)
+    return abs(complex(abs(way.real) - TWIN_ACROSS, abs(way.imag) - TWIN_ALONG))
+
+
+def find_twins(marks: Sequence[Mark], run_lengths: Mapping[Mark, int]) -> Twins:
+    """Pair the marks. `run_lengths` gives each sure mark the number that lie in a column with it, or 1."""
     twins, taken = Twins({}, set()), set[Mark]()
     for one, other in sorted(_possible_pairs(marks), key=lambda pair: _rank(*pair)):
         if one in taken or other in taken:
@@ -56,7 +85,7 @@ def find_twins(marks: Sequence[Mark], in_columns: set[Mark]) -> Twins:
         differences = _differences(one, other)
         if other.doubt is None and not differences:
             twins.bearings.update({one: _bearing(one, other), other: _bearing(other, one)})
-        elif _disputes(other, one, alone=in_columns.isdisjoint((one, other))):
+        elif _disputes(other, one, max(run_lengths[one], run_lengths.get(other, 1))):
             twins.disputed.update((one, other))
         elif other.doubt is not None and differences <= 2 and one.resembles(other, degrees=10, ratio=1.2):
             twins.bearings[one] = _bearing(one, other)
@@ -66,12 +95,13 @@ def find_twins(marks: Sequence[Mark], in_columns: set[Mark]) -> Twins:
     return twins
 
 
-def _disputes(twin: Mark, mark: Mark, *, alone: bool) -> bool:
+def _disputes(twin: Mark, mark: Mark, run_length: int) -> bool:
     """Whether a twin that reads differently is reason to doubt a sure mark."""
     slight = _differences(mark, twin) <= 2
     if twin.doubt is None:
         # Where the foot of a column is covered, the code above it is simply another card's.
-        return alone or slight
+        # A column that is one short of a hand says so, however alike the two codes are.
+        return run_length == 1 or (slight and run_length != 12)
     # Glare and wear take ink away, so a damaged twin counts only if it shows a bar that the mark lacks.
     more_ink = any(a < b for a, b in zip(mark.modules, twin.facing(-mark.step).modules, strict=True))
     return slight and more_ink and twin.lead > _CREDIBLE_LEAD
@@ -82,15 +112,17 @@ def _possible_pairs(marks: Sequence[Mark]) -> Iterator[tuple[Mark, Mark]]:
     centre, step = places(marks)
     sure = np.flatnonzero([mark.doubt is None for mark in marks])
     ways = (centre - centre[sure, None]) / step[sure, None]
-    across, along = np.abs(ways.real), np.abs(ways.imag)
-    in_reach = (along > 0.8 * _ALONG[0]) & (along < 1.2 * _ALONG[1]) & (across < 1.3 * _ACROSS[1])
+    across, along = np.abs(ways.real) / MM, np.abs(ways.imag) / MM
+    shortest, longest = _AGREEING.along
+    in_reach = (along > 0.8 * shortest) & (along < 1.2 * longest) & (across < 1.5 * _AGREEING.across[1])
     ones, others = np.nonzero(in_reach)
     to_twin, to_third = ways[ones, others, None], ways[:, sure][ones]
     share = to_third.imag / to_twin.imag
     between = (share > 0.04) & (share < 0.96) & (np.abs(to_third.real - to_twin.real / 2) < 24 * MM)
     clear = ~between.any(axis=1)
     for one, other in zip(sure[ones[clear]], others[clear], strict=True):
-        if could_be_twins(marks[one], marks[other]):
+        agree = marks[other].doubt is None and not _differences(marks[one], marks[other])
+        if (_AGREEING if agree else _ANY_TWO).allows(marks[one], marks[other]):
             yield marks[one], marks[other]
 
 
@@ -100,9 +132,7 @@ def _differences(one: Mark, other: Mark) -> int:
 
 def _rank(one: Mark, other: Mark) -> tuple[bool, bool, float]:
     """Pairs that agree come first, and then those that lie most as they should."""
-    way = one.way_to(other)
-    astray = abs(complex(abs(way.real) - TWIN_ACROSS, abs(way.imag) - TWIN_ALONG))
-    return _differences(one, other) > 0, other.doubt is not None, astray
+    return _differences(one, other) > 0, other.doubt is not None, astray(one, other)
 
 
 def _bearing(mark: Mark, twin: Mark) -> Bearing:

@@ -39,6 +39,15 @@ def columns(hands, step=11, drift=0, apart=72):
     ]
 
 
+def seen_aslant(image, *, squeeze=(1, 1), shear=0):
+    """The picture as a distant camera at an angle has it: shorter one way, and with its rows sloping."""
+    height, width = image.shape
+    across, down = squeeze
+    view = np.array([[across, 0, 0], [shear, down, max(0, -shear) * width]], float)
+    size = round(across * width), round(down * height + abs(shear) * width)
+    return cv2.warpAffine(image, view, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
 def code_at(pose):
     """The pixel at the middle of a card's top code."""
     return tuple(SCALE * length for length in pose.locate(CODE_CENTRE))

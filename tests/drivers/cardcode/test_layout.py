@@ -10,7 +10,7 @@ from drivers.cardcode.marking import mark_spots
 from drivers.cardcode.reading import Reading
 from drivers.cardcode.table import CARD_NAMES
 from drivers.simulated.stage import Pose
-from tests.drivers.cardcode.scenes import READER, SCALE, code_at, columns, lay, messages, paint
+from tests.drivers.cardcode.scenes import READER, SCALE, code_at, columns, lay, messages, paint, seen_aslant
 from tests.drivers.filming import dealt
 
 HANDS = dealt(3)
@@ -73,6 +73,33 @@ def test_a_column_stays_whole_across_five_covered_codes(board):
 
 def test_the_bottom_card_may_be_read_by_its_lower_code(board):
     assert READER.read(paint(board.copy(), LAID[25][1], -3, 16, 150)).hands == HANDS
+
+
+def test_the_code_above_a_covered_one_is_not_the_bottom_cards_twin_however_alike():
+    hand = (*CARD_NAMES[:11], "H7", "H6")
+    laid = columns({"N": hand})
+    image = paint(lay(laid, size=(110, 250)), laid[-1][1], -3, 16, 150)
+    assert READER.read(image).columns == (hand,)
+
+
+@pytest.mark.parametrize("squeeze", [(1, 0.62), (0.68, 1)], ids=["from the foot", "from the side"])
+def test_foreshortening_does_not_make_two_cards_of_the_bottom_one(board, squeeze):
+    reading = READER.read(seen_aslant(board, squeeze=squeeze))
+    assert (reading.hands, reading.complete) == (HANDS, True)
+
+
+@pytest.mark.parametrize("shear", [-0.35, 0.35])
+def test_a_board_seen_from_a_corner_is_read(board, shear):
+    assert READER.read(seen_aslant(board, squeeze=(1, 0.85), shear=shear)).hands == HANDS
+
+
+def test_a_card_tipped_towards_a_close_lens_is_read():
+    flat = np.float32([(30, 15), (90, 15), (90, 105), (30, 105)]) * SCALE
+    tipped = np.float32([(35, 20), (85, 20), (98, 105), (22, 105)]) * SCALE
+    image = lay([("SK", Pose(60, 60))], size=(120, 120), cloth=215)
+    view = cv2.getPerspectiveTransform(flat, tipped)
+    image = cv2.warpPerspective(image, view, image.shape, borderMode=cv2.BORDER_REPLICATE)
+    assert READER.read(image).cards == ("SK",)
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

@@ -128,4 +128,5 @@ def test_other_arrays_are_refused(array):
 
 
 def test_a_reading_names_no_card_in_a_log(board):
-    assert not any(repr(card) in repr(READER.read(board)) for card in CARD_NAMES)
+    logged = repr(READER.read(board))
+    assert not any(repr(card) in logged for card in CARD_NAMES)
