@@ -65,8 +65,12 @@ def _sight(progress: Progress, line: TravellerLine, earlier: bool) -> Sighting:
         likely = [at for at in theirs if at.round == line.round and line.table in (None, at.table)]
     else:
         likely = [at for at in theirs if line.board in at.boards or {*at.pairs} == {line.ns, line.ew}]
-    # It did not come from a seating whose own results are in, nor from one that the room has yet to reach.
-    likely.sort(key=lambda at: (all(progress.line(at, board) for board in at.boards), at.round))
+
+    def unlikeliness(at: Seating) -> tuple[bool, int]:
+        """It came from no sit-out, no seating whose results are in, and none that is yet to be reached."""
+        return not at.is_played or all(progress.line(at, board) for board in at.boards), at.round
+
+    likely.sort(key=unlikeliness)
     return Sighting(line, likely[0] if likely else None, True, excused)
 
 

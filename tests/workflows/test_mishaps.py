@@ -58,6 +58,15 @@ def test_a_pair_that_alone_loses_a_board_gets_its_award_and_the_top_is_unchanged
         assert standings(score(again)) == standings(hall.now.scores)
 
 
+def test_the_wrong_set_is_not_laid_at_a_table_where_one_of_the_pairs_sat_out_with_it(club):
+    hall = Hall(club, RELAY.without(RELAY.pair_named("6")))
+    hall.play(1, 2, 3)
+    for board in (1, 2):
+        hall.type(board, 3, 12)
+    [notice] = hall.open()
+    assert notice.message.startswith("Round 4, table 3: pairs 3 N-S and 12 E-W played boards 1-2 in place of")
+
+
 def test_a_late_pair_is_offered_the_award_that_an_earlier_mishap_costs_it(club):
     hall = wrong_set(club, RELAY.without(RELAY.pair_named("6")))
     hall.accept(hall.open()[0])
