@@ -149,7 +149,8 @@ def explain_errors(app: FastAPI) -> None:
             message = "There is no such page." if status == 404 else message
         elif isinstance(error, RequestValidationError):
             first = error.errors()[0]
-            status, message = 422, f"{str(first['loc'][-1]).replace('_', ' ').capitalize()}: {first['msg']}."
+            field = next(part for part in reversed(first["loc"]) if isinstance(part, str))
+            status, message = 422, f"{field.replace('_', ' ').capitalize()}: {first['msg']}."
         else:
             status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)
             message = str(error)

@@ -71,7 +71,7 @@ def test_a_pair_can_follow_its_figure_to_the_rule_that_gave_it(show, troubled):
 def test_a_fouled_board_is_shown_in_its_groups(show, troubled):
     page = show(troubled)
     assert [table.locator("tbody tr").count() for table in page.locator("#board-2 .list").all()] == [5, 2]
-    assert "group 2, another deal" in texts(page, "#board-2 caption")[1]
+    assert "group 1, other cards" in texts(page, "#board-2 caption")[1]
 
 
 def test_sections_scored_apart_have_a_datum_each(show):

@@ -115,6 +115,19 @@ def test_a_guess_cannot_be_checked_by_using_its_key_again(twins):
     assert answers[0] == answers[1]
 
 
+def test_a_visitor_sees_the_ranking_only_once_play_is_over(twins):
+    hall = twins[0]
+    assert "North-South" not in hall.visitor.get("/watch").text
+    assert "North-South" in hall.director.get("/evenings/1/projector").text
+    setup.set_phase(hall.club, By(), 1, Phase.PROVISIONAL)
+    assert "North-South" in hall.visitor.get("/watch").text
+
+
+def test_taking_a_backup_during_play_is_recorded_as_seeing_the_cards(twins):
+    assert twins[0].director.get("/settings/backup").content.startswith(b"SQLite")
+    assert twins[0].evening.every(Revealed) == [Revealed(board=None, cards=True)]
+
+
 def reading(call):
     return call.method == "GET"
 

@@ -33,10 +33,11 @@ def scorecard_page(request: Request, sight: TheSight, pair_id: int) -> Response:
 
 @router.get("/watch")
 def watch_the_latest(request: Request, club: TheClub) -> Response:
-    """What a visitor sees: the clock and the ranking of the evening in play, or else of the latest."""
+    """What a visitor sees: the clock, and the ranking once play is over. Before that it hints at results."""
     latest = club.evenings_in_play()[-1:] or [club.evening(heading.id) for heading in club.evenings(1)]
     evening = latest[0] if latest else None
-    return page(request, "watch.html", evening=evening, clock=evening and clock(evening))
+    ranked = evening is not None and not evening.in_play
+    return page(request, "watch.html", evening=evening, clock=evening and clock(evening), ranked=ranked)
 
 
 @router.get("/watch/events")
@@ -45,5 +46,6 @@ async def watch_for_changes(request: Request, console: TheConsole, after: int = 
 
 
 @router.get("/evenings/{evening_id}/projector")
-def projector(request: Request, evening: TheEvening) -> Response:
-    return page(request, "watch.html", evening=evening, clock=clock(evening))
+def projector(request: Request, evening: TheEvening, ranking: bool = True) -> Response:
+    ranked = ranking or not evening.in_play
+    return page(request, "watch.html", evening=evening, clock=clock(evening), ranked=ranked)

@@ -10,11 +10,13 @@ from station.formats.players import read_players
 from station.scoring import PRESET_LABELS
 from station.settings import save_settings
 from station.store import backups
+from station.store.journal import By
 from station.web.console import TheClub, TheConsole, TheDirector, TheForm
 from station.web.fields import number
 from station.web.replies import done, download, page, uploaded
 from station.workflows import choosing, pairs
 from station.workflows.doctor import examine
+from station.workflows.secrecy import reveal
 
 router = APIRouter()
 
@@ -58,7 +60,8 @@ def save(console: TheConsole, form: TheForm) -> Response:
 
 @router.get("/settings/doctor")
 def doctor_page(request: Request, console: TheConsole) -> Response:
-    return page(request, "doctor.html", checks=examine(console.settings))
+    checks = examine(console.settings, data=console.club.journal.folder, in_use=console.desk.in_use)
+    return page(request, "doctor.html", checks=checks)
 
 
 @router.post("/settings/movements")
@@ -69,6 +72,8 @@ def keep_movements(club: TheClub, file: UploadFile) -> Response:
 
 @router.get("/settings/backup")
 def download_a_backup(club: TheClub) -> Response:
+    for evening in club.evenings_in_play():
+        reveal(club, By(reason="A backup, which holds them, was downloaded."), evening.id, None, cards=True)
     backup = backups.back_up(club.journal.folder)
     return download(backup.read_bytes(), backup.name)
 
