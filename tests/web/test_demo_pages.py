@@ -1,0 +1,88 @@
+"""The demonstration, and every page that can be reached from its front page, on a laptop and a phone."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from station.bridge import Side
+from station.demo import evenings
+from station.demo.stage import staged
+from station.registry.trays import Origin
+from station.workflows.rulings import open_notices
+from tests.web.director import Director
+from tests.web.serving import LAPTOP, PHONE, serving, visiting
+
+# These are files and not pages, or would look for devices on the computer that runs the tests.
+NOT_PAGES = re.compile(r"/documents/|labels|hand-records|/backup|/doctor|\.json")
+
+UNLABELLED_FIELDS = """Array.from(document.querySelectorAll('input:not([type=hidden]), select, textarea'))
+    .filter(field => !field.labels.length && !field.ariaLabel && !field.getAttribute('aria-labelledby'))
+    .map(field => field.name)"""
+
+
+@pytest.fixture(scope="module")
+def demo():
+    with staged(lambda step: None) as console, serving(console) as url:
+        yield console, url
+
+
+def test_the_demonstration_is_made_by_the_reader_and_the_machine(demo):
+    club = demo[0].club
+    blue, red = club.boxes()
+    assert [tray.origin for tray in blue.trays.values() if tray.deal] == [Origin.SCAN] * 21
+    assert [tray.origin for tray in red.trays.values()] == [Origin.MACHINE] * 24
+    assert club.evening(1).awaited == 0
+    assert [notice for notice in open_notices(club, club.evening(1)) if notice.sure] == []
+    found = {(notice.kind, notice.board) for notice in open_notices(club, club.evening(2)) if notice.sure}
+    assert found == {("turned", evenings.TURNED_BOARD), ("wrong_declarer", 1)}
+
+
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_every_page_fits_the_screen_and_labels_its_fields(browser, demo, viewport):
+    with visiting(browser, demo[1], viewport) as page:
+        waiting, kinds = ["/"], {"/"}
+        while waiting:
+            path = waiting.pop()
+            assert page.goto(path).status == 200, path
+            assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"], path
+            assert page.locator("h1").count() >= 1, path
+            assert page.evaluate(UNLABELLED_FIELDS) == [], path
+            for link in page.eval_on_selector_all(
+                "a[href^='/']", "all => all.map(a => a.getAttribute('href'))"
+            ):
+                # One page of each kind is enough, for the evening in play and for the finished one.
+                kind = re.sub(r"(?<!/evenings/)\d+", "N", link.partition("?")[0])
+                if kind not in kinds and not NOT_PAGES.search(link):
+                    kinds.add(kind)
+                    waiting.append(link)
+        assert {"/evenings/1/boards/N", "/evenings/2/results/N", "/boxes/N/deal", "/settings"} <= kinds
+
+
+def test_a_board_in_play_is_hidden_until_asked_for_and_asking_is_recorded(browser, demo):
+    with visiting(browser, demo[1]) as page:
+        director = Director(page)
+        page.goto("/evenings/2/boards/3")
+        director.sees("✓ Entered")
+        expect(page.locator(".hand")).to_have_count(0)
+        director.follow(director.button("Show the results"))
+        director.does_not_see("✓ Entered")
+        expect(page.locator(".hand")).to_have_count(0)
+        director.button("Show the cards").click()
+        with page.expect_navigation():
+            director.agree("Show the cards")
+        expect(page.locator(".hand")).to_have_count(4)
+        page.goto(page.url.replace("/boards/3", "/boards/4"))
+        expect(page.locator(".hand")).to_have_count(0)
+        director.open("History")
+        director.sees("The cards of board 3 were shown")
+
+
+def test_a_finished_traveller_shows_par_and_says_which_rule_gave_each_figure(browser, demo):
+    pytest.importorskip("endplay", reason="the solver is not installed")
+    with visiting(browser, demo[1]) as page:
+        page.goto("/evenings/1/boards/1")
+        expect(page.locator(".makeable")).to_be_visible(timeout=120_000)
+        Director(page).button("Open").first.click()
+        explained = demo[0].club.evening(1).scores.lines[0].explain(Side.NS)
+        expect(page.locator(":popover-open")).to_contain_text(explained)
