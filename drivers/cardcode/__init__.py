@@ -10,7 +10,8 @@ in any doubt is left unread, with the reason, and nothing is ever filled in to m
 A picture goes through these stages. Those that touch pixels treat all their candidates at once, as arrays.
 
 1. `stripes` finds the places that are striped, at every angle and at every size.
-2. `outlines` keeps those that are a run of bars with plain paper at both ends, and measures each.
+2. `outlines` keeps those that are a run of bars with plain paper at both ends, and measures each,
+   with the slant that it has when seen from a corner.
 3. `patterns` fits a drawing of every pattern to each outline, at many blurs, and `marks` calls a code sure
    only if one pattern explains it well and far better than the next.
 4. `search` runs those three, and looks again beside what it has read when a card seems to be lacking.

@@ -82,17 +82,23 @@ def find_twins(marks: Sequence[Mark], run_lengths: Mapping[Mark, int]) -> Twins:
     for one, other in sorted(_possible_pairs(marks), key=lambda pair: _rank(*pair)):
         if one in taken or other in taken:
             continue
-        differences = _differences(one, other)
-        if other.doubt is None and not differences:
+        if other.doubt is None and not _differences(one, other):
             twins.bearings.update({one: _bearing(one, other), other: _bearing(other, one)})
         elif _disputes(other, one, max(run_lengths[one], run_lengths.get(other, 1))):
             twins.disputed.update((one, other))
-        elif other.doubt is not None and differences <= 2 and one.resembles(other, degrees=10, ratio=1.2):
+        elif _is_spoilt_twin(other, one):
             twins.bearings[one] = _bearing(one, other)
         else:
             continue
         taken.update((one, other))
     return twins
+
+
+def _is_spoilt_twin(twin: Mark, mark: Mark) -> bool:
+    """Whether a doubted mark is enough like a sure one to give its direction."""
+    # Any smudge has a best pattern, which may be this one by chance: it must also stand out from the next.
+    credible = twin.doubt is not None and twin.lead > _CREDIBLE_LEAD
+    return credible and _differences(mark, twin) <= 2 and mark.resembles(twin, degrees=10, ratio=1.2)
 
 
 def _disputes(twin: Mark, mark: Mark, run_length: int) -> bool:

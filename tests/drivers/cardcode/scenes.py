@@ -62,5 +62,13 @@ def paint(image, pose, first, last, grey, rows=(-4, 4)):
     return image
 
 
+def without_a_side(card):
+    """The top half of a card, whose near side is lost against something as white."""
+    pose = Pose(60, 60)
+    image = paint(lay([(card, pose)], size=(120, 120))[: 60 * SCALE], pose, 29, 90, 205, rows=(-40, 90))
+    image[:, 87 * SCALE :] = image[:, 86 * SCALE, None]
+    return image
+
+
 def messages(reading):
     return " ".join(problem.message for problem in reading.problems)

@@ -4,9 +4,21 @@ import cv2
 import numpy as np
 import pytest
 
+from drivers.cardcode.card import TWIN_ACROSS, TWIN_ALONG
+from drivers.cardcode.marks import Doubt, Mark
 from drivers.cardcode.table import CARD_NAMES
+from drivers.cardcode.twins import find_twins
 from drivers.simulated.stage import Pose
-from tests.drivers.cardcode.scenes import READER, SCALE, code_at, columns, lay, messages, paint
+from tests.drivers.cardcode.scenes import (
+    READER,
+    SCALE,
+    code_at,
+    columns,
+    lay,
+    messages,
+    paint,
+    without_a_side,
+)
 from tests.drivers.filming import TABLE, dealt
 
 HANDS = dealt(2)
@@ -94,6 +106,13 @@ def test_two_ends_that_disagree_are_no_card():
     assert "differs from the code at the card's other end" in messages(reading)
 
 
+@pytest.mark.parametrize(("lead", "believed"), [(1.1, False), (2.5, False), (4, True)])
+def test_a_smudge_where_a_twin_could_be_gives_no_direction(lead, believed):
+    code = Mark(0, 1, 6, 0, TABLE.modules["CQ"], 50, 0.04, None)
+    other = Mark(complex(-TWIN_ACROSS, TWIN_ALONG), -1, 6, 0, code.modules, lead, 0.3, Doubt.BLURRED)
+    assert (code in find_twins([code, other], {code: 1}).bearings) == believed
+
+
 @pytest.mark.parametrize("mirrored", [False, True])
 @pytest.mark.parametrize("card", CARD_NAMES[::5])
 def test_half_a_card_reads_by_its_corner(card, mirrored):
@@ -105,8 +124,7 @@ def test_half_a_card_reads_by_its_corner(card, mirrored):
 
 @pytest.mark.parametrize("card", ["SA", "SK", "H9", "D4"])
 def test_a_code_with_no_side_in_view_needs_to_be_told_of_the_mirror(card):
-    image = paint(one_card(card)[: 60 * SCALE], UPRIGHT, 29, 90, 205, rows=(-40, 90))
-    image[:, 87 * SCALE :] = image[:, 86 * SCALE, None]
+    image = without_a_side(card)
     refused = READER.read(image)
     assert refused.cards == ()
     assert "either way" in messages(refused)
