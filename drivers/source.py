@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from drivers.cardcode.table import CARD_NAMES
+
 
 @dataclass(frozen=True)
 class CardSeen:
@@ -34,6 +36,8 @@ class ColumnsSeen:
     settled: bool
     """Nothing more is being read from these cards."""
     advice: tuple[str, ...] = ()
+    marked: bytes = field(default=b"", repr=False)
+    """Once settled, if the advice has spots: a JPEG with a ring round each, which shows no card's face."""
 
     @property
     def hands(self) -> Mapping[str, tuple[str, ...]] | None:
@@ -82,13 +86,10 @@ class KeyboardSource:
         """There is no device to release."""
 
 
-_CARD_NAMES = frozenset(suit + rank for suit in "SHDC" for rank in "AKQJT98765432")
-
-
 def interpret(text: str) -> CardSeen | LabelSeen:
     """Tell a card (``SA``, ``10d``) from any other scanned or typed text."""
     name = text.strip().upper().replace("10", "T")
     for spelling in (name, name[::-1]):
-        if spelling in _CARD_NAMES:
+        if spelling in CARD_NAMES:
             return CardSeen(spelling)
     return LabelSeen(text.strip())

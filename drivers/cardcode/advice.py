@@ -9,14 +9,13 @@ from statistics import median
 from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH, MM
 from drivers.cardcode.layout import Layout
 from drivers.cardcode.marks import Doubt, Mark
-from drivers.cardcode.reading import Problem, Spot
+from drivers.cardcode.reading import SEAT_NAMES, Problem, Spot
 from drivers.cardcode.twins import could_be_twins
 
 TIGHT_CROP = Problem(
     "This is a tight crop of one code, taken as upright: only the card's edges can show its direction."
 )
 
-_SEATS = ("North", "East", "South", "West")
 _REMEDIES = {
     Doubt.SMALL: "is too small to read: move the camera closer",
     Doubt.BLURRED: "is blurred: hold the camera and the cards still, and check the focus",
@@ -122,7 +121,7 @@ def find_problems(layout: Layout, missed: Sequence[Missed]) -> tuple[Problem, ..
 def _place(layout: Layout, column: int | None) -> str:
     if column is None or len(layout.columns) == 1:
         return ""
-    return f" in {_SEATS[column]}'s column" if len(layout.columns) == 4 else f" in column {column + 1}"
+    return f" in {SEAT_NAMES[column]}'s column" if len(layout.columns) == 4 else f" in column {column + 1}"
 
 
 def _miscounts(layout: Layout, missed: Sequence[Missed]) -> Iterator[Problem]:
@@ -136,7 +135,7 @@ def _miscounts(layout: Layout, missed: Sequence[Missed]) -> Iterator[Problem]:
     for n, column in enumerate(layout.columns):
         if len(column) == 13:
             continue
-        name = _SEATS[n] if len(layout.columns) == 4 else "The column"
+        name = SEAT_NAMES[n] if len(layout.columns) == 4 else "The column"
         if any(miss.column == n for miss in missed):
             yield Problem(f"{name} has {len(column)} cards that could be read.")
             continue

@@ -78,6 +78,7 @@ class CardReader:
             unread=tuple(Unread(*spot_of(miss.mark), miss.column) for miss in missed),
             problems=find_problems(layout, missed),
             mirrored=layout.mirrored,
+            mirror_known={run.mirrored for run in trusted if run.whole} == {layout.mirrored},
         )
 
     def _codes(self, layout: Layout) -> tuple[Code, ...]:

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+SEAT_NAMES = ("North", "East", "South", "West")
+"""Whose the four columns are, from left to right."""
+
 Spot = tuple[float, float, float]
 """A circle in the picture: x, y and radius."""
 
@@ -53,6 +56,8 @@ class Reading:
     """The picture is one code with no card around it, so it was taken as upright. Never record it."""
     mirrored: bool = False
     """The picture is a mirror image. Cards and columns are given as they really lie."""
+    mirror_known: bool = False
+    """Both codes of one card show, which settles `mirrored` for other pictures from the same camera."""
 
     @property
     def cards(self) -> tuple[str, ...]:
@@ -67,6 +72,5 @@ class Reading:
     @property
     def complete(self) -> bool:
         """There are 52 different cards, 13 to a hand."""
-        return [len(column) for column in self.columns] == [13] * 4 and len(self.codes) == len(
-            set(self.cards)
-        ) == 52
+        four_hands = [len(column) for column in self.columns] == [13] * 4
+        return four_hands and len(self.cards) == len(set(self.cards)) == 52

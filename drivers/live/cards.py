@@ -23,13 +23,15 @@ class CardCamera(FrameWatcher[Sighting]):
         super().__init__(frames)
         self._reader = CardReader(table)
         self._showings = Showings()
+        self._mirrored: bool | None = None
+        """What the last whole card showed of this camera. With it, a half-covered card can be read."""
         self._labelled_deck = False
         self._searched_at = float("-inf")
         self._labels: dict[str, float] = {}
         """When each label in view was last read."""
 
     def _look(self, frame: Frame) -> Iterator[Sighting]:
-        reading = self._reader.read(frame.image)
+        reading = self._reader.read(frame.image, mirrored=self._mirrored)
         if reading.tight_crop:
             reading = Reading(unread=reading.unread)
         due = frame.seconds - self._searched_at >= (_LABEL_GONE_SECONDS if reading.codes else _LABEL_INTERVAL)
@@ -41,6 +43,8 @@ class CardCamera(FrameWatcher[Sighting]):
                 self._labelled_deck = reading is labelled
         if len(reading.cards) == 1:
             if self._showings.read(reading.cards[0], frame):
+                if reading.mirror_known:
+                    self._mirrored = reading.mirrored
                 yield CardSeen(reading.cards[0])
         elif self._showings.missed(frame, codes_in_view=bool(reading.codes)) and not self._labels:
             yield Unreadable(_advice(reading))

@@ -10,11 +10,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from drivers.cardcode.reading import Code, Problem, Reading
+from drivers.cardcode.reading import SEAT_NAMES, Code, Problem, Reading
 from drivers.labels import Label
 
 _MODULES = 52
-_SEAT_NAMES = ("North", "East", "South", "West")
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ def _problems(columns: Sequence[Sequence[_Placed]]) -> Iterator[Problem]:
     if len(columns) not in (1, 4):
         yield Problem(f"There are {len(columns)} columns. Lay out four for a board, or one for a hand.")
         return
-    for name, column in zip(_SEAT_NAMES if len(columns) == 4 else ("The hand",), columns, strict=True):
+    for name, column in zip(SEAT_NAMES if len(columns) == 4 else ("The hand",), columns, strict=True):
         if len(column) != 13:
             middle = column[len(column) // 2].label
             advice = " Uncover every label, or move closer." if len(column) < 13 else ""

@@ -1,10 +1,11 @@
 """A camera that looks down on a board laid out in four columns, or on one hand in one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from drivers.camera import Frame, Frames
+from drivers.cardcode.marking import mark_spots
 from drivers.cardcode.reader import CardReader
-from drivers.cardcode.reading import Reading
+from drivers.cardcode.reading import SEAT_NAMES, Problem, Reading
 from drivers.cardcode.table import CodeTable
 from drivers.labels import Pixels
 from drivers.live.gathering import Gathering, Layout
@@ -17,7 +18,6 @@ _QUIET_SECONDS = 1.5
 _HAND_SECONDS = 0.4
 """Thirteen cards, unlike 52, do not prove that there is no other."""
 _LABEL_INTERVAL = 1.0
-_SEAT_NAMES = ("North", "East", "South", "West")
 
 
 class LayoutCamera(FrameWatcher[Sighting]):
@@ -120,24 +120,28 @@ class LayoutCamera(FrameWatcher[Sighting]):
             self._told = _merge(layout, self._told)
             return None
         self._told, self._settled = _merge(layout, self._told), settled
-        return ColumnsSeen(self._number, layout.columns, settled, tuple(self._advice(layout)))
+        problems, marked = self._problems(layout), b""
+        if settled and problems and self._frame:
+            marked = mark_spots(self._frame.image, Reading(layout.codes, problems=problems))
+        return ColumnsSeen(
+            self._number, layout.columns, settled, tuple(self._advice(layout, problems)), marked
+        )
 
-    def _advice(self, layout: Layout) -> Iterator[str]:
-        names = _SEAT_NAMES if layout.width == 4 else ("The hand",)
+    def _advice(self, layout: Layout, problems: Sequence[Problem]) -> Iterator[str]:
+        names = SEAT_NAMES if layout.width == 4 else ("The hand",)
         for name, column in zip(names, layout.columns, strict=True):
             if len(column) < 13:
                 yield f"{name}: {len(column)} of 13 cards read."
-        if not layout.complete or self._gathering.doubts(self._reading):
-            yield from dict.fromkeys(self._remedies(layout))
+        yield from dict.fromkeys(problem.message for problem in problems)
         if len(self._labels) > 1:
             yield "More than one label is in view, so none was used. Leave only this board's."
 
-    def _remedies(self, layout: Layout) -> Iterator[str]:
+    def _problems(self, layout: Layout) -> tuple[Problem, ...]:
         """What the latest frame says to mend, leaving out the codes that earlier frames have read."""
-        unread = [(spot.x, spot.y) for spot in self._reading.unread if layout.has_code_at(spot)]
-        for problem in self._reading.problems:
-            if problem.spot and problem.spot[:2] not in unread:
-                yield problem.message
+        if layout.complete and not self._gathering.doubts(self._reading):
+            return ()
+        known = [(spot.x, spot.y) for spot in self._reading.unread if layout.has_code_at(spot)]
+        return tuple(one for one in self._reading.problems if one.spot and one.spot[:2] not in known)
 
     def _complaint(self) -> Unreadable | None:
         reading = self._reading

@@ -1,4 +1,6 @@
+import cv2
 import numpy as np
+import pytest
 
 from drivers.camera import open_camera
 from drivers.live import CardCamera
@@ -6,6 +8,7 @@ from drivers.simulated.optics import room
 from drivers.simulated.scenes import board_picture, single_picture
 from drivers.simulated.video import dealing_frames, write_video
 from drivers.source import CardSeen, LabelSeen, Unreadable
+from tests.drivers.cardcode.scenes import without_a_side
 from tests.drivers.filming import TABLE, Film, needs_zbar, shuffled, watch_to_the_end
 
 
@@ -41,6 +44,13 @@ def test_one_frame_is_never_believed_nor_two_in_the_middle_of_another_card():
 def test_a_card_that_stays_while_its_codes_come_and_go_is_seen_once():
     clear, worn = (list(dealing_frames(["H5"], TABLE, unreadable=cards))[3] for cards in ((), {"H5"}))
     assert seen([clear] * 2 + [worn] * 12 + [clear] * 3) == [CardSeen("H5")]
+
+
+@pytest.mark.parametrize("way", [1, -1], ids=["plain", "mirror"])
+def test_a_half_covered_card_reads_once_a_whole_one_has_shown_whether_the_camera_mirrors(way):
+    whole = single_picture("H5", TABLE).image[:, ::way].copy()
+    half = cv2.cvtColor(without_a_side("SK")[:, ::way], cv2.COLOR_GRAY2BGR)
+    assert seen([half] * 3 + [whole] * 2 + [half] * 3) == [CardSeen("H5"), CardSeen("SK")]
 
 
 def test_several_cards_at_once_are_not_dealt():

@@ -68,6 +68,17 @@ def test_cards_are_gathered_though_no_frame_shows_them_all():
     assert whole == ColumnsSeen(1, tuple(DEAL.values()), settled=True)
 
 
+def test_a_code_that_stays_unread_is_ringed_in_a_picture_that_shows_no_card():
+    hidden = board()[1][DEAL["E"][4]]
+    image = covered(board()[0], hidden.card)
+    early, last = seen([image] * 2)
+    marked = cv2.imdecode(np.frombuffer(last.marked, np.uint8), cv2.IMREAD_COLOR)
+    ys, xs = np.nonzero(marked[:, :, 2].astype(int) - marked[:, :, 0] > 100)
+    scale = image.shape[1] / marked.shape[1]
+    assert (xs.mean() * scale, ys.mean() * scale) == pytest.approx((hidden.x, hidden.y), abs=15)
+    assert (early.marked, CardReader(TABLE).read(marked).cards) == (b"", ())
+
+
 @pytest.mark.parametrize("hidden", [DEAL["N"][0], DEAL["E"][0]])
 def test_two_cards_exchanged_in_place_make_a_new_layout_even_if_one_is_hidden(hidden):
     *_, last = seen([board()[0]] * 2 + [covered(picture(SWAPPED).image, hidden)] * 2)
