@@ -14,6 +14,7 @@ from benchmarks import verification_faults as faults
 from benchmarks.report import Figure, proportion, shared
 from scripts.fit_weights import fit, read_boards
 from station.bridge import SEATS, Deal, Played, Results, TravellerLine
+from station.demo.play import play
 from station.verify.evening import verify
 from station.verify.findings import Finding, Kind
 from station.verify.model import Weights
@@ -130,6 +131,28 @@ class Trial:
                 named = foul and set(foul.seats or ()) == set(seats[board])
                 self.tally["two hands swapped all evening: seats named"].append(bool(named))
 
+    def swaps_midway(self) -> None:
+        """No real traveller has lines on both sides of a swap, so the simulator plays these boards."""
+        for travellers in self.quarters():
+            plan, lines = {}, []
+            for number, traveller in travellers.items():
+                board, seats = self.evening.boards[number], self.rng.sample(SEATS, 2)
+                first = self.rng.randint(2, len(traveller) - 2)
+                swapped = replace(board, deal=board.deal.swapped(*seats))
+                plan[number] = first, set(seats)
+                lines += [
+                    replace(line, outcome=play(swapped if turn >= first else board, self.rng))
+                    for turn, line in enumerate(traveller, 1)
+                ]
+            found = self.findings(faults.with_lines(self.evening, lines))
+            for number, (first, hands) in plan.items():
+                foul = _foul(found, number)
+                who = "partners" if len({seat.side for seat in hands}) == 1 else "opponents"
+                name = f"simulated play, {who} swapped, 3 or more lines after"
+                exact = foul and (foul.from_round, set(foul.seats or ())) == (first, hands)
+                self.tally[f"{name}: found"].append(bool(foul))
+                self.tally[f"{name}: exact round and seats"].append(bool(exact))
+
     def wrong_declarers(self) -> None:
         for travellers in self.quarters():
             true = [
@@ -157,6 +180,17 @@ class Trial:
         self.tally["two results exchanged: found"] += [
             bool(_on(found, one, Kind.WRONG_BOARD)) for one, _ in pairs
         ]
+
+    def misnumbered(self) -> None:
+        """A table's result on the second board of a set, under the first one's number."""
+        travellers = self.evening.travellers()
+        moved = [self.rng.choice(travellers[n]) for n in range(2, len(travellers) + 1, faults.BOARDS_A_ROUND)]
+        wrong = [faults.rescored(replace(line, board=line.board - 1)) for line in moved]
+        found = self.findings(faults.with_lines(self.evening, wrong))
+        for line in moved:
+            finding = _on(found, line, Kind.WRONG_BOARD)
+            named = finding and finding.suggested_board == line.board
+            self.tally["one result under the wrong number: true board named"].append(bool(named))
 
     def first_rounds(self) -> None:
         """Five tables of two boards: the fewest results that a first round can give."""
@@ -191,6 +225,9 @@ class Trial:
         self.first_rounds()
         self.wrong_declarers()
         self.wrong_boards()
+        later = replace(self, rng=random.Random(len(self.tally["evenings"])))  # Leaves the draws above alone.
+        later.swaps_midway()
+        later.misnumbered()
 
 
 def _as_it_is(results: Results) -> Results:

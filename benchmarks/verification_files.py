@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from benchmarks import verification_faults as faults
 from benchmarks.report import Figure, proportion, shared
 from benchmarks.verification import FOULS, Tally
-from station.bridge import Deal, Results, TravellerLine
+from station.bridge import Deal, Played, Results, TravellerLine
 from station.formats.results import read_results
 from station.verify.evening import verify
 from station.verify.findings import Finding, Kind
@@ -47,9 +47,13 @@ def try_event(results: Results, rng: random.Random, tally: Tally) -> None:
         found = _findings(
             faults.with_deals(results, {lines[0].board: Deal.shuffled(rng) for lines in chosen})
         )
-        tally["wrong deal: found"] += [
-            bool(_about(found, lines[0].board, [Kind.WRONG_DEAL])) for lines in chosen
-        ]
+        for lines in chosen:
+            fouls = _about(found, lines[0].board, FOULS)
+            named = any(each.kind is Kind.WRONG_DEAL for each in fouls)
+            led = any(isinstance(line.outcome, Played) and line.outcome.lead for line in lines)
+            tally["wrong deal: found"].append(named)
+            tally[f"wrong deal, {'with' if led else 'no'} leads: found"].append(named)
+            tally["wrong deal: some foul reported"].append(bool(fouls))
 
     boards = results.boards
     shifted = {number: boards.get(number + 1, boards[min(boards)]).deal for number in boards}
