@@ -59,7 +59,15 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # An old Windows console has no suit signs.
     try:
-        app(arguments, prog_name="station")
+        status = app(arguments, prog_name="station", standalone_mode=False)
     except (StationError, DriverError) as error:
         warn(str(error))
-        sys.exit(2)
+        status = 2
+    except typer.Abort:
+        status = 130
+    except typer.TyperException as error:
+        # A command that is given nothing has printed its help, and has no message.
+        if message := " ".join(error.format_message().split()):
+            warn(f"{message} Try --help.")
+        status = 2
+    sys.exit(status)
