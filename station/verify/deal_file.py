@@ -140,7 +140,9 @@ def _explain(
             _shift(room, shift, support),
             shift,
         )
-    withdrawn = tuple(sorted(set(room.results.boards) - fitting))
+    # Among so many boards, a line or two may fit by chance. Only a scan vouches for a record.
+    vouched = fitting & {tray.board for tray in trays if tray.sightings}
+    withdrawn = tuple(sorted(set(room.results.boards) - vouched))
     remedy = Remedy("Withdraw the hand records. The scores stand.", withdrawn_boards=withdrawn)
     message = "The boards do not seem to hold the recorded deals: the deal file may be the wrong one."
     return Kind.WRONG_DEAL_FILE, message, remedy, None

@@ -86,6 +86,7 @@ def verification(evening: Evening) -> Report:
         load_weights(),
         inspections=inspections,
         other_deals=earlier.boards if earlier else (),
+        dismissed={fact.key for fact in evening.every(facts.FindingSettled) if not fact.accepted},
     )
 
 
