@@ -20,7 +20,6 @@ from station.scoring import Scores, ScoringOptions
 
 __all__ = [
     "RESULT_FORMATS",
-    "read_options",
     "read_results",
     "read_with_options",
     "write_ranking",
@@ -51,10 +50,6 @@ def read_with_options(data: bytes, name: str) -> tuple[Results, ScoringOptions]:
     with at(name):
         draft = _draft(data)
         return draft.results(), ScoringOptions.from_dict({**(draft.options or {}), "method": draft.method})
-
-
-def read_options(data: bytes, name: str) -> ScoringOptions:
-    return read_with_options(data, name)[1]
 
 
 def write_results(results: Results, scores: Scores, format: str) -> bytes:

@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
 from station.errors import InputError
 from station.formats import bws
-from station.formats.results import read_options, read_results
+from station.formats.results import read_with_options
 from station.limits import MAX_BOX_BOARDS, MAX_EVENING_LINES
 from station.movement import Movement, Seating
 from station.scoring import ScoringOptions
@@ -45,7 +45,7 @@ class ResultsFile:
     @staticmethod
     def read(data: bytes, name: str) -> "ResultsFile":
         """Raises `InputError`. Reading is kept apart from importing, which holds up every other writer."""
-        results = read_results(data, name)
+        results, options = read_with_options(data, name)
         if len(results.lines) > MAX_EVENING_LINES:
             raise InputError(
                 f"{name}: an evening holds at most {MAX_EVENING_LINES} lines. `station score` takes more."
@@ -54,7 +54,6 @@ class ResultsFile:
             raise InputError(
                 f"{name}: has board {beyond[0]}, and an evening's boards go up to {MAX_BOX_BOARDS}."
             )
-        options = read_options(data, name) or ScoringOptions(method=results.method)
         return ResultsFile(name, results, options, _movements(data, name) if bws.is_bws(data) else {})
 
 
