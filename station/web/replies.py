@@ -7,6 +7,7 @@ and on success goes where the reply says or else refreshes the page.
 import datetime
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import quote
@@ -72,6 +73,7 @@ TEMPLATES.filters |= {
     "suits": _suits,
     "table_score": table_score,
     "when": _when,
+    "without_side": lambda pair: replace(pair, side=None).label,
     "with_label": lambda member: (member.value, member.label),
 }
 TEMPLATES.globals |= {"Seat": Seat, "Side": Side, "Strain": Strain, "Suit": Suit}
@@ -144,9 +146,12 @@ def explain_errors(app: FastAPI) -> None:
     """Answer every refusal with one plain sentence: as a page for a browser, and otherwise as JSON."""
 
     def reply(request: Request, error: Exception) -> Response:
+        wants_a_page = request.method == "GET" and "text/html" in request.headers.get("accept", "")
         if isinstance(error, HTTPException):
             status, message = error.status_code, str(error.detail)
             message = "There is no such page." if status == 404 else message
+        elif isinstance(error, RequestValidationError) and wants_a_page:
+            status, message = 404, "There is no such page."
         elif isinstance(error, RequestValidationError):
             first = error.errors()[0]
             field = next(part for part in reversed(first["loc"]) if isinstance(part, str))
@@ -154,7 +159,7 @@ def explain_errors(app: FastAPI) -> None:
         else:
             status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)
             message = str(error)
-        if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        if wants_a_page:
             html = page(request, "error.html", message=message)
             html.status_code = status
             return html

@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 
 from station.bridge import Board, Deal, Method
 from station.formats.deals import read_deals, write_deals
+from station.store.journal import By
 from station.web.console import Console
+from station.workflows.entry import Typed, enter_line
 from tests.web.director import Director
 from tests.web.serving import serving, visiting
 
@@ -206,3 +208,48 @@ def test_settings_and_the_clubs_own_movements_reach_the_next_evening(director, c
         "one",
         5,
     )
+
+
+def test_a_typist_may_run_ahead_of_the_station_and_a_refusal_stops_what_follows(director, console):
+    page = director.page
+    director.start_evening(10, "5-table Mitchell", boards=25)
+    director.open("Enter")
+    held = []
+    page.route("**/lines", lambda route: held.append(route), times=1)
+    page.keyboard.type("420\n450\n425\n-50\n-10")
+    held[0].continue_()
+    expect(page.get_by_role("alert")).to_contain_text("cannot score 425")
+    result = page.get_by_label("Result", exact=True)
+    expect(result).to_have_value("425 ↵ -50 ↵ -10")
+    result.fill("430 ↵ -50 ↵ -100")
+    page.keyboard.press("Enter")
+    director.sees("Board 2")
+    lines = console.club.evening(1).travellers[1]
+    assert {line.round: line.outcome.ns_score for line in lines} == {1: 420, 2: 450, 3: 430, 4: -50, 5: -100}
+
+
+def test_the_second_half_of_a_double_click_does_not_start_the_next_round(director):
+    page = director.page
+    director.start_evening(6, "3-table Mitchell")
+    director.button("Start round 1").click()
+    director.sees("Start round 2")
+    director.button("Start round 2").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    director.button("Pause").click()
+    director.sees("Round 1, paused")
+
+
+def test_a_result_from_elsewhere_waits_for_an_open_sheet_but_not_for_one_put_away(director, console):
+    page = director.page
+    director.start_evening(6, "3-table Mitchell")
+    page.goto("/evenings/1/boards/1")
+    director.button("Enter").last.click()
+    page.keyboard.type("3nt")
+    with page.expect_response("**/boards/1"):
+        enter_line(console.club, By(), 1, Typed(1, "1", "4", "420"))
+    page.keyboard.type(" n")
+    expect(page.locator(":popover-open").get_by_label("Result or award")).to_have_value("3nt n")
+    page.keyboard.press("Escape")
+    director.sees("✓ Entered")
+    expect(director.button("Enter").last).to_be_focused()

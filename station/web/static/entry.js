@@ -1,4 +1,7 @@
 // Typing from paper by keyboard alone: says what a line means as it is typed, and moves on to the next.
+//
+// A quick typist does not wait for the station. So Enter leaves a mark in the Result field, and the results before
+// each mark are sent in turn. If one is refused, those after it stay in the field, and none lands on the wrong line.
 
 import { showError } from "./forms.js";
 import { refresh } from "./live.js";
@@ -9,6 +12,8 @@ const last = document.getElementById("last");
 const preview = document.getElementById("preview");
 const { board, ns, ew, result } = form.elements;
 const dueRows = () => Array.from(document.querySelectorAll("#slip tr[data-ns]"));
+const MARK = " ↵ ";
+const typed = () => result.value.split(/ ?↵ ?/);
 let latest = 0;
 let pause;
 let sent = null;
@@ -75,8 +80,11 @@ form.addEventListener("keydown", (event) => {
   }
 });
 
-form.addEventListener("submit", () => {
-  if (form.ariaBusy !== "true") sent = { board: board.value, ns: ns.value, ew: ew.value, result: result.value };
+form.addEventListener("formdata", ({ formData }) => formData.set("result", typed()[0]));
+
+form.addEventListener("submit", (event) => {
+  if (form.ariaBusy !== "true") sent = { board: board.value, ns: ns.value, ew: ew.value, result: typed()[0] };
+  if (event.submitter && typed().at(-1).trim()) result.value += MARK;
   latest++;
   clearTimeout(pause);
   say("");
@@ -84,18 +92,20 @@ form.addEventListener("submit", () => {
 
 form.addEventListener("refused", () => {
   tones([196, 196]);
+  if (typed().slice(1).some(Boolean)) return;
+  result.value = typed()[0];
   result.select();
 });
 
 form.addEventListener("done", ({ detail }) => {
-  // A quick typist has begun the next result already.
-  result.value = result.value.startsWith(sent.result) ? result.value.slice(sent.result.length) : "";
+  result.value = typed().slice(1).join(MARK);
   Object.assign(last, { hidden: false, action: `${form.dataset.base}/history/${detail.action}/undo`, line: sent });
   last.querySelector("span").textContent = detail.entered;
   if (String(detail.next.board) !== board.value) tones([523, 784]);
   board.value = detail.next.board;
   goTo(detail.next);
   showBoard();
+  if (detail.next.ns && typed().length > 1) setTimeout(() => form.requestSubmit());
 });
 
 last.addEventListener("done", () => {

@@ -108,6 +108,11 @@ document.addEventListener("submit", async (event) => {
   if (changedMeanwhile.delete(form) && form.isConnected) form.requestSubmit();
 });
 
+// By the second half of a double click, the next finding's Accept or the next round's Start may be in its place.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method] button:not(.repeats)")) event.preventDefault();
+});
+
 document.addEventListener("change", (event) => {
   if (!event.target.matches("[data-submit]")) return;
   if (event.target.form.ariaBusy === "true") changedMeanwhile.add(event.target.form);

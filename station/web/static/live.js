@@ -3,36 +3,60 @@
 // An element with data-poll asks for the same every two seconds, for progress that is not a stored fact.
 
 const PAUSE_MS = 700;
+const AIM_MS = 3000;
+const PUT_AWAY = "[popover]:not(:popover-open), details:not([open])";
+
+// The button that the pointer has just reached. It must not be swapped for another on the way to a click.
+let aim = null;
+for (const name of ["pointermove", "pointerdown"]) {
+  document.addEventListener(name, (event) => (aim = { button: event.target.closest?.("button"), at: Date.now() }));
+}
+document.addEventListener("click", () => (aim = null));
 
 function inUse(element, finished) {
   const forms = Array.from(element.querySelectorAll("form")).filter((form) => form !== finished);
-  const typing = element.contains(document.activeElement) && document.activeElement.matches("input, select, textarea");
-  if (!finished && element.querySelector(":popover-open")) return true;
-  return (typing && !finished) || forms.some((form) => form.ariaBusy === "true" || (form.dataset.edited && !finished));
+  if (forms.some((form) => form.ariaBusy === "true")) return true;
+  if (finished) return false;
+  return Boolean(
+    element.querySelector(":popover-open, :is(input, select, textarea):focus") ||
+      forms.some((form) => form.dataset.edited && !form.closest(PUT_AWAY)) ||
+      (aim && element.contains(aim.button) && Date.now() - aim.at < AIM_MS),
+  );
+}
+
+/** What a control does. Every Accept looks alike, so what its form would send is part of that. */
+function purpose(control) {
+  const hidden = Array.from(control.form?.querySelectorAll("[type=hidden]") ?? [], (field) => field.value);
+  return [control.form?.getAttribute("action"), ...hidden, control.matches("input, select") ? control.name : control.outerHTML].join();
 }
 
 function replace(old, fresh, finished) {
   for (const details of old.querySelectorAll("details[id][open]")) {
     if (!details.contains(finished)) fresh.querySelector(`#${CSS.escape(details.id)}`)?.setAttribute("open", "");
   }
-  const stops = (root) => Array.from(root.querySelectorAll("a, button, summary, input, select"));
-  const place = stops(old).indexOf(document.activeElement);
+  old.querySelector(":popover-open")?.hidePopover(); // Gives the keyboard back to the button that opened it.
+  const focused = old.contains(document.activeElement) && purpose(document.activeElement);
   old.replaceWith(fresh);
-  // Keep the keyboard where it was, but never leave it on a button that now does something else.
-  const successor = stops(fresh)[place];
-  if (successor?.outerHTML === stops(old)[place]?.outerHTML) successor?.focus({ preventScroll: true });
+  const controls = Array.from(fresh.querySelectorAll("a, button, summary, input, select"));
+  if (focused) controls.find((control) => purpose(control) === focused)?.focus({ preventScroll: true });
 }
 
 const served = new WeakMap();
 const remember = (root) => root.querySelectorAll("[data-live]").forEach((e) => served.set(e, e.outerHTML));
 let latest = 0;
+let newest = null;
 let deferred = false;
 
-export async function refresh({ after = null } = {}) {
-  const turn = ++latest;
+/** Resolves once the page is up to date, even if a later refresh has overtaken this one. */
+export function refresh({ after = null } = {}) {
+  return (newest = fetchAndReplace(++latest, after));
+}
+
+async function fetchAndReplace(turn, after) {
   const reply = await fetch(location.href).catch(() => null);
   const text = reply?.ok ? await reply.text().catch(() => "") : "";
-  if (!text || (turn !== latest && !after)) return;
+  if (turn !== latest && !after) return newest;
+  if (!text) return;
   const fresh = new DOMParser().parseFromString(text, "text/html");
   remember(fresh);
   deferred = false;
@@ -74,7 +98,10 @@ function listen() {
     refreshSoon();
   };
   source.onopen = () => (offline.hidden = true);
-  source.onerror = () => setTimeout(() => (offline.hidden = source.readyState === EventSource.OPEN), 2500);
+  source.onerror = () => {
+    deferred = true; // A station that has been restarted knows its findings by other references.
+    setTimeout(() => (offline.hidden = source.readyState === EventSource.OPEN), 2500);
+  };
 }
 
 remember(document);
