@@ -74,7 +74,8 @@ def _written(evening: Evening, line: TravellerLine) -> Iterator[Fact]:
     yield from roster.facts()
 
 
-def _refuse_a_second_line(evening: Evening, line: TravellerLine) -> None:
+def refuse_a_second_line(evening: Evening, line: TravellerLine) -> None:
+    """Raise `ConflictError` if these pairs have another line on the board."""
     other = line_between(evening, line.board, line.ns, line.ew)
     if other and other.id != line.id:
         raise ConflictError(
@@ -87,7 +88,7 @@ def _refuse_a_second_line(evening: Evening, line: TravellerLine) -> None:
 def enter_line(club: Club, evening: Evening, typed: Typed) -> Iterator[Fact]:
     """Enter what was played, whether or not the movement meant it to be."""
     line = read_typed(evening, typed)
-    _refuse_a_second_line(evening, line)
+    refuse_a_second_line(evening, line)
     yield from _written(evening, replace(line, id=evening.next_line_id))
 
 
@@ -105,7 +106,7 @@ def correct_line(
     if group is not None and not 0 <= group <= 99:
         raise InputError("A scoring group is a number from 0 to 99.")
     line = replace(old, board=new.board, ns=new.ns, ew=new.ew, outcome=outcome)
-    _refuse_a_second_line(evening, line)
+    refuse_a_second_line(evening, line)
     yield from _written(evening, line if group is None else replace(line, group=group))
 
 

@@ -104,7 +104,7 @@ def undo(club: Club, evening: Evening, action: int) -> Iterator[Fact]:
     undone = facts.Undone(action=action)
     if doubled := _entered_twice(evening.supposing([undone])) - _entered_twice(evening):
         raise ConflictError(
-            f"Those two pairs now have another line on board {min(doubled)[0]}. Cancel that first."
+            f"Those two pairs now have another line on board {min(doubled)[0]}. Remove that first."
         )
     yield undone
 

@@ -8,14 +8,14 @@ from fastapi import APIRouter, Form, Request, Response, UploadFile
 from fastapi.responses import JSONResponse
 
 from station.bridge import Outcome, Played, Side, describe, table_score
-from station.errors import InputError
+from station.errors import ConflictError, InputError
 from station.registry.progress import seating_for
 from station.store import evening_facts as facts
 from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheSight
 from station.web.fields import number
 from station.web.replies import done, evening_page, uploaded
 from station.workflows import travellers
-from station.workflows.entry import Typed, enter_line, read_typed
+from station.workflows.entry import Typed, enter_line, read_typed, refuse_a_second_line
 from station.workflows.evening import Evening
 from station.workflows.importing import ResultsFile, merge_results, summary
 from station.workflows.pairs import pair_text
@@ -76,13 +76,14 @@ def preview(
         typed = Typed(number(board, "The board"), ns, ew, result, section)
         reply["opponents"] = travellers.opponents(evening, typed)
         line = read_typed(evening, typed)
+        refuse_a_second_line(evening, line)
         movement = evening.movements.get(line.section)
         as_planned = movement is None or ((at := seating_for(movement, line)) and at.ns == line.ns)
         reply |= {
             "text": _in_words(line.outcome),
             "caution": "" if as_planned else "These pairs were not due to sit so.",
         }
-    except InputError as error:
+    except (InputError, ConflictError) as error:
         reply["problem"] = str(error)
     return JSONResponse(reply)
 
