@@ -30,7 +30,9 @@ export function showError(form, message) {
   }
   element.textContent = message;
   element.hidden = !message;
-  if (message) element.scrollIntoView({ block: "nearest" });
+  if (!message) return;
+  form.closest("[popover]:not(:popover-open)")?.showPopover(); // Asking a question has closed the sheet.
+  element.scrollIntoView({ block: "nearest" });
 }
 
 /** Resolves to what was typed ("" if nothing was asked for), or to null if the person cancels. */

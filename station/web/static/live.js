@@ -56,7 +56,9 @@ async function fetchAndReplace(turn, after) {
   const reply = await fetch(location.href).catch(() => null);
   const text = reply?.ok ? await reply.text().catch(() => "") : "";
   if (turn !== latest && !after) return newest;
+  document.getElementById("signed-out").hidden = reply?.status !== 401;
   if (!text) return;
+  if (source?.readyState === EventSource.CLOSED) listen();
   const fresh = new DOMParser().parseFromString(text, "text/html");
   remember(fresh);
   deferred = false;
