@@ -111,7 +111,7 @@ def a_file_s_score_that_contradicts_its_contract(hall):
 
 def the_wrong_deal_file(hall):
     hall.play(1, 2, held=lambda board, at: deals(2)[board])
-    return "wrong_deal_file", lambda: not hall.now.boards
+    return "wrong_deal_file", lambda: not hall.now.results.boards
 
 
 def fourteen_and_twelve(hall):
