@@ -1,7 +1,7 @@
 """Choosing a movement: the station's suggestions, and the club's own from an EBUScore file."""
 
 import base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
@@ -28,10 +28,22 @@ class Choice:
     details: tuple[str, ...]
     lacking: tuple[int, ...] = ()
     """Boards that it needs and the box does not have."""
+    too_few_copies: bool = False
 
 
-def suggestions(pairs: int, boards: int, box: Box | None, one_winner: bool | None) -> list[Choice]:
-    """The best first. Raises `InputError` for a number of pairs or boards that is out of range."""
+def with_copies(club: Club, box_id: int) -> list[Box]:
+    """A box, and after it those that are declared to hold the same deals."""
+    box = club.box(box_id)
+    original = box.copy_of or box.id
+    return [box, *(b for b in club.boxes() if b.id != box.id and original in (b.id, b.copy_of))]
+
+
+def suggestions(pairs: int, boards: int, boxes: Sequence[Box], one_winner: bool | None) -> list[Choice]:
+    """The best first, of those that `boxes` allow if there are any.
+
+    Raises `InputError` for a number of pairs or boards that is out of range.
+    """
+    trays, copies = (boxes[0].trays, len(boxes)) if boxes else (None, None)
     return [
         Choice(
             recipe_of(found.plan),
@@ -43,10 +55,9 @@ def suggestions(pairs: int, boards: int, box: Box | None, one_winner: bool | Non
                 f"balance {found.balance:.0%}",
             ),
             found.lacking,
+            bool(boxes) and found.copies > len(boxes),
         )
-        for found in suggest(
-            pairs, boards, available_boards=box.trays if box else None, one_winner=one_winner
-        )
+        for found in suggest(pairs, boards, available_boards=trays, copies=copies, one_winner=one_winner)
     ]
 
 

@@ -2,14 +2,14 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
 from station.bridge import Adjusted, describe
 from station.errors import ConflictError, NotFoundError
 from station.movement import name_boards
-from station.scoring import PlaceChange, place_changes, points_text
+from station.scoring import OPTION_WORDING, PlaceChange, place_changes, points_text
 from station.store import evening_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Record
@@ -134,6 +134,20 @@ def _is_routine(fact: Fact) -> bool:
     )
 
 
+def _options_changed(before: Mapping[str, object], after: Mapping[str, object]) -> str:
+    """In the words of the Set-up page. Of an evening's first options, only the method is worth naming."""
+    names = [name for name in OPTION_WORDING if before.get(name) != after.get(name)] if before else []
+    told = []
+    for name in names or ["method"]:
+        wording, value = OPTION_WORDING[name], after.get(name)
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        elif choice := wording.choices.get(str(value)):
+            value = choice.label
+        told.append(f"{wording.label}: {value}")
+    return "; ".join(told)
+
+
 class _Teller:
     """Puts facts into words, in order, remembering each line so as to say what a correction replaced."""
 
@@ -141,6 +155,7 @@ class _Teller:
         self._evening = evening
         self._lines: dict[int, facts.LineEntered] = {}
         self._first_steps: dict[int, Step] = {}
+        self._options: Mapping[str, object] = {}
 
     def tell(self, record: Record[Fact]) -> Step | None:
         fact = record.fact
@@ -222,7 +237,8 @@ class _Teller:
             case facts.PhaseSet():
                 return Step(f"The evening is {fact.phase}")
             case facts.OptionsSet():
-                return Step(f"Scoring set: {fact.options['method']}")
+                before, self._options = self._options, fact.options
+                return Step(_options_changed(before, fact.options))
             case facts.MovementChosen():
                 section = self._evening.section(fact.section)
                 name = f"{fact.movement.name}, {fact.movement.rounds} rounds"

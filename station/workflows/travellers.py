@@ -11,7 +11,7 @@ from station.scoring import ScoredLine
 from station.verify.findings import Check
 from station.workflows.club import Club
 from station.workflows.entry import Typed
-from station.workflows.evening import BoxInUse, Evening
+from station.workflows.evening import Evening
 from station.workflows.inbox import inbox, is_veiled
 from station.workflows.notices import verification
 from station.workflows.pairs import find_pair, pair_text
@@ -71,6 +71,17 @@ def opponents(evening: Evening, typed: Typed) -> str | None:
 
 
 @dataclass(frozen=True)
+class Tray:
+    """One copy of a board."""
+
+    section: str
+    copy: int
+    box: int | None
+    place: str
+    """Where it is now. Empty once play has ended."""
+
+
+@dataclass(frozen=True)
 class Tile:
     board: int
     recorded: bool
@@ -80,8 +91,7 @@ class Tile:
     entered: int
     awaited: int
     needs_attention: bool
-    trays: list[tuple[BoxInUse | None, str]]
-    """Each copy's box, if that is known, and where the tray is now."""
+    trays: list[Tray]
 
 
 def overview(club: Club, sight: Sight) -> list[Tile]:
@@ -112,7 +122,7 @@ def overview(club: Club, sight: Sight) -> list[Tile]:
     return tiles
 
 
-def _trays(evening: Evening, board: int) -> list[tuple[BoxInUse | None, str]]:
+def _trays(evening: Evening, board: int) -> list[Tray]:
     uses = {(use.section, use.copy): use for use in evening.boxes}
     places = {
         (section, copy): place_of(movement, board, current_round(evening, section), copy).label
@@ -121,4 +131,6 @@ def _trays(evening: Evening, board: int) -> list[tuple[BoxInUse | None, str]]:
         for section, movement in evening.movements.items()
         for copy in sorted({at.copy for at in movement.of_board(board)})
     }
-    return [(uses.get(tray), places.get(tray, "")) for tray in places or uses]
+    return [
+        Tray(*tray, uses[tray].box if tray in uses else None, places.get(tray, "")) for tray in places or uses
+    ]

@@ -208,7 +208,7 @@ def test_a_fine_and_the_director_s_seat_follow_their_pair(club):
 
 
 def test_every_suggestion_can_be_built_again_from_its_recipe(club):
-    for choice in choosing.suggestions(11, 24, None, None):
+    for choice in choosing.suggestions(11, 24, [], None):
         assert len(choosing.movement_from(club, choice.recipe).pairs) == 11
     recipe = choosing.recipe_of(Plan(MovementKind.RELAY, 6, 2, missing="12"))
     assert Pair("6", Side.EW) not in choosing.movement_from(club, recipe, ew_from_one=True).pairs

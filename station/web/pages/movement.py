@@ -44,9 +44,9 @@ def movements_on_offer(
     try:
         count, length = number(pairs, "The number of pairs"), number(boards, "The number of boards")
         box_id = optional_number(box, "The box")
-        chosen_box = club.box(box_id) if box_id else None
-        own = choosing.own_movements(club, count, length, chosen_box)
-        suggested = choosing.suggestions(count, length, chosen_box, {"one": True, "two": False}.get(winners))
+        boxes = choosing.with_copies(club, box_id) if box_id else []
+        own = choosing.own_movements(club, count, length, boxes[0] if boxes else None)
+        suggested = choosing.suggestions(count, length, boxes, {"one": True, "two": False}.get(winners))
     except InputError as error:
         problem = str(error) if pairs else "Type the number of pairs, and the station suggests movements."
     return page(request, "_choices.html", suggested=suggested, own=own, problem=problem)
@@ -93,14 +93,14 @@ def start(
     club, ours = console.club, console.settings.club
     box = optional_number(form.get("box"), "The box")
     movement = _movement(club, form)
-    copies = [other.id for other in club.boxes() if box and other.copy_of == box]
+    boxes = choosing.with_copies(club, box) if box else []
     started = setup.start_evening(
         club,
         by,
         Described(title=title, date=date, club=ours.name, club_number=ours.number),
         replace(PRESETS[ours.preset], method=method),
         movement,
-        [box, *copies][: movement.copies if movement else 1] if box else [],
+        [each.id for each in boxes[: movement.copies if movement else 1]],
         predealt=form.get("predealt", "yes") == "yes",
     )
     return done("The evening has started.", go=f"/evenings/{started[0].subject}")

@@ -50,6 +50,7 @@ function ask(question, { wantsText = false, yes = "Yes" } = {}) {
 }
 
 // A form keeps its key until the station has answered, so sending it again after a lost reply repeats nothing.
+// Nor does sending it again while the next page loads.
 const unanswered = new WeakMap();
 
 async function post(form, url, body) {
@@ -58,7 +59,7 @@ async function post(form, url, body) {
   const headers = { "Idempotency-Key": unanswered.get(form).key };
   try {
     const reply = await (await fetch(url, { method: "POST", body, headers })).json();
-    unanswered.delete(form);
+    if (!reply.go) unanswered.delete(form);
     return reply;
   } catch {
     return { error: "The station did not answer. Check that it is running, then try again." };
