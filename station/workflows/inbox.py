@@ -86,5 +86,7 @@ def _whereabouts(evening: Evening, board: int, section: str, copy: int) -> str:
     waiting = evening.progress[section].waiting
     coming = (at for at in movement.of_board(board) if at.round >= round and at.copy == copy)
     if due := next((at for at in coming if board in waiting.get(at, ())), None):
+        if due.round == round:
+            return f"{now}, and table {due.table} has yet to enter its result."
         return f"{now}. It is next played in round {due.round}, at table {due.table}."
     return f"{now}, and it will not be played again."
