@@ -74,7 +74,7 @@ def test_a_paper_evening_and_a_correction_the_next_day(browser, tmp_path):
         expect(page.get_by_label("Result", exact=True)).to_have_value("4sn+1")
         director.type_result(as_typed(lines[0].outcome))
 
-        # Board 2 is turned after round 1. The director, who plays it in round 6, learns only that it needs checking.
+        # Board 2 is turned after round 1. The director has yet to play it, and is told only to check it.
         early = [line for line in lines if line.board == TURNED][:4]
         turned = replace(boards[TURNED], deal=boards[TURNED].deal.turned(1))
         for place, line in enumerate(early):
@@ -92,7 +92,7 @@ def test_a_paper_evening_and_a_correction_the_next_day(browser, tmp_path):
         director.open("Findings")
         director.does_not_see("turned")
 
-        # The rest are typed after play: a result and Enter, with the pairs and boards following by themselves.
+        # The rest are typed after play, with the pairs and boards following by themselves.
         director.end_play()
         director.sees("results have not been entered")
         director.open("Enter")
