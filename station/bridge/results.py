@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
@@ -48,6 +48,11 @@ class Player:
     name: str
     member_number: str = ""
     """Text, since leading zeros matter to the federation."""
+
+
+def partnership(players: Iterable[Player]) -> str:
+    """A pair's players as one phrase."""
+    return " & ".join(player.name for player in players if player.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +119,7 @@ class Results:
 
     def names(self, pair: Pair) -> str:
         """The pair's players as one phrase, which is empty until they are known."""
-        return " & ".join(player.name for player in self.players.get(pair, ()) if player.name)
+        return partnership(self.players.get(pair, ()))
 
     def travellers(self) -> dict[int, list[TravellerLine]]:
         """The lines of each board, by rising board number."""

@@ -70,6 +70,9 @@ def _run(console: "Console", port: int, host: str | None, browser: bool) -> None
     if browser and _has_a_screen():
         address = f"{server.url}/sign-in#{code}" if console.hall_address else server.url
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    # An entry gives the interpreter up at each of some thirty waits on the disk and the network. At Python's
+    # usual 5 ms, a thread that is scoring or verifying would make it wait that long every time.
+    sys.setswitchinterval(0.0005)
     server.serve_forever()
 
 

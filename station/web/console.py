@@ -24,6 +24,7 @@ from station.workflows.evening import Evening
 from station.workflows.following import Follower
 from station.workflows.safekeeping import Safekeeper
 from station.workflows.secrecy import Sight
+from station.workflows.waiting import FindingCounter
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Console:
     safekeeper: Safekeeper
     follower: Follower
     desk: Desk
+    findings: FindingCounter
     config: Path | None
     """The folder of the settings, or None for the user's own."""
     hall_address: str | None = None
@@ -53,7 +55,8 @@ class Console:
             Follower(club) as follower,
             Desk(club, config) as desk,
         ):
-            yield Console(club, Access(club.journal, lan=lan), analyst, safekeeper, follower, desk, config)
+            access, findings = Access(club.journal, lan=lan), FindingCounter(club)
+            yield Console(club, access, analyst, safekeeper, follower, desk, findings, config)
 
     @property
     def settings(self) -> Settings:

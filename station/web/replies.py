@@ -30,8 +30,6 @@ from station.workflows.changes import ReasonNeededError
 from station.workflows.club import Club, Done
 from station.workflows.evening import Evening
 from station.workflows.history import effect_of
-from station.workflows.inbox import inbox
-from station.workflows.secrecy import Sight
 
 _MOVES_NAMED = 4
 
@@ -88,7 +86,7 @@ def page(request: Request, template: str, /, **values: object) -> HTMLResponse:
 
 def evening_page(request: Request, template: str, evening: Evening, /, **values: object) -> HTMLResponse:
     """A page under an evening's own navigation, which counts the findings that are waiting."""
-    waiting = sum(shown.notice.sure for shown in inbox(request.app.state.console.club, Sight(evening)))
+    waiting = request.app.state.console.findings.waiting(evening)
     return page(request, template, evening=evening, base=f"/evenings/{evening.id}", waiting=waiting, **values)
 
 

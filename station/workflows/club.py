@@ -67,7 +67,7 @@ class Club:
             return known
         if not new:
             raise NotFoundError(f"There is no evening {evening_id}.")
-        evening = Evening(evening_id, [*(known.records if known else ()), *new])
+        evening = known.after(new) if known else Evening(evening_id, new)
         with self._lock:
             rival = self._evenings.pop(evening_id, evening)
             self._evenings[evening_id] = max(rival, evening, key=lambda snapshot: snapshot.seq)

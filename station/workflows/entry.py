@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from station.bridge import Outcome, Pair, PassedOut, Played, Side, TravellerLine, parse_outcome
+from station.bridge import Outcome, PassedOut, Played, Side, TravellerLine, parse_outcome
 from station.errors import ConflictError, InputError, NotFoundError
 from station.limits import MAX_BOX_BOARDS
 from station.store import evening_facts as facts
@@ -45,13 +45,6 @@ def read_typed(evening: Evening, typed: Typed) -> TravellerLine:
     return TravellerLine(typed.board, ns, ew, outcome, section)
 
 
-def line_between(evening: Evening, board: int, one: Pair, other: Pair) -> TravellerLine | None:
-    """These two pairs' line on a board, whichever way they sat."""
-    return next(
-        (line for line in evening.travellers.get(board, ()) if {line.ns, line.ew} == {one, other}), None
-    )
-
-
 def line_facts(evening: Evening, roster: Roster, line: TravellerLine) -> Iterator[Fact]:
     """Add a line under its id or, if the evening has that id, record how it differs."""
     ns, ew = roster.id_of(line.ns), roster.id_of(line.ew)
@@ -76,7 +69,7 @@ def _written(evening: Evening, line: TravellerLine) -> Iterator[Fact]:
 
 def refuse_a_second_line(evening: Evening, line: TravellerLine) -> None:
     """Raise `ConflictError` if these pairs have another line on the board."""
-    other = line_between(evening, line.board, line.ns, line.ew)
+    other = evening.line_between(line.board, line.ns, line.ew)
     if other and other.id != line.id:
         raise ConflictError(
             f"Board {line.board} already has a line for pairs {line.ns.label} and {line.ew.label}. "
@@ -178,7 +171,7 @@ def enter_at_table(club: Club, evening: Evening, sent: TableResult) -> Iterator[
     if not isinstance(outcome, Played | PassedOut):
         raise InputError("Only the director can give an award or cancel a board.")
     ns, ew = (seating.ew, seating.ns) if sent.switched else (seating.ns, seating.ew)
-    if entered := line_between(evening, sent.board, ns, ew):
+    if entered := evening.line_between(sent.board, ns, ew):
         yield from dispute_facts(evening, entered, outcome, switched=entered.ns != ns)
         return
     line = TravellerLine(sent.board, ns, ew, outcome, section, sent.table, sent.round, seating.copy)

@@ -24,8 +24,22 @@ from station.store.fact import Fact
 from station.store.journal import Record
 
 F = TypeVar("F", bound=Fact)
+_Meeting = tuple[int, frozenset[Pair]]
 
 _FIRST_SECTION = "A"
+_APART_FROM_LINES = (
+    "options",
+    "_letters",
+    "movements",
+    "_stored_pairs",
+    "roster",
+    "pair_ids",
+    "names",
+    "boxes",
+    "markings",
+    "boards",
+)
+"""The cached parts of an evening that no new line can change."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +70,23 @@ class Evening:
 
     def latest(self, kind: type[F]) -> F | None:
         return next(reversed(self.every(kind)), None)
+
+    def after(self, new: Sequence[Record[Fact]]) -> Evening:
+        """The next snapshot. After nothing but new lines, it starts from what this one has worked out.
+
+        Otherwise each entry would go through every line before it, and sixty tables would feel that.
+        """
+        evening = Evening(self.id, [*self.records, *new])
+        added = {r.fact.line: r.fact for r in new if isinstance(r.fact, facts.LineEntered)}
+        if len(added) == len(new):
+            known = dict(vars(self))
+            vars(evening).update({name: known[name] for name in _APART_FROM_LINES if name in known})
+            if "lines" in known:
+                lines = {line_id: evening.as_line(fact) for line_id, fact in added.items()}
+                vars(evening).update(entered={**self.entered, **added}, lines={**self.lines, **lines})
+            if "_meetings" in known:
+                vars(evening).update(_meetings={**evening._meetings_in(added), **self._meetings})
+        return evening
 
     def before(self, seq: int) -> Evening:
         """The evening as it stood before a fact."""
@@ -244,6 +275,21 @@ class Evening:
         movement = self.movements.get(line.section)
         return place(movement, line) if movement else line
 
+    def line_between(self, board: int, one: Pair, other: Pair) -> TravellerLine | None:
+        """These two pairs' first line on a board, whichever way they sat."""
+        line_id = self._meetings.get((board, frozenset((one, other))))
+        return self.lines[line_id] if line_id else None
+
+    @cached_property
+    def _meetings(self) -> Mapping[_Meeting, int]:
+        return self._meetings_in(self.entered)
+
+    def _meetings_in(self, entered: Mapping[int, facts.LineEntered]) -> dict[_Meeting, int]:
+        return {
+            (fact.board, frozenset((self.roster[fact.ns], self.roster[fact.ew]))): fact.line
+            for fact in reversed(list(entered.values()))
+        }
+
     def line(self, line_id: int) -> TravellerLine:
         if line_id not in self.lines:
             raise NotFoundError(f"{self.title} has no line {line_id}. It may have been cancelled.")
@@ -271,7 +317,7 @@ class Evening:
 
     @cached_property
     def travellers(self) -> Mapping[int, list[TravellerLine]]:
-        return self.results.travellers()
+        return Results(tuple(self.lines.values())).travellers()
 
     @cached_property
     def scores(self) -> Scores:

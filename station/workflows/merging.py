@@ -13,7 +13,7 @@ from itertools import count
 from station.bridge import TravellerLine
 from station.store import evening_facts as facts
 from station.store.fact import Fact
-from station.workflows.entry import dispute_facts, line_between, line_facts, rescored
+from station.workflows.entry import dispute_facts, line_facts, rescored
 from station.workflows.evening import Evening
 from station.workflows.pairs import Roster
 
@@ -69,7 +69,7 @@ class Merge:
         if before:
             line_id = before.line
         else:
-            between = line_between(evening, line.board, line.ns, line.ew)
+            between = evening.line_between(line.board, line.ns, line.ew)
             line_id = between.id if between else next(self._new_ids)
         ours = evening.lines.get(line_id)
         if ours is None and before is None:

@@ -1,15 +1,14 @@
 """A table's own page, for entering results on a phone. Its link can touch nothing but that table."""
 
 import hashlib
-import json
 from collections.abc import AsyncIterator
-from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
+from pydantic_core import to_json, to_jsonable_python
 
 from station.store import evening_facts as facts
 from station.store.fact import Fact
@@ -82,7 +81,7 @@ async def _views(console: Console, link: TableLink) -> AsyncIterator[str]:
         latest = (view, evening.latest(facts.TimerSet), evening.phase)
         if latest != sent:
             sent = latest
-            yield f"data: {json.dumps(_with_clock(view, evening))}\n\n"
+            yield f"data: {to_json(_with_clock(view, evening)).decode()}\n\n"
 
 
 def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
@@ -93,5 +92,5 @@ def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
 
 
 def _with_clock(view: TableView, evening: Evening) -> dict[str, object]:
-    timer = clock(evening)
-    return asdict(view) | {"clock": timer and asdict(timer)}
+    shown: dict[str, object] = to_jsonable_python(vars(view) | {"clock": clock(evening)})
+    return shown

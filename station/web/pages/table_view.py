@@ -9,11 +9,11 @@ from functools import cache, lru_cache
 
 from station.bridge import Pair, Seat, Vulnerability
 from station.bridge.contract import CONTRACTS
+from station.bridge.results import partnership
 from station.movement import Movement, Seating, name_all
 from station.registry.whereabouts import moves_after
 from station.store.evening_facts import Phase
 from station.web.access import TableLink
-from station.workflows.entry import line_between
 from station.workflows.evening import Evening
 
 
@@ -71,7 +71,7 @@ def _rounds(evening: Evening, movement: Movement, table: int) -> tuple[RoundView
 
 
 def _pair(evening: Evening, pair: Pair | None) -> PairView | None:
-    return PairView(pair.number, evening.results.names(pair)) if pair else None
+    return PairView(pair.number, partnership(evening.names.get(pair, ()))) if pair else None
 
 
 def _boards(evening: Evening, at: Seating) -> tuple[BoardView, ...]:
@@ -79,7 +79,7 @@ def _boards(evening: Evening, at: Seating) -> tuple[BoardView, ...]:
         return ()
     marked = {board: evening.markings_of(board) for board in at.boards}
     return tuple(
-        BoardView(board, m.dealer, m.vulnerability, line_between(evening, board, at.ns, at.ew) is not None)
+        BoardView(board, m.dealer, m.vulnerability, evening.line_between(board, at.ns, at.ew) is not None)
         for board, m in marked.items()
     )
 
