@@ -69,7 +69,8 @@ class Audit:
 
 def audit(evening: Evening, acknowledged: Iterable[Result], in_doubt: Iterable[Result] = ()) -> Audit:
     """Hold an evening's facts against what was sent. A result whose answer never came may be there or not."""
-    stored = Counter((evening.roster[f.ns], f.round, f.board, f.outcome) for f in evening.every(LineEntered))
+    entered = evening.every(LineEntered)
+    stored = Counter((evening.roster[f.ns], f.round or 0, f.board, f.outcome) for f in entered)
     sure, maybe = (
         Counter((sent.ns, sent.round, sent.board, sent.outcome) for sent in results)
         for results in (acknowledged, in_doubt)

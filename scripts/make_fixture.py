@@ -28,6 +28,7 @@ from station.store.journal import By
 from station.store.kinds import KINDS
 from station.workflows import (
     boards,
+    checks,
     entry,
     history,
     importing,
@@ -158,7 +159,7 @@ def _share_and_relay(club: Club, box: int) -> None:
     timer.start_round(club, By(), evening, 1)
     timer.adjust(club, By(), evening, running=False, extra_seconds=60)
     dealt = club.evening(evening).boards
-    boards.check_tray(club, By(), box, 1, dealt[1].deal.scan(), occasion=boards.Occasion(0, table=1))
+    checks.check_tray(club, By(), box, 1, dealt[1].deal.scan(), occasion=checks.Occasion(0, table=1))
     entry.enter_at_table(club, By("table 1"), evening, entry.TableResult("", 1, 1, 1, "4SN="))
     entry.enter_at_table(club, By("table 1"), evening, entry.TableResult("", 1, 1, 1, "4SN-1"))
     dispute = next(n for n in rulings.open_notices(club, club.evening(evening)) if n.kind == "disputed")

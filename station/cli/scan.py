@@ -121,7 +121,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Compare boards with their record: the same, turned, hands swapped, cards moved, or another deal."""
-    from station.workflows.boards import Occasion
+    from station.workflows.checks import Occasion
     from station.workflows.desk import scans
     from station.workflows.desk.checking import Checking
     from station.workflows.desk.files import check_shots, compare_deals, sort_photos

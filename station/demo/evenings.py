@@ -21,7 +21,7 @@ from station.registry.trays import Origin
 from station.scoring import ScoringOptions
 from station.store.evening_facts import Described, Phase
 from station.store.journal import By
-from station.workflows import boards, entry, pairs, setup, timer
+from station.workflows import boards, checks, entry, pairs, setup, timer
 from station.workflows.club import Club
 
 TURNED_BOARD, TURNED_FROM_ROUND = 10, 3
@@ -57,7 +57,7 @@ def tonight(club: Club) -> int:
     evening = _start(club, Plan(MovementKind.RELAY, 6, 4), box, days_ago=0)
     dealt = club.evening(evening).boards
     for number in (1, TURNED_BOARD):
-        boards.check_tray(club, By(), box, number, _photograph(dealt[number].deal, luck))
+        checks.check_tray(club, By(), box, number, _photograph(dealt[number].deal, luck))
     turned = replace(dealt[TURNED_BOARD], deal=dealt[TURNED_BOARD].deal.turned(1))
     for seating in club.evening(evening).movement("").seatings:
         as_they_lie = {**dealt, TURNED_BOARD: turned} if seating.round >= TURNED_FROM_ROUND else dealt

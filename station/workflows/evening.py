@@ -218,6 +218,9 @@ class Evening:
             BoxInUse(*use, fact.box, fact.predealt) for use, fact in sorted(chosen.items()) if fact.box
         )
 
+    def use_of(self, box: int) -> BoxInUse | None:
+        return next((use for use in self.boxes if use.box == box), None)
+
     @cached_property
     def markings(self) -> Mapping[int, Markings]:
         return {fact.board: fact.markings for fact in self.every(facts.BoardMarked)}

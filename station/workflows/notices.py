@@ -18,7 +18,7 @@ from station.store.fact import fingerprint
 from station.verify.evening import verify
 from station.verify.findings import Finding, Inspection, Report
 from station.weights import load_weights
-from station.workflows.boards import evenings_that_played
+from station.workflows.checks import evenings_that_played
 from station.workflows.club import Club
 from station.workflows.entry import same_result
 from station.workflows.evening import Evening

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from station.movement import name_all
 from station.registry.trays import Tray, undeclared_twins
 from station.verify.scans import VerdictKind, compare
-from station.workflows.boards import evening_of, evenings_that_played, recorded_deal
+from station.workflows.checks import evening_of, evenings_that_played, recorded_deal
 from station.workflows.club import Club
 from station.workflows.secrecy import director_has_yet_to_play
 

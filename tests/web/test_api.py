@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from station.store.journal import By
-from station.workflows import boards
+from station.workflows import boards, checks
 from tests.web.hall import open_hall
 from tests.web.serving import PHONE, visiting
 
@@ -135,7 +135,7 @@ def test_accepting_undoing_and_dismissing_a_finding(hall):
 
 def test_a_box_gives_the_state_of_its_trays(hall):
     hall.start(deals=1, dealt=[1, 2])
-    boards.check_tray(hall.club, By(), 1, 1, hall.evening.boards[1].deal.scan())
+    checks.check_tray(hall.club, By(), 1, 1, hall.evening.boards[1].deal.scan())
     assert hall.director.get("/api/v1/boxes").json() == [{"id": 1, "name": "Club pairs"}]
     trays = hall.director.get("/api/v1/boxes/1").json()["trays"][:3]
     assert [(tray["recorded"], tray["origin"], tray["check"]) for tray in trays] == [

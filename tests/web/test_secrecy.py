@@ -17,7 +17,7 @@ from station.store.journal import By
 from station.web import server
 from station.web.console import TheClub
 from station.web.stream import event_stream
-from station.workflows import boards, pairs, setup
+from station.workflows import checks, pairs, setup
 from tests.web.hall import open_hall
 from tests.web.walk import Call, calls, look
 
@@ -41,7 +41,7 @@ def twin_halls(folder):
                     result = (SCORES if board in DEALT else CONTRACTS)[which][at.round - 1]
                     hall.send(at.table, at.round, board, result).raise_for_status()
             hall.send(1, 1, 2, CONTRACTS[which][2]).raise_for_status()
-            boards.check_tray(hall.club, By(), 1, TURNED, hall.evening.boards[TURNED].deal.turned(1).scan())
+            checks.check_tray(hall.club, By(), 1, TURNED, hall.evening.boards[TURNED].deal.turned(1).scan())
         yield one, two
 
 

@@ -12,7 +12,7 @@ from station.movement import Plan, build
 from station.registry.progress import Status
 from station.scoring import Rule, score
 from station.store.journal import By
-from station.workflows import boards, entry, history, setup, travellers
+from station.workflows import checks, entry, history, setup, travellers
 from tests.workflows.hall import RELAY, Hall, deals, dealt_box, standings
 
 AWARDS = (Rule.AWARD, Rule.SESSION_AVERAGE)
@@ -193,9 +193,9 @@ def test_a_tray_seen_at_the_wrong_table_is_reported_until_it_is_seen_at_the_righ
     hall = Hall(club, boxes=[box])
     hall.play(1)
     scan = deals()[9].deal.scan()
-    boards.check_tray(club, By(), box, 9, scan, occasion=boards.Occasion(1, 3))
+    checks.check_tray(club, By(), box, 9, scan, occasion=checks.Occasion(1, 3))
     assert "pairs 6 N-S and 7 E-W will lose it" in hall.open("stray_tray")[0].message
-    boards.check_tray(club, By(), box, 9, scan, occasion=boards.Occasion(2, 3))
+    checks.check_tray(club, By(), box, 9, scan, occasion=checks.Occasion(2, 3))
     assert hall.open("stray_tray") == []
 
 

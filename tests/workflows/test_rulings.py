@@ -21,7 +21,7 @@ from station.demo.play import play
 from station.errors import ConflictError
 from station.movement import Plan, build
 from station.store.journal import By
-from station.workflows import boards, entry, history, pairs, rulings, secrecy, setup, travellers
+from station.workflows import boards, checks, entry, history, pairs, rulings, secrecy, setup, travellers
 from station.workflows.importing import ResultsFile, merge_results
 from station.workflows.inbox import inbox
 from station.workflows.secrecy import Sight
@@ -42,7 +42,7 @@ def turned_in(*rounds):
 
 def scan(hall, cards, after_round=None, box=1, board=BOARD):
     seen = cards if isinstance(cards, Scan) else cards.deal.scan()
-    return boards.check_tray(hall.club, By(), box, board, seen, occasion=boards.Occasion(after_round))
+    return checks.check_tray(hall.club, By(), box, board, seen, occasion=checks.Occasion(after_round))
 
 
 def with_cards_moved(*, exchanged):

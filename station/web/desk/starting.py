@@ -10,7 +10,7 @@ from station.web.console import Console, TheClub, TheConsole, TheDirector, TheFo
 from station.web.desk.jobs import photo_of
 from station.web.fields import number, optional_number
 from station.web.replies import done, page
-from station.workflows import boards
+from station.workflows import boards, checks
 from station.workflows.desk import runs, scans
 from station.workflows.desk.checking import Checking
 from station.workflows.desk.equipment import Means
@@ -112,7 +112,7 @@ def record(
 def check_page(request: Request, club: TheClub, box_id: int, board: int | None = None) -> Response:
     box = club.box(box_id)
     tray = scans.tray_at(club, scans.first_place(club, box.name, board, unrecorded=False))
-    return page(request, "desk/check.html", box=box, board=tray.number, during=boards.evening_of(club, tray))
+    return page(request, "desk/check.html", box=box, board=tray.number, during=checks.evening_of(club, tray))
 
 
 @router.post("/boxes/{box_id}/check")
@@ -126,7 +126,7 @@ def check(
     file: UploadFile | None = None,
 ) -> Response:
     place = scans.Place(console.club.box(box_id).name, number(board, "The board"))
-    occasion = boards.Occasion(optional_number(after_round, "The round"), optional_number(table, "The table"))
+    occasion = checks.Occasion(optional_number(after_round, "The round"), optional_number(table, "The table"))
     return _scan(console, Checking(console.club, means, place, occasion), file)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from station.bridge import Scan
 from station.errors import ConflictError
 from station.verify.scans import VerdictKind, compare
-from station.workflows.boards import Occasion
+from station.workflows.checks import Occasion
 from station.workflows.club import Club
 from station.workflows.desk import scans
 from station.workflows.desk.collecting import Collection

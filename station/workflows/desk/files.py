@@ -9,7 +9,7 @@ from station.registry.trays import Origin
 from station.store.club_facts import TrayFilled
 from station.store.fact import fingerprint
 from station.store.journal import By
-from station.workflows import boards
+from station.workflows import boards, checks
 from station.workflows.club import Club
 from station.workflows.desk import scans
 from station.workflows.desk.collecting import Collection, same_board
@@ -126,7 +126,7 @@ def _report(club: Club, place: Place, deal: Deal, replacing: bool, evening_id: i
 
 
 def check_shots(
-    club: Club, shots: Sequence[Shot], occasion: boards.Occasion, *, checker: bool, moves: bool
+    club: Club, shots: Sequence[Shot], occasion: checks.Occasion, *, checker: bool, moves: bool
 ) -> Iterator[Report]:
     for shot in shots:
         _require_record(club, shot.place)
@@ -150,7 +150,7 @@ def compare_deals(
         if deal is None:
             yield Report(place, "not_checked", "It has no record to check against.")
         else:
-            verdict = boards.judge(club, held.trays[board.number], board.deal.scan(), deal)
+            verdict = checks.judge(club, held.trays[board.number], board.deal.scan(), deal)
             yield report_of(club, scans.as_told(club, place, verdict), checker=checker, moves=moves)
 
 

@@ -196,7 +196,7 @@ class Scanning(Job):
             ):
                 self._skip()  # The person has given up on one board, and laid out the next.
         if seen.settled:
-            self._take(columns, News(mood=Mood.WARN, details=seen.advice))
+            self._take(columns, News(mood=Mood.WARN, details=seen.advice, picture=seen.marked))
 
     def _take(self, columns: Columns, lacking: News) -> None:
         cards = Collection.of(columns) if len(columns) == 4 else self._cards.with_column(columns[0])

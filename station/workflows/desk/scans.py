@@ -12,7 +12,7 @@ from station.store import club_facts as facts
 from station.store.fact import fingerprint
 from station.store.journal import By, Write
 from station.verify.scans import Verdict
-from station.workflows import boards, secrecy
+from station.workflows import boards, checks, secrecy
 from station.workflows.club import Club, action, tidy
 
 
@@ -161,18 +161,18 @@ class Checked:
 
 def deal_to_check(club: Club, place: Place) -> Deal | None:
     tray = tray_at(club, place)
-    return boards.recorded_deal(tray, boards.evening_of(club, tray))
+    return checks.recorded_deal(tray, checks.evening_of(club, tray))
 
 
-def check(club: Club, place: Place, scan: Scan, origin: Origin, occasion: boards.Occasion) -> Checked:
+def check(club: Club, place: Place, scan: Scan, origin: Origin, occasion: checks.Occasion) -> Checked:
     """Check a tray, and keep the scan."""
     tray = tray_at(club, place)
-    verdict = boards.check_tray(club, By(), tray.box, tray.number, scan, origin, occasion)
+    verdict = checks.check_tray(club, By(), tray.box, tray.number, scan, origin, occasion)
     return as_told(club, place, verdict)
 
 
 def as_told(club: Club, place: Place, verdict: Verdict) -> Checked:
-    evening = boards.evening_of(club, tray_at(club, place))
+    evening = checks.evening_of(club, tray_at(club, place))
     if verdict.faulty and evening and secrecy.director_has_yet_to_play(evening, place.board):
         return Checked(place, verdict, veiled=True, checker=secrecy.suggest_checker(evening, place.board))
     return Checked(place, verdict)
@@ -184,7 +184,7 @@ def note_asking(club: Club, place: Place, what: str, *, cards: bool = True) -> N
     if box is None or place.board not in box.trays:
         return
     boards.note_reveal(club, By(), facts.tray_stream(box.id, place.board), what)
-    evening = boards.evening_of(club, box.trays[place.board])
+    evening = checks.evening_of(club, box.trays[place.board])
     if cards and evening and evening.in_play:
         secrecy.reveal(club, By(reason=what.capitalize()), evening.id, place.board, cards=True)
 

@@ -10,7 +10,7 @@ from firmware_bridge.simulator import Faults, Simulator
 from station.bridge import Scan
 from station.errors import ConflictError
 from station.settings import save_settings
-from station.workflows.boards import Occasion
+from station.workflows.checks import Occasion
 from station.workflows.desk.checking import Checking
 from station.workflows.desk.desk import Desk
 from station.workflows.desk.equipment import Means

@@ -6,7 +6,7 @@ from station.registry.labels import tray_label
 from station.store.evening_facts import BoardInspected, Revealed, TraySighted
 from station.store.journal import By
 from station.workflows import boards, pairs
-from station.workflows.boards import Occasion
+from station.workflows.checks import Occasion
 from station.workflows.desk import job as jobs
 from station.workflows.desk.checking import Checking
 from station.workflows.desk.equipment import Means
