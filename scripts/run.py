@@ -46,6 +46,8 @@ def main(arguments: list[str]) -> int:
         say(str(error))
         return 2
     os.environ["PATH"] = os.pathsep.join((str(PROGRAMS), os.environ.get("PATH", os.defpath)))
+    # Nothing was compiled when it was installed, so without this every start would compile it all again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if command == "check":
         return check()
     if command == "test":
