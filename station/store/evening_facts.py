@@ -41,6 +41,8 @@ class Described(Fact):
     date: datetime.date
     club: str = ""
     club_number: str = ""
+    discarded: bool = False
+    """It was started or imported by mistake. It is listed nowhere, and counts as never played."""
 
 
 class PhaseSet(Fact):

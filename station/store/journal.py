@@ -146,10 +146,15 @@ class Journal:
         newest = "SELECT max(seq) FROM facts WHERE kind = ? GROUP BY stream ORDER BY 1 DESC LIMIT ?"
         return self._select(f"seq IN ({newest})", kind.kind, limit)
 
-    def latest_of_each_where(self, kind: type[F], name: str, value: str) -> list[Record[F]]:
+    def latest_of_each_where(
+        self, kind: type[F], name: str, value: str | bool, *, limit: int = -1
+    ) -> list[Record[F]]:
         """Those of `latest_of_each` in which a field has this value. The others are not decoded."""
         newest = "SELECT max(seq) FROM facts WHERE kind = ? GROUP BY stream"
-        return self._select(f"seq IN ({newest}) AND json_extract(body, ?) = ?", kind.kind, f"$.{name}", value)
+        wanted = f"SELECT seq FROM facts WHERE seq IN ({newest}) AND json_extract(body, ?) = ?"
+        return self._select(
+            f"seq IN ({wanted} ORDER BY seq DESC LIMIT ?)", kind.kind, f"$.{name}", value, limit
+        )
 
     def count_streams(self, kind: type[Fact]) -> int:
         """How many streams hold a fact of this kind."""

@@ -90,7 +90,7 @@ def evenings_that_played(club: Club, deal: Deal) -> Iterator[Evening]:
         kind, _, evening_id = stream.partition("/")
         if kind == "evening":
             evening = club.evening(int(evening_id))
-            if any(
+            if not evening.described.discarded and any(
                 fingerprint(b.deal) == wanted and b.number in evening.travellers
                 for b in evening.boards.values()
             ):

@@ -79,7 +79,7 @@ class Club:
         """The newest first."""
         headings = [
             EveningHeading(record.subject, record.fact.title, record.fact.date, self._phase(record.stream))
-            for record in self.journal.latest_of_each(Described, limit=limit)
+            for record in self.journal.latest_of_each_where(Described, "discarded", False, limit=limit)
         ]
         return sorted(headings, key=lambda heading: (heading.date, heading.id), reverse=True)
 

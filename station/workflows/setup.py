@@ -65,6 +65,20 @@ def rename(club: Club, evening: Evening, title: str, date: datetime.date) -> Ite
         yield described
 
 
+def can_be_discarded(evening: Evening) -> bool:
+    """Only if that would hide no result but those of a file, which can be read again."""
+    return set(evening.lines) <= {row.line for row in evening.every(facts.RowImported)}
+
+
+@evening_action
+def discard(club: Club, evening: Evening) -> Iterator[Fact]:
+    """Take an evening that was started or imported by mistake off every list."""
+    if not can_be_discarded(evening):
+        raise ConflictError("Results have been entered in this evening, so it cannot be discarded.")
+    yield evening.described.model_copy(update={"discarded": True})
+    yield facts.PhaseSet(phase=Phase.FINAL)
+
+
 @evening_action
 def set_options(club: Club, evening: Evening, options: ScoringOptions) -> Iterator[Fact]:
     at_imps = {each.method is not Method.MATCHPOINTS for each in (options, evening.options)}

@@ -73,3 +73,14 @@ def test_a_mistyped_address_is_no_such_page(hall):
     reply = hall.director.get("/evenings/first", headers=AS_A_PAGE)
     assert reply.status_code == 404
     assert "There is no such page." in reply.text
+
+
+def test_an_evening_started_by_mistake_can_be_discarded_until_it_has_a_result(hall):
+    for title in ("Kept", "Mistake"):
+        post(hall, "/start", title=title, date="2025-03-04", recipe="later")
+    post(hall, "/evenings/1/lines", board=1, ns=1, ew=1, result="420")
+    assert hall.director.post("/evenings/1/discard").status_code == 409
+    assert "Discard this evening" in hall.director.get("/evenings/2/setup").text
+    post(hall, "/evenings/2/discard")
+    assert [heading.title for heading in hall.club.evenings(1)] == ["Kept"]
+    assert [evening.title for evening in hall.club.evenings_in_play()] == ["Kept"]

@@ -45,6 +45,7 @@ def setup_page(request: Request, club: TheClub, evening: TheEvening) -> Response
         options=evening.options.as_dict(),
         presets=PRESET_LABELS,
         has_one_empty_seat=has_one_empty_seat,
+        can_be_discarded=setup.can_be_discarded(evening),
         lines_after=setup.lines_after,
         next_section=next(
             letter for letter in "BCDEFGHIJKLMNOPQRSTUVWXYZA" if letter not in evening.sections
@@ -62,6 +63,12 @@ def rename(
 ) -> Response:
     setup.rename(club, by, evening.id, title, date)
     return done("Saved.")
+
+
+@router.post("/discard")
+def discard(club: TheClub, by: TheDirector, evening: TheEvening) -> Response:
+    setup.discard(club, by, evening.id)
+    return done("The evening is discarded.", go="/")
 
 
 @router.post("/boxes")
