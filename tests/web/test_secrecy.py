@@ -55,7 +55,8 @@ def plain(hall, seen):
     """Without what differs between any two stations: addresses, keyed names, times, the solver's progress."""
     text = seen.text.replace(hall.url, "").replace(str(hall.console.config.parent), "")
     text = re.sub(r"\d-A-\d-[0-9a-f]{20}|\b[0-9a-f]{16}\b|\d\d:\d\d(:\d\d)?", "", text)
-    return replace(seen, text="\n".join(line for line in text.splitlines() if "data-poll" not in line))
+    lines = (line for line in text.splitlines() if line.strip() and "data-poll" not in line)
+    return replace(seen, text="\n".join(lines))
 
 
 def differing(twins, who, wanted=lambda call: True, accepting=("*/*",)):
