@@ -83,12 +83,12 @@ def judge(club: Club, tray: Tray, scan: Scan, deal: Deal) -> Verdict:
     return verdict
 
 
-def evenings_that_played(club: Club, deal: Deal) -> Iterator[Evening]:
+def evenings_that_played(club: Club, deal: Deal, *, apart_from: int | None = None) -> Iterator[Evening]:
     """The evenings in which a deal was played, in whichever pockets, the newest first."""
     wanted = fingerprint(deal)
     for stream in reversed(club.journal.streams_mentioning(deal)):
         kind, _, evening_id = stream.partition("/")
-        if kind == "evening":
+        if kind == "evening" and int(evening_id) != apart_from:
             evening = club.evening(int(evening_id))
             if not evening.described.discarded and any(
                 fingerprint(b.deal) == wanted and b.number in evening.travellers

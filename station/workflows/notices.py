@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from station.bridge import Deal, Remedy, TravellerLine, describe
+from station.bridge import Remedy, TravellerLine, describe
 from station.movement import Movement, name_boards
 from station.registry.misplay import HARMLESS, Misplay, MisplayKind, misplays, stray_tray
 from station.registry.progress import seating_for
@@ -225,9 +225,8 @@ def _about_a_box(evening: Evening, box: Box, needed: set[int]) -> Iterator[Notic
 def _already_played(club: Club, evening: Evening) -> Iterator[Notice]:
     played: dict[int, tuple[Evening, list[int]]] = {}
     for number, board in evening.results.boards.items():
-        if not _pinned_in_another_evening(club, evening, board.deal):
-            continue
-        if earlier := next((e for e in evenings_that_played(club, board.deal) if e.id < evening.id), None):
+        others = evenings_that_played(club, board.deal, apart_from=evening.id)
+        if earlier := next((other for other in others if other.id < evening.id), None):
             played.setdefault(earlier.id, (earlier, []))[1].append(number)
     for earlier, numbers in played.values():
         message = (
@@ -235,12 +234,6 @@ def _already_played(club: Club, evening: Evening) -> Iterator[Notice]:
             "Redeal before play: a deal from an earlier session cannot stand (Law 6D2)."
         )
         yield _tray_notice("already_played", earlier.id, message)
-
-
-def _pinned_in_another_evening(club: Club, evening: Evening, deal: Deal) -> bool:
-    """A quick test that is nearly always false, for a question that is asked after every result."""
-    streams = club.journal.streams_mentioning(deal)
-    return any(stream != evening.stream and stream.startswith("evening/") for stream in streams)
 
 
 def _twins(evening: Evening, boxes: dict[int, Box]) -> Iterator[Notice]:

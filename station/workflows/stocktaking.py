@@ -35,9 +35,7 @@ def _state(club: Club, tray: Tray, twins: list[str]) -> TrayState:
     evening = evening_of(club, tray)
     tonight = evening.id if evening and evening.in_play else None
     cautions = [f"The same cards as {name_all('board', twins)}"] if twins else []
-    if tray.deal and (
-        played := next((e for e in evenings_that_played(club, tray.deal) if e.id != tonight), None)
-    ):
+    if tray.deal and (played := next(evenings_that_played(club, tray.deal, apart_from=tonight), None)):
         cautions.append(f"Played on {played.date.day} {played.date:%B %Y}")
     deal = recorded_deal(tray, evening)
     if not (tray.last_check and deal):
