@@ -11,8 +11,8 @@ import typer
 from station.bridge import Markings, Played, Results, TravellerLine
 from station.cli.output import AsJson, print_json, warn
 from station.errors import InputError
+from station.scoring.display import counted
 from station.verify.findings import Finding, Kind, Report
-from station.verify.wording import count
 
 Lines = Mapping[int, TravellerLine]
 
@@ -143,13 +143,13 @@ def _print_report(report: Report, results: Results, with_evidence: bool) -> None
     if report.not_checked:
         print("Not checked against the cards")
         for reason, (lines, boards) in _by_reason(report).items():
-            print(f"  {count(lines, 'line')} on {count(boards, 'board')}: {reason}.")
+            print(f"  {counted(lines, 'line')} on {counted(boards, 'board')}: {reason}.")
         if not results.boards:
             print("  Give the deals with --deals FILE.")
         print()
     boards = len({line.board for line in results.lines})
-    found = count(len(report.findings), "finding") if report.findings else "no findings"
-    print(f"{count(len(results.lines), 'line')} on {count(boards, 'board')}: {found}.")
+    found = counted(len(report.findings), "finding") if report.findings else "no findings"
+    print(f"{counted(len(results.lines), 'line')} on {counted(boards, 'board')}: {found}.")
 
 
 def _print_finding(finding: Finding, with_evidence: bool) -> None:

@@ -31,6 +31,6 @@ def place_text(place: int, tied: bool = False) -> str:
     return f"{place}=" if tied else str(place)
 
 
-def counted(count: Fraction | int, noun: str) -> str:
+def counted(count: Fraction | int, noun: str, plural: str = "") -> str:
     """``1 result`` or ``2.7 results``."""
-    return f"{points_text(count)} {noun}{'' if count == 1 else 's'}"
+    return f"{points_text(count)} {noun if count == 1 else plural or noun + 's'}"

@@ -10,6 +10,7 @@ import numpy as np
 
 from station.bridge import AVERAGE_PLUS, Adjusted, Board, Remedy
 from station.limits import MAX_BOX_BOARDS
+from station.scoring.display import counted
 from station.verify.accounts import Foul, shares
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
@@ -17,7 +18,6 @@ from station.verify.findings import SURE, Finding, Kind
 from station.verify.layouts import SIMPLE_LAYOUTS
 from station.verify.scans import VerdictKind, compare
 from station.verify.trays import Room, Tray, pooled
-from station.verify.wording import count
 
 # How often, before any evidence.
 _WRONG_FILE = 0.004
@@ -153,7 +153,7 @@ def _void(trays: Sequence[Tray], fitting: set[int]) -> Remedy | None:
     lines = [
         replace(line, outcome=award) for tray in trays if tray.board not in fitting for line in tray.lines
     ]
-    summary = f"Cancel {count(len(lines), 'result')}, give both sides average plus, and redeal the boards."
+    summary = f"Cancel {counted(len(lines), 'result')}, give both sides average plus, and redeal the boards."
     return Remedy(summary, tuple(lines)) if lines else None
 
 
@@ -179,9 +179,9 @@ def _tally(trays: Sequence[Tray]) -> list[str]:
         leads += int((entries.lead >= 0).sum())
         held += int(tray.evidence.fit.held[np.arange(len(tray.lines)), (entries.declarer + 1) % 4].sum())
     misfits = len({tray.board for tray in trays if _own_support(tray)[0] < 0})
-    sentences = [
-        f"{misfits} of {count(len({tray.board for tray in trays}), 'board')} checked do not suit the record."
-    ]
+    checked = counted(len({tray.board for tray in trays}), "board")
+    sentences = [f"{misfits} of {checked} checked do not suit the record."]
     if leads:
-        sentences.append(f"{held} of {count(leads, 'lead')} are in the leader's hand; nine in ten is usual.")
+        recorded = counted(leads, "lead")
+        sentences.append(f"{held} of {recorded} are in the leader's hand; nine in ten is usual.")
     return sentences

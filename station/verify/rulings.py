@@ -19,13 +19,14 @@ from station.bridge import (
     TravellerLine,
     describe,
 )
+from station.scoring.display import counted
 from station.verify.accounts import Extent, Foul
 from station.verify.evidence import UNKNOWN
 from station.verify.findings import SURE, Finding, Kind
 from station.verify.layouts import LAYOUTS
 from station.verify.scans import VerdictKind
 from station.verify.trays import Room, Tray, is_table_result
-from station.verify.wording import count, pairs_of, table_of
+from station.verify.wording import pairs_of, table_of
 
 _MOST_TABLES_NAMED = 12
 _SCANNED_KINDS = {
@@ -112,7 +113,7 @@ def _fouled(room: Room, foul: Foul, group: int) -> Finding:
         remedy = _award(lines, AVERAGE_PLUS, "average plus")
     elif lines:
         how = "with the fouled group" if foul.group else "as a separate group"
-        summary = f"Score {count(len(lines), 'result')} on board {foul.tray.board} {how} (Law 87)."
+        summary = f"Score {counted(len(lines), 'result')} on board {foul.tray.board} {how} (Law 87)."
         remedy = Remedy(summary, tuple(replace(line, group=group) for line in lines))
 
     if extent.doubtful.any():
@@ -127,7 +128,7 @@ def _fouled(room: Room, foul: Foul, group: int) -> Finding:
 def _award(lines: Sequence[TravellerLine], award: Artificial, name: str) -> Remedy | None:
     awarded = tuple(replace(line, outcome=Adjusted(award, award)) for line in lines)
     return (
-        Remedy(f"Cancel {count(len(lines), 'result')}, and give both sides {name}.", awarded)
+        Remedy(f"Cancel {counted(len(lines), 'result')}, and give both sides {name}.", awarded)
         if lines
         else None
     )
@@ -202,7 +203,7 @@ def _is_run(tray: Tray, extent: Extent) -> bool:
 def _tables(lines: Sequence[TravellerLine]) -> str:
     named = ", ".join(pairs_of(line) for line in lines[:_MOST_TABLES_NAMED])
     more = len(lines) - _MOST_TABLES_NAMED
-    return f"pairs {named}" + (f" and {count(more, 'more table')}" if more > 0 else "")
+    return f"pairs {named}" + (f" and {counted(more, 'more table')}" if more > 0 else "")
 
 
 def _line_evidence(foul: Foul) -> list[str]:

@@ -25,10 +25,6 @@ def tray_name(board: int, section: str, copy: int) -> str:
     return f"Board {board} ({', '.join(details)})" if details else f"Board {board}"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def line_finding(
     kind: Kind, line: TravellerLine, fault: str, evidence: Sequence[str], *, probability: float, sure: bool
 ) -> Finding:

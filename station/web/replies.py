@@ -8,7 +8,6 @@ import datetime
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,6 +24,7 @@ from station.errors import ConflictError, InputError, NotFoundError, StationErro
 from station.limits import MAX_FILE_BYTES
 from station.movement import name_boards, spans
 from station.scoring import percentage_text, points_text
+from station.scoring.display import counted
 from station.web.access import TooManyTriesError
 from station.workflows.changes import ReasonNeededError
 from station.workflows.club import Club, Done
@@ -49,10 +49,6 @@ def _when(moment: datetime.datetime) -> str:
     return f"{moment:%H:%M}" if today else f"{moment.day} {moment:%b %Y, %H:%M}"
 
 
-def _count(number: int | Fraction, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
-
-
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -61,7 +57,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters |= {
-    "counted": _count,
+    "counted": counted,
     "day": _day,
     "describe": describe,
     "name_boards": name_boards,
