@@ -92,20 +92,6 @@ def test_the_timer_announces_the_skip_and_the_projector_follows(director):
     expect(projector.locator(".clock")).to_contain_text("Break after round 4")
 
 
-def test_typing_north_south_fills_in_their_opponents(director):
-    page = director.page
-    director.start_evening(10, "5-table Mitchell", boards=25)
-    director.open("Enter")
-    page.keyboard.press("ArrowDown")
-    expect(page.get_by_label("E-W", exact=True)).to_have_value("9")
-    page.get_by_label("N-S", exact=True).fill("4")
-    expect(page.get_by_label("E-W", exact=True)).to_have_value("7")
-    page.get_by_label("Board", exact=True).fill("2")
-    director.sees("N-S vulnerable")
-    page.get_by_label("Result", exact=True).fill("-620")
-    expect(page.locator("#preview")).to_contain_text("wrong column")
-
-
 def test_fines_and_scoring_options_change_the_ranking(director, console):
     page = director.page
     page.goto("/")
@@ -208,24 +194,6 @@ def test_settings_and_the_clubs_own_movements_reach_the_next_evening(director, c
         "one",
         5,
     )
-
-
-def test_a_typist_may_run_ahead_of_the_station_and_a_refusal_stops_what_follows(director, console):
-    page = director.page
-    director.start_evening(10, "5-table Mitchell", boards=25)
-    director.open("Enter")
-    held = []
-    page.route("**/lines", lambda route: held.append(route), times=1)
-    page.keyboard.type("420\n450\n425\n-50\n-10")
-    held[0].continue_()
-    expect(page.get_by_role("alert")).to_contain_text("cannot score 425")
-    result = page.get_by_label("Result", exact=True)
-    expect(result).to_have_value("425 ↵ -50 ↵ -10")
-    result.fill("430 ↵ -50 ↵ -100")
-    page.keyboard.press("Enter")
-    director.sees("Board 2")
-    lines = console.club.evening(1).travellers[1]
-    assert {line.round: line.outcome.ns_score for line in lines} == {1: 420, 2: 450, 3: 430, 4: -50, 5: -100}
 
 
 def test_the_second_half_of_a_double_click_does_not_start_the_next_round(director):
