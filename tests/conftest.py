@@ -46,8 +46,9 @@ def cli(capsys):
 @pytest.fixture(scope="session")
 def browser():
     """Real Chromium: the system's, or failing that the one that Playwright has downloaded."""
-    from playwright.sync_api import Error, sync_playwright
+    from playwright.sync_api import Error, expect, sync_playwright
 
+    expect.set_options(timeout=60_000)
     names = ("chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]

@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 
 from station.bridge import Played, describe
 
-expect.set_options(timeout=30_000)
-
 
 def as_typed(outcome):
     """What somebody would type for a result, the lead included."""
@@ -40,6 +38,7 @@ class Director:
 
     def upload(self, label, name, data):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        self.page.wait_for_load_state()  # Playwright can choose a file before the page is drawn.
         self.page.get_by_label(label).set_input_files(file)
 
     def is_told(self, text):
@@ -61,10 +60,15 @@ class Director:
         self.page.get_by_label(movement).first.check()
         self.follow(self.button("Start"))
 
+    def type(self, text):
+        """Type into whichever field has the keyboard. A page gives it to one only when it is first drawn."""
+        expect(self.page.locator("input:focus")).to_be_visible()
+        self.page.keyboard.insert_text(text)
+
     def type_result(self, text):
-        """Type into whichever field has the keyboard, and wait for the line to be taken."""
+        """Type a result, and wait for the line to be taken."""
         with self.page.expect_response(re.compile("/lines$")) as reply:
-            self.page.keyboard.insert_text(text)
+            self.type(text)
             self.page.keyboard.press("Enter")
         assert reply.value.ok, reply.value.text()
         expect(self.page.locator("#entry")).to_have_attribute("aria-busy", "false")

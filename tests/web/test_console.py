@@ -31,10 +31,23 @@ def director(browser, console):
 
 def test_an_evening_starts_with_a_number_and_enter(director, console):
     director.page.goto("/start")
-    director.page.keyboard.type("10")
+    director.type("10")
     with director.page.expect_navigation():
         director.page.keyboard.press("Enter")
     director.sees("Table 5")
+    assert len(console.club.evening(1).players) == 10
+
+
+def test_suggestions_that_arrive_out_of_order_neither_count_nor_hold_up_the_start(director, console):
+    page, late = director.page, []
+    page.route("**/movements?pairs=6&*", lambda route: late.append(route))
+    page.goto("/start")
+    director.type("6")
+    page.get_by_label("Pairs", exact=True).fill("10")
+    director.sees("5-table Howell")
+    with page.expect_request_finished(lambda request: "pairs=6&" in request.url):
+        late[0].continue_()
+    director.follow(director.button("Start"))
     assert len(console.club.evening(1).players) == 10
 
 
@@ -213,7 +226,7 @@ def test_a_result_from_elsewhere_waits_for_an_open_sheet_but_not_for_one_put_awa
     director.start_evening(6, "3-table Mitchell")
     page.goto("/evenings/1/boards/1")
     director.button("Enter").last.click()
-    page.keyboard.type("3nt")
+    director.type("3nt")
     with page.expect_response("**/boards/1"):
         enter_line(console.club, By(), 1, Typed(1, "1", "4", "420"))
     page.keyboard.type(" n")

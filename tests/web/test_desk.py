@@ -21,7 +21,6 @@ from tests.web.serving import PHONE, serving, visiting
 from tests.workflows.desk.table import A_CARD, TABLE, deal, held, make_set, pack, picture, reveals
 from tests.workflows.hall import Hall, dealt_box
 
-SLOW = {"timeout": 60_000}
 LISTEN = """
     window.notes = [];
     const start = OscillatorNode.prototype.start;
@@ -64,11 +63,12 @@ def scan(page, *texts):
 
 
 def photograph(page, data):
+    page.wait_for_load_state()
     page.locator("[capture]").set_input_files({"name": "image.jpg", "mimeType": "image/jpeg", "buffer": data})
 
 
 def says(page, text, part="#news"):
-    expect(page.locator(part)).to_contain_text(text, **SLOW)
+    expect(page.locator(part)).to_contain_text(text)
 
 
 def test_two_cards_for_one_seat_look_and_sound_like_two(browser, console, url):
@@ -81,7 +81,7 @@ def test_two_cards_for_one_seat_look_and_sound_like_two(browser, console, url):
         scan(page, tray_label("Red", 2))
         says(page, "Board 2 of Red", "h1")
         scan(page, first.name)
-        expect(page.locator(".cue-N:not(.again)")).to_have_text("N", **SLOW)
+        expect(page.locator(".cue-N:not(.again)")).to_have_text("N")
         page.locator("h1").click()
         scan(page, second.name)
         says(page, "card 2 in a row", ".cue-N.again")
@@ -96,7 +96,7 @@ def test_two_cards_for_one_seat_look_and_sound_like_two(browser, console, url):
         says(page, "1 of 3 dealt. Board 1 of Red is next.", ".resume")
         press(page, "Give up this run")
         page.locator("#ask [value=yes]").click()
-        expect(page.locator(".resume")).to_have_count(0, **SLOW)
+        expect(page.locator(".resume")).to_have_count(0)
     assert held(console.club) == {1: None, 2: deal(2), 3: None}
 
 
@@ -159,7 +159,7 @@ def test_the_demonstrations_camera_deals_checks_and_teaches(browser, console, ur
         page.wait_for_url("**/desk")
         page.goto("/boxes/1/deal")
         begin(page, "Webcam")
-        expect(page.locator(".cue")).to_be_visible(**SLOW)
+        expect(page.locator(".cue")).to_be_visible()
         console.desk.stop(console.desk.in_use["camera"])
 
 

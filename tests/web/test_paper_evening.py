@@ -64,7 +64,7 @@ def test_a_paper_evening_and_a_correction_the_next_day(browser, tmp_path):
             if at.is_played
         ]
         director.open("Enter")
-        page.keyboard.insert_text("425")
+        director.type("425")
         expect(page.locator("#preview")).to_contain_text("N-S cannot score 425")
         page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("N-S cannot score 425")

@@ -13,13 +13,6 @@ from station.workflows import setup, timer
 from tests.web.hall import open_hall
 from tests.web.serving import PHONE, visiting
 
-pytestmark = pytest.mark.usefixtures("_patient")
-
-
-@pytest.fixture
-def _patient():
-    expect.set_options(timeout=20_000)
-
 
 @pytest.fixture
 def hall(tmp_path):

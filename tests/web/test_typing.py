@@ -55,6 +55,10 @@ def unanswered(page, *requests):
         route.continue_()
 
 
+def is_taken(page, ns_score):
+    expect(page.locator("#last")).to_contain_text(f"N-S {ns_score}")
+
+
 def entered(hall):
     return [(x.board, x.ns.number, x.ew.number, x.outcome.ns_score) for x in hall.evening.lines.values()]
 
@@ -106,7 +110,7 @@ def test_a_pair_that_is_filled_in_under_the_cursor_is_replaced_by_the_next_key(t
 def test_a_line_has_the_pairs_that_were_typed_and_waits_for_the_rest(typist, hall, start, keys, line):
     with unanswered(typist.page, TRAVELLER, OPPONENTS):
         type_from(typist.page, start, keys)
-    typist.sees("N-S 420")
+    is_taken(typist.page, 420)
     assert entered(hall) == [(*line, 420)]
 
 
@@ -116,7 +120,7 @@ def test_an_arrow_key_waits_for_the_traveller_of_the_board_that_was_typed(typist
         type_from(page, "Board", "6")
         page.keyboard.press("ArrowDown")
         page.keyboard.type("420\n")
-    typist.sees("N-S 420")
+    is_taken(typist.page, 420)
     assert entered(hall) == [(6, "1", "10", 420)]
 
 
@@ -125,7 +129,7 @@ def test_a_board_that_is_typed_while_a_line_is_on_its_way_is_kept(typist, hall):
     with unanswered(page, LINE):
         page.keyboard.type("420\n")
         type_from(page, "Board", "6")
-    typist.sees("N-S 420")
+    is_taken(typist.page, 420)
     page.keyboard.type("\n450\n")
-    typist.sees("N-S 450")
+    is_taken(typist.page, 450)
     assert entered(hall) == [(1, "1", "6", 420), (6, "2", "7", 450)]

@@ -19,19 +19,19 @@ async function suggest() {
 }
 
 // Pressing Enter straight after typing the number must not start the evening with the movement for the old one.
-let pending = suggest();
-let waiting = false;
+let pending = null;
 
 form.addEventListener("input", (event) => {
   if (event.target.name === "recipe") form.dataset.chosenByHand = "yes";
   if (!event.target.closest("[data-asks]")) return;
-  waiting = true;
-  const mine = (pending = suggest().then(() => (waiting = pending !== mine)));
+  const mine = (pending = suggest().finally(() => pending === mine && (pending = null)));
 });
 
 form.addEventListener("submit", (event) => {
-  if (!waiting) return;
+  if (!pending) return;
   event.preventDefault();
   event.stopPropagation();
   pending.then(() => form.requestSubmit(event.submitter));
 });
+
+suggest();
