@@ -11,7 +11,7 @@ from pathlib import Path
 
 from station.errors import InputError
 from station.formats.files import check_size
-from station.formats.values import squeezed
+from station.formats.values import as_integer, squeezed
 from station.limits import MAX_FILE_BYTES
 
 Table = list[dict[str, str]]
@@ -23,8 +23,11 @@ _ISO_DATES = ("-D", "%Y-%m-%d", "-T", "%Y-%m-%d %H:%M:%S")
 _DAMAGED = "the database is damaged or was copied while being written: try again, or use a backup"
 
 
-def read_tables(data: bytes, names: Iterable[str]) -> dict[str, Table]:
-    """Return the tables that exist. Raises `InputError` if mdbtools is absent or the file is damaged."""
+def read_tables(data: bytes, names: Iterable[str], *, whole: Iterable[str] = ()) -> dict[str, Table]:
+    """Return the tables that exist. Raises `InputError` if mdbtools is absent or the file is damaged.
+
+    Damage can hide rows without any complaint, so the tables named in `whole` are held to their own count.
+    """
     check_size(data)
     if len(data) % _PAGE_BYTES:
         raise InputError(_DAMAGED)
@@ -33,11 +36,18 @@ def read_tables(data: bytes, names: Iterable[str]) -> dict[str, Table]:
             copy = Path(folder, "copy.mdb")
             copy.write_bytes(data)
             present = {name.lower(): name for name in _run("mdb-tables", "-1", copy).splitlines()}
-            return {
+            tables = {
                 name: _rows(_run("mdb-export", *_ISO_DATES, copy, present[name.lower()]))
                 for name in names
                 if name.lower() in present
             }
+            for name in tables.keys() & whole:
+                count = as_integer(_run("mdb-count", copy, present[name.lower()]).strip()) or 0
+                if len(tables[name]) < count:
+                    raise InputError(
+                        f"{name} has {count} rows and {len(tables[name])} can be read, so {_DAMAGED}"
+                    )
+            return tables
     except OSError as error:
         raise InputError(f"mdbtools could not be run on a temporary copy: {error.strerror}") from None
 

@@ -105,7 +105,7 @@ def event_of(tables: Tables) -> Draft:
 def _tables(data: bytes, *names: str) -> dict[str, Table]:
     if not is_bws(data):
         raise InputError("this is not a Bridgemate .bws file")
-    tables = read_tables(data, ["Section", *names])
+    tables = read_tables(data, ["Section", *names], whole=["ReceivedData"])
     if "Section" not in tables or ("ReceivedData" in names and "ReceivedData" not in tables):
         raise InputError("this is an Access database, but it lacks Bridgemate's tables")
     return tables

@@ -130,6 +130,21 @@ def test_a_database_cut_short_gives_all_its_results_or_none():
             assert len(read_results(data[:length], "night.bws").lines) == 288
 
 
+@needs_mdbtools
+@pytest.mark.parametrize(
+    ("start", "damage", "readable"),
+    [(30 * 2048, bytes(2048), 0), (60 * 2048 + 8, b"\x01", 251)],
+    ids=["the list of pages", "one page's count of rows"],
+)
+def test_damage_that_only_hides_results_is_noticed(start, damage, readable):
+    data = bytearray(shared("bridgemate/12tables1section.bws").read_bytes())
+    data[start : start + len(damage)] = damage
+    with pytest.raises(
+        InputError, match=rf"night\.bws: ReceivedData has 288 rows and {readable} can be read"
+    ):
+        read_results(bytes(data), "night.bws")
+
+
 @pytest.mark.parametrize("folder", shared_files("bridgemate/csv/*"))
 def test_real_tables_give_a_line_for_each_entry(folder):
     tables = {
