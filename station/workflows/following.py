@@ -1,6 +1,8 @@
 """Following a results file that another program is writing, such as a Bridgemate database during play."""
 
+import json
 import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,6 +14,9 @@ from station.workflows.club import Club
 from station.workflows.importing import ResultsFile, merge_results, summary
 
 _EVERY_SECONDS = 5
+_NOTE = "followed-file"
+_RESUMED_WITHIN_SECONDS = 12 * 3600
+"""Next week's results may be in a file of the same name, and this evening may never have been ended."""
 
 
 @dataclass
@@ -23,13 +28,20 @@ class Followed:
     """Why the latest reading failed. It is tried again, since the file may have been caught half written."""
 
 
+def _before_the_restart(club: Club) -> Followed | None:
+    note = json.loads(club.journal.note(_NOTE) or "null")
+    if note and abs(time.time() - note["since"]) < _RESUMED_WITHIN_SECONDS:
+        return Followed(note["evening"], Path(note["path"]))
+    return None
+
+
 class Follower:
-    """Reads one file again whenever it has changed, until told to stop or the station stops."""
+    """Reads one file again whenever it has changed, until told to stop. A restart does not stop it."""
 
     def __init__(self, club: Club, every: float = _EVERY_SECONDS) -> None:
         self._club = club
         self._every = every
-        self.followed: Followed | None = None
+        self.followed = _before_the_restart(club)
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
 
@@ -43,12 +55,15 @@ class Follower:
 
     def follow(self, evening: int, path: Path) -> str:
         """Read the file now, and say what came of it. If that raises, the file is not followed."""
-        followed = Followed(evening, path)
+        followed = Followed(evening, path.absolute())
         outcome = self._read(followed)
+        note = {"evening": evening, "path": str(followed.path), "since": time.time()}
+        self._club.journal.keep_note(_NOTE, json.dumps(note))
         self.followed = followed
         return outcome
 
     def stop_following(self) -> None:
+        self._club.journal.keep_note(_NOTE, "")
         self.followed = None
 
     def _run(self) -> None:

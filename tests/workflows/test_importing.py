@@ -13,6 +13,7 @@ from station.movement import Plan, build
 from station.scoring import score
 from station.store.journal import By
 from station.workflows import entry, history, importing, pairs, setup
+from station.workflows.club import Club
 from station.workflows.entry import Typed
 from station.workflows.following import Follower
 from station.workflows.importing import ResultsFile
@@ -286,3 +287,20 @@ def test_a_followed_file_is_read_as_it_changes_and_outlasts_being_half_written(c
         save("1,1,6,110", "2,1,6,140")
         soon(lambda: not follower.followed.problem)
     assert scores(hall) == [(1, 110), (2, 140)]
+
+
+def test_a_file_is_still_followed_after_a_restart_but_not_next_week(tmp_path, monkeypatch):
+    path = tmp_path / "night.csv"
+    path.write_text("Board,NS,EW,NS score\n1,1,6,110\n")
+    with Club.open(tmp_path / "club") as club:
+        evening = Hall(club, MITCHELL).id
+        Follower(club).follow(evening, path)
+    path.write_text("Board,NS,EW,NS score\n1,1,6,110\n2,1,6,140\n")
+    with Club.open(tmp_path / "club") as club:
+        with monkeypatch.context() as next_week:
+            next_week.setattr(time, "time", lambda now=time.time: now() + 7 * 24 * 3600)
+            assert Follower(club).followed is None
+        with Follower(club, every=0.01) as follower:
+            soon(lambda: len(club.evening(evening).lines) == 2)
+            follower.stop_following()
+        assert Follower(club).followed is None
