@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-import segno
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
 
@@ -38,7 +37,7 @@ def tray_labels(box: str, boards: Iterable[int], paper: str = "A4") -> bytes:
     document = Document(f"Tray labels: {box}", paper)
     for (board, text), place in zip(texts, _tray_places(document), strict=False):
         document.frame(place, _CUT, 0.25)
-        _draw_qr(document, Box(place.left + 5 * mm, place.top + 4 * mm, 28 * mm, 28 * mm), text)
+        document.qr_code(Box(place.left + 5 * mm, place.top + 4 * mm, 28 * mm, 28 * mm), text)
         number, name = Box(place.left + 38 * mm, place.top + 4 * mm, 48 * mm, 28 * mm).rows(5, 2)
         document.text(number, str(board), 48, "centre", bold=True)
         document.phrase(name, box, 14, "centre", bold=True)
@@ -88,11 +87,3 @@ def _draw_bars(document: Document, area: Box, text: str, widest_module: float) -
     for start, end in bars:
         document.fill(Box(left + start * module, area.top, (end - start) * module, area.height), INK)
     return True
-
-
-def _draw_qr(document: Document, area: Box, text: str) -> None:
-    matrix = segno.make_qr(text).matrix
-    for cell, dark in zip(area.cells(len(matrix), len(matrix)), b"".join(matrix), strict=True):
-        if dark:
-            # Overlapping a little, the squares have no seams between them.
-            document.fill(cell.inset(-0.05, -0.05), INK)

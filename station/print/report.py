@@ -17,6 +17,7 @@ from station.scoring import (
     percentage_text,
     points_text,
 )
+from station.scoring.display import date_text
 
 _FIELDS = {Side.NS: "North-South", Side.EW: "East-West", None: "Ranking"}
 _USUAL_RULES = (Rule.MATCHPOINTS, Rule.BUTLER, Rule.CROSS_IMPS, Rule.NOT_PLAYED)
@@ -71,7 +72,7 @@ class Report:
     def occasion(self) -> str:
         """The club and the date, as far as they are known."""
         date = self.results.date
-        return phrases(self.results.club, date and f"{date:%A} {date.day} {date:%B %Y}")
+        return phrases(self.results.club, date and date_text(date, weekday=True))
 
     @property
     def method(self) -> str:

@@ -1,5 +1,6 @@
-"""Exact figures as they are printed. Halves round away from zero, which `round` and floats get wrong."""
+"""Figures and dates as they are printed. Halves round away from zero, which `round` and floats get wrong."""
 
+import datetime
 from decimal import Decimal
 from fractions import Fraction
 
@@ -34,3 +35,9 @@ def place_text(place: int, tied: bool = False) -> str:
 def counted(count: Fraction | int, noun: str, plural: str = "") -> str:
     """``1 result`` or ``2.7 results``."""
     return f"{points_text(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def date_text(date: datetime.date, *, weekday: bool = False) -> str:
+    """``4 March 2025``, or ``Tuesday 4 March 2025``."""
+    text = f"{date.day} {date:%B %Y}"
+    return f"{date:%A} {text}" if weekday else text

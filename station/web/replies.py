@@ -24,7 +24,7 @@ from station.errors import ConflictError, InputError, NotFoundError, StationErro
 from station.limits import MAX_FILE_BYTES
 from station.movement import name_boards, spans
 from station.scoring import percentage_text, points_text
-from station.scoring.display import counted
+from station.scoring.display import counted, date_text
 from station.web.access import TooManyTriesError
 from station.workflows.changes import ReasonNeededError
 from station.workflows.club import Club, Done
@@ -40,7 +40,7 @@ def _suits(text: str) -> Markup:
 
 
 def _day(date: datetime.date) -> str:
-    return f"{date:%A} {date.day} {date:%B %Y}"
+    return date_text(date, weekday=True)
 
 
 def _when(moment: datetime.datetime) -> str:

@@ -7,6 +7,7 @@ from station.bridge import Deal, Scan
 from station.errors import ConflictError, InputError
 from station.limits import MAX_BOX_BOARDS, MAX_TABLES
 from station.registry.trays import Origin, Tray
+from station.scoring.display import date_text
 from station.store import club_facts as facts
 from station.store.evening_facts import BoardInspected, BoardsPinned, Phase, TimerSet, TraySighted
 from station.store.fact import fingerprint
@@ -78,7 +79,7 @@ def judge(club: Club, tray: Tray, scan: Scan, deal: Deal) -> Verdict:
                 verdict, message=f"This is another deal: the one recorded for board {other.number}."
             )
     if played := next(evenings_that_played(club, seen), None):
-        when = f"{played.title}, {played.date:%d %B %Y}"
+        when = f"{played.title}, {date_text(played.date)}"
         return replace(verdict, message=f"This is another deal: it was played in {when}, and not redealt.")
     return verdict
 

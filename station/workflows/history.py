@@ -10,6 +10,7 @@ from station.bridge import Adjusted, describe
 from station.errors import ConflictError, NotFoundError
 from station.movement import name_boards
 from station.scoring import OPTION_WORDING, PlaceChange, place_changes, points_text
+from station.scoring.display import date_text
 from station.store import evening_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Record
@@ -233,7 +234,7 @@ class _Teller:
     def _about_the_evening(self, fact: Fact) -> Step | None:
         match fact:
             case facts.Described():
-                return Step(f"Named {fact.title}, {fact.date:%d %B %Y}")
+                return Step(f"Named {fact.title}, {date_text(fact.date)}")
             case facts.PhaseSet():
                 return Step(f"The evening is {fact.phase}")
             case facts.OptionsSet():

@@ -13,6 +13,7 @@ from station.movement import Movement, name_boards
 from station.registry.misplay import HARMLESS, Misplay, MisplayKind, misplays, stray_tray
 from station.registry.progress import seating_for
 from station.registry.trays import Box, Tray, undeclared_twins
+from station.scoring.display import date_text
 from station.store import evening_facts as facts
 from station.store.fact import fingerprint
 from station.verify.evening import verify
@@ -230,7 +231,7 @@ def _already_played(club: Club, evening: Evening) -> Iterator[Notice]:
             played.setdefault(earlier.id, (earlier, []))[1].append(number)
     for earlier, numbers in played.values():
         message = (
-            f"The cards of {name_boards(numbers)} were played in {earlier.title}, {earlier.date:%d %B %Y}. "
+            f"The cards of {name_boards(numbers)} were played in {earlier.title}, {date_text(earlier.date)}. "
             "Redeal before play: a deal from an earlier session cannot stand (Law 6D2)."
         )
         yield _tray_notice("already_played", earlier.id, message)

@@ -15,6 +15,7 @@ from station.print.results_page import results_page
 from station.print.scorecards import scorecards
 from station.print.table_cards import table_cards
 from station.print.travellers import travellers
+from station.scoring.display import date_text
 from station.store import evening_facts as facts
 from station.store.fact import Fact
 from station.workflows.changes import SCORING, evening_action
@@ -37,7 +38,7 @@ class Order:
 
     @property
     def heading(self) -> str:
-        return f"{self.evening.title}, {self.evening.date.day} {self.evening.date:%B %Y}"
+        return f"{self.evening.title}, {date_text(self.evening.date)}"
 
 
 @dataclass(frozen=True)

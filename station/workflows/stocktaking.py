@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from station.movement import name_all
 from station.registry.trays import Tray, undeclared_twins
+from station.scoring.display import date_text
 from station.verify.scans import VerdictKind, compare
 from station.workflows.checks import evening_of, evenings_that_played, recorded_deal
 from station.workflows.club import Club
@@ -36,7 +37,7 @@ def _state(club: Club, tray: Tray, twins: list[str]) -> TrayState:
     tonight = evening.id if evening and evening.in_play else None
     cautions = [f"The same cards as {name_all('board', twins)}"] if twins else []
     if tray.deal and (played := next(evenings_that_played(club, tray.deal, apart_from=tonight), None)):
-        cautions.append(f"Played on {played.date.day} {played.date:%B %Y}")
+        cautions.append(f"Played on {date_text(played.date)}")
     deal = recorded_deal(tray, evening)
     if not (tray.last_check and deal):
         return TrayState(tray, "", "", tuple(cautions))
