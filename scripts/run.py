@@ -26,8 +26,9 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = str(PROGRAMS / ("python.exe" if sys.platform == "win32" else "python"))
 LOCKS = {"run": "requirements.lock", "dev": "requirements-dev.lock"}
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-PYTEST = ("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+# Reordering would leave the files with fewest tests to the end, and those are the longest.
+PYTEST = ("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder")
 CHECKS = (("ruff", "check", "."), ("ruff", "format", "--check", "."), ("mypy",), ("lint-imports",))
 
 

@@ -49,7 +49,8 @@ def browser():
     from playwright.sync_api import Error, expect, sync_playwright
 
     expect.set_options(timeout=60_000)
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell comes first, since it needs half the processor time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
     with sync_playwright() as playwright:
