@@ -87,6 +87,10 @@ def find_foul(tray: Tray, ruled: Array) -> Foul | None:
     ):
         return None
     extent = _with_unplaced_lines(tray, extent_of(tray, masks[layouts == layout], belief[layouts == layout]))
+    if joins.any() and extent.to_round:
+        # The foul lasted at least as long as the group that these lines would join.
+        last = max(extent.to_round, int(tray.rounds[joins].max()))
+        extent = replace(extent, to_round=last if (tray.rounds > last).any() else None)
     return Foul(
         tray=tray,
         name="deal" if layout == UNKNOWN else LAYOUTS[layout].name,

@@ -197,3 +197,13 @@ def test_a_traveller_of_thousands_of_lines():
     crowd[1500:] = [faults.turned(line, 1) for line in crowd[1500:]]
     finding = only(replace(CLEAN, lines=tuple(crowd)))
     assert (finding.kind, len(finding.line_ids)) == (Kind.TURNED, 500)
+
+
+@pytest.mark.parametrize(("last", "to_round"), [(8, None), (6, 6)])
+def test_a_line_missing_from_the_start_of_a_group_does_not_mean_that_the_board_was_restored(last, to_round):
+    results = turned(CLEAN, 4, 1, range(3, last + 1))
+    grouped = ids(results, 4, range(4, last + 1))
+    lines = tuple(replace(line, group=1) if line.id in grouped else line for line in results.lines)
+    finding = only(replace(results, lines=lines))
+    assert (finding.line_ids, finding.to_round) == (ids(results, 4, [3]), to_round)
+    assert finding.needs_restoring == (to_round is None)
