@@ -60,6 +60,16 @@ def next_due(
     return min(owed, key=order, default=(None, board))
 
 
+def due_north_south(evening: Evening, typed: Typed, steps: int, *, by_pair: bool) -> str:
+    """Of the N-S pairs that the board awaits, the one so many steps from the typed one or the first."""
+    rows = traveller(evening, typed.board, evening.section(typed.section), by_pair=by_pair)
+    due = [pair_text(row.ns, Side.NS) for row in rows if row.ns and row.status is Status.WAITING]
+    if not due:
+        return typed.ns
+    start = due.index(typed.ns) if typed.ns in due else -1 if typed.ns and steps > 0 else 0
+    return due[(start + steps) % len(due)]
+
+
 def opponents(evening: Evening, typed: Typed) -> str | None:
     """Whom the typed N-S pair were due to meet on the board. Raises `InputError` for an unknown pair."""
     section = evening.section(typed.section)

@@ -44,6 +44,10 @@ class Director:
     def is_told(self, text):
         expect(self.page.locator("#toast")).to_contain_text(text)
 
+    def is_done(self):
+        """Wait until every form has been sent and answered."""
+        expect(self.page.locator("form[aria-busy=true], form[data-unsent]")).to_have_count(0)
+
     def sees(self, text):
         expect(self.page.locator("main")).to_contain_text(text)
 
@@ -71,7 +75,7 @@ class Director:
             self.type(text)
             self.page.keyboard.press("Enter")
         assert reply.value.ok, reply.value.text()
-        expect(self.page.locator("#entry")).to_have_attribute("aria-busy", "false")
+        self.is_done()
 
     def type_line(self, board, ns, ew, text):
         for label, value in (("Board", board), ("N-S", ns), ("E-W", ew)):

@@ -45,3 +45,15 @@ def visiting(browser, url, viewport=LAPTOP, *, expected=()):
     finally:
         context.close()
     assert complaints == []
+
+
+@contextmanager
+def unanswered(page, *requests):
+    """The station's answers to these requests come only when the block has ended."""
+    held, holding = [], True
+    for pattern in requests:
+        page.route(pattern, lambda route: held.append(route) if holding else route.continue_())
+    yield
+    holding = False
+    for route in held:
+        route.continue_()

@@ -163,7 +163,7 @@ class Room:
         return play(self.held[board], random.Random(f"{board} {seating.round} {seating.table}"))
 
     def play(self, *rounds):
-        with httpx.Client(base_url=self._url) as phones:
+        with httpx.Client(base_url=self._url, trust_env=False, timeout=30) as phones:
             for round in rounds:
                 if round == TURNED_IN:
                     self.held[TURNED] = replace(BOARDS[TURNED], deal=BOARDS[TURNED].deal.turned(1))

@@ -38,19 +38,6 @@ def test_an_evening_starts_with_a_number_and_enter(director, console):
     assert len(console.club.evening(1).players) == 10
 
 
-def test_suggestions_that_arrive_out_of_order_neither_count_nor_hold_up_the_start(director, console):
-    page, late = director.page, []
-    page.route("**/movements?pairs=6&*", lambda route: late.append(route))
-    page.goto("/start")
-    director.type("6")
-    page.get_by_label("Pairs", exact=True).fill("10")
-    director.sees("5-table Howell")
-    with page.expect_request_finished(lambda request: "pairs=6&" in request.url):
-        late[0].continue_()
-    director.follow(director.button("Start"))
-    assert len(console.club.evening(1).players) == 10
-
-
 def test_results_typed_before_any_movement_survive_every_change_to_it(director, console):
     page = director.page
     page.goto("/start")
@@ -60,6 +47,7 @@ def test_results_typed_before_any_movement_survive_every_change_to_it(director, 
     director.open("Room")
     director.follow(director.link("Choose a movement"))
     page.get_by_label("Pairs", exact=True).fill("9")
+    director.sees("5-table")
     page.get_by_label("Another movement").check()
     page.get_by_label("Tables", exact=True).fill("5")
     page.get_by_label("Boards a round").fill("5")
@@ -98,8 +86,10 @@ def test_the_timer_announces_the_skip_and_the_projector_follows(director):
     director.button("Start this round").click()
     expect(projector.locator(".clock")).to_contain_text("Skip: the moving pairs go up two tables")
     expect(projector.get_by_role("timer")).to_contain_text("14:")
+    director.is_done()
     director.button("Pause").click()
     expect(projector.locator(".clock")).to_contain_text("Round 4, paused")
+    director.sees("Round 4, paused")
     page.get_by_text("A break, or another length of round").click()
     director.button("Take a break").click()
     expect(projector.locator(".clock")).to_contain_text("Break after round 4")

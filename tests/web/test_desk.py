@@ -17,7 +17,7 @@ from station.store.journal import By
 from station.web.console import Console
 from station.workflows import boards, pairs
 from station.workflows.club import Club
-from tests.web.serving import PHONE, serving, visiting
+from tests.web.serving import PHONE, serving, unanswered, visiting
 from tests.workflows.desk.table import A_CARD, TABLE, deal, held, make_set, pack, picture, reveals
 from tests.workflows.hall import Hall, dealt_box
 
@@ -55,6 +55,7 @@ def press(page, name):
 def begin(page, way):
     press(page, way)
     page.wait_for_url("**/desk/jobs/*")
+    page.evaluate("new Promise(requestAnimationFrame)")  # Keys are lost until the page is first drawn.
 
 
 def scan(page, *texts):
@@ -87,7 +88,7 @@ def test_two_cards_for_one_seat_look_and_sound_like_two(browser, console, url):
         says(page, "card 2 in a row", ".cue-N.again")
         page.wait_for_function("() => notes.filter((note) => note === 1319).length === 2")
         assert page.locator(".cue").bounding_box()["height"] > 250
-        press(page, "Undo")
+        page.get_by_role("button", name="Undo").dblclick()
         says(page, "Take the top card back from North")
         scan(page, *(name for name in pack() if Card.parse(name) != first))
         says(page, "board 2 is dealt")
@@ -112,9 +113,12 @@ def test_a_phone_records_a_board_and_is_shown_what_to_mend(browser, console, url
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         photograph(page, picture(deal(2)).jpeg())
         says(page, "Board 2 of Red: Recorded.")
-        for seat, answer in zip(
-            "NESW", ("North has 13", "East has 13", "South has 13", "Recorded"), strict=True
-        ):
+        expect(page.locator("form[aria-busy=true]")).to_have_count(0)
+        with unanswered(page, "**/picture"):
+            for seat in "NE":
+                photograph(page, picture(deal(3), seat).jpeg())
+        says(page, "East has 13")
+        for seat, answer in (("S", "South has 13"), ("W", "Recorded")):
             photograph(page, picture(deal(3), seat).jpeg())
             says(page, answer)
         press(page, "Finish")

@@ -52,6 +52,7 @@ def test_a_paper_evening_and_a_correction_the_next_day(browser, tmp_path):
         page.get_by_label("Pair 3 N-S, player 1").fill("player one")
         page.get_by_label("Pair 3 N-S, player 2").fill("0067890")
         page.get_by_label("The director's pair").focus()
+        director.is_done()
         page.get_by_label("The director's pair").select_option(index=3)
         director.is_told("keep your unplayed boards from you")
 

@@ -42,7 +42,11 @@ def tap(page, *names):
 def double_tap(page, name):
     page.wait_for_function("() => !document.querySelector('.settling')")
     box = button(page, name).bounding_box()
-    page.mouse.dblclick(box["x"] + box["width"] * 0.7, box["y"] + box["height"] / 2, delay=30)
+    # Both taps are made inside the page, so that a busy machine cannot draw them apart.
+    page.evaluate(
+        "([x, y]) => { document.elementFromPoint(x, y).click(); document.elementFromPoint(x, y).click(); }",
+        [box["x"] + box["width"] * 0.7, box["y"] + box["height"] / 2],
+    )
 
 
 def pass_out(page, board):
@@ -105,6 +109,8 @@ def test_a_double_tap_neither_confirms_for_east_nor_sends_twice(browser, hall):
 def test_play_goes_on_offline_and_the_results_follow(browser, hall):
     hall.start()
     with phone_at(browser, hall, 1, expected=["net::ERR_"]) as page:
+        timer.start_round(hall.club, By(), 1, 1, 15)
+        expect(page.locator("#clock")).to_contain_text("Round 1")  # The stream has now caught up.
         expect(screen(page)).to_contain_text("Round 1 of 3")
         page.context.set_offline(True)
         expect(page.locator("#delivery")).to_contain_text("No connection")

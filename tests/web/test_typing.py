@@ -1,6 +1,6 @@
 """Typing from paper, by somebody who is quicker than the station."""
 
-from contextlib import contextmanager
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from station.movement import MovementKind, Plan
 from tests.web.director import Director
 from tests.web.hall import open_hall
-from tests.web.serving import visiting
+from tests.web.serving import unanswered, visiting
 
-TRAVELLER, OPPONENTS, LINE = "**/enter?*", "**/enter/preview?*", "**/lines"
+TRAVELLER, PAIRS, LINE, UNDO = "**/enter?*", "**/enter/preview?*", "**/lines", "**/undo"
 
 
 @pytest.fixture
@@ -22,8 +22,8 @@ def hall(tmp_path):
 
 @pytest.fixture
 def typist(browser, hall):
-    """At board 1, with pairs 1 and 6 filled in. Board 6 is played first by 2 and 7, and then by 1 and 10."""
-    with visiting(browser, hall.url, expected=[422]) as page:
+    """At board 1, which is due from 1 v 6, 5 v 9, 4 v 7 and so on. Board 6 is due from 2 v 7, then 1 v 10."""
+    with visiting(browser, hall.url, expected=[409, 422, "net::ERR_FAILED"]) as page:
         page.goto(f"/sign-in#{hall.console.access.code}")
         page.wait_for_url("/")
         page.goto("/evenings/1/enter")
@@ -35,24 +35,17 @@ def field(page, label):
     return page.get_by_label(label, exact=True)
 
 
-def type_from(page, label, keys):
-    field(page, label).focus()
-    for number, text in enumerate(keys.split("\t")):
-        if number:
-            page.keyboard.press("Tab")
-        page.keyboard.type(text)
-
-
-@contextmanager
-def unanswered(page, *requests):
-    """The station's answers to these requests come only when the block has ended."""
-    held, holding = [], True
-    for pattern in requests:
-        page.route(pattern, lambda route: held.append(route) if holding else route.continue_())
-    yield
-    holding = False
-    for route in held:
-        route.continue_()
+def press(page, keys):
+    """Type, with ``[Board]`` to go to a field, ``[2 v 8]`` to click that row, a tab for Tab and arrows."""
+    for part in re.findall(r"\[.*?]|[\t↓↑]|[^\[\t↓↑]+", keys):
+        if row := re.fullmatch(r"\[(\d+) v (\d+)]", part):
+            page.locator(f"#slip tr[data-ns='{row[1]}'][data-ew='{row[2]}']").click()
+        elif part.startswith("["):
+            field(page, part[1:-1]).focus()
+        elif key := {"\t": "Tab", "↓": "ArrowDown", "↑": "ArrowUp"}.get(part):
+            page.keyboard.press(key)
+        else:
+            page.keyboard.type(part)
 
 
 def is_taken(page, ns_score):
@@ -60,7 +53,9 @@ def is_taken(page, ns_score):
 
 
 def entered(hall):
-    return [(x.board, x.ns.number, x.ew.number, x.outcome.ns_score) for x in hall.evening.lines.values()]
+    return ", ".join(
+        f"{x.board}: {x.ns.number} v {x.ew.number} {x.outcome.ns_score}" for x in hall.evening.lines.values()
+    )
 
 
 def test_typing_north_south_fills_in_their_opponents(typist):
@@ -90,46 +85,68 @@ def test_a_refusal_stops_the_results_that_were_typed_after_it(typist, hall):
 
 def test_a_pair_that_is_filled_in_under_the_cursor_is_replaced_by_the_next_key(typist):
     page = typist.page
-    with unanswered(page, TRAVELLER):
-        type_from(page, "Board", "6\t")
+    with unanswered(page, PAIRS):
+        press(page, "[Board]6\t")
     expect(field(page, "N-S")).to_have_value("2")
     page.keyboard.type("3")
     expect(field(page, "N-S")).to_have_value("3")
 
 
 @pytest.mark.parametrize(
-    ("start", "keys", "line"),
+    ("keys", "lines"),
     [
-        pytest.param("Board", "6\n420\n", (6, "2", "7"), id="the first pairs of another board"),
-        pytest.param("Board", "6\t1\t\t420\n", (6, "1", "10"), id="the same N-S on another board"),
-        pytest.param("Board", "6\t\t9\t420\n", (6, "2", "9"), id="only E-W on another board"),
-        pytest.param("N-S", "4\n420\n", (1, "4", "7"), id="another N-S"),
-        pytest.param("N-S", "4\t6\t420\n", (1, "4", "6"), id="another N-S against the same E-W"),
+        ("[Board]6\n420\n[Board]6\t1\t\t110\n", "6: 2 v 7 420, 6: 1 v 10 110"),
+        ("[Board]6\t1\t\t420\n[Board]1\t\t9\t110\n", "6: 1 v 10 420, 1: 1 v 9 110"),
+        ("[N-S]4\n420\n[N-S]5\t6\t110\n", "1: 4 v 7 420, 1: 5 v 6 110"),
+        ("420\n450\n[Board]6↓110\n", "1: 1 v 6 420, 1: 5 v 9 450, 6: 1 v 10 110"),
+        ("420\n↓450\n↑110\n", "1: 1 v 6 420, 1: 4 v 7 450, 1: 2 v 8 110"),
+        ("420\n[2 v 8]110\n", "1: 1 v 6 420, 1: 2 v 8 110"),
     ],
 )
-def test_a_line_has_the_pairs_that_were_typed_and_waits_for_the_rest(typist, hall, start, keys, line):
-    with unanswered(typist.page, TRAVELLER, OPPONENTS):
-        type_from(typist.page, start, keys)
+def test_lines_land_where_they_were_meant_before_the_station_has_answered_anything(typist, hall, keys, lines):
+    with unanswered(typist.page, TRAVELLER, PAIRS, LINE):
+        press(typist.page, keys)
+    is_taken(typist.page, 110)
+    assert entered(hall) == lines
+
+
+def test_typed_pairs_outlast_a_refusal(typist, hall):
+    press(typist.page, "[Board]66\t1\t10\t420\n")
+    expect(typist.page.get_by_role("alert")).to_contain_text("no board 66")
+    press(typist.page, "[Board]6\n")
     is_taken(typist.page, 420)
-    assert entered(hall) == [(*line, 420)]
+    assert entered(hall) == "6: 1 v 10 420"
 
 
-def test_an_arrow_key_waits_for_the_traveller_of_the_board_that_was_typed(typist, hall):
+def test_after_a_refusal_a_result_for_another_board_is_named_and_not_misplaced(typist, hall):
+    with unanswered(typist.page, LINE):
+        press(typist.page, "425\n[Board]6\n50\n")
+    typist.is_told("type these again afterwards: 50")
+    expect(field(typist.page, "Board")).to_have_value("1")
+    expect(field(typist.page, "Result")).to_have_value("425 ↵ ")
+    assert entered(hall) == ""
+
+
+@pytest.mark.parametrize("lost", [PAIRS, LINE])
+def test_a_line_whose_answer_is_lost_is_handed_back_and_counts_once(typist, hall, lost):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
     page = typist.page
-    with unanswered(page, TRAVELLER):
-        type_from(page, "Board", "6")
-        page.keyboard.press("ArrowDown")
-        page.keyboard.type("420\n")
-    is_taken(typist.page, 420)
-    assert entered(hall) == [(6, "1", "10", 420)]
+    page.route(lost, lose_the_answer)
+    press(page, "[Board]6\n420\n")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    page.unroute_all(behavior="wait")
+    press(page, "\n")
+    is_taken(page, 420)
+    assert entered(hall) == "6: 2 v 7 420"
 
 
-def test_a_board_that_is_typed_while_a_line_is_on_its_way_is_kept(typist, hall):
-    page = typist.page
-    with unanswered(page, LINE):
-        page.keyboard.type("420\n")
-        type_from(page, "Board", "6")
-    is_taken(typist.page, 420)
-    page.keyboard.type("\n450\n")
-    is_taken(typist.page, 450)
-    assert entered(hall) == [(1, "1", "6", 420), (6, "2", "7", 450)]
+def test_a_result_typed_straight_after_undo_takes_the_place_of_the_one_undone(typist, hall):
+    press(typist.page, "420\n")
+    with unanswered(typist.page, UNDO):
+        typist.button("Undo").click()
+        press(typist.page, "430\n")
+    is_taken(typist.page, 430)
+    assert entered(hall) == "1: 1 v 6 430"

@@ -68,13 +68,29 @@ def _in_words(outcome: Outcome) -> str:
 
 @router.get("/enter/preview")
 def preview(
-    evening: TheEvening, board: str = "", ns: str = "", ew: str = "", result: str = "", section: str = ""
+    evening: TheEvening,
+    board: str = "",
+    ns: str | None = None,
+    ew: str | None = None,
+    steps: int = 0,
+    result: str = "",
+    section: str = "",
+    order: Order = "round",
 ) -> Response:
-    """What a line would mean, and whom the N-S pair were due to meet. It never says whether a lead fits."""
-    reply: dict[str, object] = {"opponents": None}
+    """Where a line would go, and what it would mean. It never says whether a lead fits.
+
+    A pair that is left out is the one that is due. `steps` moves through the lines that the board awaits.
+    """
+    place = {"board": board, "ns": ns or "", "ew": ew or ""}
+    reply: dict[str, object] = {"place": place}
     try:
-        typed = Typed(number(board, "The board"), ns, ew, result, section)
-        reply["opponents"] = travellers.opponents(evening, typed)
+        typed = Typed(number(board, "The board"), place["ns"], place["ew"], result, section)
+        if ns is None or steps:
+            place["ns"] = travellers.due_north_south(evening, typed, steps, by_pair=order == "pair")
+            typed = replace(typed, ns=place["ns"])
+        if ew is None:
+            place["ew"] = travellers.opponents(evening, typed) or ""
+            typed = replace(typed, ew=place["ew"])
         line = read_typed(evening, typed)
         refuse_a_second_line(evening, line)
         movement = evening.movements.get(line.section)

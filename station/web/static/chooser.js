@@ -1,18 +1,22 @@
 // Fetches the suggested movements whenever the number of pairs, the length or the box changes.
 
+import { NO_ANSWER } from "./forms.js";
+import { fetchText } from "./live.js";
+
 const choices = document.getElementById("choices");
 const form = choices.closest("form");
 let latest = 0;
+let answered = true;
 
 async function suggest() {
   const turn = ++latest;
   const query = new URLSearchParams(["pairs", "boards", "box", "winners"].map((name) => [name, form.elements[name].value]));
-  const reply = await fetch(`/movements?${query}`).catch(() => null);
-  const html = reply?.ok ? await reply.text() : "The station did not answer.";
+  const { status, text } = await fetchText(`/movements?${query}`);
   if (turn !== latest) return;
+  answered = status === 200;
   const chosen = new FormData(form).get("recipe");
   const wasByHand = chosen && form.dataset.chosenByHand;
-  choices.innerHTML = html;
+  choices.innerHTML = answered ? text : NO_ANSWER;
   const radios = Array.from(form.querySelectorAll("[name=recipe]"));
   const radio = (wasByHand && radios.find((each) => each.value === chosen)) || radios[0];
   radio.checked = wasByHand || radio.value !== "custom";
@@ -31,7 +35,7 @@ form.addEventListener("submit", (event) => {
   if (!pending) return;
   event.preventDefault();
   event.stopPropagation();
-  pending.then(() => form.requestSubmit(event.submitter));
+  pending.then(() => (pending || answered) && form.requestSubmit(event.submitter));
 });
 
 suggest();

@@ -1,16 +1,20 @@
 // Sends a picture as soon as it is taken, and empties the field so that the next may have the same name.
 
-for (const input of document.querySelectorAll("[data-picture]")) {
-  const form = input.form;
+import { whenFree } from "./forms.js";
+
+function send(input) {
+  if (!input.files.length) return;
+  const { form } = input;
+  // The form's data is gathered at once, and only the field that holds the picture may be in it.
   const others = Array.from(form.querySelectorAll("[data-picture]")).filter((other) => other !== input);
-  input.addEventListener("change", () => {
-    if (!input.files.length) return;
-    // The form's data is gathered at once, and only the field that holds the picture may be in it.
-    others.forEach((other) => (other.disabled = true));
-    form.classList.add("has-picture");
-    form.requestSubmit(form.querySelector("[value=picture]"));
-    others.forEach((other) => (other.disabled = false));
-    input.value = "";
-  });
-  for (const ending of ["done", "refused"]) form.addEventListener(ending, () => form.classList.remove("has-picture"));
+  others.forEach((other) => (other.disabled = true));
+  form.requestSubmit(form.querySelector("[value=picture]"));
+  others.forEach((other) => (other.disabled = false));
+  input.value = "";
+  form.classList.add("has-picture");
+}
+
+for (const input of document.querySelectorAll("[data-picture]")) {
+  input.addEventListener("change", () => whenFree(input.form, () => send(input)));
+  input.form.addEventListener("settled", () => input.form.classList.remove("has-picture"));
 }

@@ -1,6 +1,6 @@
 // A job's page. The station sends every view as HTML; this draws it, sounds it, and sends back what is typed.
 
-import { toast } from "./forms.js";
+import { NO_ANSWER, toast } from "./forms.js";
 import { tones } from "./sound.js";
 
 const address = document.getElementById("job").dataset.address;
@@ -65,7 +65,7 @@ function send(path, fields) {
   sending = sending.then(async () => {
     const request = fetch(`${address}/${path}`, { method: "POST", body: new URLSearchParams(fields) });
     const reply = await request.then((answer) => answer.json()).catch(() => null);
-    toast(reply ? reply.error : "The station did not answer. Check that it is running, then try again.");
+    toast(reply ? reply.error : NO_ANSWER);
   });
 }
 
@@ -83,7 +83,7 @@ typing?.addEventListener("submit", (event) => {
 
 document.addEventListener("click", (event) => {
   const word = event.target.closest("[data-word]")?.dataset.word;
-  if (word) send("choice", { word });
+  if (word && event.detail < 2) send("choice", { word }); // A double click must not undo two cards.
 });
 
 // A scanner types wherever the keyboard happens to be.

@@ -1,10 +1,12 @@
 // Sends every POST form in the background, so that a refusal appears beside the form and loses nothing.
 //
 // On a form or its button: data-confirm="Question?" asks first. On a form: data-quiet leaves the page as it
-// is, and data-reset empties the form. A form then receives a "done" or a "refused" event. A field
+// is, and data-reset empties the form. A form receives a "settled" event once it may be sent again. A field
 // with data-submit sends its form whenever it is changed.
 
 import { refresh } from "./live.js";
+
+export const NO_ANSWER = "The station did not answer. Check that it is running, then try again.";
 
 export function newKey() {
   // randomUUID needs HTTPS, which a hall's network does not have.
@@ -62,8 +64,18 @@ async function post(form, url, body) {
     if (!reply.go) unanswered.delete(form);
     return reply;
   } catch {
-    return { error: "The station did not answer. Check that it is running, then try again." };
+    return { error: NO_ANSWER };
   }
+}
+
+/** Posts, and asks for a reason if the station wants one. Resolves to the reply, or to null if none is given. */
+export async function request(form, url, body) {
+  const reply = await post(form, url, body);
+  if (!reply.needs_reason) return reply;
+  const reason = await ask(reply.error, { wantsText: true, yes: "Save" });
+  if (reason === null) return null;
+  body.set("reason", reason);
+  return post(form, url, body);
 }
 
 async function send(form, button) {
@@ -71,21 +83,14 @@ async function send(form, button) {
   const body = new FormData(form, button);
   const question = button?.dataset.confirm ?? form.dataset.confirm;
   if (question && (await ask(question, { yes: button?.textContent.trim() })) === null) return;
-  let reply = await post(form, url, body);
-  if (reply.needs_reason) {
-    const reason = await ask(reply.error, { wantsText: true, yes: "Save" });
-    if (reason === null) return;
-    body.set("reason", reason);
-    reply = await post(form, url, body);
-  }
+  const reply = await request(form, url, body);
+  if (!reply) return;
   showError(form, reply.error ?? "");
-  if (reply.error) form.dispatchEvent(new Event("refused"));
-  else await finish(form, reply);
+  if (!reply.error) await finish(form, reply);
 }
 
 async function finish(form, reply) {
   if ("reset" in form.dataset) form.reset();
-  form.dispatchEvent(new CustomEvent("done", { detail: reply }));
   if (reply.go) {
     sessionStorage.setItem("toast", reply.message ?? "");
     location.assign(reply.go);
@@ -94,8 +99,6 @@ async function finish(form, reply) {
   if (!("quiet" in form.dataset)) await refresh({ after: form });
   toast(reply.message);
 }
-
-const changedMeanwhile = new WeakSet();
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -108,8 +111,17 @@ document.addEventListener("submit", async (event) => {
   } finally {
     form.ariaBusy = "false";
   }
-  if (changedMeanwhile.delete(form) && form.isConnected) form.requestSubmit();
+  form.dispatchEvent(new Event("settled"));
 });
+
+/** Calls `submit` now or, if the form is on its way, once it has been answered. Until then it has data-unsent. */
+export function whenFree(form, submit) {
+  const busy = form.toggleAttribute("data-unsent", form.ariaBusy === "true");
+  if (busy) form.addEventListener("settled", () => whenFree(form, submit), { once: true });
+  else submit();
+}
+
+addEventListener("beforeunload", (event) => document.querySelector("[data-unsent]") && event.preventDefault());
 
 // By the second half of a double click, the next finding's Accept or the next round's Start may be in its place.
 document.addEventListener("click", (event) => {
@@ -117,9 +129,8 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("change", (event) => {
-  if (!event.target.matches("[data-submit]")) return;
-  if (event.target.form.ariaBusy === "true") changedMeanwhile.add(event.target.form);
-  else event.target.form.requestSubmit();
+  const { form } = event.target;
+  if (event.target.matches("[data-submit]") && !form.matches("[data-unsent]")) whenFree(form, () => form.requestSubmit());
 });
 
 document.querySelector("#ask [value=no]")?.addEventListener("click", (event) => event.target.closest("dialog").close());

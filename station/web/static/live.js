@@ -4,6 +4,7 @@
 
 const PAUSE_MS = 700;
 const AIM_MS = 3000;
+const PATIENCE_MS = 15000;
 const PUT_AWAY = "[popover]:not(:popover-open), details:not([open])";
 
 // The button that the pointer has just reached. It must not be swapped for another on the way to a click.
@@ -16,9 +17,11 @@ document.addEventListener("click", () => (aim = null));
 function inUse(element, finished) {
   const forms = Array.from(element.querySelectorAll("form")).filter((form) => form !== finished);
   if (forms.some((form) => form.ariaBusy === "true")) return true;
-  if (finished) return false;
+  const sheet = element.querySelector(":popover-open");
+  if (finished) return finished.matches("[data-unsent]") || Boolean(sheet && !sheet.contains(finished));
   return Boolean(
-    element.querySelector(":popover-open, :is(input, select, textarea):focus") ||
+    sheet ||
+      element.querySelector(":is(input, select, textarea):focus") ||
       forms.some((form) => form.dataset.edited && !form.closest(PUT_AWAY)) ||
       (aim && element.contains(aim.button) && Date.now() - aim.at < AIM_MS),
   );
@@ -44,8 +47,19 @@ function replace(old, fresh, finished) {
 const served = new WeakMap();
 const remember = (root) => root.querySelectorAll("[data-live]").forEach((e) => served.set(e, e.outerHTML));
 let latest = 0;
+let shown = 0;
 let newest = null;
 let deferred = false;
+
+/** The text is empty unless all went well, and there is no status if the station did not answer in time. */
+export async function fetchText(url) {
+  try {
+    const reply = await fetch(url, { signal: AbortSignal.timeout?.(PATIENCE_MS) });
+    return { status: reply.status, text: reply.ok ? await reply.text() : "" };
+  } catch {
+    return { text: "" };
+  }
+}
 
 /** Resolves once the page is up to date, even if a later refresh has overtaken this one. */
 export function refresh({ after = null } = {}) {
@@ -53,11 +67,13 @@ export function refresh({ after = null } = {}) {
 }
 
 async function fetchAndReplace(turn, after) {
-  const reply = await fetch(location.href).catch(() => null);
-  const text = reply?.ok ? await reply.text().catch(() => "") : "";
+  const { status, text } = await fetchText(location.href);
   if (turn !== latest && !after) return newest;
-  document.getElementById("signed-out").hidden = reply?.status !== 401;
+  if (turn < shown) return refresh({ after });
+  document.getElementById("signed-out").hidden = status !== 401;
+  deferred ||= !status;
   if (!text) return;
+  shown = turn;
   if (source?.readyState === EventSource.CLOSED) listen();
   const fresh = new DOMParser().parseFromString(text, "text/html");
   remember(fresh);
