@@ -21,14 +21,17 @@ _AGREEING = 0.95
 
 
 def derive_rounds(lines: Sequence[TravellerLine]) -> dict[TravellerLine, int]:
-    """The round of each line, in the sections that give none and are plainly a Mitchell."""
+    """The round of each line, in the sections that lack many and are plainly a Mitchell."""
     sections: dict[str, list[TravellerLine]] = defaultdict(list)
     for line in lines:
         sections[line.section].append(line)
     rounds: dict[TravellerLine, int] = {}
     for section in sections.values():
-        if not any(line.round for line in section):
-            rounds |= _section_rounds(section)
+        if sum(bool(line.round) for line in section) < _AGREEING * len(section):
+            derived = _section_rounds(section)
+            given = [line.round == round for line, round in derived.items() if line.round]
+            if sum(given) >= _AGREEING * len(given):
+                rounds |= derived
     return rounds
 
 

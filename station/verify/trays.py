@@ -133,7 +133,7 @@ class Room:
                 lines=tuple(found),
                 awards=tuple(replace(line, round=round_of(line)) for line in awards),
                 rounds=np.array(rounds, dtype=int) * (len(set(rounds)) <= _MOST_ROUNDS),
-                rounds_derived=any(rounds) and not any(line.round for line in found),
+                rounds_derived=any(round_of(line) for line in found if not line.round),
                 sightings=_sightings(scans.get(key, ()), boards[key[0]].deal),
                 evidence=Evidence(entries[rows], fit[rows], self.model.weights),
             )

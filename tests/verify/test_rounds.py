@@ -69,3 +69,12 @@ def test_a_foul_in_a_file_without_rounds_is_dated():
     finding = only(undated)
     assert finding.from_round == 5
     assert {line.round for line in finding.remedy.lines} == {None}
+
+
+@pytest.mark.parametrize(("error", "worked_out"), [(0, True), (1, False)])
+def test_missing_rounds_are_worked_out_if_those_that_are_given_agree(error, worked_out):
+    truth = lines_and_rounds(build(Plan(MovementKind.MITCHELL, 7, 3)))
+    truth = {
+        replace(line, round=round + error if round < 3 else None): round for line, round in truth.items()
+    }
+    assert derive_rounds(list(truth)) == (truth if worked_out else {})
