@@ -5,7 +5,7 @@ import re
 from station.bridge.cards import plain_suits
 from station.errors import InputError
 from station.formats.csv_headings import SCORE_ROLES
-from station.formats.outcomes import is_ruling
+from station.formats.outcomes import both_awards, is_plain_average, is_ruling
 from station.formats.values import as_integer, quoted, squeezed
 
 Record = dict[str, str]
@@ -56,8 +56,6 @@ def take_apart(record: Record) -> None:
         record["score"], result = result, ""
     elif result and (not contract or is_ruling(result) or _parts(result)):
         contract, result = result, ""
-    elif not contract and not scored and is_ruling(record.get("remark", "")):
-        contract = record["remark"]
     record["contract"], record["result"] = contract, result
     _declarer_by_pair(record)
     if parts := _parts(contract):
@@ -67,6 +65,30 @@ def take_apart(record: Record) -> None:
             raise InputError("the contract and the Declarer column name different declarers")
         record["contract"] = parts["contract"] + doubled
         record["declarer"], record["beside"] = declarer, parts["tricks"].replace(" ", "")
+
+
+def take_rulings(record: Record) -> str:
+    """Apply a ruling that is written beside the result. Returns a warning for one that is not applied."""
+    percents = [as_integer(record.get(role, "").rstrip("% ")) for role in ("ns_percent", "ew_percent")]
+    said = [record.get(role, "") for role in ("contract", *SCORE_ROLES)]
+    # A formula leaves 0 where there is no score, and a bare "Ave" leaves the award to another cell.
+    said = [text for text in said if text and as_integer(text) != 0]
+    unsettled = all(map(is_plain_average, said))
+    for role in ("ruling", "remark"):
+        if not is_ruling(text := record.get(role, "")):
+            continue
+        if unsettled or (role == "ruling" and (both_awards(text) or is_plain_average(text))):
+            _rule(record, text)
+        elif not any(map(is_ruling, said)):
+            return f"{quoted(text)} looks like a ruling, but the result beside it is what counts"
+        return ""
+    if said and unsettled and set(percents) <= {40, 50, 60}:
+        _rule(record, "{}/{}".format(*percents))
+    return ""
+
+
+def _rule(record: Record, ruling: str) -> None:
+    record.update(dict.fromkeys(("result", "beside", *SCORE_ROLES), ""), contract=ruling)
 
 
 def _result(record: Record, *, scored: bool) -> str:

@@ -21,6 +21,7 @@ _BOTH_SIDES = {
     "{side}_score": "{SIDE}SCORE SCORE{SIDE} SCOREFOR{SIDE} {SIDE}PLUS PLUS{SIDE} {SIDE}RESULT RESULT{SIDE}",
     "{side}_score?": "{SIDE}POINTS POINTS{SIDE} {SIDE}PTS PTS{SIDE}",
     "{side}_award": "{SIDE}AWARD AWARD{SIDE}",
+    "{side}_percent?": "{SIDE}PERCENT PERCENT{SIDE} {SIDE}PCT PCT{SIDE} {SIDE}PERCENTAGE PERCENTAGE{SIDE}",
     "{side}_names": "{SIDE}NAMES NAMES{SIDE} {SIDE}PLAYERS PLAYERS{SIDE} {SIDE}NAME",
 }
 _SPELLINGS = {
@@ -49,7 +50,8 @@ _SPELLINGS = {
     "minus": "MINUS NSMINUS MINUSNS SCOREMINUS",
     "dealer": "DEALER DLR",
     "vulnerable": "VULNERABLE VULNERABILITY VUL VULN",
-    "remark?": "REMARK REMARKS NOTE NOTES COMMENT COMMENTS ADJUSTMENT ADJ AWARD RULING",
+    "remark?": "REMARK REMARKS NOTE NOTES COMMENT COMMENTS",
+    "ruling?": "ADJUSTMENT ADJ AWARD RULING",
     "copy": "COPY",
     "group": "FOULEDGROUP",
     "notes": "STATIONNOTES",
@@ -64,6 +66,7 @@ _SPELLINGS = {
 _ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _ROLES |= dict.fromkeys(("PLUS", "SCOREPLUS"), "ns_score")
 _SECOND_ROW = {"ns?", "ew?", "ns_score", "minus", "made", "down"}
+_YES_OR_NO = {"Y", "N", "YES", "NO", "V", "NV"}
 _SAMPLE = 500
 
 
@@ -97,6 +100,10 @@ def columns_of(headings: Sequence[str], sheet: Sheet) -> dict[str, int]:
         cells = [cell for row in sheet.rows[:_SAMPLE] if (cell := row.cell(column))]
         if role.endswith("?") or (role == "result" and _are_scores(cells)):
             doubtful.append((_by_content(role.removesuffix("?"), cells), column))
+        elif role == "vulnerable" and {squeezed(cell) for cell in cells} <= _YES_OR_NO:
+            continue  # It speaks of declarer, and its N is not North-South.
+        elif not role and _are_doubles(headings, column, cells):
+            doubtful.append(("doubled", column))
         elif role in columns:
             both = " and ".join(quoted(headings[one]) for one in (columns[role], column))
             raise InputError(f"the columns {both} mean the same: remove or rename one")
@@ -135,6 +142,14 @@ def _by_content(role: str, cells: Sequence[str]) -> str:
     return role if role not in SCORE_ROLES or (_are_scores(cells) and not percentages) else ""
 
 
+def _are_doubles(headings: Sequence[str], column: int, cells: Sequence[str]) -> bool:
+    """Crosses are doubles where they follow the contract, or where their heading hints at it."""
+    follows = column > 0 and _role(headings[column - 1]) in ("contract", "strain")
+    marks = {cell.upper() for cell in cells} - {"-"}
+    hinted = re.search("DBL|DOUBL", headings[column].upper())
+    return bool(marks and marks <= {"X", "XX", "*", "**"} and (follows or hinted))
+
+
 def _are_scores(cells: Sequence[str]) -> bool:
     numbers = [number for cell in cells if (number := as_integer(cell))]
     return sum(abs(number) >= 50 and number % 10 == 0 for number in numbers) > 0.7 * len(numbers)
@@ -146,7 +161,9 @@ def _has_numbers(sheet: Sheet, column: int) -> bool:
 
 def _role(heading: str) -> str:
     heading = heading[:60].upper().replace("±", "+/-").replace("−", "-").replace("–", "-")
-    if re.search(r"%|\bI?MPS?\b", heading):
+    if "%" in heading:
+        return _ROLES.get(squeezed(heading.replace("%", "PERCENT")), "")
+    if re.search(r"\bI?MPS?\b", heading):
         return ""
     heading = re.sub(r"^-|-(?=\)?$)", " MINUS ", heading.replace("+", " PLUS ").replace("#", " NO "))
     if match := re.fullmatch(r"(NS|EW)(PLAYER|MEMBER)([1-6])", squeezed(heading)):

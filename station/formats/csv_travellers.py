@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from station.bridge import Contract, Markings, Player, Seat
 from station.errors import InputError
 from station.formats import bws, notes
-from station.formats.csv_cells import Record, take_apart
+from station.formats.csv_cells import Record, take_apart, take_rulings
 from station.formats.csv_headings import columns_of, merit, with_second_row
 from station.formats.csv_signs import settle_one_column, settle_two_columns
 from station.formats.csv_tricks import ResultColumn
@@ -17,11 +18,14 @@ from station.formats.draft import MOST_PLAYERS, Draft, Row, player, split_names
 from station.formats.outcomes import Cells, read_tricks
 from station.formats.sheet import Sheet, SheetRow, read_sheet
 from station.formats.text import one_line
-from station.formats.values import as_integer, at, board_number, squeezed, vulnerability
+from station.formats.values import as_date, as_integer, at, board_number, squeezed, vulnerability
 
 _BOARD_TITLE = re.compile(
-    r"(?:travell?er\W+(?:for )?)?(?:board|bd|hand|deal|#)\W*(?:(?:no|nr|number)\W*)?([0-9]+)\b", re.IGNORECASE
+    r"(?:travell?er\W+(?:for )?|.{1,60}(?: [-–—]|[:,]) (?=board \d+$))?"
+    r"(?:board|bd|hand|deal|#)\W*(?:(?:no|nr|number)\W*)?([0-9]+)\b",
+    re.IGNORECASE,
 )
+_ABOUT_A_BOARD = re.compile(r"(?:top|average|session|page|date)\b", re.IGNORECASE)
 
 
 def read_event(text: str) -> Draft:
@@ -44,6 +48,8 @@ def read_event(text: str) -> Draft:
     records = list(_records(sheet, columns, len(names), draft.warnings))
     if len({record["session"] for _, record in records if record.get("session")}) > 1:
         raise InputError("the sheet holds several sessions: save each as a file of its own")
+    if "notes" not in columns:  # In our own files, a section with no name is meant.
+        _carry_sections_down([record for _, record in records])
     _add_rows(draft, records, columns)
     written = [row.cell(columns.get("notes")) for row in sheet.rows]
     notes.take_all(draft, map(notes.decode, filter(None, written)))
@@ -69,7 +75,7 @@ def _records(
         filled = [cell for cell in row.cells if cell]
         if title := _board_title(row):
             board = title
-        elif not _is_result(record):
+        elif not _is_result(record) or (len(filled) == 1 and " " in filled[0] and "pairs" not in record):
             if len(filled) > 1 or filled != [record.get("notes")]:
                 warnings.append(f"line {row.line} is not a result, and is left out")
         elif any(re.search("[0-9]", cell) for cell in row.cells[width:]):  # More than a remark in the margin.
@@ -78,6 +84,11 @@ def _records(
             written = record.get("board", "")
             board = (match[1] if (match := _BOARD_TITLE.match(written)) else written) or board
             yield f"line {row.line}", record | {"board": board}
+
+
+def _carry_sections_down(records: list[Record]) -> None:
+    for above, record in pairwise(records):
+        record["section"] = record.get("section") or above.get("section", "")
 
 
 def _both_pairs(text: str) -> tuple[str, str]:
@@ -100,11 +111,12 @@ def _is_total(record: Record) -> bool:
 
 
 def _board_title(row: SheetRow) -> str:
-    """The number in ``Board 7``, which may take two cells. No later cell may have a digit."""
+    """The number in ``Board 7``, which may take two cells. No later cell may look like a pair or a score."""
     filled = [cell for cell in row.cells if cell]
     for taken in (1, 2):
         if match := _BOARD_TITLE.match(" ".join(filled[:taken])):
-            return "" if any(re.search("[0-9]", cell) for cell in filled[taken:]) else match[1]
+            rest = [cell for cell in filled[taken:] if not (as_date(cell) or _ABOUT_A_BOARD.match(cell))]
+            return "" if any(re.search("[0-9]", cell) for cell in rest) else match[1]
     return ""
 
 
@@ -124,6 +136,8 @@ def _add_rows(draft: Draft, records: list[tuple[str, Record]], columns: Mapping[
             record["result"] = record.pop("tricks")
         with at(place):
             take_apart(record)
+        if oddity := take_rulings(record):
+            draft.warnings.append(f"{place}: {oddity}")
         if contract := _contract(record["contract"][:40]):
             played.append((contract, record))
     results = {

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from station.bridge import (
@@ -20,7 +20,7 @@ from station.bridge import (
 )
 from station.errors import InputError
 from station.formats.field import Entrant, Field, Meeting
-from station.formats.outcomes import Cells, read_outcome
+from station.formats.outcomes import Cells, is_passed_out, read_outcome
 from station.formats.text import one_line
 from station.formats.values import at, squeezed, whole_number
 from station.limits import MAX_LINES
@@ -90,6 +90,8 @@ class Draft:
         if is_nobody(row.ns) or is_nobody(row.ew):
             if any(re.search("[1-9]", text) and "%" not in text and "A" not in text for text in said):
                 raise InputError(f"{row.place}: there is a result, but a pair's number is missing")
+            if any(map(is_passed_out, said)) and "" in (row.ns, row.ew):
+                self.warnings.append(f"{row.place}: a pair's number is missing, so the pass-out is left out")
             return
         self.rows.append(row)
 
@@ -128,7 +130,7 @@ class Draft:
             date=self.date,
             club=one_line(self.club),
             club_number=one_line(self.club_number),
-            warnings=abridged(self.warnings + _played_twice(lines)),
+            warnings=abridged(self.warnings + _spelt_twice(playing) + _played_twice(lines)),
         )
 
     def _pair(self, pairs: Field, section: str, spelling: str, direction: Side | None) -> Pair:
@@ -231,6 +233,15 @@ def abridged(warnings: list[str]) -> tuple[str, ...]:
 def _count(text: str, what: str) -> int | None:
     text = re.sub(r"^[A-Za-z]+[ -]?(?=[0-9])", "", text)  # Such as "R3", or "A7" with its section.
     return whole_number(text, what) or None if squeezed(text) else None
+
+
+def _spelt_twice(pairs: set[Pair]) -> list[str]:
+    padded = sorted((pair for pair in pairs if pair.number.startswith("0")), key=lambda pair: pair.order)
+    return [
+        f"pairs {pair.label} and {plain.label} are ranked apart: if they are one pair, write them alike"
+        for pair in padded
+        if (plain := replace(pair, number=pair.number.lstrip("0"))) in pairs
+    ]
 
 
 def _played_twice(lines: list[TravellerLine]) -> list[str]:

@@ -68,7 +68,8 @@ def read_outcome(cells: Cells, vulnerability: Vulnerability) -> tuple[Outcome | 
     if words & _PASSED_OUT:
         return (Played(written), f"passed out, yet scored {written:+}") if written else (PassedOut(), "")
     if squeezed(cells.contract) not in ("", "0"):
-        return _with_lead(_played(cells, written, vulnerability), cells.lead)
+        played, oddity = _with_lead(_played(cells, written, vulnerability), cells.lead)
+        return played, _against_its_side(played, cells.declarer, vulnerability) or oddity
     if written is not None:
         return Played(written) if written else PassedOut(), ""
     if squeezed(cells.tricks).strip("0"):
@@ -83,6 +84,14 @@ def is_ruling(text: str) -> bool:
     return squeezed(text) in _PASSED_OUT | _NOT_PLAYED or bool(_artificial(text) or both_awards(text))
 
 
+def is_plain_average(text: str) -> bool:
+    return _artificial(text) == AVERAGE
+
+
+def is_passed_out(text: str) -> bool:
+    return squeezed(text) in _PASSED_OUT
+
+
 def _played(cells: Cells, written: int | None, vulnerability: Vulnerability) -> Played:
     contract = Contract.parse(cells.contract.lstrip("^"))
     declarer, side = _declarer(cells.declarer)
@@ -93,6 +102,17 @@ def _played(cells: Cells, written: int | None, vulnerability: Vulnerability) -> 
             raise InputError(f"{contract} has no {lacking} and no score, so it cannot be scored")
         written = contract.ns_score(Seat(side[0]), tricks, vulnerability)
     return Played(written, contract, declarer, tricks)
+
+
+def _against_its_side(played: Played, declarer: str, vulnerability: Vulnerability) -> str:
+    """A side without a seat is not kept, so verification could not see that it contradicts the score."""
+    seat, side = _declarer(declarer)
+    if seat or not side:
+        return ""
+    expected = replace(played, declarer=Seat(side[0])).expected_ns_score(vulnerability)
+    if expected in (None, played.ns_score):
+        return ""
+    return f"N-S are given {played.ns_score:+}, but {played.contract} by {side.label} scores {expected:+}"
 
 
 def _with_lead(played: Played, text: str) -> tuple[Played, str]:

@@ -49,7 +49,10 @@ def title_of(document: Document) -> str:
 
 
 def numbered_games(document: Document) -> Iterator[NumberedGame]:
-    """Every game that is about a board. A game with neither number nor deal continues the one before."""
+    """Every game that is about a board.
+
+    A game with no number continues the one before, if it has no deal or has the deal which that one lacked.
+    """
     before: NumberedGame | None = None
     deals: dict[str, Deal | None] = {}
     for game in document.games:
@@ -66,10 +69,14 @@ def numbered_games(document: Document) -> Iterator[NumberedGame]:
                 deals[hands] = _deal(hands)
             if hands and not deals[hands]:
                 document.warnings.append(f"{place}: only part of a deal is given, so it is left out")
-            number = _number(written, deals[hands], before)
+            if before and not written and "deal" not in before.game.tags:
+                number, usual = before.number, before.markings
+            else:
+                number = _number(written, deals[hands], before)
+                usual = Markings.for_board(number)
             if written and not re.search("[1-9]", written):
                 document.warnings.append(f"{place}: board {quoted(written)} is numbered {number}")
-            before = NumberedGame(game, number, _markings(game, number), deals[hands])
+            before = NumberedGame(game, number, _markings(game, usual), deals[hands])
         yield before
 
 
@@ -83,8 +90,8 @@ def _number(written: str, deal: Deal | None, before: NumberedGame | None) -> int
     return before.number if deal and deal == before.deal else before.number % MAX_BOARD_NUMBER + 1
 
 
-def _markings(game: Game, number: int) -> Markings:
-    usual, dealer, vulnerable = Markings.for_board(number), game.value("dealer"), game.value("vulnerable")
+def _markings(game: Game, usual: Markings) -> Markings:
+    dealer, vulnerable = game.value("dealer"), game.value("vulnerable")
     return Markings(
         Seat.parse(dealer) if dealer.strip("-") else usual.dealer,
         vulnerability(vulnerable) if vulnerable else usual.vulnerability,

@@ -92,13 +92,22 @@ def _read_traveller(draft: Draft, found: NumberedGame) -> None:
     if "scoretable" in game.tags:
         for line, row in table(game.tags["scoretable"]):
             _read_row(draft, {"section": section, **row}, f"line {line}", found.number)
-    elif game.value("pairns") and game.value("pairew"):  # A game for each table.
+    elif game.value("pairns") or game.value("pairew"):  # A game for each table.
         row = {name: game.value(name) for name in game.tags}
         row |= {"pairid_ns": game.value("pairns"), "pairid_ew": game.value("pairew")}
         score = " ".join(game.value("score").split()[:2])
         side = as_side(game.value("declarer").lstrip("^"))
         row["score_ew" if side is Side.EW and as_integer(score) else "score_ns"] = score
+        row["result"] = _declarers_tricks(game.value("result"), side)
         _read_row(draft, row, f"line {game.line}", found.number)
+
+
+def _declarers_tricks(result: str, declarer: Side | None) -> str:
+    """A result may name whose tricks it counts, as in ``EW 4`` or ``NS 9 EW 4``."""
+    match = re.match(r"\^?(NS|EW) ([0-9]{1,2})\b", result.upper())
+    if not match or declarer is None:
+        return result
+    return match[2] if match[1] == declarer or int(match[2]) > 13 else str(13 - int(match[2]))
 
 
 def _read_row(draft: Draft, row: Mapping[str, str], line: str, board: int) -> None:

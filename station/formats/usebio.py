@@ -52,10 +52,18 @@ def read_event(data: bytes) -> Draft:
         club_number=_text(root, "CLUB/CLUB_ID_NUMBER"),
     )
     _check_sessions(event)
+    holders: list[tuple[Element, str]] = []
     for holder in (event, *event.findall("SESSION")):
-        _read_section(draft, holder, "")
-        for section in holder.findall("SECTION"):
-            _read_section(draft, section, one_line(section.get("SECTION_ID", "")))
+        sections = [(one, one_line(one.get("SECTION_ID", ""))) for one in holder.findall("SECTION")]
+        holders += [(holder, ""), *sections]
+    in_reach = sum(len(holder.findall("BOARD/TRAVELLER_LINE")) for holder, _ in holders)
+    if astray := len(root.findall(".//TRAVELLER_LINE")) - in_reach:
+        raise InputError(
+            f"{astray} of the TRAVELLER_LINE elements cannot be placed: each belongs in a BOARD "
+            "directly under EVENT, EVENT/SESSION, or a SECTION of either"
+        )
+    for holder, section in holders:
+        _read_section(draft, holder, section)
     for number, deal in _deals(root, draft.warnings):
         draft.add_deal(number, deal)
     notes.take_all(draft, _notes(event))

@@ -196,3 +196,67 @@ def test_what_is_ambiguous_or_lacking_is_named(headings, rows, cause):
 def test_a_sheet_without_headings_is_told_which_to_use():
     with pytest.raises(InputError, match="lacks a row of headings, such as Board, NS, EW"):
         read(CLEAN.partition("\n")[2])
+
+
+@pytest.mark.parametrize(
+    ("headings", "row", "outcome"),
+    [
+        ("Contract,Score,Notes", ",0,Not played", NotPlayed()),
+        ("Contract,Score,Notes", ",0,60/40", Adjusted(AVERAGE_PLUS, AVERAGE_MINUS)),
+        ("Contract,Score,Notes", "Ave,,A+/A-", Adjusted(AVERAGE_PLUS, AVERAGE_MINUS)),
+        ("Contract,Score,Adjustment", "4SN+1,450,40/60", Adjusted(AVERAGE_MINUS, AVERAGE_PLUS)),
+        ("Contract,Score,NS %,EW %", "Ave,,60,40%", Adjusted(AVERAGE_PLUS, AVERAGE_MINUS)),
+        ("Contract,Score,NS %,EW %", "Ave,,,", Adjusted(AVERAGE, AVERAGE)),
+        ("Contract,Score,NS %,EW %", ",0,60,40", PassedOut()),
+    ],
+)
+def test_a_ruling_may_stand_beside_the_result(headings, row, outcome):
+    assert outcomes(headings, row) == [outcome]
+
+
+@pytest.mark.parametrize(
+    ("heading", "ns_score"), [("Contract,Dbl/Redbl", 590), ("Contract,", 590), ("Contract,Lead,Checked", 420)]
+)
+def test_crosses_are_doubles_only_where_a_double_would_be(heading, ns_score):
+    gap = "," * heading.count(",")
+    assert [outcome.ns_score for outcome in outcomes(f"{heading},By", f"4S={gap}X,N")] == [ns_score]
+
+
+def test_a_side_without_a_seat_shows_whose_the_score_is():
+    rows = "4S,EW,10,420", "4S,EW,11,450", "4S,EW,9,-50", "5D,NS,9,-100"
+    assert [outcome.ns_score for outcome in outcomes("Contract,By,Tricks,Score", *rows)] == [
+        -420,
+        -450,
+        50,
+        -100,
+    ]
+
+
+def test_a_yes_or_no_under_vulnerable_does_not_mean_north_south():
+    assert outcomes("Contract,Vul", "4SN=,N") == [played("4S", "N", 10, 420)]
+
+
+def test_a_section_may_be_given_once_for_the_rows_below_it():
+    text = "Section,Board,NS,EW,Score\nA,1,1,3,420\n,,2,4,-50\nB,1,1,3,170\n,,2,4,140\n"
+    assert [line.section for line in read(text).lines] == ["A", "A", "B", "B"]
+
+
+@pytest.mark.parametrize("title", ["Monday Pairs - Board 2", "Board 2,,,25/12/2026", "Board 2,,Top 2"])
+def test_a_boards_title_may_say_more(title):
+    results = read(f"Board 1\nNS,EW,Score\n1,3,-50\n{title}\nNS,EW,Score\n1,3,620\n")
+    assert ([line.board for line in results.lines], results.warnings) == ([1, 2], ())
+
+
+@pytest.mark.parametrize(
+    ("row", "warning"),
+    [
+        ("2,4,1,4SN=,,60/40", "line 3: '60/40' looks like a ruling"),
+        ("2,4,1,4S=,-420,,NS", "line 3: N-S are given -420, but 4S by N-S scores +420"),
+        ("2,,1,Pass", "line 3: a pair's number is missing"),
+        ("Tea after round 4", "line 3 is not a result"),
+        ("01,4,2,Pass", "pairs 01 N-S and 1 N-S are ranked apart"),
+    ],
+)
+def test_what_is_doubtful_or_left_out_is_said(row, warning):
+    (said,) = read(f"NS,EW,Board,Contract,Score,Notes,By\n1,3,1,4SN-1\n{row}\n").warnings
+    assert said.startswith(warning)

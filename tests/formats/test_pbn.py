@@ -25,6 +25,9 @@ def read(text):
         pytest.param(FIRST + SECOND, id="no empty line"),
         pytest.param((FIRST + SECOND).replace("\n", "\n\n"), id="double spaced"),
         pytest.param(f'{FIRST}\n[Deal "{TWO}"]', id="no number"),
+        pytest.param(
+            f"{FIRST}\n{SECOND}".replace("[Deal", '[Site "?"]\n\n[Deal'), id="a gap before the deal"
+        ),
         pytest.param(f"{FIRST}\n{SECOND}".replace(ONE, ONE.replace(" ", "\n")), id="a wrapped deal"),
         pytest.param(f"{FIRST}\n{SECOND}".lower().replace("t", "10"), id="lower case and tens"),
         pytest.param(f'[Event "The "A" [1] Cup"]\n{FIRST}\n{SECOND}', id="unescaped quotes"),

@@ -57,8 +57,9 @@ def test_unquoted_names_do_not_shift_the_columns():
     assert results.names(Pair("3", Side.EW)) == "C & D"
 
 
-def test_a_game_for_each_table():
-    game = '[Board "1"][PairNS "1"][PairEW "2"][Contract "2S"][Declarer "W"][Result "8"][Score "110"]'
+@pytest.mark.parametrize("result", ["8", "EW 8", "NS 5", "NS 5 EW 8"])
+def test_a_game_for_each_table(result):
+    game = f'[Board "1"][PairNS "1"][PairEW "2"][Contract "2S"][Declarer "W"][Result "{result}"][Score "110"]'
     assert read(game).lines[0].outcome == played("2S", "W", 8, -110)
 
 
@@ -71,6 +72,7 @@ def test_a_game_for_each_table():
         ('[Board "1"]\n[ScoreTable "PlayerId_North"]\n1', "an individual event"),
         ('[Board "1"]\n[ScoreTable "Score_NS;Multiplicity"]\n420 3', "without saying which pairs"),
         ('[Board "1"]', "no travellers"),
+        ('[Board "1"][PairNS "1"][PairEW "?"][Contract "2S"]', "a pair's number is missing"),
     ],
 )
 def test_what_cannot_be_used_is_refused_by_name(text, cause):

@@ -119,6 +119,7 @@ def test_an_editor_may_change_the_encoding_and_not_the_declaration(declared, sav
         (document(board(CONTRACT="8S")), "board 1, traveller line 1: '8S' is not a contract"),
         (document(board(CONTRACT="4S", TRICKS=14)), "tricks is '14'"),
         (document(board(ew="", SCORE=90)), "a pair's number is missing"),
+        (document(tags(BOARDS=board(SCORE=90))), "1 of the TRAVELLER_LINE elements cannot be placed"),
         ("<html><body/></html>", "not USEBIO"),
     ],
 )
