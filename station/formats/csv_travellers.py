@@ -99,15 +99,18 @@ def _both_pairs(text: str) -> tuple[str, str]:
 
 def _is_result(record: Record) -> bool:
     """Titles, remarks and totals have neither a board's number nor two pairs."""
+    if _is_total(record):
+        return False
     if record["ns"] and record["ew"]:
-        return as_integer(record.get("board", "")) is not None or not _is_total(record)
+        return True
     return as_integer(record.get("board") or "0") is not None and bool(
         re.search("[0-9]", record["ns"] + record["ew"]) or record.get("contract") or record.get("board")
     )
 
 
 def _is_total(record: Record) -> bool:
-    return squeezed(record.get("board", "")) in ("TOTAL", "TOTALS", "SUM")
+    labels = (record.get(role, "") for role in ("section", "session", "round", "table", "board", "ns"))
+    return any(squeezed(label) in ("TOTAL", "TOTALS", "SUM") for label in labels)
 
 
 def _board_title(row: SheetRow) -> str:

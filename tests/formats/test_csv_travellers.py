@@ -260,3 +260,8 @@ def test_a_boards_title_may_say_more(title):
 def test_what_is_doubtful_or_left_out_is_said(row, warning):
     (said,) = read(f"NS,EW,Board,Contract,Score,Notes,By\n1,3,1,4SN-1\n{row}\n").warnings
     assert said.startswith(warning)
+
+
+def test_a_row_of_totals_is_not_a_result_whichever_column_names_it():
+    results = read("Section,Board,NS,EW,Score\nA,1,1,3,420\nA,1,2,4,-50\nTotal,2,3,7,370\n")
+    assert (len(results.lines), results.warnings) == (2, ("line 4 is not a result, and is left out",))
