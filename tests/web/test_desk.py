@@ -109,6 +109,7 @@ def test_a_phone_records_a_board_and_is_shown_what_to_mend(browser, console, url
         says(page, "image.jpg: this is not a picture", ".form-error")
         photograph(page, picture(deal(2), kind="thumb").jpeg())
         says(page, "1 card is still unread")
+        page.wait_for_load_state()
         page.wait_for_function("() => document.querySelector('#news img').naturalWidth > 0")
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         photograph(page, picture(deal(2)).jpeg())

@@ -40,9 +40,11 @@ def test_enter_starts_no_evening_if_the_suggestions_never_come(director, hall):
     page, lost = director.page, []
     page.route("**/movements?pairs=6&*", lambda route: lost.append(route))
     page.goto("/start")
+    director.sees("Type the number")
     director.type("6")
     page.keyboard.press("Enter")
-    director.sees("Type the number")
+    while not lost:
+        page.wait_for_timeout(20)
     lost[0].abort()
     director.sees("did not answer")
     page.get_by_label("Pairs", exact=True).fill("10")
