@@ -11,6 +11,7 @@ import { tones } from "./sound.js";
 
 const form = document.getElementById("entry");
 const last = document.getElementById("last");
+const undo = last.querySelector("button");
 const preview = document.getElementById("preview");
 const { board, ns, ew, result, section, order } = form.elements;
 const PLACE = [board, ns, ew];
@@ -142,7 +143,7 @@ function handBack(message) {
 
 async function sendInTurn(lines) {
   waiting.push(...lines);
-  last.hidden = true;
+  undo.disabled = true;
   showError(form, "");
   result.focus();
   explain();
@@ -155,7 +156,7 @@ async function sendInTurn(lines) {
     showPlace();
   }
   if (!ns.value && !result.value && document.activeElement === result) ns.focus();
-  last.hidden = !taken;
+  [last.hidden, undo.disabled] = [!taken, false];
   form.ariaBusy = "false";
   if (form.querySelector(".form-error").hidden) explain();
   else say("");
