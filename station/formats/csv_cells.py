@@ -69,6 +69,8 @@ def take_apart(record: Record) -> None:
 
 def take_rulings(record: Record) -> str:
     """Apply a ruling that is written beside the result. Returns a warning for one that is not applied."""
+    if record.keys().isdisjoint(("ruling", "remark", "ns_percent")):
+        return ""
     percents = [as_integer(record.get(role, "").rstrip("% ")) for role in ("ns_percent", "ew_percent")]
     said = [record.get(role, "") for role in ("contract", *SCORE_ROLES)]
     # A formula leaves 0 where there is no score, and a bare "Ave" leaves the award to another cell.

@@ -11,7 +11,7 @@ from station.bridge import Played, Side
 from station.errors import InputError
 from station.formats.draft import Draft, Row
 from station.formats.outcomes import read_outcome
-from station.formats.values import as_integer, as_side, at
+from station.formats.values import as_integer, at, squeezed
 
 _FEWEST_ROWS = 3
 _TOO_MANY_FOR_ONE_SIDE = 8
@@ -77,9 +77,9 @@ def _results(draft: Draft) -> dict[int, tuple[Played, int | None]]:
     results = {}
     for index, row in enumerate(draft.rows):
         vulnerability = draft.markings_of(row.board).vulnerability
-        # Either seat of a side scores the same.
-        declarer = as_side(row.cells.declarer)
-        cells = replace(row.cells, declarer=declarer[0]) if declarer else row.cells
+        cells = row.cells
+        if (side := squeezed(cells.declarer)) in ("NS", "EW"):
+            cells = replace(cells, declarer=side[0])  # Either seat of a side scores the same.
         with at(row.place):
             outcome, _ = read_outcome(cells, vulnerability)
         if isinstance(outcome, Played) and as_integer(row.cells.ns_score) != 0 and row.cells.ns_score:

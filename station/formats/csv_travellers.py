@@ -48,7 +48,7 @@ def read_event(text: str) -> Draft:
     records = list(_records(sheet, columns, len(names), draft.warnings))
     if len({record["session"] for _, record in records if record.get("session")}) > 1:
         raise InputError("the sheet holds several sessions: save each as a file of its own")
-    if "notes" not in columns:  # In our own files, a section with no name is meant.
+    if "section" in columns and "notes" not in columns:  # In our own files, a nameless section is meant.
         _carry_sections_down([record for _, record in records])
     _add_rows(draft, records, columns)
     written = [row.cell(columns.get("notes")) for row in sheet.rows]
@@ -75,7 +75,7 @@ def _records(
         filled = [cell for cell in row.cells if cell]
         if title := _board_title(row):
             board = title
-        elif not _is_result(record) or (len(filled) == 1 and " " in filled[0] and "pairs" not in record):
+        elif not _is_result(record, filled):
             if len(filled) > 1 or filled != [record.get("notes")]:
                 warnings.append(f"line {row.line} is not a result, and is left out")
         elif any(re.search("[0-9]", cell) for cell in row.cells[width:]):  # More than a remark in the margin.
@@ -88,7 +88,7 @@ def _records(
 
 def _carry_sections_down(records: list[Record]) -> None:
     for above, record in pairwise(records):
-        record["section"] = record.get("section") or above.get("section", "")
+        record["section"] = record["section"] or above["section"]
 
 
 def _both_pairs(text: str) -> tuple[str, str]:
@@ -97,9 +97,10 @@ def _both_pairs(text: str) -> tuple[str, str]:
     return ns.strip(), ew.strip()
 
 
-def _is_result(record: Record) -> bool:
+def _is_result(record: Record, filled: list[str]) -> bool:
     """Titles, remarks and totals have neither a board's number nor two pairs."""
-    if _is_total(record):
+    only_a_phrase = len(filled) == 1 and " " in filled[0] and "pairs" not in record
+    if only_a_phrase or _is_total(record):
         return False
     if record["ns"] and record["ew"]:
         return True
@@ -109,7 +110,7 @@ def _is_result(record: Record) -> bool:
 
 
 def _is_total(record: Record) -> bool:
-    labels = (record.get(role, "") for role in ("section", "session", "round", "table", "board", "ns"))
+    labels = filter(None, map(record.get, ("section", "session", "round", "table", "board", "ns")))
     return any(squeezed(label) in ("TOTAL", "TOTALS", "SUM") for label in labels)
 
 
