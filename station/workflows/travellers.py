@@ -46,24 +46,29 @@ def traveller(evening: Evening, board: int, section: str, *, by_pair: bool = Fal
     return sorted(rows, key=lambda row: (row.round is None, row.round or 0, row.table or 0))
 
 
+def _owed(evening: Evening, section: str, *, by_pair: bool) -> list[tuple[Seating, int]]:
+    """Each line that is still to be entered, with its board, in the order of typing."""
+    waiting = evening.progress[section].waiting if section in evening.progress else {}
+
+    def order(item: tuple[Seating, int]) -> tuple[object, ...]:
+        at, number = item
+        return number, at.pairs[0].order if by_pair else (at.round, at.table)
+
+    return sorted(((at, number) for at, numbers in waiting.items() for number in numbers), key=order)
+
+
 def next_due(
     evening: Evening, section: str, board: int, *, by_pair: bool = False
 ) -> tuple[Seating | None, int]:
     """The next line to type, and its board: the first that is owed on this board, or else on a later one."""
-    waiting = evening.progress[section].waiting if section in evening.progress else {}
-    owed = [(at, number) for at, numbers in waiting.items() for number in numbers]
-
-    def order(item: tuple[Seating, int]) -> tuple[object, ...]:
-        at, number = item
-        return number < board, number, at.pairs[0].order if by_pair else (at.round, at.table)
-
-    return min(owed, key=order, default=(None, board))
+    owed = _owed(evening, section, by_pair=by_pair)
+    return min(owed, key=lambda item: item[1] < board, default=(None, board))
 
 
 def due_north_south(evening: Evening, typed: Typed, steps: int, *, by_pair: bool) -> str:
     """Of the N-S pairs that the board awaits, the one so many steps from the typed one or the first."""
-    rows = traveller(evening, typed.board, evening.section(typed.section), by_pair=by_pair)
-    due = [pair_text(row.ns, Side.NS) for row in rows if row.ns and row.status is Status.WAITING]
+    owed = _owed(evening, evening.section(typed.section), by_pair=by_pair)
+    due = [pair_text(at.pairs[0], Side.NS) for at, board in owed if board == typed.board]
     if not due:
         return typed.ns
     start = due.index(typed.ns) if typed.ns in due else -1 if typed.ns and steps > 0 else 0
