@@ -26,6 +26,7 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = str(PROGRAMS / ("python.exe" if sys.platform == "win32" else "python"))
 LOCKS = {"run": "requirements.lock", "dev": "requirements-dev.lock"}
+# The headless shell comes first, since it needs half the processor time.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Reordering would leave the files with fewest tests to the end, and those are the longest.
 PYTEST = ("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+from scripts.run import BROWSERS
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -49,9 +51,7 @@ def browser():
     from playwright.sync_api import Error, expect, sync_playwright
 
     expect.set_options(timeout=60_000)
-    # The headless shell comes first, since it needs half the processor time.
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
     flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
     with sync_playwright() as playwright:
         try:

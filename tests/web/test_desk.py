@@ -17,6 +17,7 @@ from station.store.journal import By
 from station.web.console import Console
 from station.workflows import boards, pairs
 from station.workflows.club import Club
+from tests.web.director import Director
 from tests.web.serving import PHONE, serving, unanswered, visiting
 from tests.workflows.desk.table import A_CARD, TABLE, deal, held, make_set, pack, picture, reveals
 from tests.workflows.hall import Hall, dealt_box
@@ -114,7 +115,7 @@ def test_a_phone_records_a_board_and_is_shown_what_to_mend(browser, console, url
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         photograph(page, picture(deal(2)).jpeg())
         says(page, "Board 2 of Red: Recorded.")
-        expect(page.locator("form[aria-busy=true]")).to_have_count(0)
+        Director(page).is_done()
         with unanswered(page, "**/picture"):
             for seat in "NE":
                 photograph(page, picture(deal(3), seat).jpeg())
