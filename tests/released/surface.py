@@ -9,13 +9,16 @@ import inspect
 import json
 
 from tests.released import adapter
+from tests.released.serving import DATA
 
 _REQUIRES = " requires "
 _OPERATORS = ("__str__", "__lt__", "__iter__", "__len__", "__contains__", "__getitem__")
 
 
-def breaches(released, now):
-    """The ways in which `now` would break a caller written for `released`."""
+def breaches(name, lines):
+    """The ways in which these lines would break a caller written for the released list of this name."""
+    released = set((DATA / "surface" / f"{name}.txt").read_text(encoding="utf-8").splitlines())
+    now = set(lines)
     gone = [f"gone: {line}" for line in released - now if _REQUIRES not in line]
     demands = [line for line in now - released if _REQUIRES in line]
     return sorted(gone + [f"new: {line}" for line in demands if line.partition(_REQUIRES)[0] in released])
@@ -158,3 +161,13 @@ def _signature(name, function):
             yield f"{name} {parameter.name} defaults to {parameter.default!r}"
         elif parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             yield f"{name}{_REQUIRES}{parameter.name}"
+
+
+def of_facts(models):
+    """The stored names of the kinds of fact and of their fields."""
+    for kind, model in models.items():
+        yield kind
+        for name, field in model.model_fields.items():
+            yield f"{kind}.{field.alias or name}"
+            if field.is_required():
+                yield f"{kind}{_REQUIRES}{field.alias or name}"

@@ -1,7 +1,7 @@
 """Everything that version 0.1.0 made public is still there. Additions pass, unless they are required.
 
 The lists in ``data/surface`` are what these tests saw at commit 58c7eca, and ``data/inputs`` was simulated by
-that commit. If a test fails, mend the code and never the list.
+that commit, with ``make_inputs.py`` in this folder's history. If a test fails, mend the code, never the list.
 """
 
 import io
@@ -41,11 +41,6 @@ JSON_COMMANDS = [
 ]
 
 
-def breaches(name, now):
-    released = (DATA / "surface" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return surface.breaches(set(released), set(now))
-
-
 @pytest.fixture(scope="module")
 def director(tmp_path_factory):
     with served(tmp_path_factory.mktemp("club")) as client:
@@ -53,16 +48,16 @@ def director(tmp_path_factory):
 
 
 def test_routes_and_schemas(director):
-    assert breaches("api", surface.of_openapi(api(director, "GET", "/openapi.json"))) == []
+    assert surface.breaches("api", surface.of_openapi(api(director, "GET", "/openapi.json"))) == []
     assert director.get("/api/v1/docs").status_code == 200
 
 
 def test_commands_and_flags():
-    assert breaches("commands", surface.of_command("station", adapter.command_tree())) == []
+    assert surface.breaches("commands", surface.of_command("station", adapter.command_tree())) == []
 
 
 def test_the_package_s_names():
-    assert breaches("package", surface.of_package(station)) == []
+    assert surface.breaches("package", surface.of_package(station)) == []
 
 
 def test_the_keys_that_commands_print(cli, tmp_path, monkeypatch):
@@ -78,7 +73,7 @@ def test_the_keys_that_commands_print(cli, tmp_path, monkeypatch):
         seen.append(f"{command}: exits with {run.status}")
         for line in run.out.splitlines():
             seen += surface.of_json(f"{command}: ", json.loads(line), by_kind=True)
-    assert breaches("command-json", seen) == []
+    assert surface.breaches("command-json", seen) == []
 
 
 def test_the_keys_of_the_api_s_replies(cli, tmp_path):
@@ -113,7 +108,7 @@ def test_the_keys_of_the_api_s_replies(cli, tmp_path):
             call("GET", f"/evenings{path}")
         call("GET", "/boxes")
         call("GET", "/boxes/1")
-    assert breaches("api-json", seen) == []
+    assert surface.breaches("api-json", seen) == []
 
 
 def test_the_addresses_that_players_are_given(director):
