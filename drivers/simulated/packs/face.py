@@ -14,7 +14,7 @@ from drivers.simulated.packs.signs import rank_sign, suit_sign
 
 
 @dataclass(frozen=True)
-class Place:
+class IndexPlace:
     """Where an index is printed, in pixels of its face."""
 
     x: float
@@ -33,7 +33,7 @@ class Face:
     """A card as printed, 57 by 88 millimetres, with square corners."""
 
     image: Pixels
-    indices: tuple[Place, ...]
+    indices: tuple[IndexPlace, ...]
 
 
 def draw_face(pack: Pack, card: str, scale: float) -> Face:
@@ -46,7 +46,7 @@ def draw_face(pack: Pack, card: str, scale: float) -> Face:
     return Face(image, _print_indices(image, pack, card, scale))
 
 
-def _print_indices(image: Pixels, pack: Pack, card: str, scale: float) -> tuple[Place, ...]:
+def _print_indices(image: Pixels, pack: Pack, card: str, scale: float) -> tuple[IndexPlace, ...]:
     sign = rank_sign(pack, card[1])
     rank = fit(sign, sign.shape[1] / sign.shape[0] * pack.rank_height * scale, pack.rank_height * scale)
     suit = fit(suit_sign(pack, card[0]), pack.suit_width * scale, pack.suit_height * scale)
@@ -62,7 +62,7 @@ def _print_indices(image: Pixels, pack: Pack, card: str, scale: float) -> tuple[
         left = round(across - width / 2)
         for view in (image, image[::-1, ::-1]):
             view[top : top + height, left : left + width] = index
-        place = Place(left + width / 2, top + height / 2, 0, width, height, len(rank), len(suit))
+        place = IndexPlace(left + width / 2, top + height / 2, 0, width, height, len(rank), len(suit))
         places += [place, replace(place, x=image.shape[1] - place.x, y=len(image) - place.y, angle=180)]
     return tuple(places)
 
