@@ -33,9 +33,9 @@ from station.settings import save_settings
 from station.store.club_facts import RunPlanned, TrayChecked, TrayFilled, tray_stream
 from station.store.evening_facts import BoardInspected
 from station.store.journal import By
-from station.workflows import boards
-from station.workflows.club import Club
-from station.workflows.desk.runs import load_run
+from station.workflows.boxes import boards
+from station.workflows.desk.deal.runs import load_run
+from station.workflows.state.club import Club
 
 _KILLS, _KILLS_AN_EVENING = 200, 10
 _PHONES, _SCANNERS = 4, 2

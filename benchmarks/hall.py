@@ -15,9 +15,10 @@ from station.scoring import ScoringOptions
 from station.store.evening_facts import Described, LineDisputed, LineEntered
 from station.store.journal import By
 from station.web.access import Access, TableLink
-from station.workflows import boards, pairs, setup
-from station.workflows.club import Club
-from station.workflows.evening import Evening
+from station.workflows.boxes import boards
+from station.workflows.play import pairs, setup
+from station.workflows.state.club import Club
+from station.workflows.state.evening import Evening
 
 
 @dataclass(frozen=True)

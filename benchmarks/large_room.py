@@ -14,10 +14,11 @@ from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions
 from station.store.evening_facts import Described
 from station.store.journal import By
-from station.workflows import boards, entry, importing, setup
-from station.workflows.club import Club
-from station.workflows.notices import verification
-from station.workflows.rulings import open_notices
+from station.workflows.boxes import boards
+from station.workflows.play import entry, imports, setup
+from station.workflows.review.notices import verification
+from station.workflows.review.rulings import open_notices
+from station.workflows.state.club import Club
 
 _TABLES, _TIMED = 60, 20
 
@@ -61,8 +62,8 @@ def _nearly_finished(club: Club) -> tuple[int, list[entry.TableResult]]:
         for at in movement.seatings
         for board in at.boards
     ]
-    file = importing.ResultsFile("so far", Results(tuple(lines[:-_TIMED])), ScoringOptions(), {})
-    importing.merge_results(club, By(), evening, file)
+    file = imports.ResultsFile("so far", Results(tuple(lines[:-_TIMED])), ScoringOptions(), {})
+    imports.merge_results(club, By(), evening, file)
     open_notices(club, club.evening(evening))
     return evening, [
         entry.TableResult("", line.table or 0, line.round or 0, line.board, describe(line.outcome))

@@ -34,9 +34,9 @@ from station.settings import save_settings
 from station.store.club_facts import TrayChecked
 from station.store.journal import By
 from station.store.sqlite import DATABASE_NAME
-from station.workflows import boards
-from station.workflows.analysis import Analyst
-from station.workflows.club import Club
+from station.workflows.boxes import boards
+from station.workflows.services.analysis import Analyst
+from station.workflows.state.club import Club
 
 _SECTIONS, _TABLES, _ROUNDS = 4, 15, 12
 _PAGES = {

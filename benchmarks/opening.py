@@ -26,9 +26,10 @@ from station.store.journal import By, Write
 from station.store.sqlite import DATABASE_NAME
 from station.web.app import create_app
 from station.web.console import Console
-from station.workflows import boards, pairs, setup
-from station.workflows.club import Club
-from station.workflows.evening import Evening
+from station.workflows.boxes import boards
+from station.workflows.play import pairs, setup
+from station.workflows.state.club import Club
+from station.workflows.state.evening import Evening
 
 _FEW, _MANY = 5, 500
 _TRIALS = 9

@@ -26,23 +26,14 @@ from station.store.club_facts import RunPlanned, tray_stream
 from station.store.evening_facts import Described, Phase
 from station.store.journal import By
 from station.store.kinds import KINDS
-from station.workflows import (
-    boards,
-    checks,
-    entry,
-    history,
-    importing,
-    pairs,
-    publishing,
-    rulings,
-    secrecy,
-    setup,
-    timer,
-)
-from station.workflows.analysis import Analyst
-from station.workflows.club import Club
-from station.workflows.desk import runs
-from station.workflows.evening import Evening
+from station.workflows.boxes import boards, checks
+from station.workflows.desk.deal import runs
+from station.workflows.play import entry, imports, pairs, setup, timer
+from station.workflows.review import history, publications, rulings
+from station.workflows.services.analysis import Analyst
+from station.workflows.state import secrecy
+from station.workflows.state.club import Club
+from station.workflows.state.evening import Evening
 
 FIXTURES = Path(__file__).resolve().parents[1] / "tests" / "store" / "fixtures"
 
@@ -142,7 +133,7 @@ def _run_a_club(club: Club) -> None:
     boards.declare_dealt(club, By(), red, 1)
     boards.declare_dealt(club, By(), red, 2)
     _share_and_relay(club, red)
-    importing.import_evening(club, By("file"), importing.ResultsFile.read(_FILE, "sections.csv"))
+    imports.import_evening(club, By("file"), imports.ResultsFile.read(_FILE, "sections.csv"))
     _hand_dealt_howell(club, luck)
     _deal(club)
 
@@ -174,7 +165,7 @@ def _share_and_relay(club: Club, box: int) -> None:
     secrecy.reveal(club, By(), evening, 1, cards=True)
     boards.note_reveal(club, By(), tray_stream(box, 1), "the cards")
     setup.set_phase(club, By(), evening, Phase.PROVISIONAL)
-    publishing.note_published(club, By(), evening, "ranking", club.evening(evening).seq)
+    publications.note_published(club, By(), evening, "ranking", club.evening(evening).seq)
     setup.set_phase(club, By(), evening, Phase.FINAL)
     entry.fine(club, By(reason="On appeal"), evening, 1, Fraction(25, 2), "Slow play")
     with Analyst(club) as analyst:

@@ -7,8 +7,8 @@ from benchmarks.crashes import Tally, crash_an_evening
 from station.bridge import PassedOut
 from station.movement import MovementKind, Plan, build
 from station.store.journal import By
-from station.workflows.club import Club
-from station.workflows.entry import TableResult, enter_at_table
+from station.workflows.play.entry import TableResult, enter_at_table
+from station.workflows.state.club import Club
 
 
 def test_what_was_acknowledged_survives_kills_and_dealing_resumes_at_the_right_board(tmp_path):

@@ -64,8 +64,8 @@ def add_box(
     """Add a box of numbered trays."""
     from station.movement import name_boards
     from station.store.journal import By
-    from station.workflows import boards
-    from station.workflows.desk.scans import box_called
+    from station.workflows.boxes import boards
+    from station.workflows.desk.scan.scans import box_called
 
     wanted = boards.board_numbers(numbers)
     with opened(data) as club:
@@ -76,8 +76,8 @@ def add_box(
 @boxes.command("show")
 def show_box(name: str, data: Data = None, as_json: AsJson = False) -> None:
     """Say what is known of each tray of a box. No card is shown."""
-    from station.workflows.desk.scans import box_called
-    from station.workflows.stocktaking import tray_states
+    from station.workflows.boxes.stock import tray_states
+    from station.workflows.desk.scan.scans import box_called
 
     with opened(data) as club:
         box = box_called(club, name)
@@ -139,7 +139,7 @@ def list_sets(data: Data = None, as_json: AsJson = False) -> None:
 def new_set(name: str, numbers: Numbers = "1-32", data: Data = None) -> None:
     """Make a set of deals from the operating system's randomness."""
     from station.store.journal import By
-    from station.workflows import boards
+    from station.workflows.boxes import boards
 
     dealt = boards.random_boards(boards.board_numbers(numbers))
     with opened(data) as club:
@@ -160,7 +160,7 @@ def import_set(
     from station.formats.deals import read_deals
     from station.formats.files import read_file
     from station.store.journal import By
-    from station.workflows import boards
+    from station.workflows.boxes import boards
 
     deals = read_deals(read_file(file), str(file), first_board)
     with opened(data) as club:
@@ -185,7 +185,7 @@ def export_set(
     from station.formats.values import at
     from station.store.club_facts import set_stream
     from station.store.journal import By
-    from station.workflows import boards
+    from station.workflows.boxes import boards
 
     extension = target.suffix.lower().removeprefix(".")
     with opened(data) as club:
@@ -213,9 +213,9 @@ def labels(
     from station.formats.files import write_file
     from station.print.labels import card_labels, tray_labels
     from station.settings import load_settings
-    from station.workflows.boards import board_numbers
-    from station.workflows.club import tidy
-    from station.workflows.desk.scans import box_called
+    from station.workflows.boxes.boards import board_numbers
+    from station.workflows.desk.scan.scans import box_called
+    from station.workflows.state.club import tidy
 
     if cards == (box is not None):
         raise InputError("give --box NAME or --cards")

@@ -45,11 +45,11 @@ def deal(
     as_json: AsJson = False,
 ) -> None:
     """Deal a set into a box: by hand, guided card by card, or by machine. No card is shown."""
-    from station.workflows.boards import board_numbers, set_called
+    from station.workflows.boxes.boards import board_numbers, set_called
+    from station.workflows.desk.deal.guided import GuidedDealing
+    from station.workflows.desk.deal.machine import MachineDealing
+    from station.workflows.desk.deal.runs import Order, latest_unfinished
     from station.workflows.desk.equipment import Means
-    from station.workflows.desk.guided import GuidedDealing
-    from station.workflows.desk.machine import MachineDealing
-    from station.workflows.desk.runs import Order, latest_unfinished
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     wanted_boards = board_numbers(numbers) if numbers is not None else ()
@@ -84,7 +84,7 @@ def teach(
     device: Device = None,
 ) -> None:
     """Teach the codes of another maker's deck: show it to the webcam in order, from the ace of spades."""
-    from station.workflows.desk.teaching import DeckTeaching
+    from station.workflows.desk.teach_job import DeckTeaching
 
     job = DeckTeaching(name, None, use=use, replacing=replace)
     attend(job, video, device, sys.stdout)

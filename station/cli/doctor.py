@@ -17,7 +17,7 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Show what is attached, what works, and how to mend the rest."""
-    from station.workflows.doctor import examine
+    from station.workflows.services.doctor import examine
 
     checks = examine(data=data, dealer_port=dealer)
     if as_json:
@@ -36,7 +36,7 @@ def udev(
     target: Annotated[Path | None, typer.Option(metavar="DIR", help="Install them in this folder.")] = None,
 ) -> None:
     """Print or install Linux's rules for access to dealers and scanners."""
-    from station.workflows.udev import RELOAD, RULES_FOLDER, install_rules, rules
+    from station.workflows.services.udev import RELOAD, RULES_FOLDER, install_rules, rules
 
     if not (install or target):
         print(rules(), end="")

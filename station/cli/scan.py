@@ -28,9 +28,9 @@ from station.errors import InputError
 if TYPE_CHECKING:
     from station.formats.hands import DealFile
     from station.workflows.desk.equipment import Means
-    from station.workflows.desk.pictures import Photo
-    from station.workflows.desk.scanning import Scanning
-    from station.workflows.desk.scans import Report
+    from station.workflows.desk.scan.pictures import Photo
+    from station.workflows.desk.scan.scan_job import Scanning
+    from station.workflows.desk.scan.scans import Report
 
 Files = Annotated[
     list[Path] | None,
@@ -70,9 +70,9 @@ def record(
     as_json: AsJson = False,
 ) -> None:
     """Record what the boards of a box hold. A box or tray that is new is made. No card is shown."""
-    from station.workflows.desk import scans
-    from station.workflows.desk.files import record_deals, record_shots, sort_photos
-    from station.workflows.desk.recording import Recording
+    from station.workflows.desk.scan import scans
+    from station.workflows.desk.scan.files import record_deals, record_shots, sort_photos
+    from station.workflows.desk.scan.record_job import Recording
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     photos, deals = _read(files or [], means, board)
@@ -121,10 +121,10 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Compare boards with their record: the same, turned, hands swapped, cards moved, or another deal."""
-    from station.workflows.checks import Occasion
-    from station.workflows.desk import scans
-    from station.workflows.desk.checking import Checking
-    from station.workflows.desk.files import check_shots, compare_deals, sort_photos
+    from station.workflows.boxes.checks import Occasion
+    from station.workflows.desk.scan import scans
+    from station.workflows.desk.scan.check_job import Checking
+    from station.workflows.desk.scan.files import check_shots, compare_deals, sort_photos
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     occasion, asked = Occasion(after_round, table), {"checker": checker, "moves": moves}
@@ -144,7 +144,7 @@ def _read(files: list[Path], means: Means | None, board: int | None) -> tuple[li
     from station.formats.deals import DEAL_FORMATS
     from station.formats.files import read_file
     from station.workflows.desk.equipment import Equipment
-    from station.workflows.desk.pictures import read_photo
+    from station.workflows.desk.scan.pictures import read_photo
 
     if bool(files) == bool(means):
         raise InputError(

@@ -20,10 +20,10 @@ from station.limits import MAX_LINE_LENGTH
 from station.settings import data_folder
 
 if TYPE_CHECKING:
-    from station.workflows.club import Club
     from station.workflows.desk.desk import Owner
     from station.workflows.desk.equipment import Equipment, Means
     from station.workflows.desk.job import Job
+    from station.workflows.state.club import Club
 
 _DEVICE = "How the cards are seen"
 Camera = Annotated[bool, typer.Option("--camera", help="The webcam.", rich_help_panel=_DEVICE)]
@@ -52,7 +52,7 @@ _POLL_SECONDS = 0.05
 @contextmanager
 def opened(data: Path | None) -> Iterator[Club]:
     """The club's data. It is refused while a console has it."""
-    from station.workflows.club import Club
+    from station.workflows.state.club import Club
 
     with Club.open(data or data_folder()) as club:
         yield club

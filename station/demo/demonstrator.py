@@ -16,13 +16,13 @@ from firmware_bridge.simulator import Simulator
 from station.bridge import Deal
 from station.demo.evenings import TURNED_BOARD
 from station.registry.labels import tray_label
-from station.workflows.club import Club
-from station.workflows.desk import scans
+from station.workflows.desk.deal.guided import GuidedDealing
 from station.workflows.desk.equipment import Equipment, Means
-from station.workflows.desk.guided import GuidedDealing
 from station.workflows.desk.job import Job
-from station.workflows.desk.scanning import Scanning
-from station.workflows.desk.scans import Place
+from station.workflows.desk.scan import scans
+from station.workflows.desk.scan.scan_job import Scanning
+from station.workflows.desk.scan.scans import Place
+from station.workflows.state.club import Club
 
 _BOARD_SECONDS = 3
 

@@ -21,8 +21,9 @@ from station.registry.trays import Origin
 from station.scoring import ScoringOptions
 from station.store.evening_facts import Described, Phase
 from station.store.journal import By
-from station.workflows import boards, checks, entry, pairs, setup, timer
-from station.workflows.club import Club
+from station.workflows.boxes import boards, checks
+from station.workflows.play import entry, pairs, setup, timer
+from station.workflows.state.club import Club
 
 TURNED_BOARD, TURNED_FROM_ROUND = 10, 3
 _MISTYPED = (2, 5)

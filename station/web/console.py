@@ -17,14 +17,14 @@ from station.errors import InputError
 from station.settings import Settings, load_settings
 from station.store.journal import By
 from station.web.access import Access
-from station.workflows.analysis import Analyst
-from station.workflows.club import Club
 from station.workflows.desk.desk import Desk
-from station.workflows.evening import Evening
-from station.workflows.following import Follower
-from station.workflows.safekeeping import Safekeeper
-from station.workflows.secrecy import Sight
-from station.workflows.waiting import FindingCounter
+from station.workflows.review.open_findings import FindingCounter
+from station.workflows.services.analysis import Analyst
+from station.workflows.services.auto_backups import Safekeeper
+from station.workflows.services.file_watcher import Follower
+from station.workflows.state.club import Club
+from station.workflows.state.evening import Evening
+from station.workflows.state.secrecy import Sight
 
 
 @dataclass

@@ -26,10 +26,10 @@ from station.movement import name_boards, spans
 from station.scoring import percentage_text, points_text
 from station.scoring.display import counted, date_text
 from station.web.access import TooManyTriesError
-from station.workflows.changes import ReasonNeededError
-from station.workflows.club import Club, Done
-from station.workflows.evening import Evening
-from station.workflows.history import effect_of
+from station.workflows.review.history import effect_of
+from station.workflows.state.actions import ReasonNeededError
+from station.workflows.state.club import Club, Done
+from station.workflows.state.evening import Evening
 
 _MOVES_NAMED = 4
 

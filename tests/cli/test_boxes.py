@@ -9,7 +9,7 @@ import pytest
 from station.formats.deals import read_deals
 from station.settings import data_folder
 from station.store.club_facts import set_stream
-from station.workflows.club import Club
+from station.workflows.state.club import Club
 from tests.workflows.desk.table import A_CARD
 
 

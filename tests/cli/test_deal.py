@@ -14,7 +14,7 @@ from firmware_bridge.simulator import Simulator
 from station.bridge import Card, Scan
 from station.decks import deck_names, load_deck
 from station.settings import data_folder, load_settings
-from station.workflows.club import Club
+from station.workflows.state.club import Club
 from tests.workflows.desk.table import A_CARD, TABLE, deal, held, make_set, pack, wait_until
 
 ALL_THREE = {n: deal(n) for n in (1, 2, 3)}

@@ -10,7 +10,7 @@ from firmware_bridge.simulator import Simulator
 from station.cli.simulate import simulate_dealer
 from station.errors import InputError
 from station.settings import save_settings
-from station.workflows.udev import RULES_NAME
+from station.workflows.services.udev import RULES_NAME
 from tests.firmware_bridge.rig import HANDS, TABLE
 
 

@@ -11,7 +11,7 @@ from drivers.simulated.video import layout_frames, write_video
 from station.formats.deals import write_deals
 from station.registry.labels import tray_label
 from station.settings import data_folder
-from station.workflows.club import Club
+from station.workflows.state.club import Club
 from tests.drivers.filming import needs_zbar
 from tests.support import shared
 from tests.workflows.desk.table import A_CARD, TABLE, deal, hands_of, held, picture, reveals

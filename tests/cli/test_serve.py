@@ -22,8 +22,8 @@ from station.scoring import ScoringOptions
 from station.store import backups
 from station.store.evening_facts import Described
 from station.store.journal import By
-from station.workflows import setup
-from station.workflows.club import Club
+from station.workflows.play import setup
+from station.workflows.state.club import Club
 from tests.store.data import contents, fill, refusal, sql, words_in
 
 NOBODY = 65534

@@ -11,8 +11,8 @@ from scripts.make_fixture import FIXTURES, choices, opened
 from station.store import schema
 from station.store.journal import By
 from station.store.kinds import KINDS
-from station.workflows import timer
-from station.workflows.club import Club
+from station.workflows.play import timer
+from station.workflows.state.club import Club
 
 
 @pytest.fixture(params=sorted(FIXTURES.glob("*.sqlite3")), ids=lambda path: path.stem)

@@ -9,7 +9,7 @@ import pytest
 
 from drivers.discovery import USB_SERIAL
 from station.resources import shipped
-from station.workflows.udev import RULES_NAME, rules
+from station.workflows.services.udev import RULES_NAME, rules
 
 MANUAL = Path("/usr/share/man/man7/udev.7.gz")
 TERM = re.compile(r'([A-Z]+)(?:\{(\w+)\})?(==|!=|\+=|=)"([^"]*)"')

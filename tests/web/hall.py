@@ -14,7 +14,8 @@ from station.store.evening_facts import Described
 from station.store.journal import By
 from station.web.access import TableLink
 from station.web.console import Console
-from station.workflows import boards, pairs, setup
+from station.workflows.boxes import boards
+from station.workflows.play import pairs, setup
 from tests.web.serving import serving
 
 MITCHELL = Plan(MovementKind.MITCHELL, 3, 2)

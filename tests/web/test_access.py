@@ -13,7 +13,7 @@ from station.settings import save_settings
 from station.store.evening_facts import Phase
 from station.store.journal import By, Journal
 from station.web.access import COOKIE, Access, TableLink, TooManyTriesError
-from station.workflows import entry, pairs, setup, timer
+from station.workflows.play import entry, pairs, setup, timer
 from tests.web.hall import open_hall, unplug
 from tests.web.walk import Markup, calls, look, one_a_route
 

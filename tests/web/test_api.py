@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from station.store.journal import By
-from station.workflows import boards, checks
+from station.workflows.boxes import boards, checks
 from tests.web.hall import open_hall
 from tests.web.serving import PHONE, visiting
 

@@ -9,7 +9,7 @@ from station.bridge import Board, Deal, Method
 from station.formats.deals import read_deals, write_deals
 from station.store.journal import By
 from station.web.console import Console
-from station.workflows.entry import Typed, enter_line
+from station.workflows.play.entry import Typed, enter_line
 from tests.web.director import Director
 from tests.web.serving import serving, visiting
 

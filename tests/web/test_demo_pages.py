@@ -9,7 +9,7 @@ from station.bridge import Side
 from station.demo import evenings
 from station.demo.stage import staged
 from station.registry.trays import Origin
-from station.workflows.rulings import open_notices
+from station.workflows.review.rulings import open_notices
 from tests.web.director import Director
 from tests.web.serving import LAPTOP, PHONE, serving, visiting
 

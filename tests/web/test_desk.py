@@ -15,8 +15,9 @@ from station.registry.labels import tray_label
 from station.settings import data_folder, save_settings
 from station.store.journal import By
 from station.web.console import Console
-from station.workflows import boards, pairs
-from station.workflows.club import Club
+from station.workflows.boxes import boards
+from station.workflows.play import pairs
+from station.workflows.state.club import Club
 from tests.web.director import Director
 from tests.web.serving import PHONE, serving, unanswered, visiting
 from tests.workflows.desk.table import A_CARD, TABLE, deal, held, make_set, pack, picture, reveals

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from station.movement import MovementKind, Plan
-from station.workflows.choosing import recipe_of
+from station.workflows.play.movements import recipe_of
 from tests.web.hall import open_hall
 
 AS_A_PAGE = {"Accept": "text/html"}

@@ -17,7 +17,8 @@ from station.store.journal import By
 from station.web import server
 from station.web.console import TheClub
 from station.web.stream import event_stream
-from station.workflows import checks, pairs, setup
+from station.workflows.boxes import checks
+from station.workflows.play import pairs, setup
 from tests.web.hall import open_hall
 from tests.web.walk import Call, calls, look
 

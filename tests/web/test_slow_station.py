@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from station.store.journal import By
-from station.workflows import timer
+from station.workflows.play import timer
 from tests.web.director import Director
 from tests.web.hall import open_hall
 from tests.web.serving import unanswered, visiting

@@ -6,7 +6,7 @@ import pytest
 
 from station.store.journal import By
 from station.web import stream
-from station.workflows import boards
+from station.workflows.boxes import boards
 from tests.web.hall import listening, open_hall
 
 

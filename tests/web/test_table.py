@@ -11,7 +11,8 @@ from station.store.evening_facts import LineDisputed
 from station.store.journal import By
 from station.web.access import TableLink
 from station.web.pages.table_view import table_view
-from station.workflows import entry, history, setup
+from station.workflows.play import entry, setup
+from station.workflows.review import history
 from tests.web.hall import MITCHELL, listening, open_hall
 
 

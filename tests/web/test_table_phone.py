@@ -9,7 +9,7 @@ from station.bridge import Markings, PassedOut, Seat, Vulnerability, describe
 from station.movement import MovementKind, Plan, build
 from station.store.evening_facts import LineDisputed, Phase
 from station.store.journal import By
-from station.workflows import setup, timer
+from station.workflows.play import setup, timer
 from tests.web.hall import open_hall
 from tests.web.serving import PHONE, visiting
 

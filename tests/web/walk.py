@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from starlette.routing import Mount
 
 from station.web import server
-from station.workflows.publishing import DOCUMENTS
+from station.workflows.review.publications import DOCUMENTS
 
 SAMPLES = {
     "back": "/evenings/1/boards",

@@ -1,6 +1,6 @@
 import pytest
 
-from station.workflows.club import Club
+from station.workflows.state.club import Club
 
 
 @pytest.fixture

@@ -11,8 +11,10 @@ from station.movement import Plan, build
 from station.scoring import ScoringOptions
 from station.store.evening_facts import Described, Phase
 from station.store.journal import By
-from station.workflows import boards, entry, history, pairs, rulings, setup
-from station.workflows.pairs import pair_text
+from station.workflows.boxes import boards
+from station.workflows.play import entry, pairs, setup
+from station.workflows.play.pairs import pair_text
+from station.workflows.review import history, rulings
 
 RELAY = build(Plan("relay", 6, 2))
 MITCHELL = build(Plan("mitchell", 5, 2))

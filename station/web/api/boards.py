@@ -9,8 +9,8 @@ from station.bridge import Seat, Vulnerability
 from station.registry.trays import Origin
 from station.web.api.common import Shape, Ticketed
 from station.web.console import TheClub
-from station.workflows.secrecy import Sight
-from station.workflows.stocktaking import TrayState, tray_states
+from station.workflows.boxes.stock import TrayState, tray_states
+from station.workflows.state.secrecy import Sight
 
 router = APIRouter(tags=["Boards"])
 

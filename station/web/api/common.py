@@ -12,8 +12,8 @@ from pydantic import BaseModel, ConfigDict
 from station import bridge
 from station.store.journal import By
 from station.web.console import TheEvening, request_key
-from station.workflows.club import Done
-from station.workflows.secrecy import Sight
+from station.workflows.state.club import Done
+from station.workflows.state.secrecy import Sight
 
 
 class Shape(BaseModel):

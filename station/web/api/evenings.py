@@ -12,8 +12,10 @@ from station.scoring import PRESETS
 from station.store.evening_facts import Described, Phase
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed
 from station.web.console import TheClub, TheConsole, TheEvening
-from station.workflows import evening as stored
-from station.workflows import history, secrecy, setup
+from station.workflows.play import setup
+from station.workflows.review import history
+from station.workflows.state import evening as stored
+from station.workflows.state import secrecy
 
 router = APIRouter(prefix="/evenings", tags=["Evenings"])
 

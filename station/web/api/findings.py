@@ -4,8 +4,8 @@ from fastapi import APIRouter
 
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed
 from station.web.console import TheClub
-from station.workflows import rulings
-from station.workflows.inbox import Shown, inbox
+from station.workflows.review import rulings
+from station.workflows.review.inbox import Shown, inbox
 
 router = APIRouter(prefix="/evenings/{evening_id}", tags=["Findings"])
 

@@ -7,9 +7,9 @@ from station.scoring import ScoredLine
 from station.store.evening_facts import LineEntered
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed, number
 from station.web.console import TheClub, TheEvening
-from station.workflows import entry
-from station.workflows.pairs import pair_text
-from station.workflows.secrecy import Sight
+from station.workflows.play import entry
+from station.workflows.play.pairs import pair_text
+from station.workflows.state.secrecy import Sight
 
 router = APIRouter(prefix="/evenings/{evening_id}/lines", tags=["Lines"])
 

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from station.web.desk import jobs, starting
+from station.web.desk import jobs, start_forms
 
 router = APIRouter()
-router.include_router(starting.router)
+router.include_router(start_forms.router)
 router.include_router(jobs.router)

@@ -15,11 +15,11 @@ from drivers.source import interpret
 from station.errors import ConflictError, InputError, NotFoundError
 from station.web.console import Console, TheConsole
 from station.web.replies import TEMPLATES, done, page, uploaded
-from station.workflows.desk.dealing import DealingJob
+from station.workflows.desk.deal.run_job import DealingJob
 from station.workflows.desk.equipment import Equipment
 from station.workflows.desk.job import Job
-from station.workflows.desk.pictures import Photo, read_photo
-from station.workflows.desk.scanning import Scanning
+from station.workflows.desk.scan.pictures import Photo, read_photo
+from station.workflows.desk.scan.scan_job import Scanning
 from station.workflows.desk.view import View
 
 router = APIRouter(prefix="/desk/jobs/{job_id}")

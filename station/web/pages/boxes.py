@@ -9,7 +9,7 @@ from station.print.labels import card_labels, tray_labels
 from station.web.console import TheClub, TheConsole, TheDirector
 from station.web.fields import optional_number
 from station.web.replies import done, download, page
-from station.workflows import boards, stocktaking
+from station.workflows.boxes import boards, stock
 
 router = APIRouter(prefix="/boxes")
 
@@ -40,7 +40,7 @@ def box_page(request: Request, club: TheClub, box_id: int) -> Response:
         request,
         "box.html",
         box=club.box(box_id),
-        states=stocktaking.tray_states(club, box_id),
+        states=stock.tray_states(club, box_id),
         box_names=club.box_names(),
         sets=club.deal_sets(_RECENT_SETS),
         Vulnerability=Vulnerability,

@@ -14,11 +14,11 @@ from station.store import evening_facts as facts
 from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheSight
 from station.web.fields import number
 from station.web.replies import done, evening_page, uploaded
-from station.workflows import travellers
-from station.workflows.entry import Typed, enter_line, read_typed, refuse_a_second_line
-from station.workflows.evening import Evening
-from station.workflows.importing import ResultsFile, merge_results, summary
-from station.workflows.pairs import pair_text
+from station.workflows.play.entry import Typed, enter_line, read_typed, refuse_a_second_line
+from station.workflows.play.imports import ResultsFile, merge_results, summary
+from station.workflows.play.pairs import pair_text
+from station.workflows.review import travellers
+from station.workflows.state.evening import Evening
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Form, Request, Response
 
 from station.web.console import TheClub, TheDirector, TheEvening, TheSight
 from station.web.replies import changed, done, evening_page
-from station.workflows import rulings
-from station.workflows.inbox import inbox, is_veiled
-from station.workflows.notices import verification
+from station.workflows.review import rulings
+from station.workflows.review.inbox import inbox, is_veiled
+from station.workflows.review.notices import verification
 
 router = APIRouter(prefix="/evenings/{evening_id}/findings")
 

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from station.web.console import TheClub, TheDirector, TheEvening, TheSight
 from station.web.replies import changed, evening_page
-from station.workflows.history import effect_of, history, undo
+from station.workflows.review.history import effect_of, history, undo
 
 router = APIRouter(prefix="/evenings/{evening_id}/history")
 

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response, UploadFile
 
 from station.web.console import TheClub, TheDirector
 from station.web.replies import done, page, uploaded
-from station.workflows.importing import ResultsFile, import_evening
+from station.workflows.play.imports import ResultsFile, import_evening
 
 router = APIRouter()
 

@@ -15,8 +15,8 @@ from station.store.evening_facts import Described
 from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheForm
 from station.web.fields import number, optional_number
 from station.web.replies import done, evening_page, page
-from station.workflows import choosing, setup
-from station.workflows.club import Club
+from station.workflows.play import movements, setup
+from station.workflows.state.club import Club
 
 router = APIRouter()
 
@@ -44,9 +44,9 @@ def movements_on_offer(
     try:
         count, length = number(pairs, "The number of pairs"), number(boards, "The number of boards")
         box_id = optional_number(box, "The box")
-        boxes = choosing.with_copies(club, box_id) if box_id else []
-        own = choosing.own_movements(club, count, length, boxes[0] if boxes else None)
-        suggested = choosing.suggestions(count, length, boxes, {"one": True, "two": False}.get(winners))
+        boxes = movements.with_copies(club, box_id) if box_id else []
+        own = movements.own_movements(club, count, length, boxes[0] if boxes else None)
+        suggested = movements.suggestions(count, length, boxes, {"one": True, "two": False}.get(winners))
     except InputError as error:
         problem = str(error) if pairs else "Type the number of pairs, and the station suggests movements."
     return page(request, "_choices.html", suggested=suggested, own=own, problem=problem)
@@ -56,9 +56,9 @@ def _movement(club: Club, form: FormData) -> Movement | None:
     recipe, pairs = str(form.get("recipe", "")), optional_number(form.get("pairs"), "The number of pairs")
     if recipe == "later":
         return None
-    return choosing.movement_from(
+    return movements.movement_from(
         club,
-        choosing.recipe_of(_plan(form, pairs)) if recipe == "custom" else recipe,
+        movements.recipe_of(_plan(form, pairs)) if recipe == "custom" else recipe,
         pairs=pairs,
         missing=str(form.get("missing", "")).strip(),
         stationary=str(form.get("stationary", "")),
@@ -93,7 +93,7 @@ def start(
     club, ours = console.club, console.settings.club
     box = optional_number(form.get("box"), "The box")
     movement = _movement(club, form)
-    boxes = choosing.with_copies(club, box) if box else []
+    boxes = movements.with_copies(club, box) if box else []
     started = setup.start_evening(
         club,
         by,
@@ -154,6 +154,6 @@ def pair_leaves(
 def pair_arrives(
     club: TheClub, by: TheDirector, evening: TheEvening, section: Annotated[str, Form()] = ""
 ) -> Response:
-    movement, newcomer = choosing.with_empty_seat_filled(evening.movement(section), evening.players)
+    movement, newcomer = movements.with_empty_seat_filled(evening.movement(section), evening.players)
     setup.choose_movement(club, by, evening.id, section, movement)
     return done(f"The newcomers are pair {newcomer.label}. Give the boards that they missed an award, or np.")

@@ -11,8 +11,8 @@ from station.formats.players import read_players
 from station.web.console import TheClub, TheDirector, TheEvening, TheForm
 from station.web.fields import number, optional_number
 from station.web.replies import done, evening_page, uploaded
-from station.workflows import pairs
-from station.workflows.entry import fine
+from station.workflows.play import pairs
+from station.workflows.play.entry import fine
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 

@@ -7,8 +7,8 @@ from station.store.journal import By
 from station.web.access import TableLink
 from station.web.console import Console, TheConsole, TheSight
 from station.web.replies import download, evening_page
-from station.workflows import publishing
-from station.workflows.evening import Evening
+from station.workflows.review import publications
+from station.workflows.state.evening import Evening
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
@@ -30,9 +30,9 @@ def publish_page(request: Request, console: TheConsole, sight: TheSight) -> Resp
         "publish.html",
         evening,
         sight=sight,
-        documents=publishing.DOCUMENTS,
-        published=publishing.published(evening),
-        cautions=publishing.cautions(console.club, evening),
+        documents=publications.DOCUMENTS,
+        published=publications.published(evening),
+        cautions=publications.cautions(console.club, evening),
         solved=len(console.analyst.makeable(evening.results.boards.values())),
         links={section: table_links(console, evening, section) for section in evening.movements},
     )
@@ -40,11 +40,11 @@ def publish_page(request: Request, console: TheConsole, sight: TheSight) -> Resp
 
 @router.get("/documents/{name}")
 def get_document(console: TheConsole, sight: TheSight, name: str, section: str = "") -> Response:
-    evening, document = sight.evening, publishing.document(name)
+    evening, document = sight.evening, publications.document(name)
     if document.secret and not sight.cards(None):
         raise ConflictError("That gives the cards away. End play first, or ask for it on the Publish page.")
     section = evening.section(section)
-    order = publishing.Order(
+    order = publications.Order(
         evening,
         console.settings.club.paper,
         section,
@@ -52,5 +52,5 @@ def get_document(console: TheConsole, sight: TheSight, name: str, section: str =
         table_links(console, evening, section),
     )
     data = document.make(order)
-    publishing.note_published(console.club, By(), evening.id, name, evening.seq)
-    return download(data, publishing.file_name(evening, name))
+    publications.note_published(console.club, By(), evening.id, name, evening.seq)
+    return download(data, publications.file_name(evening, name))

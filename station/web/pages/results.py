@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from station.web.console import TheClub, TheConsole, TheEvening, TheSight
 from station.web.replies import evening_page, page
 from station.web.stream import changes
-from station.workflows.timer import clock
+from station.workflows.play.timer import clock
 
 router = APIRouter()
 

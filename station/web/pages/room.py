@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form, Request, Response
 from station.web.console import TheClub, TheDirector, TheEvening
 from station.web.fields import number, optional_number
 from station.web.replies import done, evening_page
-from station.workflows import timer
-from station.workflows.room import current_round, room
+from station.workflows.play import timer
+from station.workflows.play.room import current_round, room
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 

@@ -11,7 +11,7 @@ from station.store.journal import By
 from station.web.console import TheClub, TheConsole, TheDirector
 from station.web.fields import optional_number
 from station.web.replies import done, download, page, uploaded
-from station.workflows import boards
+from station.workflows.boxes import boards
 
 router = APIRouter(prefix="/sets")
 

@@ -14,9 +14,9 @@ from station.store.journal import By
 from station.web.console import TheClub, TheConsole, TheDirector, TheForm
 from station.web.fields import number
 from station.web.replies import done, download, page, uploaded
-from station.workflows import choosing, pairs
-from station.workflows.doctor import examine
-from station.workflows.secrecy import reveal
+from station.workflows.play import movements, pairs
+from station.workflows.services.doctor import examine
+from station.workflows.state.secrecy import reveal
 
 router = APIRouter()
 
@@ -41,7 +41,7 @@ def settings_page(request: Request, console: TheConsole) -> Response:
         settings=console.settings,
         presets=PRESET_LABELS,
         decks=deck_names(console.config),
-        library=choosing.library(console.club),
+        library=movements.library(console.club),
         backups=backups.backups(console.club.journal.folder),
     )
 
@@ -66,7 +66,7 @@ def doctor_page(request: Request, console: TheConsole) -> Response:
 
 @router.post("/settings/movements")
 def keep_movements(club: TheClub, file: UploadFile) -> Response:
-    library = choosing.keep_library(club, *uploaded(file))
+    library = movements.keep_library(club, *uploaded(file))
     return done(f"{len(library.movements)} movements are offered from now on.")
 
 

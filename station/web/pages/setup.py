@@ -13,9 +13,9 @@ from station.store.evening_facts import Phase
 from station.web.console import TheClub, TheDirector, TheEvening, TheForm
 from station.web.fields import optional_number
 from station.web.replies import done, evening_page, uploaded
-from station.workflows import setup
-from station.workflows.choosing import has_one_empty_seat
-from station.workflows.evening import Evening
+from station.workflows.play import setup
+from station.workflows.play.movements import has_one_empty_seat
+from station.workflows.state.evening import Evening
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 

@@ -18,9 +18,9 @@ from station.web.console import Console, TheClub, TheConsole, request_key
 from station.web.pages.table_view import TableView, score_card, table_view
 from station.web.replies import page
 from station.web.stream import event_stream, wakings
-from station.workflows.entry import TableResult, enter_at_table
-from station.workflows.evening import Evening
-from station.workflows.timer import clock
+from station.workflows.play.entry import TableResult, enter_at_table
+from station.workflows.play.timer import clock
+from station.workflows.state.evening import Evening
 
 router = APIRouter(prefix="/table/{token}")
 

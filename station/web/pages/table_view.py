@@ -14,7 +14,7 @@ from station.movement import Movement, Seating, name_all
 from station.registry.whereabouts import moves_after
 from station.store.evening_facts import Phase
 from station.web.access import TableLink
-from station.workflows.evening import Evening
+from station.workflows.state.evening import Evening
 
 
 @dataclass(frozen=True)

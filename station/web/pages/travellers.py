@@ -10,13 +10,14 @@ from station.errors import InputError, NotFoundError
 from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheSight
 from station.web.fields import number, optional_number
 from station.web.replies import changed, done, evening_page
-from station.workflows import entry, travellers
-from station.workflows.history import history
-from station.workflows.inbox import inbox, is_veiled
-from station.workflows.notices import verification
-from station.workflows.pairs import pair_text
-from station.workflows.secrecy import reveal
-from station.workflows.setup import mark_board
+from station.workflows.play import entry
+from station.workflows.play.pairs import pair_text
+from station.workflows.play.setup import mark_board
+from station.workflows.review import travellers
+from station.workflows.review.history import history
+from station.workflows.review.inbox import inbox, is_veiled
+from station.workflows.review.notices import verification
+from station.workflows.state.secrecy import reveal
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 

@@ -8,11 +8,11 @@ from typing import Self
 
 from drivers.errors import DriverError
 from station.errors import ConflictError, NotFoundError, StationError
-from station.workflows.club import Club
-from station.workflows.desk.dealing import DealingJob
+from station.workflows.desk.deal.run_job import DealingJob
+from station.workflows.desk.deal.runs import Run, unfinished_runs
 from station.workflows.desk.equipment import Equipment
 from station.workflows.desk.job import Job
-from station.workflows.desk.runs import Run, unfinished_runs
+from station.workflows.state.club import Club
 
 _JOBS_KEPT = 30
 _STOPPING_SECONDS = 10

@@ -11,7 +11,7 @@ from station.bridge import DECK, SEATS
 from station.decks import load_deck
 from station.store.club_facts import CardsRevealed, tray_stream
 from station.store.journal import By
-from station.workflows import boards
+from station.workflows.boxes import boards
 from tests.workflows.hall import deals
 
 TABLE = load_deck()

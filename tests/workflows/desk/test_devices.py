@@ -10,15 +10,15 @@ from firmware_bridge.simulator import Faults, Simulator
 from station.bridge import Scan
 from station.errors import ConflictError
 from station.settings import save_settings
-from station.workflows.checks import Occasion
-from station.workflows.desk.checking import Checking
+from station.workflows.boxes.checks import Occasion
+from station.workflows.desk.deal.guided import GuidedDealing
+from station.workflows.desk.deal.machine import MachineDealing
+from station.workflows.desk.deal.runs import Order
 from station.workflows.desk.desk import Desk
 from station.workflows.desk.equipment import Means
-from station.workflows.desk.guided import GuidedDealing
-from station.workflows.desk.machine import MachineDealing
-from station.workflows.desk.recording import Recording
-from station.workflows.desk.runs import Order
-from station.workflows.desk.scans import Place
+from station.workflows.desk.scan.check_job import Checking
+from station.workflows.desk.scan.record_job import Recording
+from station.workflows.desk.scan.scans import Place
 from tests.workflows.desk.table import TABLE, deal, held, make_set, pack, tell, wait_until, words
 
 

@@ -1,0 +1,287 @@
+"""Results and trays that are out of place, whom they will affect, and what the director can do about it.
+
+A line belongs to its board and its two pairs, whatever the movement said, so nothing here changes a result.
+A line that fits a seating can only be the wrong way round, or a second play of the board. For one that fits
+none, `sightings` says where it was probably played or how it was mistyped, and `deprived` says what is owed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from station.bridge import Markings, Pair, PassedOut, Played, Remedy, TravellerLine
+from station.movement import name_boards, name_pairs
+from station.registry.progress import Progress, Status, place
+from station.registry.whereabouts import place_of
+from station.verify import deprived
+from station.verify.sightings import Sighting, sightings, slips
+
+__all__ = ["HARMLESS", "Misplay", "MisplayKind", "Progress", "Status", "misplays", "place", "stray_tray"]
+
+
+class MisplayKind(StrEnum):
+    WRONG_WAY = "wrong_way"
+    MISSED_ARROW_SWITCH = "missed_arrow_switch"
+    WRONG_OPPONENTS = "wrong_opponents"
+    WRONG_BOARDS = "wrong_boards"
+    WRONG_BOARD_NUMBER = "wrong_board_number"
+    WRONG_PAIR_NUMBER = "wrong_pair_number"
+    PLAYED_TWICE = "played_twice"
+    MOVEMENT_CHANGED = "movement_changed"
+    """Nobody erred, but the new movement brings a pair to a board that it played in the old."""
+    STRAY_TRAY = "stray_tray"
+
+
+HARMLESS = (MisplayKind.WRONG_WAY, MisplayKind.MISSED_ARROW_SWITCH)
+"""The pairs are scored where they sat, and there is nothing to mend."""
+
+_MANY_TABLES = 3
+_AT_MANY_TABLES = {
+    MisplayKind.WRONG_WAY: "sat the wrong way round. They are scored where they sat.",
+    MisplayKind.MISSED_ARROW_SWITCH: "missed the arrow switch. They are scored where they sat.",
+    MisplayKind.WRONG_OPPONENTS: "had pairs that were not due to meet. What they scored stands.",
+    MisplayKind.WRONG_BOARDS: "played the wrong set. What they scored stands.",
+    MisplayKind.PLAYED_TWICE: "had a pair that had played the boards. The first results stand (Law 15).",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Misplay:
+    kind: MisplayKind
+    key: str
+    """The same for as long as the mishap lasts, however many more of its boards are entered."""
+    message: str
+    """It names no card and no score."""
+    boards: tuple[int, ...]
+    pairs: tuple[Pair, ...]
+    """Those at the table."""
+    affected: tuple[Pair, ...] = ()
+    """Those who lose the boards by it, and have no award yet."""
+    lines: tuple[int, ...] = ()
+    """The ids of the lines concerned."""
+    round: int | None = None
+    table: int | None = None
+    remedy: Remedy | None = None
+    alternative: Remedy | None = None
+    """For a wrong board or pair number: the ruling to make if the number was right after all."""
+
+
+def misplays(
+    progress: Progress,
+    *,
+    earlier: Collection[int] = (),
+    markings: Callable[[int], Markings] = Markings.for_board,
+    identity: Callable[[Pair], object] = lambda pair: pair.label,
+) -> list[Misplay]:
+    """Every line that is out of place, gathered into one misplay for each table and set, or for the room.
+
+    `earlier` holds the ids of the lines that were played under a former movement. They, and lines from
+    dropped rounds, are mentioned once, and only if they cost some pair a board. `markings` is for scoring a
+    line that moves to another board. `identity` names a pair in a key, and should outlast its number.
+    """
+    return list(_Review(progress, earlier, markings, identity).findings())
+
+
+def stray_tray(progress: Progress, board: int, *, table: int, round: int, copy: int = 1) -> Misplay | None:
+    """Check a tray that was scanned at a table. None if it belongs there in that round."""
+    movement = progress.movement
+    seating = movement.seating(round, table)
+    if seating and board in seating.boards and seating.copy == copy:
+        return None
+    home = place_of(movement, board, round, copy)
+    tray = f"Copy {copy} of board {board}" if movement.copies > 1 else f"Board {board}"
+    sentences = [f"{tray} is at table {table}, but in round {round} it belongs at {home.label}."]
+    kept_waiting = [pair for at in movement.in_round(round) if at.table in home.tables for pair in at.pairs]
+    lost: tuple[Pair, ...] = ()
+    if seating and seating.is_played:
+        own = f"copy {seating.copy} of " if movement.copies > 1 else ""
+        sentences.append(f"Table {table} should have {own}{name_boards(seating.boards)}.")
+        if board not in seating.boards:
+            supposed = TravellerLine(board, seating.pairs[0], seating.pairs[1], PassedOut())
+            before = deprived.losses(movement, progress.lines, {board})
+            after = deprived.losses(movement, [*progress.lines, supposed], {board})
+            lost = deprived.pairs_in(loss for loss in after if loss not in before)
+    if lost:
+        sentences.append(f"If it is played here, {name_pairs(lost)} will lose it.")
+    section = movement.pairs[0].section
+    return Misplay(
+        MisplayKind.STRAY_TRAY,
+        f"stray_tray:{section}:{board}:{copy}:{round}:{table}",
+        " ".join(sentences),
+        boards=(board,),
+        pairs=seating.pairs if seating else (),
+        affected=tuple(dict.fromkeys((*lost, *(() if home.idle else kept_waiting)))),
+        round=round,
+        table=table,
+    )
+
+
+class _Review:
+    def __init__(
+        self,
+        progress: Progress,
+        earlier: Collection[int],
+        markings: Callable[[int], Markings],
+        identity: Callable[[Pair], object],
+    ) -> None:
+        self._identity, self._section = identity, progress.movement.pairs[0].section or "A"
+        self._progress, self._movement, self._markings = progress, progress.movement, markings
+        self._sightings = sightings(progress, earlier)
+        self._slips = slips(progress, self._sightings)
+        # A mistyped line must not get a real result on that board cancelled.
+        lines = [seen.line for seen in self._sightings]
+        if self._slips:
+            lines = [line for line in lines if line not in self._slips]
+        self._replays = set(deprived.replays(lines))
+
+    def findings(self) -> Iterator[Misplay]:
+        groups: dict[str, tuple[MisplayKind, list[Sighting]]] = {}
+        for seen in self._sightings:
+            if deprived.was_played(seen.line) and (kind := self._kind(seen)):
+                groups.setdefault(self._key(kind, seen), (kind, []))[1].append(seen)
+        together: dict[tuple[MisplayKind, int], list[str]] = {}
+        for key, (kind, group) in groups.items():
+            if kind in _AT_MANY_TABLES and group[0].round:
+                together.setdefault((kind, group[0].round), []).append(key)
+        for (kind, round), keys in together.items():
+            if len(keys) >= _MANY_TABLES:
+                yield self._across_the_room(kind, round, [groups.pop(key)[1] for key in keys])
+        for key, (kind, group) in groups.items():
+            if kind is MisplayKind.MOVEMENT_CHANGED:
+                yield from self._cost_of_changing(key, group)
+            else:
+                yield self._misplay(kind, key, group)
+
+    def _across_the_room(
+        self, kind: MisplayKind, round: int, tables: Sequence[Sequence[Sighting]]
+    ) -> Misplay:
+        """A missed skip, or boards that were moved twice, is one mishap."""
+        lines = [seen.line for table in tables for seen in table]
+        boards = tuple(sorted({line.board for line in lines}))
+        affected, remedy = ((), None) if kind in HARMLESS else self._ruling(boards, self._slips)
+        message = f"Round {round}: {len(tables)} tables {_AT_MANY_TABLES[kind]}"
+        if affected:
+            message += f" That costs {name_pairs(affected)} some of {name_boards(boards)}."
+        pairs = tuple(dict.fromkeys(pair for table in tables for pair in table[0].pairs))
+        key, ids = f"{kind}:{self._section}:round {round}", tuple(line.id for line in lines)
+        return Misplay(kind, key, message, boards, pairs, affected, ids, round, remedy=remedy)
+
+    def _cost_of_changing(self, key: str, group: Sequence[Sighting]) -> Iterator[Misplay]:
+        affected, remedy = self._ruling(sorted({seen.line.board for seen in group}), self._slips)
+        if remedy and affected:
+            boards = tuple(sorted({line.board for line in remedy.lines}))
+            message = (
+                f"Some pairs played {name_boards(boards)} before the movement was changed, and cannot play "
+                f"them again. What they scored stands. That leaves {name_pairs(affected)} without opponents."
+            )
+            lines = tuple(seen.line.id for seen in group)
+            yield Misplay(
+                MisplayKind.MOVEMENT_CHANGED, key, message, boards, (), affected, lines, remedy=remedy
+            )
+
+    def _kind(self, seen: Sighting) -> MisplayKind | None:
+        at = seen.seating
+        if self._slips and (meant := self._slips.get(seen.line)):
+            same_board = meant.board == seen.line.board
+            return MisplayKind.WRONG_PAIR_NUMBER if same_board else MisplayKind.WRONG_BOARD_NUMBER
+        if self._replays and seen.line in self._replays:
+            return MisplayKind.PLAYED_TWICE
+        if seen.excused:
+            return MisplayKind.MOVEMENT_CHANGED if seen.strays else None
+        if seen.strays:
+            return MisplayKind.WRONG_BOARDS if seen.right_opponents else MisplayKind.WRONG_OPPONENTS
+        if at and at.ns != seen.line.ns:
+            switched = at in self._movement.arrow_switched
+            return MisplayKind.MISSED_ARROW_SWITCH if switched else MisplayKind.WRONG_WAY
+        return None
+
+    def _key(self, kind: MisplayKind, seen: Sighting) -> str:
+        if kind is MisplayKind.MOVEMENT_CHANGED:
+            return f"{kind}:{self._section}"
+        # Later results can change which of these two a paper line seems to be.
+        name = "out_of_place" if kind in (MisplayKind.WRONG_BOARDS, MisplayKind.WRONG_OPPONENTS) else kind
+        visits = self._movement.of_board(seen.line.board)
+        first_of_set = visits[0].boards[0] if visits else seen.line.board
+        return f"{name}:{first_of_set}:{':'.join(sorted(str(self._identity(pair)) for pair in seen.pairs))}"
+
+    def _misplay(self, kind: MisplayKind, key: str, group: Sequence[Sighting]) -> Misplay:
+        first = group[0]
+        boards = tuple(sorted({seen.line.board for seen in group}))
+        table = first.line.table or (first.seating.table if first.seating else None)
+        known = first.round and table and kind is not MisplayKind.WRONG_PAIR_NUMBER
+        where = f"Round {first.round}, table {table}: " if known else ""
+        text = self._describe(kind, first, boards)
+        found = Misplay(
+            kind,
+            key,
+            where + text if where else text[0].upper() + text[1:],
+            boards,
+            first.pairs,
+            lines=tuple(seen.line.id for seen in group),
+            round=first.round if known else None,
+            table=table if known else None,
+        )
+        if kind in HARMLESS:
+            return found
+        if first.line in self._slips:
+            return replace(
+                found, remedy=self._correction(first.line), alternative=self._ruling(boards, ())[1]
+            )
+        affected, remedy = self._ruling(boards, self._slips)
+        cost = f" That costs {name_pairs(affected)} {name_boards(boards)}." if affected else ""
+        return replace(found, message=found.message + cost, affected=affected, remedy=remedy)
+
+    def _describe(self, kind: MisplayKind, first: Sighting, boards: Sequence[int]) -> str:
+        pairs, played = name_pairs(first.pairs), name_boards(boards)
+        if_right = "If that was entered correctly, what they scored stands."
+        stands = "They are scored where they sat, and nothing is fouled."
+        match kind:
+            case MisplayKind.WRONG_WAY:
+                return f"{pairs} sat the wrong way round for {played}. {stands}"
+            case MisplayKind.MISSED_ARROW_SWITCH:
+                return f"{pairs} missed the arrow switch on {played}. {stands}"
+            case MisplayKind.WRONG_BOARD_NUMBER:
+                lacking = self._slips[first.line].board
+                return f"{pairs} have a result too many on {played}, and none on board {lacking}."
+            case MisplayKind.WRONG_PAIR_NUMBER:
+                meant = self._slips[first.line]
+                due = name_pairs((meant.ns, meant.ew))
+                return f"{pairs} have a result on {played}, and {due}, who were due to play it, have none."
+            case MisplayKind.PLAYED_TWICE:
+                again = [pair for pair in first.pairs if len(self._progress.lines_of(pair, boards[0])) > 1]
+                return f"{name_pairs(again)} had already played {played}. The first result stands (Law 15)."
+            case MisplayKind.WRONG_BOARDS if first.seating:
+                own = name_boards(first.seating.boards)
+                return f"{pairs} played {played} in place of {own}. {if_right}"
+        return f"{pairs} were not due to meet on {played}. {if_right}"
+
+    def _ruling(
+        self, boards: Sequence[int], mistyped: Collection[TravellerLine]
+    ) -> tuple[tuple[Pair, ...], Remedy | None]:
+        """The ruling settles these boards for the whole room, so that two rulings never award one twice."""
+        lines = [seen.line for seen in self._sightings if seen.line.board in boards]
+        lines = [line for line in lines if line not in mistyped]
+        lost = deprived.losses(self._movement, lines, boards)
+        strays = [seen for seen in self._sightings if seen.strays and not seen.excused]
+        strays = [seen for seen in strays if deprived.was_played(seen.line) and seen.line not in mistyped]
+        rounds = {seen.round for seen in strays if seen.line.board in boards}
+        at_fault = {pair for seen in strays if seen.round in rounds for pair in seen.pairs}
+        return deprived.pairs_in(lost), deprived.remedy(lines, lost, at_fault)
+
+    def _correction(self, line: TravellerLine) -> Remedy:
+        meant = self._slips[line]
+        board, outcome = meant.board, line.outcome
+        if board == line.board:
+            pairs = name_pairs((meant.ns, meant.ew))
+            return Remedy(f"Credit the result on board {board} to {pairs}.", lines=(meant,))
+        if isinstance(outcome, Played):
+            # A score that was worked out for the wrong board's vulnerability is worked out again.
+            was, now = (
+                outcome.expected_ns_score(self._markings(n).vulnerability) for n in (line.board, board)
+            )
+            if now is not None and outcome.ns_score == was:
+                outcome = replace(outcome, ns_score=now)
+        moved = place(self._movement, replace(line, board=board, outcome=outcome, group=0))
+        return Remedy(f"Move the result from board {line.board} to board {board}.", lines=(moved,))

@@ -1,0 +1,1 @@
+"""Boxes of trays, sets of deals, and checks of a tray against its record."""

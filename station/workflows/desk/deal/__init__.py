@@ -1,0 +1,1 @@
+"""Dealing a run of boards, by hand or by machine."""

@@ -1,0 +1,231 @@
+"""A dealing run as it is stored.
+
+Each board is written down twice: before its first card, when its tray becomes unknown, and after its last.
+Whatever happens in between, the boards still to deal are those without the second entry, and no tray is
+believed to hold a deal that it may not.
+"""
+
+import uuid
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from station.bridge import Deal, Scan
+from station.errors import ConflictError, InputError, NotFoundError
+from station.movement import name_boards
+from station.registry.trays import Origin
+from station.store import club_facts as facts
+from station.store.fact import Fact
+from station.store.journal import By, Record, Write
+from station.workflows.boxes import boards
+from station.workflows.desk.scan.scans import box_called
+from station.workflows.state.club import Club, DealSet, action
+from station.workflows.state.evening import Evening
+
+_RECENT_RUNS = 12
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is to be dealt. A box that does not exist yet is made."""
+
+    deal_set: int
+    boxes: Sequence[str]
+    """By name. Those after the first are declared its copies."""
+    boards: Sequence[int] = ()
+    """By default, all of the set."""
+    even_in_play: bool = False
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One tray of a run."""
+
+    box: int
+    board: int
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    deal_set: DealSet
+    boxes: Mapping[int, str]
+    boards: tuple[int, ...]
+    waiting: tuple[Slot, ...]
+    """The trays still to be dealt, box by box. The one begun last comes first: its cards are out."""
+    begun: frozenset[Slot]
+    """Those of them that were interrupted."""
+    by_machine: bool
+    """Whether the last board that was begun was given to a machine."""
+
+    @property
+    def size(self) -> int:
+        return len(self.boxes) * len(self.boards)
+
+    @property
+    def dealt(self) -> int:
+        return self.size - len(self.waiting)
+
+    @property
+    def name(self) -> str:
+        return f"{self.deal_set.name} into {' and '.join(self.boxes.values())}"
+
+    @cached_property
+    def deals(self) -> dict[int, Deal]:
+        return {board.number: board.deal for board in self.deal_set.boards}
+
+    def title(self, slot: Slot) -> str:
+        return f"Board {slot.board} of {self.boxes[slot.box]}"
+
+
+def load_run(club: Club, run_id: int) -> Run:
+    planned = club.journal.latest(facts.run_stream(run_id), facts.RunPlanned)
+    if planned is None:
+        raise NotFoundError(f"There is no dealing run {run_id}.")
+    plan, records = planned.fact, club.journal.read(planned.stream)
+    deal_set, names = club.deal_set(plan.deal_set), club.box_names()
+    deals = {board.number: board.deal for board in deal_set.boards}
+    last: dict[Slot, Record[Fact]] = {
+        Slot(record.fact.box, record.fact.board): record
+        for record in records
+        if isinstance(record.fact, facts.DealingBegun | facts.DealingEnded)
+    }
+    slots = [Slot(box, board) for box in plan.boxes for board in plan.boards]
+    abandoned = club.journal.latest(planned.stream, facts.RunAbandoned)
+    waiting = [
+        s for s in slots if not (abandoned or _is_dealt(club, s, deals[s.board], last.get(s, planned)))
+    ]
+    boxes = {box: names[box] for box in plan.boxes}
+    newest = club.journal.latest(planned.stream, facts.DealingBegun)
+    waiting.sort(key=lambda slot: not newest or slot != Slot(newest.fact.box, newest.fact.board))
+    begun, by_machine = frozenset(waiting).intersection(last), bool(newest and newest.fact.token)
+    return Run(run_id, deal_set, boxes, plan.boards, tuple(waiting), begun, by_machine)
+
+
+def _is_dealt(club: Club, slot: Slot, deal: Deal, last: Record[Fact]) -> bool:
+    """A tray that has since been read back, and found to hold its deal, needs no dealing."""
+    if isinstance(last.fact, facts.DealingEnded) and not last.fact.trouble:
+        return True
+    since = club.journal.read(facts.tray_stream(slot.box, slot.board), after=last.seq)
+    return any(isinstance(record.fact, facts.TrayFilled) and record.fact.deal == deal for record in since)
+
+
+def unfinished_runs(club: Club) -> list[Run]:
+    """The newest first."""
+    recent = reversed(club.journal.latest_of_each(facts.RunPlanned, limit=_RECENT_RUNS))
+    open_runs = (planned for planned in recent if not _is_closed(club, planned))
+    return [run for planned in open_runs if (run := load_run(club, planned.subject)).waiting]
+
+
+def resume_run(club: Club, run_id: int) -> Run:
+    """Raises `ConflictError` if nothing is left of it, or what is left has gone into play undealt."""
+    run = load_run(club, run_id)
+    if not run.waiting:
+        raise ConflictError(f"Nothing is left to deal of {run.name}.")
+    planned = club.journal.read(facts.run_stream(run_id))[0]
+    later = (evening for evening in club.evenings_in_play() if evening.records[0].seq > planned.seq)
+    _refuse_boards_in_play(later, run.waiting, "End play first.")
+    return run
+
+
+def latest_unfinished(club: Club, boxes: Collection[str]) -> Run:
+    """The newest unfinished run, among those into all of these boxes."""
+    wanted = {box_called(club, name).id for name in boxes}
+    if run := next((run for run in unfinished_runs(club) if wanted.issubset(run.boxes)), None):
+        return run
+    raise NotFoundError("There is no unfinished dealing to resume.")
+
+
+def _is_closed(club: Club, planned: Record[facts.RunPlanned]) -> bool:
+    """A quick look, which spares reading the set of a run that went well."""
+    dealt: dict[Slot, bool] = {}
+    for fact in (record.fact for record in club.journal.read(planned.stream)):
+        if isinstance(fact, facts.RunAbandoned):
+            return True
+        if isinstance(fact, facts.DealingBegun | facts.DealingEnded):
+            dealt[Slot(fact.box, fact.board)] = isinstance(fact, facts.DealingEnded) and not fact.trouble
+    return sum(dealt.values()) == len(planned.fact.boxes) * len(planned.fact.boards)
+
+
+@action
+def plan_run(club: Club, order: Order) -> Iterator[Write]:
+    """Its last fact is in the new run's stream. An unfinished run into the same trays is given up."""
+    deal_set = club.deal_set(order.deal_set)
+    in_set = [board.number for board in deal_set.boards]
+    numbers = sorted(set(order.boards)) or in_set
+    if absent := set(numbers).difference(in_set):
+        raise InputError(f"The set {deal_set.name} has no {name_boards(absent)}.")
+    names = {" ".join(name.split()).casefold(): name for name in order.boxes}.values()
+    if not names:
+        raise InputError("Choose a box to deal into.")
+    boxes, writes = boards.make_room(club, dict.fromkeys(names, numbers))
+    first, *copies = boxes.values()
+    slots = {Slot(box.id, number) for box in boxes.values() for number in numbers}
+    if not order.even_in_play:
+        _refuse_boards_in_play(club.evenings_in_play(), slots, "End play first, or say to deal them even so.")
+    yield from writes
+    for copy in copies:
+        if copy.copy_of != (original := first.copy_of or first.id) and copy.id != original:
+            described = facts.BoxDescribed(name=copy.name, boards=tuple(sorted(copy.trays)), copy_of=original)
+            yield facts.box_stream(copy.id), described
+    for earlier in unfinished_runs(club):
+        if slots.intersection(earlier.waiting):
+            yield facts.run_stream(earlier.id), facts.RunAbandoned()
+    ids = tuple(box.id for box in boxes.values())
+    planned = facts.RunPlanned(deal_set=deal_set.id, boxes=ids, boards=tuple(numbers))
+    yield facts.run_stream(club.next_id(facts.RunPlanned)), planned
+
+
+def _refuse_boards_in_play(evenings: Iterable[Evening], slots: Collection[Slot], remedy: str) -> None:
+    for evening in evenings:
+        used = {use.box for use in evening.boxes}
+        if played := {slot.board for slot in slots if slot.box in used and slot.board in evening.travellers}:
+            raise ConflictError(f"{evening.title} is still playing {name_boards(played)}. {remedy}")
+
+
+@action
+def abandon_run(club: Club, run_id: int) -> Iterator[Write]:
+    """Give up the boards still to be dealt. A tray that was interrupted stays unknown."""
+    if load_run(club, run_id).waiting:
+        yield facts.run_stream(run_id), facts.RunAbandoned()
+
+
+def begin_board(club: Club, run: Run, slot: Slot, origin: Origin) -> str:
+    """Make a tray unknown, and give the machine's token for it.
+
+    An interrupted board keeps its token, so that the machine carries on and does not deal a second. It gets
+    a new one if the tray has been filled since: what the machine remembers is then no longer in it.
+    """
+    if origin is Origin.MACHINE and (token := _earlier_token(club, run, slot)):
+        return token
+    token = uuid.uuid4().hex if origin is Origin.MACHINE else ""
+    begun = facts.DealingBegun(box=slot.box, board=slot.board, token=token)
+    _note(club, By(), run, slot, begun, facts.TrayFilled(deal=None, origin=origin, deal_set=run.deal_set.id))
+    return token
+
+
+def _earlier_token(club: Club, run: Run, slot: Slot) -> str:
+    filled = club.journal.latest(facts.tray_stream(slot.box, slot.board), facts.TrayFilled)
+    for record in club.journal.read(facts.run_stream(run.id)):
+        if filled and record.action == filled.action and isinstance(record.fact, facts.DealingBegun):
+            return record.fact.token
+    return ""
+
+
+def finish_board(club: Club, run: Run, slot: Slot, origin: Origin, seen: Scan | None = None) -> None:
+    """`seen` is what was read, where the rest was placed by elimination."""
+    filled = facts.TrayFilled(deal=run.deals[slot.board], origin=origin, deal_set=run.deal_set.id, scan=seen)
+    _note(club, By(), run, slot, facts.DealingEnded(box=slot.box, board=slot.board), filled)
+
+
+def fail_board(club: Club, run: Run, slot: Slot, trouble: str) -> None:
+    _note(club, By(), run, slot, facts.DealingEnded(box=slot.box, board=slot.board, trouble=trouble))
+
+
+@action
+def _note(
+    club: Club, run: Run, slot: Slot, fact: Fact, filled: facts.TrayFilled | None = None
+) -> Iterator[Write]:
+    yield facts.run_stream(run.id), fact
+    if filled:
+        yield from boards.fill_facts(club, club.tray(slot.box, slot.board), filled)

@@ -1,0 +1,1 @@
+"""Recording and checking boards from pictures, scanners and typed cards."""

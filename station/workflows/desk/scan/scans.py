@@ -1,0 +1,202 @@
+"""Recording a scan, or checking it, against a tray that is known by its box's name."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from station.bridge import Board, Deal, Pair, Scan
+from station.errors import InputError, NotFoundError
+from station.limits import MAX_BOX_BOARDS
+from station.registry.labels import parse_tray_label
+from station.registry.trays import Box, Origin, Tray
+from station.store import club_facts as facts
+from station.store.fact import fingerprint
+from station.store.journal import By, Write
+from station.verify.scans import Verdict
+from station.workflows.boxes import boards, checks
+from station.workflows.state import secrecy
+from station.workflows.state.club import Club, action, tidy
+
+
+@dataclass(frozen=True)
+class Place:
+    """A tray, which need not exist yet."""
+
+    box: str
+    board: int
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.board <= MAX_BOX_BOARDS:
+            raise InputError(f"Boards are numbered from 1 to {MAX_BOX_BOARDS} at most.")
+
+    def __str__(self) -> str:
+        return f"Board {self.board} of {self.box}"
+
+
+@dataclass(frozen=True)
+class Report:
+    """What came of one board. It names no card, unless its moves were asked for."""
+
+    place: Place
+    status: str
+    """recorded, unchanged, not_recorded, not_checked, needs_checking, or a `VerdictKind`."""
+    message: str
+    details: tuple[str, ...] = ()
+
+
+def box_called(club: Club, name: str) -> Box:
+    if box := club.box_named(name):
+        return box
+    known = ", ".join(club.box_names().values())
+    raise NotFoundError(
+        f"There is no box called {name[:60]}." + (f" The boxes are {known}." if known else "")
+    )
+
+
+def tray_at(club: Club, place: Place) -> Tray:
+    return club.tray(box_called(club, place.box).id, place.board)
+
+
+def first_place(club: Club, box_name: str, board: int | None, *, unrecorded: bool) -> Place:
+    """Where to begin: at `board`, or else the box's first, or its first that is `unrecorded`."""
+    box = club.box_named(box_name)
+    if box is None:
+        return Place(tidy(box_name, "The box's name"), 1 if board is None else board)
+    empty = [number for number, tray in box.trays.items() if unrecorded and not tray.deal]
+    return Place(box.name, min(empty or box.trays) if board is None else board)
+
+
+def place_after(club: Club, place: Place, *, growing: bool) -> Place | None:
+    """The box's next tray. A box that is `growing` has one more after its last."""
+    box = club.box_named(place.box)
+    later = [number for number in (box.trays if box else ()) if number > place.board]
+    if not later and growing and place.board < MAX_BOX_BOARDS:
+        later = [place.board + 1]
+    return Place(place.box, min(later)) if later else None
+
+
+def labelled_place(club: Club, text: str, own_box: str) -> Place | None:
+    """The tray that a label names, or None for other text. Only `own_box` may be one not yet made."""
+    label = parse_tray_label(text)
+    if label is None:
+        return None
+    name, board = label
+    return Place(own_box if name.casefold() == own_box.casefold() else box_called(club, name).name, board)
+
+
+def known_deal(club: Club, place: Place, evening_id: int | None = None) -> Deal | None:
+    """What recording this tray would replace."""
+    box = club.box_named(place.box)
+    tray = box.trays.get(place.board) if box else None
+    if box and (evening_id := _evening_using(club, box, evening_id)):
+        pinned = club.evening(evening_id).boards.get(place.board)
+        return pinned.deal if pinned else None
+    return tray.deal if tray else None
+
+
+def twin_of(club: Club, place: Place, deal: Deal) -> int | None:
+    """Another board of the same box that is recorded with these four hands."""
+    box, wanted = club.box_named(place.box), fingerprint(deal)
+    others = (board for board in (box.boards if box else ()) if board.number != place.board)
+    return next((board.number for board in others if fingerprint(board.deal) == wanted), None)
+
+
+@action
+def record(club: Club, filled: Mapping[Place, facts.TrayFilled], evening_id: int | None) -> Iterator[Write]:
+    """Record trays, making any box or tray that is new. They become the hand records of `evening_id`."""
+    yield from _filling(club, filled, evening_id)
+
+
+@action
+def record_file(
+    club: Club, box: str, dealt: Sequence[Board], source: str, evening_id: int | None
+) -> Iterator[Write]:
+    """Keep a file's deals as a set, and say that a box holds them."""
+    set_id = club.next_id(facts.SetMade)
+    yield facts.set_stream(set_id), boards.set_fact(source[-120:], dealt, source)
+    filled = {
+        Place(box, board.number): facts.TrayFilled(deal=board.deal, origin=Origin.FILE, deal_set=set_id)
+        for board in dealt
+    }
+    yield from _filling(club, filled, evening_id)
+
+
+def _filling(club: Club, filled: Mapping[Place, facts.TrayFilled], evening_id: int | None) -> Iterator[Write]:
+    wanted = {place.box: [other.board for other in filled if other.box == place.box] for place in filled}
+    boxes, writes = boards.make_room(club, wanted)
+    yield from writes
+    for place, fact in filled.items():
+        box = boxes[place.box]
+        yield from boards.fill_facts(
+            club, box.trays[place.board], fact, _evening_using(club, box, evening_id)
+        )
+
+
+def require_use(club: Club, box: str, evening_id: int) -> None:
+    """Raise `InputError` unless this evening is played with this box."""
+    evening = club.evening(evening_id)
+    if not _evening_using(club, box_called(club, box), evening_id):
+        raise InputError(f"{evening.title} is not played with the box {box}.")
+
+
+def _evening_using(club: Club, box: Box, evening_id: int | None) -> int | None:
+    """A label may name a box that has nothing to do with the evening."""
+    uses = club.evening(evening_id).boxes if evening_id else ()
+    return evening_id if any(use.box == box.id for use in uses) else None
+
+
+@dataclass(frozen=True)
+class Checked:
+    place: Place
+    verdict: Verdict
+    veiled: bool = False
+    """The board is faulty and the director has yet to play it, so the verdict is for somebody else."""
+    checker: Pair | None = None
+
+    @property
+    def message(self) -> str:
+        if not self.veiled:
+            return self.verdict.message
+        who = f"pair {self.checker.label}" if self.checker else "somebody who has played it"
+        return f"It needs checking, and the director has yet to play it. Ask {who} to look."
+
+
+def deal_to_check(club: Club, place: Place) -> Deal | None:
+    tray = tray_at(club, place)
+    return checks.recorded_deal(tray, checks.evening_of(club, tray))
+
+
+def check(club: Club, place: Place, scan: Scan, origin: Origin, occasion: checks.Occasion) -> Checked:
+    """Check a tray, and keep the scan."""
+    tray = tray_at(club, place)
+    verdict = checks.check_tray(club, By(), tray.box, tray.number, scan, origin, occasion)
+    return as_told(club, place, verdict)
+
+
+def as_told(club: Club, place: Place, verdict: Verdict) -> Checked:
+    evening = checks.evening_of(club, tray_at(club, place))
+    if verdict.faulty and evening and secrecy.director_has_yet_to_play(evening, place.board):
+        return Checked(place, verdict, veiled=True, checker=secrecy.suggest_checker(evening, place.board))
+    return Checked(place, verdict)
+
+
+def note_asking(club: Club, place: Place, what: str, *, cards: bool = True) -> None:
+    """Record that somebody asked about a tray's cards: on the tray, and in its evening's history."""
+    box = club.box_named(place.box)
+    if box is None or place.board not in box.trays:
+        return
+    boards.note_reveal(club, By(), facts.tray_stream(box.id, place.board), what)
+    evening = checks.evening_of(club, box.trays[place.board])
+    if cards and evening and evening.in_play:
+        secrecy.reveal(club, By(reason=what.capitalize()), evening.id, place.board, cards=True)
+
+
+def report_of(club: Club, checked: Checked, *, checker: bool = False, moves: bool = False) -> Report:
+    """A check in words. That a `checker` has been told, or that the `moves` were given, is recorded."""
+    place, verdict = checked.place, checked.verdict
+    if checked.veiled and not checker:
+        return Report(place, "needs_checking", checked.message)
+    if moves and verdict.moves:
+        note_asking(club, place, "the moves that restore the board")
+    elif checked.veiled:
+        note_asking(club, place, "the verdict, as the checker", cards=False)
+    return Report(place, verdict.kind.value, verdict.message, verdict.moves if moves else ())

@@ -1,0 +1,221 @@
+"""Taking results from another program's file: as a new evening, or again and again during play.
+
+This module puts the file's sections, pairs and scores into the evening's terms. `merging` does the rest.
+"""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+
+from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
+from station.errors import InputError
+from station.formats import bws
+from station.formats.results import read_with_options
+from station.limits import MAX_BOX_BOARDS, MAX_EVENING_LINES
+from station.movement import Movement, Seating
+from station.movement.pair_numbers import after_change, on_first_choice
+from station.scoring import ScoringOptions
+from station.store import evening_facts as facts
+from station.store.fact import Fact
+from station.store.journal import Write
+from station.workflows.play.entry import rescored
+from station.workflows.play.imported_rows import Merge, row_names, section_of
+from station.workflows.play.pairs import Roster
+from station.workflows.play.setup import movement_facts, opening
+from station.workflows.state.actions import evening_action
+from station.workflows.state.club import Club, Done, action
+from station.workflows.state.evening import Evening
+
+
+@dataclass(frozen=True)
+class ResultsFile:
+    name: str
+    results: Results
+    options: ScoringOptions
+    movements: Mapping[str, Movement]
+    """By section, where the file has them."""
+
+    @property
+    def sections(self) -> set[str]:
+        used = {pair.section for pair in self.results.pairs()} | {line.section for line in self.results.lines}
+        return used | set(self.movements)
+
+    @staticmethod
+    def read(data: bytes, name: str) -> "ResultsFile":
+        """Raises `InputError`. Reading is kept apart from importing, which holds up every other writer."""
+        results, options = read_with_options(data, name)
+        if len(results.lines) > MAX_EVENING_LINES:
+            raise InputError(
+                f"{name}: an evening holds at most {MAX_EVENING_LINES} lines. `station score` takes more."
+            )
+        if beyond := [line.board for line in results.lines if line.board > MAX_BOX_BOARDS]:
+            raise InputError(
+                f"{name}: has board {beyond[0]}, and an evening's boards go up to {MAX_BOX_BOARDS}."
+            )
+        return ResultsFile(name, results, options, _movements(data, name) if bws.is_bws(data) else {})
+
+
+def _movements(data: bytes, name: str) -> dict[str, Movement]:
+    sections: dict[str, list[Seating]] = {}
+    for row in bws.read_seatings(data, name):
+        sections.setdefault(row.section, []).append(Seating(row.round, row.table, row.ns, row.ew, row.boards))
+    movements = {section: Movement("Bridgemate movement", tuple(rows)) for section, rows in sections.items()}
+    return {s: m for s, m in movements.items() if not m.faults() and m.boards[-1] <= MAX_BOX_BOARDS}
+
+
+@action
+def import_evening(club: Club, file: ResultsFile) -> Iterator[Write]:
+    """Make an evening out of a file. It is provisional, unless the file's movement still awaits results."""
+    results = file.results
+    described = facts.Described(
+        title=(results.title or file.name)[:100],
+        date=results.date or datetime.date.today(),
+        club=results.club,
+        club_number=results.club_number,
+    )
+    blank = Evening(club.next_id(facts.Described), [])
+    made = [*opening(described, file.options)]
+    made += _merged(blank.supposing(made), file, results.fines)
+    if not blank.supposing(made).awaited:
+        made.append(facts.PhaseSet(phase=facts.Phase.PROVISIONAL))
+    yield from ((blank.stream, fact) for fact in made)
+
+
+@evening_action
+def merge_results(club: Club, evening: Evening, file: ResultsFile) -> Iterator[Fact]:
+    """Bring an evening up to date with a file, repeating no line and undoing no correction."""
+    yield from _merged(evening, file)
+
+
+def summary(merged: Done) -> str:
+    """What one reading of a file came to, in a sentence."""
+    counts = Counter(type(record.fact) for record in merged)
+    words: dict[type[Fact], str] = {
+        facts.LineEntered: "new",
+        facts.LineAmended: "changed",
+        facts.LineCancelled: "erased",
+        facts.LineDisputed: "in disagreement with yours",
+    }
+    parts = [f"{counts[kind]} {word}" for kind, word in words.items() if counts[kind]]
+    return f"Results: {', '.join(parts)}." if parts else "The file has no new results."
+
+
+def _merged(evening: Evening, file: ResultsFile, fines: Iterable[Fine] = ()) -> Iterator[Fact]:
+    results, sections = file.results, _our_sections(evening, file)
+    for theirs, section in sections.items():
+        if theirs in file.movements and _is_to_be_adopted(evening, section, file.movements[theirs]):
+            made = list(movement_facts(evening, section, file.movements[theirs]))
+        elif evening.section(section) in evening.movements:
+            continue
+        else:
+            pairs = [pair for pair in results.pairs() if pair.section == theirs]
+            made = list(_following_the_file(evening, evening.section(section), pairs))
+        yield from made
+        evening = evening.supposing(made)
+    sections = {theirs: evening.section(section) for theirs, section in sections.items()}
+    ours, roster = _our_pairs(evening, file, sections), Roster(evening)
+    lines = [
+        replace(
+            line,
+            ns=ours[line.ns],
+            ew=ours[line.ew],
+            section=sections[line.section],
+            outcome=_as_marked(evening, results, line),
+        )
+        for line in results.lines
+    ]
+    rows = dict(zip(row_names(results.lines), lines, strict=True))
+    yield from Merge(evening, roster, file.name).of(rows, sections)
+    for pair, players in results.players.items():
+        # Players give their names one at a time, so the file may add to names but never replaces them.
+        if set(players) > set(evening.names.get(ours[pair], ())):
+            yield facts.PairNamed(pair=roster.id_of(ours[pair]), players=players)
+    for fine in fines:
+        yield facts.Fined(
+            pair=roster.id_of(ours.get(fine.pair, fine.pair)), amount=fine.amount, reason=fine.reason
+        )
+    yield from roster.facts()
+    yield from _board_facts(evening, results)
+
+
+def _is_to_be_adopted(evening: Evening, section: str, movement: Movement) -> bool:
+    """The file's movement is taken, and its later changes, unless the director has chosen another."""
+    ours = evening.section(section)
+    had = [
+        fact.movement for fact in evening.every(facts.MovementChosen) if evening.section(fact.section) == ours
+    ]
+    return not had or (had[-1].name == movement.name and movement.in_section("") not in had)
+
+
+def _board_facts(evening: Evening, results: Results) -> Iterator[Fact]:
+    # A hand record that the director has withdrawn or corrected must not come back with the next reading.
+    ever_pinned = {board.number for fact in evening.every(facts.BoardsPinned) for board in fact.boards}
+    if boards := tuple(board for board in results.boards.values() if board.number not in ever_pinned):
+        yield facts.BoardsPinned(boards=boards)
+    for board, markings in results.markings.items():
+        if board not in evening.markings and markings != evening.markings_of(board):
+            yield facts.BoardMarked(board=board, markings=markings)
+
+
+def _as_marked(evening: Evening, results: Results, line: TravellerLine) -> Outcome:
+    """The other program cannot know that a tray's own vulnerability governs (Law 2)."""
+    outcome, assumed = line.outcome, results.markings_of(line.board).vulnerability
+    if line.board in evening.markings and isinstance(outcome, Played):
+        worked_out = outcome.expected_ns_score(assumed) == outcome.ns_score
+        return rescored(evening, outcome, line.board) if worked_out else outcome
+    return outcome
+
+
+def _our_sections(evening: Evening, file: ResultsFile) -> dict[str, str]:
+    """A file's only section is the evening's only section, whatever it is called, and then remains so."""
+    placed = {fact.line: fact.section for fact in evening.every(facts.LineEntered)}
+    rows = [row for row in evening.every(facts.RowImported) if row.line in placed]
+    ours = {section_of(row.row): evening.section(placed[row.line]) for row in rows}
+    if len(file.sections) == len(evening.sections) == 1:
+        [only] = file.sections
+        # Two files, each with its own letter, are two sections.
+        if not (only and ours and "" not in ours and only not in ours):
+            return {only: evening.sections[0]}
+    for theirs in sorted(file.sections - set(ours)):
+        taken = {section or "A" for name, section in ours.items() if name}
+        ours[theirs] = next(name for name in (theirs, *ascii_uppercase, f"{theirs}*") if name not in taken)
+    return {theirs: ours[theirs] for theirs in sorted(file.sections)}
+
+
+def _following_the_file(evening: Evening, section: str, theirs: list[Pair]) -> Iterator[Fact]:
+    """Without a movement, only as its results come in does a file show whether there are two winners."""
+    renumbered = {}
+    for pair_id, pair in evening.roster.items():
+        namesakes = [replace(other, section=section) for other in theirs if other.number == pair.number]
+        if pair.section == section and len(namesakes) == 1 and bool(pair.side) != bool(namesakes[0].side):
+            renumbered[pair_id] = namesakes[0]
+    if renumbered:
+        yield facts.PairsNumbered(pairs=renumbered)
+
+
+def _our_pairs(evening: Evening, file: ResultsFile, sections: Mapping[str, str]) -> dict[Pair, Pair]:
+    """The file may number its pairs otherwise than the evening's movement does."""
+    pairs = {pair: replace(pair, section=sections[pair.section]) for pair in file.results.pairs()}
+    for theirs, section in sections.items():
+        if section not in evening.movements:
+            continue
+        members = {pair: ours for pair, ours in pairs.items() if pair.section == theirs}
+        lines = [line for line in file.results.lines if line.section == theirs]
+        becomes = _seated(evening, section, list(members.values()), lines, file.movements.get(theirs))
+        pairs |= {pair: becomes[ours] for pair, ours in members.items()}
+    return pairs
+
+
+def _seated(
+    evening: Evening, section: str, pairs: list[Pair], lines: list[TravellerLine], theirs: Movement | None
+) -> Mapping[Pair, Pair]:
+    """Players go by the number that the device shows, if the evening has it, and otherwise by their seat."""
+    movement = evening.movements[section]
+    if theirs is None:
+        return on_first_choice(pairs, lines, movement)
+    theirs = theirs.in_section(section)
+    if set(theirs.pairs) <= set(movement.pairs):
+        theirs = replace(theirs, name=movement.name)
+    return after_change(pairs, [theirs], movement)

@@ -1,0 +1,159 @@
+"""Who is playing: pair numbers, names, and the club's list of members."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from station.bridge import Pair, Player, Side
+from station.errors import ConflictError, InputError
+from station.formats.players import ListedPlayer
+from station.store import evening_facts as facts
+from station.store.club_facts import MEMBERS_STREAM, MembersListed
+from station.store.fact import Fact
+from station.store.journal import Write
+from station.workflows.state.actions import evening_action
+from station.workflows.state.club import Club, action, tidy
+from station.workflows.state.evening import Evening
+
+
+class Roster:
+    """Hands out internal ids during one action. Yield `facts()` to record the pairs that were new."""
+
+    def __init__(self, evening: Evening) -> None:
+        self._evening = evening
+        self._new: dict[Pair, int] = {}
+
+    def id_of(self, pair: Pair) -> int:
+        pair = Pair(pair.number, pair.side, self._evening.section(pair.section))
+        if pair in self._evening.pair_ids:
+            return self._evening.pair_ids[pair]
+        return self._new.setdefault(pair, len(self._evening.roster) + len(self._new) + 1)
+
+    def facts(self) -> Iterator[Fact]:
+        if self._new:
+            yield facts.PairsNumbered(pairs={pair_id: pair for pair, pair_id in self._new.items()})
+
+
+def find_pair(evening: Evening, section: str, text: str, seated: Side) -> Pair:
+    """The pair that somebody means by ``7`` or ``7EW`` in a traveller's N-S or E-W column.
+
+    Until the section has a movement any number will do. Raises `InputError`.
+    """
+    wanted = _bare(text)
+    present = [pair for pair in evening.players if pair.section == section]
+    found = [pair for pair in present if wanted in _spellings(pair)]
+    for pair in found:
+        if pair.side in (seated, None) or wanted != pair.number:
+            return pair
+    movement = evening.movements.get(section)
+    if movement is None and re.fullmatch(r"[1-9][0-9]{0,2}", wanted):
+        return Pair(wanted, seated if all(pair.side for pair in present) else None, section)
+    if found:
+        return found[0]  # They sat the other way round.
+    if not wanted:
+        raise InputError(f"Which pair sat {seated.label}?")
+    raise InputError(f"There is no pair {text.strip()[:20]!r}{f' in section {section}' if section else ''}.")
+
+
+def pair_text(pair: Pair, seated: Side) -> str:
+    """What to type for a pair in one of a traveller's columns, so that `find_pair` finds it."""
+    return pair.number if pair.side in (None, seated) else f"{pair.number}{pair.side}"
+
+
+def _bare(text: str) -> str:
+    return "".join(c for c in text if c.isalnum() or c == "*").upper()
+
+
+def _spellings(pair: Pair) -> set[str]:
+    number, side = _bare(pair.number), pair.side or ""
+    return {number, number + side, side + number}
+
+
+def player_text(player: Player) -> str:
+    """``Name (number)``: how a player is shown in a field, and what `find_player` reads."""
+    return f"{player.name} ({player.member_number})" if player.member_number else player.name
+
+
+def find_player(text: str, members: Sequence[Player]) -> Player:
+    """A member by number or by name, or else a visitor, whose number may follow in brackets."""
+    text = tidy(text, "A player's name", required=False)
+    if match := re.fullmatch(r"(.+?) ?\(([A-Za-z]{0,3}[0-9][0-9A-Za-z-]*)\)", text):
+        return Player(match[1], match[2])
+    found = [
+        member
+        for member in members
+        if text and (text.casefold() == member.name.casefold() or text == member.member_number)
+    ]
+    if len(found) > 1:
+        raise InputError(f"The club's list has {' and '.join(map(player_text, found[:3]))}. Which is it?")
+    return found[0] if found else Player(text)
+
+
+def names_from_list(evening: Evening, listed: Iterable[ListedPlayer], name: str) -> dict[int, list[str]]:
+    """What `name_pairs` takes, from a list that gives pair numbers. Raises `InputError`."""
+    names: dict[int, list[str]] = {}
+    for row in listed:
+        if row.pair:
+            try:
+                pair = find_pair(evening, evening.section(row.section), row.pair, row.side or Side.NS)
+            except InputError as error:
+                raise InputError(f"{name}: {row.player.name}: {error}") from None
+            if pair not in evening.pair_ids:
+                raise ConflictError("Choose a movement first, so that there are pairs to name.")
+            names.setdefault(evening.pair_ids[pair], []).append(player_text(row.player))
+    if crowded := [evening.pair(pair_id) for pair_id, players in names.items() if len(players) > 2]:
+        raise InputError(
+            f"{name}: pair {crowded[0].label} has more than two players. Add a direction column."
+        )
+    if not names:
+        raise InputError(f"{name}: gives no pair numbers. A list of members goes under Members.")
+    return names
+
+
+@evening_action
+def name_pairs(club: Club, evening: Evening, names: Mapping[int, Sequence[str]]) -> Iterator[Fact | Write]:
+    """Name pairs by internal id. A player who is not yet on the club's list joins it, for next time."""
+    members = club.members()
+    named: list[Player] = []
+    for pair_id, texts in names.items():
+        players = tuple(find_player(text, members) for text in texts if text.strip())
+        if players != evening.names.get(evening.pair(pair_id), ()):
+            named += players
+            yield facts.PairNamed(pair=pair_id, players=players)
+    yield from _joining(members, named)
+
+
+@evening_action
+def seat_director(club: Club, evening: Evening, pair_id: int | None) -> Iterator[Fact]:
+    """Say in which pair the director is playing, so that findings keep their boards from them."""
+    if (evening.pair(pair_id) if pair_id else None) != evening.director:
+        yield facts.DirectorSeated(pair=pair_id)
+
+
+@action
+def add_members(club: Club, players: Iterable[Player]) -> Iterator[Write]:
+    """Add to the club's list. An entry with the same number, or the same name and no number, is replaced."""
+    tidied = [
+        Player(tidy(player.name, "A name"), tidy(player.member_number, "A number", required=False))
+        for player in players
+    ]
+    yield from _joining(club.members(), tidied)
+
+
+@action
+def remove_member(club: Club, player: Player) -> Iterator[Write]:
+    if player in club.members():
+        yield MEMBERS_STREAM, MembersListed(removed=(player,))
+
+
+def _joining(members: Sequence[Player], players: Iterable[Player]) -> Iterator[Write]:
+    known, names = set(members), {member.name.casefold() for member in members}
+    latest = {player.member_number or player.name.casefold(): player for player in players}
+    added = [
+        player
+        for player in latest.values()
+        if player not in known and (player.member_number or player.name.casefold() not in names)
+    ]
+    outdated = {player.member_number for player in added} | {player.name.casefold() for player in added}
+    removed = [member for member in members if (member.member_number or member.name.casefold()) in outdated]
+    if added:
+        yield MEMBERS_STREAM, MembersListed(added=tuple(added), removed=tuple(removed))

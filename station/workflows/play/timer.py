@@ -1,0 +1,95 @@
+"""The round timer. It is stored, so that every screen shows the same and a restart does not lose it."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from station.errors import ConflictError, InputError
+from station.registry.whereabouts import announcements
+from station.store.evening_facts import TimerSet
+from station.store.fact import Fact
+from station.workflows.state.actions import evening_action
+from station.workflows.state.club import Club
+from station.workflows.state.evening import Evening
+
+_SECONDS_A_BOARD = 420
+_LONGEST_MINUTES = 180
+
+
+@dataclass(frozen=True)
+class Clock:
+    """The timer as a screen shows it."""
+
+    round: int
+    on_break: bool
+    running: bool
+    seconds: float
+    calls: list[str]
+    """What to announce when the time is up: a skip, an arrow switch, the last round."""
+
+
+def clock(evening: Evening) -> Clock | None:
+    """None until a round has been started, and once play has ended."""
+    timer = evening.latest(TimerSet)
+    if timer is None or not evening.in_play:
+        return None
+    calls = [
+        f"Section {section}: {call}" if section else call
+        for section, movement in evening.movements.items()
+        for call in announcements(movement, timer.round)
+    ]
+    return Clock(timer.round, timer.on_break, timer.running_since is not None, _seconds_left(timer), calls)
+
+
+def _seconds_left(timer: TimerSet) -> float:
+    """Negative once the time is up."""
+    return timer.seconds_left - (time.time() - timer.running_since if timer.running_since else 0)
+
+
+def round_seconds(evening: Evening) -> int:
+    """The length last used, or seven minutes a board and one for the move."""
+    timer = evening.latest(TimerSet)
+    boards = max((movement.boards_per_round for movement in evening.movements.values()), default=3)
+    return timer.round_seconds if timer else boards * _SECONDS_A_BOARD + 60
+
+
+@evening_action
+def start_round(club: Club, evening: Evening, round: int, minutes: int | None = None) -> Iterator[Fact]:
+    rounds = max((movement.rounds for movement in evening.movements.values()), default=99)
+    if not 1 <= round <= rounds:
+        raise InputError(f"The rounds are 1 to {rounds}.")
+    seconds = round_seconds(evening) if minutes is None else _seconds(minutes)
+    yield TimerSet(
+        round=round, round_seconds=seconds, on_break=False, seconds_left=seconds, running_since=time.time()
+    )
+
+
+@evening_action
+def start_break(club: Club, evening: Evening, minutes: int) -> Iterator[Fact]:
+    """Take a break after the round that was running."""
+    changes = {"on_break": True, "seconds_left": _seconds(minutes), "running_since": time.time()}
+    yield _started(evening).model_copy(update=changes)
+
+
+@evening_action
+def adjust(
+    club: Club, evening: Evening, *, running: bool | None = None, extra_seconds: int = 0
+) -> Iterator[Fact]:
+    """Pause, resume, or give more or less time."""
+    timer = _started(evening)
+    running = timer.running_since is not None if running is None else running
+    left = max(0.0, max(0.0, _seconds_left(timer)) + extra_seconds)
+    yield timer.model_copy(update={"seconds_left": left, "running_since": time.time() if running else None})
+
+
+def _started(evening: Evening) -> TimerSet:
+    timer = evening.latest(TimerSet)
+    if timer is None:
+        raise ConflictError("Start a round first.")
+    return timer
+
+
+def _seconds(minutes: int) -> int:
+    if not 1 <= minutes <= _LONGEST_MINUTES:
+        raise InputError(f"Give a time of 1 to {_LONGEST_MINUTES} minutes.")
+    return minutes * 60

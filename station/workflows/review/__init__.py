@@ -1,0 +1,1 @@
+"""Looking over a session: findings, rulings, history, travellers and publishing."""

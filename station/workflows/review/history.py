@@ -1,0 +1,252 @@
+"""Who did what to an evening, what it changed, and undoing it."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from station.bridge import Adjusted, describe
+from station.errors import ConflictError, NotFoundError
+from station.movement import name_boards
+from station.scoring import OPTION_WORDING, PlaceChange, place_changes, points_text
+from station.scoring.display import date_text
+from station.store import evening_facts as facts
+from station.store.fact import Fact
+from station.store.journal import Record
+from station.workflows.state.actions import SCORING, evening_action
+from station.workflows.state.club import Club
+from station.workflows.state.evening import Evening
+from station.workflows.state.secrecy import Sight
+
+_UNDOABLE = (
+    facts.LineEntered,
+    facts.LineAmended,
+    facts.LineCancelled,
+    facts.Fined,
+    facts.FindingSettled,
+    facts.BoardMarked,
+    facts.BoardsPinned,
+)
+# These reach beyond the evening's lines, and are put right by choosing again.
+_NOT_UNDOABLE = (facts.Described, facts.MovementChosen, facts.BoxChosen)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One fact in words."""
+
+    text: str
+    """Gives away no card and no result."""
+    board: int | None = None
+    result: str = ""
+    """The rest of the sentence, which is secret during play."""
+
+    def told(self, sight: Sight) -> str:
+        """As much of the sentence as a page may show."""
+        return f"{self.text}: {self.result}" if self.result and sight.results(self.board) else self.text
+
+
+@dataclass(frozen=True)
+class Change:
+    """One action."""
+
+    action: int
+    at: datetime.datetime
+    who: str
+    reason: str
+    steps: tuple[Step, ...]
+    undone: bool
+    undoable: bool
+    routine: bool
+    """It is an ordinary entry or scan during play, and not a correction, an award or a decision."""
+    after_play: bool
+    """It could change the ranking, and was made after play had ended."""
+
+
+def history(evening: Evening) -> list[Change]:
+    """Every action that a director would care about, the newest first."""
+    teller, changes, in_play = _Teller(evening), [], True
+    for action, group in groupby(evening.records, key=lambda record: record.action):
+        records = list(group)
+        steps = tuple(step for record in records if (step := teller.tell(record)))
+        made = [record.fact for record in records]
+        in_play = next(
+            (f.phase is facts.Phase.IN_PLAY for f in made if isinstance(f, facts.PhaseSet)), in_play
+        )
+        if steps:
+            first, undone = records[0], action in evening.undone
+            routine = all(map(_is_routine, made)) and not first.reason
+            after_play = not in_play and not routine and any(isinstance(fact, SCORING) for fact in made)
+            undoable = not undone and _can_be_undone(made)
+            changes.append(
+                Change(
+                    action, first.at, first.who, first.reason, steps, undone, undoable, routine, after_play
+                )
+            )
+    return changes[::-1]
+
+
+def effect_of(evening: Evening, action: int) -> tuple[PlaceChange, ...]:
+    """What an action did to the ranking when it was made."""
+    seqs = [record.seq for record in _records_of(evening, action)]
+    if seqs[0] == evening.records[0].seq:
+        return ()
+    return place_changes(evening.before(seqs[0]).scores, evening.before(seqs[-1] + 1).scores)
+
+
+@evening_action
+def undo(club: Club, evening: Evening, action: int) -> Iterator[Fact]:
+    """Take back an entry, a correction, a fine or a ruling. Whatever was done since still stands."""
+    if not _can_be_undone([record.fact for record in _records_of(evening, action)]):
+        raise ConflictError("That cannot be undone. Choose again instead.")
+    if action in evening.undone:
+        return
+    undone = facts.Undone(action=action)
+    if doubled := _entered_twice(evening.supposing([undone])) - _entered_twice(evening):
+        raise ConflictError(
+            f"Those two pairs now have another line on board {min(doubled)[0]}. Remove that first."
+        )
+    yield undone
+
+
+def _entered_twice(evening: Evening) -> set[tuple[int, str]]:
+    """The boards on which two pairs have more than one line, with the pairs."""
+    met = Counter((line.board, frozenset((line.ns, line.ew))) for line in evening.lines.values())
+    return {(board, min(pair.label for pair in pairs)) for (board, pairs), lines in met.items() if lines > 1}
+
+
+def _records_of(evening: Evening, action: int) -> list[Record[Fact]]:
+    records = [record for record in evening.records if record.action == action]
+    if not records:
+        raise NotFoundError(f"{evening.title} has no change {action}.")
+    return records
+
+
+def _can_be_undone(made: list[Fact]) -> bool:
+    return any(isinstance(f, _UNDOABLE) for f in made) and not any(isinstance(f, _NOT_UNDOABLE) for f in made)
+
+
+def _is_routine(fact: Fact) -> bool:
+    if isinstance(fact, facts.LineEntered):
+        return not isinstance(fact.outcome, Adjusted)
+    return isinstance(
+        fact, facts.PairsNumbered | facts.RowImported | facts.BoardInspected | facts.TraySighted
+    )
+
+
+def _options_changed(before: Mapping[str, object], after: Mapping[str, object]) -> str:
+    """In the words of the Set-up page. Of an evening's first options, only the method is worth naming."""
+    names = [name for name in OPTION_WORDING if before.get(name) != after.get(name)] if before else []
+    told = []
+    for name in names or ["method"]:
+        wording, value = OPTION_WORDING[name], after.get(name)
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        elif choice := wording.choices.get(str(value)):
+            value = choice.label
+        told.append(f"{wording.label}: {value}")
+    return "; ".join(told)
+
+
+class _Teller:
+    """Puts facts into words, in order, remembering each line so as to say what a correction replaced."""
+
+    def __init__(self, evening: Evening) -> None:
+        self._evening = evening
+        self._lines: dict[int, facts.LineEntered] = {}
+        self._first_steps: dict[int, Step] = {}
+        self._options: Mapping[str, object] = {}
+
+    def tell(self, record: Record[Fact]) -> Step | None:
+        fact = record.fact
+        if isinstance(fact, facts.Undone):
+            undone = self._first_steps[fact.action]
+            return Step(f"Undone: {undone.text}", undone.board, undone.result)
+        step = self._about_a_line(record) or self._about_a_board(fact) or self._about_the_evening(fact)
+        if step:
+            self._first_steps.setdefault(record.action, step)
+        return step
+
+    def _about_a_line(self, record: Record[Fact]) -> Step | None:
+        match fact := record.fact:
+            case facts.LineEntered():
+                self._lines[fact.line] = fact
+                return self._line_step(fact, "entered", describe(fact.outcome))
+            case facts.LineAmended():
+                old = self._lines[fact.line]
+                if record.action not in self._evening.undone:
+                    self._lines[fact.line] = old.amended(fact)
+                return self._amendment(old, old.amended(fact))
+            case facts.LineCancelled():
+                return self._line_step(
+                    self._lines[fact.line], "cancelled", describe(self._lines[fact.line].outcome)
+                )
+            case facts.LineDisputed():
+                return self._line_step(
+                    self._lines[fact.line], "a different result was sent", describe(fact.outcome)
+                )
+        return None
+
+    def _amendment(self, old: facts.LineEntered, new: facts.LineEntered) -> Step:
+        what = {
+            f"moved to board {new.board}": new.board != old.board,
+            f"pairs changed to {self._pairs(new)}": (new.ns, new.ew) != (old.ns, old.ew),
+            f"put in scoring group {new.group}": new.group != old.group,
+            "result changed": new.outcome != old.outcome,
+        }
+        result = (
+            f"{describe(old.outcome)} became {describe(new.outcome)}" if new.outcome != old.outcome else ""
+        )
+        return self._line_step(old, ", ".join(text for text, so in what.items() if so) or "corrected", result)
+
+    def _line_step(self, line: facts.LineEntered, what: str, result: str) -> Step:
+        return Step(f"Board {line.board}, {self._pairs(line)}: {what}", line.board, result)
+
+    def _pairs(self, line: facts.LineEntered) -> str:
+        return f"{self._evening.roster[line.ns].label} v {self._evening.roster[line.ew].label}"
+
+    def _about_a_board(self, fact: Fact) -> Step | None:
+        match fact:
+            case facts.BoardsPinned() if fact.boards:
+                return Step(f"Hand records set for {name_boards(board.number for board in fact.boards)}")
+            case facts.BoardsPinned() if fact.withdrawn:
+                return Step(f"Hand records withdrawn for {name_boards(fact.withdrawn)}")
+            case facts.BoardMarked():
+                marked = (
+                    f"dealer {fact.markings.dealer.label}, vulnerable: {fact.markings.vulnerability.label}"
+                )
+                return Step(f"Board {fact.board} is marked {marked}", fact.board)
+            case facts.BoardInspected():
+                when = f"after round {fact.after_round}" if fact.after_round else "before play"
+                return Step(f"Board {fact.board} was scanned {when}", fact.board)
+            case facts.FindingSettled():
+                about = f" on {name_boards(fact.boards)}" if fact.boards else ""
+                board = fact.boards[0] if len(fact.boards) == 1 else None
+                return Step(
+                    f"Finding{about} {'accepted' if fact.accepted else 'dismissed'}", board, fact.message
+                )
+            case facts.Revealed():
+                boards = f"board {fact.board}" if fact.board else "every board"
+                return Step(f"The {'cards' if fact.cards else 'results'} of {boards} were shown", fact.board)
+        return None
+
+    def _about_the_evening(self, fact: Fact) -> Step | None:
+        match fact:
+            case facts.Described():
+                return Step(f"Named {fact.title}, {date_text(fact.date)}")
+            case facts.PhaseSet():
+                return Step(f"The evening is {fact.phase}")
+            case facts.OptionsSet():
+                before, self._options = self._options, fact.options
+                return Step(_options_changed(before, fact.options))
+            case facts.MovementChosen():
+                section = self._evening.section(fact.section)
+                name = f"{fact.movement.name}, {fact.movement.rounds} rounds"
+                return Step(f"Movement{f' of section {section}' if section else ''}: {name}")
+            case facts.Fined():
+                pair = self._evening.roster[fact.pair]
+                return Step(f"Pair {pair.label} fined {points_text(fact.amount)}: {fact.reason}")
+            case facts.Exported():
+                return Step(f"Published: {fact.what}")
+        return None

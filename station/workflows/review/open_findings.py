@@ -1,0 +1,71 @@
+"""How many findings are waiting, for the navigation of every page.
+
+Counting them verifies the whole evening. In a club that takes no time worth saving. With sixty tables it
+takes a fifth of a second, and done after every entry it would hold up the entries themselves. So a count
+that was dear is used again for a while, as long as nothing but more results has happened.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from station.store.evening_facts import LineEntered
+from station.workflows.review.inbox import inbox
+from station.workflows.state.club import Club
+from station.workflows.state.evening import Evening
+from station.workflows.state.secrecy import Sight
+
+_CHEAP_SECONDS = 0.08
+_KEPT_FOR_TIMES_ITS_COST = 25
+
+
+@dataclass(frozen=True)
+class Waiting:
+    count: int
+    behind: bool = False
+    """It leaves out the latest results, so a page should ask again."""
+
+
+@dataclass(frozen=True)
+class _Counted:
+    evening: Evening
+    count: int
+    kept_until: float
+
+
+class FindingCounter:
+    """Safe to share between threads."""
+
+    def __init__(
+        self,
+        club: Club,
+        clock: Callable[[], float] = time.monotonic,
+        work: Callable[[], float] = time.thread_time,
+    ) -> None:
+        self._club, self._clock, self._work = club, clock, work
+        self._last: _Counted | None = None
+        self._counting = threading.Lock()
+
+    def waiting(self, evening: Evening) -> Waiting:
+        last = self._last
+        if (
+            last
+            and _only_results_since(last.evening, evening)
+            and (self._counting.locked() or self._clock() < last.kept_until)
+        ):
+            return Waiting(last.count, behind=True)
+        with self._counting:
+            began = self._work()
+            count = sum(shown.notice.sure for shown in inbox(self._club, Sight(evening)))
+            cost = self._work() - began
+            if cost > _CHEAP_SECONDS:
+                self._last = _Counted(evening, count, self._clock() + _KEPT_FOR_TIMES_ITS_COST * cost)
+            elif last and last.evening is not evening:
+                self._last = None
+        return Waiting(count)
+
+
+def _only_results_since(earlier: Evening, later: Evening) -> bool:
+    since = later.records[len(earlier.records) :] if later.id == earlier.id else ()
+    return bool(since) and all(isinstance(record.fact, LineEntered) for record in since)

@@ -1,0 +1,151 @@
+"""Boards as the director reads them: one traveller in order of play, and all of them at a glance."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from station.bridge import Pair, Side
+from station.movement import Seating
+from station.registry.progress import Status
+from station.registry.whereabouts import place_of
+from station.scoring import ScoredLine
+from station.verify.findings import Check
+from station.workflows.play.entry import Typed
+from station.workflows.play.pairs import find_pair, pair_text
+from station.workflows.play.room import current_round
+from station.workflows.review.inbox import inbox, is_veiled
+from station.workflows.review.notices import verification
+from station.workflows.state.club import Club
+from station.workflows.state.evening import Evening
+from station.workflows.state.secrecy import Sight
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a traveller, or the place where one is due or would have been."""
+
+    round: int | None
+    table: int | None
+    ns: Pair | None
+    ew: Pair | None
+    status: Status
+    scored: ScoredLine | None = None
+
+
+def traveller(evening: Evening, board: int, section: str, *, by_pair: bool = False) -> list[Row]:
+    """One section's rows for a board, in order of play or else by North-South pair."""
+    rows = [
+        Row(line.round, line.table, line.ns, line.ew, Status.of(line), scored)
+        for scored in evening.scores.lines
+        if (line := scored.line).board == board and line.section == section
+    ]
+    if progress := evening.progress.get(section):
+        visits = [at for at in progress.movement.of_board(board) if at.pairs and not progress.line(at, board)]
+        rows += [Row(at.round, at.table, at.ns, at.ew, progress.status(at, board)) for at in visits]
+    if by_pair:
+        return sorted(rows, key=lambda row: (row.ns is None, row.ns and row.ns.order))
+    return sorted(rows, key=lambda row: (row.round is None, row.round or 0, row.table or 0))
+
+
+def _owed(evening: Evening, section: str, *, by_pair: bool) -> list[tuple[Seating, int]]:
+    """Each line that is still to be entered, with its board, in the order of typing."""
+    waiting = evening.progress[section].waiting if section in evening.progress else {}
+
+    def order(item: tuple[Seating, int]) -> tuple[object, ...]:
+        at, number = item
+        return number, at.pairs[0].order if by_pair else (at.round, at.table)
+
+    return sorted(((at, number) for at, numbers in waiting.items() for number in numbers), key=order)
+
+
+def next_due(
+    evening: Evening, section: str, board: int, *, by_pair: bool = False
+) -> tuple[Seating | None, int]:
+    """The next line to type, and its board: the first that is owed on this board, or else on a later one."""
+    owed = _owed(evening, section, by_pair=by_pair)
+    return min(owed, key=lambda item: item[1] < board, default=(None, board))
+
+
+def due_north_south(evening: Evening, typed: Typed, steps: int, *, by_pair: bool) -> str:
+    """Of the N-S pairs that the board awaits, the one so many steps from the typed one or the first."""
+    owed = _owed(evening, evening.section(typed.section), by_pair=by_pair)
+    due = [pair_text(at.pairs[0], Side.NS) for at, board in owed if board == typed.board]
+    if not due:
+        return typed.ns
+    start = due.index(typed.ns) if typed.ns in due else -1 if typed.ns and steps > 0 else 0
+    return due[(start + steps) % len(due)]
+
+
+def opponents(evening: Evening, typed: Typed) -> str | None:
+    """Whom the typed N-S pair were due to meet on the board. Raises `InputError` for an unknown pair."""
+    section = evening.section(typed.section)
+    if section not in evening.movements:
+        return None
+    ns = find_pair(evening, section, typed.ns, Side.NS)
+    meetings = (at for at in evening.movements[section].of_pair(ns) if typed.board in at.boards)
+    return next((pair_text(other, Side.EW) for at in meetings for other in at.pairs if other != ns), None)
+
+
+@dataclass(frozen=True)
+class Tray:
+    """One copy of a board."""
+
+    section: str
+    copy: int
+    box: int | None
+    place: str
+    """Where it is now. Empty once play has ended."""
+
+
+@dataclass(frozen=True)
+class Tile:
+    board: int
+    recorded: bool
+    """There is a hand record."""
+    scan: str
+    """``passed``, ``failed``, or empty if there is none that may be spoken of."""
+    entered: int
+    awaited: int
+    needs_attention: bool
+    trays: list[Tray]
+
+
+def overview(club: Club, sight: Sight) -> list[Tile]:
+    evening = sight.evening
+    flagged = {board for shown in inbox(club, sight) if shown.notice.sure for board in shown.notice.boards}
+    awaited = Counter(
+        b for progress in evening.progress.values() for boards in progress.waiting.values() for b in boards
+    )
+    checks = verification(evening).checks
+    tiles = []
+    for board in evening.board_numbers:
+        made = checks.get(board)
+        scan = "passed" if made and Check.SCAN in made.passed else ""
+        if made and Check.SCAN in made.failed and not is_veiled(sight, (board,)):
+            scan = "failed"
+        entered = len(evening.travellers.get(board, ()))
+        tiles.append(
+            Tile(
+                board,
+                board in evening.boards,
+                scan,
+                entered,
+                awaited[board],
+                board in flagged,
+                _trays(evening, board),
+            )
+        )
+    return tiles
+
+
+def _trays(evening: Evening, board: int) -> list[Tray]:
+    uses = {(use.section, use.copy): use for use in evening.boxes}
+    places = {
+        (section, copy): place_of(movement, board, current_round(evening, section), copy).label
+        if evening.in_play
+        else ""
+        for section, movement in evening.movements.items()
+        for copy in sorted({at.copy for at in movement.of_board(board)})
+    }
+    return [
+        Tray(*tray, uses[tray].box if tray in uses else None, places.get(tray, "")) for tray in places or uses
+    ]

@@ -1,0 +1,1 @@
+"""What runs by itself (the solver, the file watcher, backups), and the doctor."""

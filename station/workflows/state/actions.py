@@ -1,0 +1,48 @@
+"""Actions on one evening, and the rule that a late change gives its reason."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Concatenate, ParamSpec
+
+from station.errors import ConflictError
+from station.store import evening_facts as facts
+from station.store.evening_facts import Phase
+from station.store.fact import Fact
+from station.store.journal import By, Write
+from station.workflows.state.club import Club, Done, tidy
+from station.workflows.state.evening import Evening
+
+P = ParamSpec("P")
+
+CORRECTIONS = (facts.LineAmended, facts.LineCancelled, facts.Undone)
+SCORING = (*CORRECTIONS, facts.LineEntered, facts.Fined, facts.OptionsSet, facts.MovementChosen)
+"""The facts that can change the ranking."""
+
+# Paper travellers are typed after play has ended, so new lines need no reason until the result is final.
+_NEED_A_REASON = {Phase.IN_PLAY: (), Phase.PROVISIONAL: CORRECTIONS, Phase.FINAL: SCORING}
+
+
+class ReasonNeededError(ConflictError):
+    """The same request will succeed once it gives a reason."""
+
+
+def evening_action(
+    decide: Callable[Concatenate[Club, Evening, P], Iterable[Fact | Write]],
+) -> Callable[Concatenate[Club, By, int, P], Done]:
+    """Like `action`, for a workflow that takes an evening's id. A bare fact goes to that evening's stream."""
+
+    @functools.wraps(decide)
+    def act(club: Club, by: By, evening_id: int, /, *args: P.args, **kwargs: P.kwargs) -> Done:
+        reason = tidy(by.reason, "The reason", required=False)
+
+        def writes() -> Iterator[Write]:
+            evening = club.evening(evening_id)
+            for write in decide(club, evening, *args, **kwargs):
+                if not reason and isinstance(write, _NEED_A_REASON[evening.phase]):
+                    raise ReasonNeededError("Play has ended, so give the reason for this change.")
+                yield (evening.stream, write) if isinstance(write, Fact) else write
+
+        return club.journal.append(replace(by, reason=reason), writes)
+
+    return act

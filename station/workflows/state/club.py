@@ -1,0 +1,201 @@
+"""A club's data as it stands, and the one way to change it."""
+
+from __future__ import annotations
+
+import datetime
+import functools
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Concatenate, ParamSpec
+
+from station.bridge import Board, Markings, Player
+from station.errors import InputError, NotFoundError
+from station.limits import MAX_NAME_LENGTH
+from station.registry.trays import Box, Check, Tray
+from station.store import club_facts as facts
+from station.store.evening_facts import Described, Phase, PhaseSet, evening_stream
+from station.store.fact import Fact
+from station.store.journal import By, Journal, Record, Write
+from station.workflows.state.evening import Evening
+
+P = ParamSpec("P")
+
+_EVENINGS_KEPT_OPEN = 8
+
+
+@dataclass(frozen=True)
+class EveningHeading:
+    id: int
+    title: str
+    date: datetime.date
+    phase: Phase
+
+
+@dataclass(frozen=True)
+class DealSet:
+    id: int
+    name: str
+    boards: tuple[Board, ...]
+    source: str
+    made: datetime.datetime
+
+
+class Club:
+    """Safe to share between threads. What it returns are snapshots."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self._evenings: dict[int, Evening] = {}
+        self._trays: dict[str, tuple[int, Tray]] = {}
+        self._lock = threading.Lock()
+
+    @staticmethod
+    @contextmanager
+    def open(folder: Path) -> Iterator[Club]:
+        """Take sole use of a data folder, making it if need be. Raises `StorageError`."""
+        with Journal.open(folder) as journal:
+            yield Club(journal)
+
+    def evening(self, evening_id: int) -> Evening:
+        """Reads only this evening's facts, and of those only the ones that are new."""
+        known = self._evenings.get(evening_id)
+        new = self.journal.read(evening_stream(evening_id), after=known.seq if known else 0)
+        if known and not new:
+            return known
+        if not new:
+            raise NotFoundError(f"There is no evening {evening_id}.")
+        evening = known.after(new) if known else Evening(evening_id, new)
+        with self._lock:
+            rival = self._evenings.pop(evening_id, evening)
+            self._evenings[evening_id] = max(rival, evening, key=lambda snapshot: snapshot.seq)
+            if len(self._evenings) > _EVENINGS_KEPT_OPEN:
+                del self._evenings[next(iter(self._evenings))]
+            return self._evenings[evening_id]
+
+    def evenings(self, limit: int = -1) -> list[EveningHeading]:
+        """The newest first."""
+        headings = [
+            EveningHeading(record.subject, record.fact.title, record.fact.date, self._phase(record.stream))
+            for record in self.journal.latest_of_each_where(Described, "discarded", False, limit=limit)
+        ]
+        return sorted(headings, key=lambda heading: (heading.date, heading.id), reverse=True)
+
+    def evenings_in_play(self) -> list[Evening]:
+        """Oldest first."""
+        in_play = self.journal.latest_of_each_where(PhaseSet, "phase", Phase.IN_PLAY.value)
+        return [self.evening(record.subject) for record in in_play]
+
+    def _phase(self, stream: str) -> Phase:
+        latest = self.journal.latest(stream, PhaseSet)
+        return latest.fact.phase if latest else Phase.IN_PLAY
+
+    def box_names(self) -> dict[int, str]:
+        described = self.journal.latest_of_each(facts.BoxDescribed)
+        return dict(sorted((record.subject, record.fact.name) for record in described))
+
+    def boxes(self) -> list[Box]:
+        return [self.box(box_id) for box_id in self.box_names()]
+
+    def box(self, box_id: int) -> Box:
+        described = self.journal.latest(facts.box_stream(box_id), facts.BoxDescribed)
+        if described is None:
+            raise NotFoundError(f"There is no box {box_id}.")
+        trays = {number: self._tray(box_id, number) for number in described.fact.boards}
+        return Box(box_id, described.fact.name, trays, described.fact.copy_of)
+
+    def box_named(self, name: str) -> Box | None:
+        wanted = " ".join(name.split()).casefold()
+        found = (box_id for box_id, known in self.box_names().items() if known.casefold() == wanted)
+        return next(map(self.box, found), None)
+
+    def tray(self, box_id: int, number: int) -> Tray:
+        box = self.box(box_id)
+        if number not in box.trays:
+            raise NotFoundError(f"The box {box.name} has no board {number}.")
+        return box.trays[number]
+
+    def _tray(self, box_id: int, number: int) -> Tray:
+        stream = facts.tray_stream(box_id, number)
+        mark, known = self.journal.mark(stream), self._trays.get(stream)
+        if known is None or known[0] != mark:
+            known = self._trays[stream] = mark, self._read_tray(box_id, number)
+        return known[1]
+
+    def _read_tray(self, box_id: int, number: int) -> Tray:
+        stream = facts.tray_stream(box_id, number)
+        marked = self.journal.latest(stream, facts.TrayMarked)
+        markings = (marked and marked.fact.markings) or Markings.for_board(number)
+        filled = self.journal.latest(stream, facts.TrayFilled)
+        if filled is None:
+            return Tray(box_id, number, markings)
+        checked = self.journal.latest(stream, facts.TrayChecked)
+        return Tray(
+            box_id,
+            number,
+            markings,
+            deal=filled.fact.deal,
+            origin=filled.fact.origin,
+            since=filled.at,
+            deal_set=filled.fact.deal_set,
+            card_confirmed=filled.fact.scan is not None,
+            last_check=Check(checked.fact.scan, checked.at) if checked and checked.seq > filled.seq else None,
+        )
+
+    def deal_sets(self, limit: int = -1) -> list[DealSet]:
+        """The newest first."""
+        return [_deal_set(made) for made in reversed(self.journal.latest_of_each(facts.SetMade, limit=limit))]
+
+    def deal_set(self, set_id: int) -> DealSet:
+        made = self.journal.latest(facts.set_stream(set_id), facts.SetMade)
+        if made is None:
+            raise NotFoundError(f"There is no set of deals {set_id}.")
+        return _deal_set(made)
+
+    def members(self) -> list[Player]:
+        """The club's list, by name."""
+        members: set[Player] = set()
+        for record in self.journal.read(facts.MEMBERS_STREAM):
+            if isinstance(record.fact, facts.MembersListed):
+                members = members.difference(record.fact.removed).union(record.fact.added)
+        return sorted(members, key=lambda player: (player.name.casefold(), player.member_number))
+
+    def next_id(self, first_fact: type[Fact]) -> int:
+        """The id for a new box, set or evening. Call it inside an action."""
+        return self.journal.count_streams(first_fact) + 1
+
+
+def _deal_set(made: Record[facts.SetMade]) -> DealSet:
+    return DealSet(made.subject, made.fact.name, made.fact.boards, made.fact.source, made.at)
+
+
+Done = list[Record[Fact]]
+"""The facts that an action committed."""
+
+
+def action(
+    decide: Callable[Concatenate[Club, P], Iterable[Write]],
+) -> Callable[Concatenate[Club, By, P], Done]:
+    """Make a workflow out of a generator of facts. The workflow takes a `By` after the club.
+
+    The generator sees the club as it stands, with no other writer at work. Its facts are committed
+    together, or not at all if it raises. Repeating the `By` repeats nothing.
+    """
+
+    @functools.wraps(decide)
+    def act(club: Club, by: By, /, *args: P.args, **kwargs: P.kwargs) -> Done:
+        return club.journal.append(by, lambda: decide(club, *args, **kwargs))
+
+    return act
+
+
+def tidy(text: str, what: str, *, required: bool = True) -> str:
+    """A name or a reason on one line. Raises `InputError` if it is too long, or empty and required."""
+    tidied = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    if len(tidied) > MAX_NAME_LENGTH:
+        raise InputError(f"{what} is longer than {MAX_NAME_LENGTH} characters.")
+    if required and not tidied:
+        raise InputError(f"{what} is missing.")
+    return tidied

@@ -1,0 +1,152 @@
+import pytest
+
+from station.bridge import Card
+from station.errors import ConflictError, InputError
+from station.registry.labels import tray_label
+from station.store.journal import By
+from station.workflows.boxes import boards
+from station.workflows.boxes.stock import tray_states
+from station.workflows.desk.deal import runs
+from station.workflows.desk.deal.guided import GuidedDealing
+from station.workflows.desk.deal.runs import Order, Slot
+from station.workflows.desk.equipment import Means
+from tests.workflows.desk.table import (
+    A_CARD,
+    begun,
+    deal,
+    held,
+    make_set,
+    on_screen,
+    pack,
+    reveals,
+    tell,
+    words,
+)
+from tests.workflows.hall import Hall, deals, dealt_box
+
+
+def guided(club, wanted):
+    return begun(GuidedDealing(club, Means.KEYBOARD, wanted))
+
+
+@pytest.fixture
+def job(club):
+    return guided(club, Order(make_set(club), ["Red"]))
+
+
+def test_it_goes_from_board_to_board_and_names_no_card(club, job):
+    views = []
+    with job.listening(views.append):
+        tell(job, *pack(), *pack(), *pack())
+    shown = [(board, Card.parse(name)) for board in (1, 2, 3) for name in pack()]
+    assert [view.news.seat for view in views[1:]] == [deal(board).holder_of(card) for board, card in shown]
+    assert not any(A_CARD.search(on_screen(view)) for view in views)
+    assert held(club) == {n: deal(n) for n in (1, 2, 3)}
+    assert (job.over, job.summary(), runs.unfinished_runs(club)) == (True, "All 3 boards are dealt.", [])
+
+
+def test_a_tray_is_unknown_from_its_first_card_to_its_last(club):
+    dealt_box(club, seed=2)
+    job, old = guided(club, Order(make_set(club), ["Red"])), deals(2)[1].deal
+    assert held(club)[1] == old
+    tell(job, *pack()[:51])
+    assert (held(club)[1], held(club)[2]) == (None, deals(2)[2].deal)
+
+
+def test_the_last_card_shown_twice_does_not_begin_the_next_board(job):
+    news = tell(job, *pack(), pack()[-1])
+    assert (news.message, news.seat) == (
+        "That was the last card of board 1.",
+        deal(1).holder_of(Card.parse(pack()[-1])),
+    )
+    assert sum(job.view().scene.counts.values()) == 0
+    tell(job, pack()[0], pack()[-1])
+    assert sum(job.view().scene.counts.values()) == 2
+
+
+def test_a_pack_that_begins_with_the_card_that_ended_the_last_is_still_dealt(club, job):
+    tell(job, *pack(), *reversed(pack()), "placed")
+    assert held(club)[2] == deal(2)
+
+
+def test_undo_reopens_the_board_just_finished(club, job):
+    assert "Back to board 1" in tell(job, *pack(), "undo").message
+    assert held(club)[1] is None
+    assert runs.unfinished_runs(club)[0].waiting[0] == Slot(1, 1)
+    tell(job, pack()[-1])
+    assert (held(club)[1], job.view().scene.title) == (deal(1), "Board 2 of Red")
+
+
+def test_a_missing_card_is_named_only_on_request_and_placed_only_on_a_persons_word(club, job):
+    tell(job, *pack()[:51], "")
+    assert held(club)[1] is None
+    tell(job, "end")
+    assert not A_CARD.search(on_screen(job.view()))
+    assert Card.parse(pack()[51]).label in tell(job, "name").details[0]
+    assert reveals(club, 1) == ["the missing cards"]
+    tell(job, "")
+    assert (held(club)[1], club.tray(1, 1).card_confirmed) == (deal(1), True)
+
+
+def test_a_label_picks_the_board_but_never_in_the_middle_of_one(club, job):
+    tell(job, tray_label("Red", 3), *pack()[:10])
+    assert "another tray" in tell(job, tray_label("Red", 2)).message
+    assert "not waiting" in tell(job, tray_label("Blue", 3)).message
+    assert "not a card" in tell(job, "4006381333931").message
+    tell(job, *pack()[10:])
+    assert held(club) == {1: None, 2: None, 3: deal(3)}
+
+
+def test_a_run_resumes_at_the_interrupted_board_and_comes_back_to_a_skipped_one(club, job):
+    tell(job, "skip", *pack(), *pack(1)[:20])
+    resumed = guided(club, runs.latest_unfinished(club, ["red"]).id)
+    assert resumed.view().news.message.startswith("Board 3 of Red was interrupted")
+    assert "undo" not in words(resumed)
+    tell(resumed, *pack(1), *pack(2))
+    assert held(club) == {n: deal(n) for n in (1, 2, 3)}
+    with pytest.raises(ConflictError, match="Nothing is left"):
+        guided(club, 1)
+
+
+def test_an_interrupted_board_that_reads_back_right_is_not_dealt_again(club, job):
+    tell(job, *pack()[:51])
+    boards.record_tray(club, By(), 1, 1, deal(1).turned(1).scan())
+    assert runs.load_run(club, 1).dealt == 0
+    boards.record_tray(club, By(), 1, 1, deal(1).scan())
+    assert runs.load_run(club, 1).waiting == (Slot(1, 2), Slot(1, 3))
+
+
+def test_copies_are_made_and_declared(club):
+    job = guided(club, Order(make_set(club), ["Red", "Blue", " red"], [2]))
+    tell(job, *pack(), *pack(1))
+    assert (held(club), held(club, "Blue"), club.box(2).copy_of) == ({2: deal(2)}, {2: deal(2)}, 1)
+    assert tray_states(club, 2)[0].cautions == ()
+
+
+def test_a_new_run_into_the_same_trays_takes_the_place_of_the_old(club, job):
+    guided(club, Order(1, ["Blue"]))
+    guided(club, Order(1, ["Red"], [2]))
+    assert [run.id for run in runs.unfinished_runs(club)] == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("boxes", "numbers", "cause"), [(["New"], [3, 4], "no board 4"), (["New", " "], [], "name is missing")]
+)
+def test_a_bad_order_stores_nothing(club, boxes, numbers, cause):
+    deal_set = make_set(club)
+    head = club.journal.head()
+    with pytest.raises(InputError, match=cause):
+        guided(club, Order(deal_set, boxes, numbers))
+    assert club.journal.head() == head
+
+
+def test_boards_in_play_are_not_dealt_by_accident(club):
+    box, deal_set = dealt_box(club, seed=2), make_set(club)
+    guided(club, Order(deal_set, ["Red"]))
+    hall = Hall(club, boxes=[box])
+    hall.type(1, 1, 7, "p")
+    for wanted in (1, Order(deal_set, ["Red"])):
+        with pytest.raises(ConflictError, match="still playing board 1"):
+            guided(club, wanted)
+    tell(guided(club, Order(deal_set, ["Red"], even_in_play=True)), *pack())
+    assert (held(club)[1], hall.now.boards[1].deal) == (deal(1), deals(2)[1].deal)

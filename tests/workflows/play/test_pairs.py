@@ -1,0 +1,48 @@
+import pytest
+
+from station.bridge import Player
+from station.errors import InputError
+from station.formats.players import read_players
+from station.store.journal import By
+from station.workflows.play import pairs
+from tests.workflows.hall import MITCHELL, Hall
+
+ONE, TWO = Player("Player 1", "001"), Player("Player 2", "002")
+
+
+def test_names_are_completed_from_the_club_s_list_and_visitors_join_it(club):
+    pairs.add_members(club, By(), [ONE, TWO])
+    hall = Hall(club, MITCHELL)
+    hall.do(pairs.name_pairs, {1: ["player 1", "002"], 2: [" Player  3 (77) ", "Player 4"]})
+    visitors = [Player("Player 3", "77"), Player("Player 4")]
+    assert [hall.now.players[hall.now.pair(n)] for n in (1, 2)] == [(ONE, TWO), tuple(visitors)]
+    assert club.members() == [ONE, TWO, *visitors]
+
+
+def test_the_list_keeps_one_entry_for_each_member(club):
+    pairs.add_members(club, By(), [Player("Player One", "001"), Player("player 2"), Player("Player 2")])
+    assert len(club.members()) == 2
+    pairs.add_members(club, By(), [ONE, TWO])
+    assert pairs.add_members(club, By(), [ONE, Player("PLAYER 2")]) == []
+    pairs.remove_member(club, By(), TWO)
+    assert club.members() == [ONE]
+
+
+def test_namesakes_are_told_apart_by_number():
+    members = [ONE, Player("Player 1", "009")]
+    with pytest.raises(InputError, match="Which is it"):
+        pairs.find_player("Player 1", members)
+    assert [pairs.find_player(pairs.player_text(member), members) for member in members] == members
+
+
+def listed(hall, *rows):
+    data = "\n".join(("Pair,Name,Member number", *rows)).encode()
+    return pairs.names_from_list(hall.now, read_players(data, "list.csv"), "list.csv")
+
+
+def test_pairs_are_named_from_a_list(club):
+    hall = Hall(club, MITCHELL)
+    hall.do(pairs.name_pairs, listed(hall, "7,Player 1,001", "7,Player 2,002"))
+    assert hall.now.players[hall.pair(7)] == (ONE, TWO)
+    with pytest.raises(InputError, match=r"list\.csv: Player 1: There is no pair '70'"):
+        listed(hall, "70,Player 1,001")

@@ -1,0 +1,77 @@
+import datetime
+
+import pytest
+
+from station.errors import NotFoundError, StationError
+from station.workflows.play import pairs, setup
+from station.workflows.review import publications
+from station.workflows.review.publications import DOCUMENTS, Order
+from station.workflows.state.club import Club
+from tests.workflows.hall import MITCHELL, Hall, dealt_box
+
+OPENINGS = {"pdf": b"%PDF", "html": b"<!doctype", "xml": b"<?xml", "pbn": b"%", "csv": b"\xef\xbb\xbf"}
+
+
+@pytest.fixture(scope="module")
+def evenings(tmp_path_factory):
+    """One with nothing, one not yet begun, and one in two sections with a ruling and an unplayed board."""
+    with Club.open(tmp_path_factory.mktemp("club")) as club:
+        hall = Hall(club, MITCHELL, [dealt_box(club)])
+        unplayed = hall.now
+        hall.type(1, 1, 7)
+        hall.type(2, 1, 6, "np")
+        hall.accept(hall.open()[0])
+        hall.do(setup.choose_movement, "B", MITCHELL)
+        hall.name_everybody()
+        for section in "AB":
+            hall.play(only=[1, 2, 3], section=section)
+        return {"empty": Hall(club, None).now, "unplayed": unplayed, "played": hall.now}
+
+
+def is_made(name, evening):
+    document = DOCUMENTS[name]
+    return document.make(Order(evening)).lower().startswith(OPENINGS[document.extension].lower())
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_every_document_is_made_or_plainly_refused_while_there_is_nothing_to_put_in_it(evenings, name):
+    assert is_made(name, evenings["played"])
+    refused = {"unplayed": {"scorecards"}}
+    refused["empty"] = refused["unplayed"] | {"table-cards", "hand-records"}
+    for state, names in refused.items():
+        if name in names:
+            with pytest.raises(StationError):
+                is_made(name, evenings[state])
+        else:
+            assert is_made(name, evenings[state])
+
+
+def test_publishing_warns_of_open_findings_missing_results_and_names(club):
+    hall = Hall(club, MITCHELL)
+    hall.send(1, 1, 1, "110")
+    hall.send(1, 1, 1, "140")
+    assert [caution.text for caution in publications.cautions(club, hall.now)] == [
+        "1 finding is still open.",
+        "49 results have not been entered.",
+        "10 pairs have no names.",
+    ]
+
+
+def test_a_change_made_while_a_document_was_being_written_makes_it_stale(club):
+    hall = Hall(club, MITCHELL)
+    as_of = hall.now.seq
+    hall.do(pairs.name_pairs, {1: ["Player 1"]})
+    hall.do(publications.note_published, "pbn", as_of)
+    hall.do(publications.note_published, "usebio", hall.now.seq)
+    assert {name: it.stale for name, it in publications.published(hall.now).items()} == {
+        "pbn": True,
+        "usebio": False,
+    }
+
+
+def test_a_file_s_name_can_be_saved_whatever_the_title(club):
+    hall = Hall(club, None)
+    hall.do(setup.rename, 'A/B: "Cup"', datetime.date(2026, 3, 6))
+    assert publications.file_name(hall.now, "usebio") == "2026-03-06 A B Cup usebio.xml"
+    with pytest.raises(NotFoundError, match="The choices are"):
+        publications.file_name(hall.now, "poster")

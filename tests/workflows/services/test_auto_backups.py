@@ -1,0 +1,69 @@
+import datetime
+import time
+
+import pytest
+
+from station.scoring import ScoringOptions
+from station.store import backups
+from station.store.evening_facts import Described, Phase
+from station.store.journal import By
+from station.workflows.play import setup
+from station.workflows.services.auto_backups import Safekeeper
+from station.workflows.state.club import Club
+from tests.store.data import say
+
+
+@pytest.fixture
+def club(tmp_path):
+    with Club.open(tmp_path) as club:
+        yield club
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_safe(club):
+    return backups.backed_up_to(club.journal.folder) == club.journal.head()
+
+
+def test_changes_are_backed_up_as_time_passes_and_a_quiet_spell_adds_nothing(club, tmp_path):
+    with Safekeeper(club, every=0.01):
+        for word in "ab":
+            say(club.journal, word)
+            until(lambda: is_safe(club))
+        time.sleep(0.1)
+    with Safekeeper(club):
+        pass
+    assert len(backups.backups(tmp_path)) == 2
+
+
+def test_the_start_and_end_of_an_evening_are_backed_up_at_once(club):
+    with Safekeeper(club):
+        setup.start_evening(
+            club, By(), Described(title="Pairs", date=datetime.date.today()), ScoringOptions()
+        )
+        until(lambda: is_safe(club))
+        setup.set_phase(club, By(), 1, Phase.PROVISIONAL)
+        until(lambda: is_safe(club))
+
+
+def test_what_a_crash_left_is_backed_up_on_starting_and_the_rest_on_stopping(club):
+    say(club.journal, "before the crash")
+    with Safekeeper(club):
+        until(lambda: is_safe(club))
+        say(club.journal, "last")
+    assert is_safe(club)
+
+
+def test_a_failure_is_reported_and_tried_again_while_entry_goes_on(club, tmp_path):
+    (tmp_path / "backups").write_text("in the way")
+    with Safekeeper(club, every=0.01) as keeper:
+        say(club.journal, "a")
+        until(lambda: keeper.problem.startswith("The automatic backup failed."))
+        say(club.journal, "b")
+        (tmp_path / "backups").unlink()
+        until(lambda: is_safe(club) and not keeper.problem)
