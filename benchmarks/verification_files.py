@@ -12,7 +12,7 @@ from benchmarks import verification_faults as faults
 from benchmarks.report import Figure, proportion, shared
 from benchmarks.verification import FOULS, Tally
 from station.bridge import Deal, Played, Results, TravellerLine
-from station.formats.results import read_results
+from station.formats.results_files import read_results
 from station.verify.evening import verify
 from station.verify.findings import Finding, Kind
 from station.verify.rounds import derive_rounds

@@ -157,7 +157,7 @@ def import_set(
     data: Data = None,
 ) -> None:
     """Keep the deals of a file as a set."""
-    from station.formats.deals import read_deals
+    from station.formats.deal_files import read_deals
     from station.formats.files import read_file
     from station.store.journal import By
     from station.workflows.boxes import boards
@@ -180,7 +180,7 @@ def export_set(
     data: Data = None,
 ) -> None:
     """Write a set to a deal file. That the cards were taken is recorded."""
-    from station.formats.deals import losses, write_deals
+    from station.formats.deal_files import losses, write_deals
     from station.formats.files import write_file
     from station.formats.values import at
     from station.store.club_facts import set_stream

@@ -7,7 +7,7 @@ import typer
 
 from station.cli.output import warn
 from station.errors import InputError
-from station.formats.deals import DEAL_FORMATS, losses, read_deals, write_deals
+from station.formats.deal_files import DEAL_FORMATS, losses, read_deals, write_deals
 from station.formats.files import read_file, write_file
 from station.formats.values import at
 

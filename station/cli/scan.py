@@ -26,7 +26,7 @@ from station.cli.terminal import (
 from station.errors import InputError
 
 if TYPE_CHECKING:
-    from station.formats.hands import DealFile
+    from station.formats.deals.hands import DealFile
     from station.workflows.desk.equipment import Means
     from station.workflows.desk.scan.pictures import Photo
     from station.workflows.desk.scan.scan_job import Scanning
@@ -141,7 +141,7 @@ def check(
 
 def _read(files: list[Path], means: Means | None, board: int | None) -> tuple[list[Photo], DealFile | None]:
     """Every file, before the data is touched."""
-    from station.formats.deals import DEAL_FORMATS
+    from station.formats.deal_files import DEAL_FORMATS
     from station.formats.files import read_file
     from station.workflows.desk.equipment import Equipment
     from station.workflows.desk.scan.pictures import read_photo
@@ -170,7 +170,7 @@ def _read(files: list[Path], means: Means | None, board: int | None) -> tuple[li
 def _deal_file(path: Path, board: int | None) -> DealFile:
     from dataclasses import replace
 
-    from station.formats.deals import read_deals
+    from station.formats.deal_files import read_deals
     from station.formats.files import read_file
 
     deals = read_deals(read_file(path), str(path))

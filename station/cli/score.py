@@ -101,7 +101,7 @@ def score(
 
 def _read(file: Path) -> tuple[Results, ScoringOptions]:
     from station.formats.files import read_file
-    from station.formats.results import read_with_options
+    from station.formats.results_files import read_with_options
 
     return read_with_options(read_file(file), str(file))
 

@@ -48,9 +48,9 @@ def verify(
 
 
 def _read(results_file: Path, deals: Path | None, first_board: int | None) -> Results:
-    from station.formats.deals import read_deals
+    from station.formats.deal_files import read_deals
     from station.formats.files import read_file
-    from station.formats.results import read_results
+    from station.formats.results_files import read_results
 
     # A second result between the same pairs is most likely under the wrong number, which is a finding.
     results = read_results(read_file(results_file), str(results_file), replays_allowed=True)

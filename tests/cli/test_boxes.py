@@ -6,7 +6,7 @@ import sys
 import pypdfium2
 import pytest
 
-from station.formats.deals import read_deals
+from station.formats.deal_files import read_deals
 from station.settings import data_folder
 from station.store.club_facts import set_stream
 from station.workflows.state.club import Club

@@ -1,6 +1,6 @@
 import pytest
 
-from station.formats.deals import read_deals, write_deals
+from station.formats.deal_files import read_deals, write_deals
 from tests.formats.samples import boards
 
 

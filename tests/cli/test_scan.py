@@ -8,7 +8,7 @@ import pytest
 
 from drivers.simulated.scenes import board_picture
 from drivers.simulated.video import layout_frames, write_video
-from station.formats.deals import write_deals
+from station.formats.deal_files import write_deals
 from station.registry.labels import tray_label
 from station.settings import data_folder
 from station.workflows.state.club import Club

@@ -5,7 +5,7 @@ import pytest
 from defusedxml import ElementTree
 
 from station.bridge import Fine, NotPlayed, Pair, Results
-from station.formats.results import RESULT_FORMATS, write_results
+from station.formats.results_files import RESULT_FORMATS, write_results
 from station.scoring import PRESETS, score
 from tests.scoring import events
 from tests.scoring.published import load

@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks import verification_faults as faults
 from station.bridge import SEATS, Markings, Vulnerability
-from station.formats import pbn_writer, usebio_writer
-from station.formats.deals import write_deals
+from station.formats.deal_files import write_deals
+from station.formats.results import pbn_writer, usebio_writer
 from station.scoring import score
 from tests.support import shared_files
 from tests.verify.evenings import evening, lines_of, played_with, scores_only, turned

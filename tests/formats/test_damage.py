@@ -8,10 +8,10 @@ import shutil
 import pytest
 
 from station.errors import InputError
-from station.formats.bws import read_seatings
-from station.formats.deals import DEAL_FORMATS, read_deals, write_deals
-from station.formats.players import read_players
-from station.formats.results import RESULT_FORMATS, read_results, read_with_options, write_results
+from station.formats.bridgemate.bws import read_seatings
+from station.formats.csv.players import read_players
+from station.formats.deal_files import DEAL_FORMATS, read_deals, write_deals
+from station.formats.results_files import RESULT_FORMATS, read_results, read_with_options, write_results
 from station.limits import MAX_BOARDS, MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES
 from station.scoring import score
 from tests.formats.samples import boards, evening
@@ -111,7 +111,9 @@ def test_past_a_limit_the_refusal_names_it(read, opening, repeated, times):
 
 @pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")
 def test_bridgemate_databases(monkeypatch):
-    monkeypatch.setattr("station.formats.access._SECONDS", 1)  # Some of this damage makes mdbtools loop.
+    monkeypatch.setattr(
+        "station.formats.bridgemate.access._SECONDS", 1
+    )  # Some of this damage makes mdbtools loop.
     data = shared("bridgemate/12tables1section.bws").read_bytes()
 
     def overwritten(seed):

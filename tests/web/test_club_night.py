@@ -17,8 +17,8 @@ from firmware_bridge.simulator import Simulator
 from station.bridge import DECK, Adjusted, Board, Deal, Scan
 from station.decks import load_deck
 from station.demo.play import play
-from station.formats.deals import write_deals
-from station.formats.results import read_results
+from station.formats.deal_files import write_deals
+from station.formats.results_files import read_results
 from station.scoring import percentage_text, score
 from station.web.console import Console
 from tests.web.director import Director, as_typed

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from station.bridge import Board, Deal, Method
-from station.formats.deals import read_deals, write_deals
+from station.formats.deal_files import read_deals, write_deals
 from station.store.journal import By
 from station.web.console import Console
 from station.workflows.play.entry import Typed, enter_line

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from station.bridge import Board, Deal, Results, Seat, TravellerLine
 from station.demo.play import play
-from station.formats.deals import write_deals
-from station.formats.results import read_results
+from station.formats.deal_files import write_deals
+from station.formats.results_files import read_results
 from station.scoring import percentage_text, score
 from station.web.console import Console
 from tests.web.director import Director, as_typed

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from station.errors import InputError
-from station.formats.players import read_players
+from station.formats.csv.players import read_players
 from station.web.console import TheClub, TheDirector, TheEvening, TheForm
 from station.web.fields import number, optional_number
 from station.web.replies import done, evening_page, uploaded

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
-from station.formats.deals import BLIND_FORMATS, DEAL_FORMATS, losses, read_deals, write_deals
+from station.formats.deal_files import BLIND_FORMATS, DEAL_FORMATS, losses, read_deals, write_deals
 from station.print.hand_records import hand_records
 from station.store.club_facts import set_stream
 from station.store.journal import By

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from station.bridge import Player
 from station.decks import deck_names
-from station.formats.players import read_players
+from station.formats.csv.players import read_players
 from station.scoring import PRESET_LABELS
 from station.settings import save_settings
 from station.store import backups

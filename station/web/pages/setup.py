@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from station.errors import InputError
-from station.formats.deals import read_deals
+from station.formats.deal_files import read_deals
 from station.scoring import OPTION_WORDING, PRESET_LABELS, PRESETS, ScoringOptions
 from station.store.evening_facts import Phase
 from station.web.console import TheClub, TheDirector, TheEvening, TheForm

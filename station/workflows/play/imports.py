@@ -11,8 +11,8 @@ from string import ascii_uppercase
 
 from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
 from station.errors import InputError
-from station.formats import bws
-from station.formats.results import read_with_options
+from station.formats.bridgemate import bws
+from station.formats.results_files import read_with_options
 from station.limits import MAX_BOX_BOARDS, MAX_EVENING_LINES
 from station.movement import Movement, Seating
 from station.movement.pair_numbers import after_change, on_first_choice

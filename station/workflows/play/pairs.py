@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from station.bridge import Pair, Player, Side
 from station.errors import ConflictError, InputError
-from station.formats.players import ListedPlayer
+from station.formats.csv.players import ListedPlayer
 from station.store import evening_facts as facts
 from station.store.club_facts import MEMBERS_STREAM, MembersListed
 from station.store.fact import Fact

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from station.bridge.analysis import Makeable
 from station.errors import NotFoundError
-from station.formats.csv_writer import write_ranking
-from station.formats.results import write_results
+from station.formats.csv.writer import write_ranking
+from station.formats.results_files import write_results
 from station.print.hand_records import hand_records
 from station.print.ranking import ranking
 from station.print.results_page import results_page

@@ -8,7 +8,7 @@ import pytest
 
 from station.bridge import Markings, Pair, Player, Seat, Side, Vulnerability
 from station.errors import InputError
-from station.formats.results import RESULT_FORMATS, read_results, write_results
+from station.formats.results_files import RESULT_FORMATS, read_results, write_results
 from station.movement import Plan, build
 from station.scoring import score
 from station.store.journal import By

@@ -2,7 +2,7 @@ import pytest
 
 from station.bridge import Player
 from station.errors import InputError
-from station.formats.players import read_players
+from station.formats.csv.players import read_players
 from station.store.journal import By
 from station.workflows.play import pairs
 from tests.workflows.hall import MITCHELL, Hall

@@ -7,7 +7,7 @@ import pytest
 
 from station.bridge import Played, Side
 from station.errors import InputError
-from station.formats.results import RESULT_FORMATS, read_results, write_results
+from station.formats.results_files import RESULT_FORMATS, read_results, write_results
 from station.movement import Plan, build
 from station.registry.progress import Status
 from station.scoring import Rule, score

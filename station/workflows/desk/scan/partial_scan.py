@@ -8,7 +8,7 @@ from itertools import permutations
 from station.bridge import SEATS, Card, Scan, Seat, Suit
 from station.bridge.cards import plain_suits
 from station.errors import InputError
-from station.formats.hands import hand, holding
+from station.formats.deals.hands import hand, holding
 from station.workflows.desk.view import Mood, News
 
 _NOTHING = Scan.of({})

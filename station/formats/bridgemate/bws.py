@@ -1,0 +1,247 @@
+"""Bridgemate's ``.bws`` database: the movement, the results entered at the tables, names and hands.
+
+A section is always known by its letter, and every line has its table and round. Who is who is settled by
+the movement, so a pair keeps its identity however often the file is read during play.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from station.bridge import SEATS, Board, Deal, Pair, Player, Seat, Side, Suit
+from station.errors import InputError
+from station.formats.bridgemate.access import Table, read_tables
+from station.formats.deals.hands import DealFile, deal_if_whole, hand
+from station.formats.results.draft import Draft, Row, player
+from station.formats.results.field import Entrant, Field, Meeting
+from station.formats.results.outcomes import Cells, both_awards
+from station.formats.text import one_line
+from station.formats.values import as_date, as_integer, at, board_number, squeezed, whole_number
+from station.limits import MAX_BOX_BOARDS
+
+Tables = Mapping[str, Table]
+
+_TRUE = ("1", "-1", "TRUE", "YES")
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    """One row of the movement. An absent pair is None."""
+
+    section: str
+    round: int
+    table: int
+    ns: Pair | None
+    ew: Pair | None
+    boards: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Planned:
+    """The same, with its pairs as the file numbers them. An absent pair is empty."""
+
+    section: str
+    round: int
+    table: int
+    ns: str
+    ew: str
+    boards: tuple[int, ...]
+
+
+def is_bws(data: bytes) -> bool:
+    return data[4:19] in (b"Standard Jet DB", b"Standard ACE DB")
+
+
+def read_event(data: bytes) -> Draft:
+    tables = _tables(data, "RoundData", "ReceivedData", "PlayerNumbers", "HandRecord")
+    # The list of names may hold a whole federation, so it is read only when it is needed.
+    if any(row.get("NUMBER") and not row.get("NAME") for row in tables.get("PlayerNumbers", ())):
+        tables |= read_tables(data, ["PlayerNames"])
+    return event_of(tables)
+
+
+def read_hands(data: bytes) -> DealFile:
+    warnings: list[str] = []
+    boards = tuple(Board.standard(*found) for found in _deals(_tables(data, "HandRecord"), warnings))
+    return DealFile(boards, tuple(warnings))
+
+
+def read_seatings(data: bytes, name: str) -> list[Seating]:
+    """The movement by section, round and table, without idle tables. Raises `InputError`."""
+    with at(name):
+        return seatings_of(_tables(data, "RoundData"))
+
+
+def seatings_of(tables: Tables) -> list[Seating]:
+    plan = _plan(tables)
+    pairs = Field(_meetings(plan), (), None)
+    return [
+        Seating(
+            row.section,
+            row.round,
+            row.table,
+            pairs.pair(row.section, row.ns, Side.NS) if row.ns else None,
+            pairs.pair(row.section, row.ew, Side.EW) if row.ew else None,
+            row.boards,
+        )
+        for row in plan
+    ]
+
+
+def event_of(tables: Tables) -> Draft:
+    """The event in a database's tables, of which only ``ReceivedData`` is needed."""
+    plan = _plan(tables)
+    draft = Draft(plan=_meetings(plan), entrants=list(_entrants(tables, plan)), replays_allowed=True)
+    for entry in _live_entries(tables, draft.warnings):
+        if row := _row(tables, entry, draft.warnings):
+            draft.add_row(row)
+    for number, deal in _deals(tables, draft.warnings):
+        draft.add_deal(number, deal)
+    dates = (entry.get("DATELOG", "") for entry in tables["ReceivedData"])
+    draft.date = next(filter(None, map(as_date, dates)), None)
+    return draft
+
+
+def _tables(data: bytes, *names: str) -> dict[str, Table]:
+    if not is_bws(data):
+        raise InputError("this is not a Bridgemate .bws file")
+    tables = read_tables(data, ["Section", *names], whole=["ReceivedData"])
+    if "Section" not in tables or ("ReceivedData" in names and "ReceivedData" not in tables):
+        raise InputError("this is an Access database, but it lacks Bridgemate's tables")
+    return tables
+
+
+def _section(tables: Tables, row: Mapping[str, str]) -> Mapping[str, str]:
+    return next((its for its in tables.get("Section", ()) if its.get("ID") == row.get("SECTION")), {})
+
+
+def _letter(tables: Tables, row: Mapping[str, str]) -> str:
+    if letter := one_line(_section(tables, row).get("LETTER", "")):
+        return letter
+    laps, place = divmod(whole_number(row.get("SECTION", ""), "the section", 1, 78) - 1, 26)
+    return chr(ord("A") + place) * (laps + 1)
+
+
+def _plan(tables: Tables) -> list[_Planned]:
+    rows = tables.get("RoundData", [])
+    ns_numbers = {(row.get("SECTION"), row.get("ROUND"), row.get("NSPAIR")) for row in rows}
+    # MissingPair names nobody in particular where each direction has a pair of that number.
+    shared = {
+        row.get("SECTION") for row in rows if _ew_number(row) in ns_numbers and row.get("EWPAIR") != "0"
+    }
+    plan = []
+    for count, row in enumerate(rows, 1):
+        missing = "" if row.get("SECTION") in shared else _section(tables, row).get("MISSINGPAIR")
+        ns, ew = ("" if row.get(key) in ("0", missing) else row.get(key, "") for key in ("NSPAIR", "EWPAIR"))
+        if ns or ew:
+            with at(f"RoundData row {count}"):
+                when = whole_number(row.get("ROUND", ""), "the round", 1)
+                where = whole_number(row.get("TABLE", ""), "the table", 1)
+                plan.append(_Planned(_letter(tables, row), when, where, ns, ew, _boards(row)))
+    return sorted(plan, key=lambda row: (row.section, row.round, row.table))
+
+
+def _ew_number(row: Mapping[str, str]) -> tuple[str | None, ...]:
+    return row.get("SECTION"), row.get("ROUND"), row.get("EWPAIR")
+
+
+def _boards(row: Mapping[str, str]) -> tuple[int, ...]:
+    if custom := re.findall(r"\d+", row.get("CUSTOMBOARDS", "")):
+        return tuple(map(board_number, custom))
+    low, high = (
+        whole_number(row.get(key) or "0", "the board number", 0, MAX_BOX_BOARDS)
+        for key in ("LOWBOARD", "HIGHBOARD")
+    )
+    return tuple(range(low, high + 1)) if low else ()
+
+
+def _meetings(plan: list[_Planned]) -> list[Meeting]:
+    return [
+        Meeting(row.section, row.boards[0], row.ns, row.ew, row.round)
+        for row in plan
+        if row.ns and row.ew and row.boards
+    ]
+
+
+def _live_entries(tables: Tables, warnings: list[str]) -> list[dict[str, str]]:
+    """Of the entries for one board at one table in one round, the last that was not erased."""
+    live: dict[tuple[str | None, ...], dict[str, str]] = {}
+    for entry in sorted(tables["ReceivedData"], key=lambda entry: as_integer(entry.get("ID", "")) or 0):
+        if entry.get("ERASED", "").upper() in _TRUE:
+            continue
+        key = tuple(entry.get(column) for column in ("SECTION", "TABLE", "ROUND", "BOARD"))
+        if key in live:
+            warnings.append(f"{_place(entry)}: it was entered twice, and the later entry counts")
+        live[key] = entry
+    return list(live.values())
+
+
+def _place(entry: Mapping[str, str]) -> str:
+    where = ", ".join(f"{key.lower()} {entry.get(key, '?')[:9]}" for key in ("TABLE", "ROUND", "BOARD"))
+    return one_line(f"entry {entry.get('ID', '')[:9]} ({where})")
+
+
+def _row(tables: Tables, entry: Mapping[str, str], warnings: list[str]) -> Row | None:
+    place, remarks = _place(entry), entry.get("REMARKS", "")
+    if squeezed(remarks) == "ARBITRALSCORE":
+        warnings.append(f"{place}: the director's ruling is still to be entered")
+        return None
+    if squeezed(remarks) == "NOTPLAYED" or ("%" in remarks and both_awards(remarks)):
+        cells = Cells(ns_score=remarks)
+    else:
+        cells = Cells(*(entry.get(column, "") for column in ("CONTRACT", "NSEW", "RESULT", "LEADCARD")))
+    with at(place):
+        return Row(
+            place,
+            board_number(entry.get("BOARD", "")),
+            one_line(entry.get("PAIRNS", "")),
+            one_line(entry.get("PAIREW", "")),
+            cells,
+            section=_letter(tables, entry),
+            table=entry.get("TABLE", ""),
+            round=entry.get("ROUND", ""),
+            wrong_way=squeezed(remarks) == "WRONGDIRECTION",
+        )
+
+
+def _entrants(tables: Tables, plan: list[_Planned]) -> Iterator[Entrant]:
+    """Names are entered by seat, so the movement says whose they are."""
+    seated = {(row.section, row.round, row.table): row for row in plan}
+    names = {
+        key.lstrip("0"): row.get("NAME", "")
+        for row in tables.get("PlayerNames", ())
+        for key in (row.get("ID", ""), row.get("STRID", ""))
+        if key.strip("0")
+    }
+    pairs: dict[tuple[str, str, Side], dict[Seat, Player]] = {}
+    for row in tables.get("PlayerNumbers", ()):
+        number = row.get("NUMBER", "")
+        if named := player(row.get("NAME") or names.get(number.lstrip("0"), ""), number):
+            with at("PlayerNumbers"):
+                seat, letter = Seat.parse(row.get("DIRECTION", "")), _letter(tables, row)
+            when = as_integer(row.get("ROUND", "")) or 1
+            planned = seated.get((letter, when, _first_table(tables, row, seat.side, when)))
+            if planned and (spelling := planned.ns if seat.side is Side.NS else planned.ew):
+                pairs.setdefault((letter, spelling, seat.side), {})[seat] = named
+    for (letter, spelling, side), players in pairs.items():
+        yield Entrant(spelling, letter, side, tuple(players[seat] for seat in SEATS if seat in players))
+
+
+def _first_table(tables: Tables, row: Mapping[str, str], side: Side, when: int) -> int:
+    """East-West may give their names at one table, and move before play begins."""
+    section, table = _section(tables, row), as_integer(row.get("TABLE", "")) or 0
+    move, count = (as_integer(section.get(key, "")) for key in ("EWMOVEBEFOREPLAY", "TABLES"))
+    return (table + move - 1) % count + 1 if side is Side.EW and when == 1 and move and count else table
+
+
+def _deals(tables: Tables, warnings: list[str]) -> Iterator[tuple[int, Deal]]:
+    for row in tables.get("HandRecord", ()):
+        with at("HandRecord"):
+            number = board_number(row.get("BOARD", ""))
+        with at(f"the hands of board {number}"):
+            hands = {seat: hand(row.get(seat.name + suit.name, "") for suit in Suit) for seat in SEATS}
+            deal = deal_if_whole(hands)
+        if deal:
+            yield number, deal
+        elif any(hands.values()):
+            warnings.append(f"board {number} has only part of a deal, which is left out")

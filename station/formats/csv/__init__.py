@@ -1,0 +1,1 @@
+"""Spreadsheets: travellers and lists of players."""

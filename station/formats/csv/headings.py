@@ -1,0 +1,175 @@
+"""What people call the columns of a traveller.
+
+Most headings say what their column is. A paper traveller, though, heads its pairs, its scores and its
+points alike with N-S and E-W, and Points or Result may be a score or not. The cells then decide.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from station.errors import InputError
+from station.formats.csv.sheet import Sheet
+from station.formats.values import as_integer, quoted, squeezed
+
+SCORE_ROLES = ("score", "ns_score", "ew_score", "minus")
+
+_BOTH_SIDES = {
+    "{side}": "{SIDE}PAIR PAIR{SIDE} PAIRS{SIDE} PAIRID{SIDE} {SIDE}PAIRID {SIDE}ID {SIDE}NO {SIDE}NUMBER",
+    "{side}?": "{SIDE}",
+    "{side}_score": "{SIDE}SCORE SCORE{SIDE} SCOREFOR{SIDE} {SIDE}PLUS PLUS{SIDE} {SIDE}RESULT RESULT{SIDE}",
+    "{side}_score?": "{SIDE}POINTS POINTS{SIDE} {SIDE}PTS PTS{SIDE}",
+    "{side}_award": "{SIDE}AWARD AWARD{SIDE}",
+    "{side}_percent?": "{SIDE}PERCENT PERCENT{SIDE} {SIDE}PCT PCT{SIDE} {SIDE}PERCENTAGE PERCENTAGE{SIDE}",
+    "{side}_names": "{SIDE}NAMES NAMES{SIDE} {SIDE}PLAYERS PLAYERS{SIDE} {SIDE}NAME",
+}
+_SPELLINGS = {
+    "board": "BOARD BOARDS BD BRD BDNO BOARDID",
+    "board?": "DEAL HAND",
+    "section": "SECTION SECT SEC",
+    "session": "SESSION",
+    "table": "TABLE TBL TAB",
+    "round": "ROUND RND RD",
+    "pairs?": "PAIRS NSVEW NSVSEW",
+    "contract": "CONTRACT BID CONTR CTR CONT FINALCONTRACT",
+    "level": "LEVEL",
+    "strain": "STRAIN SUIT DENOMINATION DENOM TRUMP TRUMPS",
+    "doubled": "DOUBLED DOUBLE DOUBLES DOUBLING DBL DBLD DBLE X XXX DBLRDBL DOUBLEDREDOUBLED RISK",
+    "redoubled": "REDOUBLED RDBL XX",
+    "declarer": "DECLARER BY DEC DECL PLAYEDBY DECLAREDBY DECLARERSEAT",
+    "declarer?": "SEAT DIRECTION DIR NSEW",
+    "tricks": "TRICKS TRICKSWON TRICKSTAKEN TRICKSMADE TOTALTRICKS TRKS TKS TAKEN",
+    "result": "RESULT RES OUTCOME OVERUNDER OVERUNDERTRICKS PLUSMINUS",
+    "made": "MADE MAKING",
+    "over": "OVER OVERTRICKS",
+    "down": "DOWN UNDER UNDERTRICKS OFF",
+    "lead": "LEAD OPENINGLEAD LEADCARD LD CARDLED",
+    "score": "SCORE RAWSCORE",
+    "score?": "POINTS PTS",
+    "minus": "MINUS NSMINUS MINUSNS SCOREMINUS",
+    "dealer": "DEALER DLR",
+    "vulnerable": "VULNERABLE VULNERABILITY VUL VULN",
+    "remark?": "REMARK REMARKS NOTE NOTES COMMENT COMMENTS",
+    "ruling?": "ADJUSTMENT ADJ AWARD RULING",
+    "copy": "COPY",
+    "group": "FOULEDGROUP",
+    "notes": "STATIONNOTES",
+    **{
+        role.format(side=side.lower()): spellings.format(SIDE=side)
+        for role, spellings in _BOTH_SIDES.items()
+        for side in ("NS", "EW")
+    },
+}
+"""A role that ends in ``?`` gives way to a plainer heading, and must suit its cells."""
+
+_ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_ROLES |= dict.fromkeys(("PLUS", "SCOREPLUS"), "ns_score")
+_SECOND_ROW = {"ns?", "ew?", "ns_score", "minus", "made", "down"}
+_YES_OR_NO = {"Y", "N", "YES", "NO", "V", "NV"}
+_SAMPLE = 500
+
+
+def merit(cells: Sequence[str]) -> int:
+    """How many different columns of a traveller these cells name, or 0 if too few for a row of headings."""
+    count = len({role for cell in cells if (role := _role(cell))})
+    return count if count >= 2 else 0
+
+
+def with_second_row(sheet: Sheet) -> Sheet:
+    """Join headings that take two rows, such as Score above N-S and E-W."""
+    if sheet.headings is None or not sheet.rows:
+        return sheet
+    top, below = sheet.headings.cells, sheet.rows[0].cells
+    if not merit(below) or not all(_role(cell) in _SECOND_ROW for cell in below if cell):
+        return sheet
+    joined, span = [], ""
+    for upper, lower in zip_longest(top, below, fillvalue=""):
+        span = upper or span
+        both = f"{span} {lower}"
+        joined.append(upper if not lower else both if _role(both) else lower)
+    rows = [row for row in sheet.rows if row.cells != below]
+    return Sheet(sheet.preamble, replace(sheet.headings, cells=tuple(joined)), rows)
+
+
+def columns_of(headings: Sequence[str], sheet: Sheet) -> dict[str, int]:
+    """Each role's column. Raises `InputError` if one that is needed is missing, or one is ambiguous."""
+    columns: dict[str, int] = {}
+    doubtful = []
+    for column, role in enumerate(map(_role, headings)):
+        cells = [cell for row in sheet.rows[:_SAMPLE] if (cell := row.cell(column))]
+        if role.endswith("?") or (role == "result" and _are_scores(cells)):
+            doubtful.append((_by_content(role.removesuffix("?"), cells), column))
+        elif role == "vulnerable" and {squeezed(cell) for cell in cells} <= _YES_OR_NO:
+            continue  # It speaks of declarer, and its N is not North-South.
+        elif not role and _are_doubles(headings, column, cells):
+            doubtful.append(("doubled", column))
+        elif role in columns:
+            both = " and ".join(quoted(headings[one]) for one in (columns[role], column))
+            raise InputError(f"the columns {both} mean the same: remove or rename one")
+        elif role:
+            columns[role] = column
+    scored = "score" in columns or ("ns_score" in columns and "minus" in columns)
+    for guess, column in doubtful:
+        # A second N-S or E-W column without a number in it belongs to a side that has only had awards.
+        unscored = guess in ("ns", "ew") and guess in columns and not _has_numbers(sheet, column)
+        role = f"{guess}_score" if unscored else guess
+        if role and not (scored and role in SCORE_ROLES):
+            columns.setdefault(role, column)
+    _check_complete(columns)
+    return columns
+
+
+def _check_complete(columns: dict[str, int]) -> None:
+    for role in ("ns", "ew"):
+        if role not in columns and f"{role}_names" in columns:  # The pairs are known by name alone.
+            columns[role] = columns[f"{role}_names"]
+        if role not in columns and "pairs" not in columns:
+            raise InputError(f"no column gives the {role.upper()} pair's number: head it {role.upper()}")
+    if columns.keys().isdisjoint(("contract", "level", "result", *SCORE_ROLES)):
+        raise InputError("no column gives the result: head one Contract or Score")
+
+
+def _by_content(role: str, cells: Sequence[str]) -> str:
+    if role in ("ns", "ew"):
+        named = sum(bool(re.fullmatch(r"\D+[ &/]\D+", cell)) for cell in cells)
+        return role + ("_score" if _are_scores(cells) else "_names" if 2 * named > len(cells) else "")
+    if role == "result":
+        return "score"
+    if role == "declarer":  # Direction may as well be that of a pair.
+        return role if not any(squeezed(cell) in ("NS", "EW") for cell in cells) else ""
+    percentages = all(0 <= (as_integer(cell) or 0) <= 100 for cell in cells) and "0" in cells
+    return role if role not in SCORE_ROLES or (_are_scores(cells) and not percentages) else ""
+
+
+def _are_doubles(headings: Sequence[str], column: int, cells: Sequence[str]) -> bool:
+    """Crosses are doubles where they follow the contract, or where their heading hints at it."""
+    follows = column > 0 and _role(headings[column - 1]) in ("contract", "strain")
+    marks = {cell.upper() for cell in cells} - {"-"}
+    hinted = re.search("DBL|DOUBL", headings[column].upper())
+    return bool(marks and marks <= {"X", "XX", "*", "**"} and (follows or hinted))
+
+
+def _are_scores(cells: Sequence[str]) -> bool:
+    numbers = [number for cell in cells if (number := as_integer(cell))]
+    return sum(abs(number) >= 50 and number % 10 == 0 for number in numbers) > 0.7 * len(numbers)
+
+
+def _has_numbers(sheet: Sheet, column: int) -> bool:
+    return any(as_integer(row.cell(column)) is not None for row in sheet.rows[:_SAMPLE])
+
+
+def _role(heading: str) -> str:
+    heading = heading[:60].upper().replace("±", "+/-").replace("−", "-").replace("–", "-")
+    if "%" in heading:
+        return _ROLES.get(squeezed(heading.replace("%", "PERCENT")), "")
+    if re.search(r"\bI?MPS?\b", heading):
+        return ""
+    heading = re.sub(r"^-|-(?=\)?$)", " MINUS ", heading.replace("+", " PLUS ").replace("#", " NO "))
+    if match := re.fullmatch(r"(NS|EW)(PLAYER|MEMBER)([1-6])", squeezed(heading)):
+        return "_".join(match.groups()).lower()
+    for text in (heading, re.sub(r"\(.*\)|(?<=.)PLUS\W*MINUS", "", heading)):
+        word = squeezed(text).replace("NORTHSOUTH", "NS").replace("EASTWEST", "EW")
+        if role := _ROLES.get(word) or _ROLES.get(re.sub(r"(NUMBER|NUM|NO|NR)(?=NS$|EW$|$)", "", word)):
+            return role
+    return ""
