@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from benchmarks.report import Figure, proportion
-from drivers.cardcode.table import CARD_NAMES, CodeTable
 from drivers.dealer import Dealer, Dealt, Need, Timing
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.operator import SimulatedOperator
 from firmware_bridge.simulator import FAULTY, Faults, Simulator
 from station.decks import load_deck

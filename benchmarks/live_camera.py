@@ -8,9 +8,9 @@ from pathlib import Path
 
 from benchmarks.report import Figure, proportion
 from drivers.camera import Frames, open_camera
-from drivers.cardcode.table import CARD_NAMES, CodeTable
 from drivers.labels import Pixels, zbar_problem
 from drivers.live import CardCamera, LayoutCamera, read_still
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.scenes import board_picture
 from drivers.simulated.video import dealing_frames, layout_frames, write_video
 from drivers.source import CardSeen, ColumnsSeen, Ended, Sighting, Source, Unreadable

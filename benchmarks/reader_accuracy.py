@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from benchmarks.report import SHARED, Figure, proportion
-from drivers.cardcode.reader import CardReader
-from drivers.cardcode.reading import Reading
-from drivers.cardcode.table import CARD_NAMES, CodeTable
 from drivers.pictures import decode_picture
+from drivers.readers.barcode.reader import CardReader
+from drivers.readers.barcode.reading import Reading
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.scenes import BOARD_KINDS, SINGLE_KINDS, board_picture, single_picture
 from station.decks import load_deck
 

@@ -15,10 +15,10 @@ from pathlib import Path
 import cv2
 
 from benchmarks.report import SHARED, CannotRunError, Figure
-from drivers.cardcode.reader import CardReader
-from drivers.cardcode.sampling import Grey
-from drivers.cardcode.table import CARD_NAMES
 from drivers.pictures import decode_picture
+from drivers.readers.barcode.reader import CardReader
+from drivers.readers.barcode.sampling import Grey
+from drivers.readers.barcode.table import CARD_NAMES
 from drivers.simulated.scenes import Picture, board_picture, single_picture
 from station.decks import load_deck
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from drivers.cardcode.table import CARD_NAMES
+from drivers.readers.barcode.table import CARD_NAMES
 
 
 @dataclass(frozen=True)

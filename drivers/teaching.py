@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from drivers.camera import Frame, Frames
-from drivers.cardcode.reader import CardReader
-from drivers.cardcode.table import CARD_NAMES, CodeTable, CodeTableError
 from drivers.live.showings import Showings
 from drivers.live.watching import FrameWatcher
+from drivers.readers.barcode.reader import CardReader
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable, CodeTableError
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from drivers.cardcode.table import CodeTable, CodeTableError
+from drivers.readers.barcode.table import CodeTable, CodeTableError
 from station.errors import InputError, NotFoundError
 from station.limits import MAX_LINE_LENGTH
 from station.resources import shipped

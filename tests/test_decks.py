@@ -1,6 +1,6 @@
 import pytest
 
-from drivers.cardcode.table import CARD_NAMES, CodeTable
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from station.decks import deck_names, load_deck, save_deck
 from station.errors import InputError, NotFoundError
 

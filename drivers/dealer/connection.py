@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from drivers.cardcode.table import CodeTable
+from drivers.readers.barcode.table import CodeTable
 from firmware_bridge.codec import modules_mark
 from firmware_bridge.link import Link, ProtocolError, Timing
 

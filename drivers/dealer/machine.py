@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Self
 
-from drivers.cardcode.table import CodeTable
 from drivers.dealer.connection import Connection
 from drivers.dealer.kinds import Dealing, Reading
 from drivers.dealer.operator import Operator, Person
 from drivers.dealer.outcomes import Dealt, Failed, ReadBack, Stopped, Unknown
 from drivers.errors import DeviceError
+from drivers.readers.barcode.table import CodeTable
 from firmware_bridge.codec import Identity
 from firmware_bridge.link import LinkError, ProtocolError, Timing
 from firmware_bridge.pico.firmware import is_job

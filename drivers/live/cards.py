@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from drivers.camera import Frame, Frames
-from drivers.cardcode.reader import CardReader
-from drivers.cardcode.reading import Reading
-from drivers.cardcode.table import CodeTable
 from drivers.live.showings import Showings
 from drivers.live.still import fuller, look_for_labels
 from drivers.live.watching import FrameWatcher
+from drivers.readers.barcode.reader import CardReader
+from drivers.readers.barcode.reading import Reading
+from drivers.readers.barcode.table import CodeTable
 from drivers.source import CardSeen, LabelSeen, Sighting, Unreadable
 
 _LABEL_INTERVAL = 0.19

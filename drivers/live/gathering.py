@@ -15,7 +15,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from drivers.cardcode.reading import Code, Reading, Unread
+from drivers.readers.barcode.reading import Code, Reading, Unread
 
 Columns = tuple[tuple[str, ...], ...]
 

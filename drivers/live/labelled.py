@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from drivers.cardcode.reading import SEAT_NAMES, Code, Problem, Reading
 from drivers.labels import Label
+from drivers.readers.barcode.reading import SEAT_NAMES, Code, Problem, Reading
 
 _MODULES = 52
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from drivers.camera import Frame, Frames
-from drivers.cardcode.marking import mark_spots
-from drivers.cardcode.reader import CardReader
-from drivers.cardcode.reading import SEAT_NAMES, Problem, Reading
-from drivers.cardcode.table import CodeTable
 from drivers.labels import Pixels
 from drivers.live.gathering import Gathering, Layout
 from drivers.live.still import fuller, look_for_labels
 from drivers.live.watching import FrameWatcher, has_changed, thumbnail
+from drivers.readers.barcode.marking import mark_spots
+from drivers.readers.barcode.reader import CardReader
+from drivers.readers.barcode.reading import SEAT_NAMES, Problem, Reading
+from drivers.readers.barcode.table import CodeTable
 from drivers.source import ColumnsSeen, LabelSeen, Sighting, Unreadable
 
 _QUIET_SECONDS = 1.5

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from drivers.cardcode.reader import CardReader
-from drivers.cardcode.reading import Problem, Reading
-from drivers.cardcode.table import CodeTable
 from drivers.labels import Pixels, read_labels, zbar_problem
 from drivers.live.labelled import arrange
+from drivers.readers.barcode.reader import CardReader
+from drivers.readers.barcode.reading import Problem, Reading
+from drivers.readers.barcode.table import CodeTable
 from drivers.source import CardSeen, interpret
 
 

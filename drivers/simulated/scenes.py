@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from drivers.cardcode.table import CodeTable
+from drivers.readers.barcode.table import CodeTable
 from drivers.simulated import optics
 from drivers.simulated.faces import HEIGHT, STYLES, WIDTH, Pixels
 from drivers.simulated.printing import CODE_CENTRE, CODE_WIDTH, LABEL_SIZE, MODULE, Pack

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from drivers.cardcode.table import CodeTable
 from drivers.errors import DriverError
+from drivers.readers.barcode.table import CodeTable
 from drivers.simulated import optics
 from drivers.simulated.faces import STYLES, Pixels
 from drivers.simulated.printing import Pack

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from drivers.cardcode.reading import Reading
 from drivers.errors import PictureError
+from drivers.readers.barcode.reading import Reading
 from station.bridge import SEATS, Card, Suit
 from station.cli.output import AsJson, print_json, print_table, warn
 from station.decks import load_deck
@@ -19,7 +19,7 @@ from station.limits import MAX_FILE_BYTES
 from station.settings import load_settings
 
 if TYPE_CHECKING:
-    from drivers.cardcode.sampling import Grey
+    from drivers.readers.barcode.sampling import Grey
 
 
 def read(
@@ -33,7 +33,7 @@ def read(
     ] = None,
 ) -> None:
     """Read the bar-coded cards in pictures. Four columns are North, East, South and West."""
-    from drivers.cardcode.reader import CardReader
+    from drivers.readers.barcode.reader import CardReader
 
     reader = CardReader(load_deck(load_settings().camera.deck if deck is None else deck))
     failed = False
@@ -71,7 +71,7 @@ def _load(path: Path) -> Grey:
 
 def _save_marked(image: Grey, reading: Reading, folder: Path, stem: str) -> Path:
     """Write the marked picture under a name that no file has yet."""
-    from drivers.cardcode.marking import mark_spots
+    from drivers.readers.barcode.marking import mark_spots
 
     path, copy = folder / f"{stem}-marked.jpg", 1
     try:

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from drivers.camera import Frame
-from drivers.cardcode.table import CARD_NAMES, CodeTable
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.faces import Pixels
 from drivers.simulated.scenes import board_picture
 from drivers.simulated.video import FRAMES_A_SECOND, dealing_frames, layout_frames

@@ -6,9 +6,9 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import replace
 
-from drivers.cardcode.reader import CardReader
 from drivers.dealer import Dealer, Dealt
 from drivers.pictures import decode_picture
+from drivers.readers.barcode.reader import CardReader
 from drivers.simulated.operator import SimulatedOperator
 from drivers.simulated.scenes import board_picture
 from firmware_bridge.simulator import Simulator

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from drivers.cardcode.table import CARD_NAMES, CodeTable
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.video import dealing_frames, write_video
 from firmware_bridge.simulator import Simulator
 from station.bridge import Card, Scan

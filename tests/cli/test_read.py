@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from drivers.cardcode.table import CodeTable
+from drivers.readers.barcode.table import CodeTable
 from drivers.simulated.stage import Pose
 from station.decks import save_deck
 from station.limits import MAX_FILE_BYTES

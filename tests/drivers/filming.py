@@ -5,8 +5,8 @@ import random
 import pytest
 
 from drivers.camera import Frame
-from drivers.cardcode.table import CARD_NAMES
 from drivers.labels import zbar_problem
+from drivers.readers.barcode.table import CARD_NAMES
 from drivers.source import Ended
 from station.decks import load_deck
 

@@ -1,7 +1,7 @@
 import pytest
 
 from drivers.camera import open_camera
-from drivers.cardcode.table import CARD_NAMES, CodeTable, CodeTableError
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable, CodeTableError
 from drivers.simulated.video import dealing_frames, write_video
 from drivers.teaching import Progress, Teaching
 from tests.drivers.filming import TABLE, Film, shuffled, watch_to_the_end

@@ -2,7 +2,7 @@
 
 import random
 
-from drivers.cardcode.table import CARD_NAMES
+from drivers.readers.barcode.table import CARD_NAMES
 from firmware_bridge.codec import Decoder
 from firmware_bridge.pico.firmware import Firmware
 from firmware_bridge.simulator.bench import Bench

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from drivers.cardcode.table import CARD_NAMES
+from drivers.readers.barcode.table import CARD_NAMES
 from firmware_bridge.codec import Cause
 from tests.firmware_bridge.rig import Rig
 

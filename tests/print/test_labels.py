@@ -1,8 +1,8 @@
 import pypdfium2
 import pytest
 
-from drivers.cardcode.table import CARD_NAMES
 from drivers.labels import read_labels
+from drivers.readers.barcode.table import CARD_NAMES
 from station.errors import InputError
 from station.print.labels import card_labels, tray_labels
 from station.registry.labels import parse_tray_label

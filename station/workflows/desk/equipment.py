@@ -9,9 +9,9 @@ from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
-from drivers.cardcode.table import CodeTable
 from drivers.dealer import Dealer
 from drivers.errors import DeviceError
+from drivers.readers.barcode.table import CodeTable
 from drivers.scanner import SerialScanner
 from drivers.source import Source
 from station.decks import load_deck

@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from drivers import discovery
-from drivers.cardcode.table import CodeTable
 from drivers.dealer import Dealer
 from drivers.discovery import Device
 from drivers.errors import DriverError
+from drivers.readers.barcode.table import CodeTable
 from drivers.scanner import SerialScanner
 from station import solver
 from station.decks import load_deck

@@ -5,7 +5,7 @@ import functools
 import cv2
 import numpy as np
 
-from drivers.cardcode.reader import CardReader
+from drivers.readers.barcode.reader import CardReader
 from drivers.simulated.faces import STYLES
 from drivers.simulated.printing import CODE_CENTRE, MODULE, Pack
 from drivers.simulated.stage import Pose, Stage, zoom

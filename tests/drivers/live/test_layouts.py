@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from drivers.camera import open_camera
-from drivers.cardcode.reader import CardReader
 from drivers.live import LayoutCamera
+from drivers.readers.barcode.reader import CardReader
 from drivers.simulated.scenes import board_picture
 from drivers.simulated.video import layout_frames, write_video
 from drivers.source import ColumnsSeen, LabelSeen, Unreadable

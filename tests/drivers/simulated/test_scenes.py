@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from drivers.cardcode.table import CARD_NAMES
+from drivers.readers.barcode.table import CARD_NAMES
 from drivers.simulated.faces import STYLES
 from drivers.simulated.printing import Pack
 from drivers.simulated.scenes import BOARD_KINDS, SINGLE_KINDS, board_picture, single_picture

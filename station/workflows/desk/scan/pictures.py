@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from drivers.cardcode.table import CodeTable
 from drivers.errors import PictureError
+from drivers.readers.barcode.table import CodeTable
 from station.bridge import Card
 from station.errors import InputError
 from station.registry.labels import parse_tray_label
@@ -27,9 +27,9 @@ class Photo:
 
 def read_photo(data: bytes, name: str, table: CodeTable) -> Photo:
     """Raises `InputError` if the data is not a picture."""
-    from drivers.cardcode.marking import mark_spots
     from drivers.live import read_still
     from drivers.pictures import decode_picture
+    from drivers.readers.barcode.marking import mark_spots
 
     try:
         image = decode_picture(data)

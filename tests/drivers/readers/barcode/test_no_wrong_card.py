@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from drivers.cardcode.card import TWIN_ACROSS, TWIN_ALONG
-from drivers.cardcode.marks import Doubt, Mark
-from drivers.cardcode.table import CARD_NAMES
-from drivers.cardcode.twins import find_twins
+from drivers.readers.barcode.card import TWIN_ACROSS, TWIN_ALONG
+from drivers.readers.barcode.marks import Doubt, Mark
+from drivers.readers.barcode.table import CARD_NAMES
+from drivers.readers.barcode.twins import find_twins
 from drivers.simulated.stage import Pose
 from tests.drivers.cardcode.scenes import (
     READER,

@@ -11,9 +11,9 @@ from statistics import median
 
 import numpy as np
 
-from drivers.cardcode.card import NEAR_SIDE
-from drivers.cardcode.marks import Mark, places
-from drivers.cardcode.sampling import Flags, Floats, Pyramid, spaced
+from drivers.readers.barcode.card import NEAR_SIDE
+from drivers.readers.barcode.marks import Mark, places
+from drivers.readers.barcode.sampling import Flags, Floats, Pyramid, spaced
 
 _FAINTEST_EDGE = 0.05
 """As a share of the paper's brightness."""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import median
 
-from drivers.cardcode.direction import Run
-from drivers.cardcode.marks import Doubt, Mark
-from drivers.cardcode.twins import could_be_ends
+from drivers.readers.barcode.direction import Run
+from drivers.readers.barcode.marks import Doubt, Mark
+from drivers.readers.barcode.twins import could_be_ends
 
 _ENOUGH_TO_COMPARE = 8
 _FOREIGN_SHARE = 0.2

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
-from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH, MM
-from drivers.cardcode.layout import Layout
-from drivers.cardcode.marks import Doubt, Mark
-from drivers.cardcode.reading import SEAT_NAMES, Problem, Spot
-from drivers.cardcode.twins import could_be_twins
+from drivers.readers.barcode.card import CODE_HEIGHT, CODE_WIDTH, MM
+from drivers.readers.barcode.layout import Layout
+from drivers.readers.barcode.marks import Doubt, Mark
+from drivers.readers.barcode.reading import SEAT_NAMES, Problem, Spot
+from drivers.readers.barcode.twins import could_be_twins
 
 TIGHT_CROP = Problem(
     "This is a tight crop of one code, taken as upright: only the card's edges can show its direction."

@@ -12,10 +12,10 @@ from enum import Enum, auto
 
 import numpy as np
 
-from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH
-from drivers.cardcode.outlines import Outlines
-from drivers.cardcode.patterns import BLOT, SAMPLES, Fits, PatternBank
-from drivers.cardcode.sampling import Flags, Floats, Points, Pyramid, spaced
+from drivers.readers.barcode.card import CODE_HEIGHT, CODE_WIDTH
+from drivers.readers.barcode.outlines import Outlines
+from drivers.readers.barcode.patterns import BLOT, SAMPLES, Fits, PatternBank
+from drivers.readers.barcode.sampling import Flags, Floats, Points, Pyramid, spaced
 
 # For scale: a clean code has a misfit near 0.02, a blemish near 0.04 and a lead of 10 to 100.
 _CODE_LIKE_MISFIT = 0.16

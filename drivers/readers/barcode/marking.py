@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from drivers.cardcode.card import MM
-from drivers.cardcode.reading import Reading
+from drivers.readers.barcode.card import MM
+from drivers.readers.barcode.reading import Reading
 
 _LONGEST_SIDE = 1600
 _WIDEST_PRINT = 45 * MM

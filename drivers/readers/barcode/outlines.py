@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from drivers.cardcode.card import CODE_WIDTH
-from drivers.cardcode.patterns import SAMPLES, PatternBank
-from drivers.cardcode.sampling import Flags, Floats, Indices, Points, Pyramid, lean, spaced
+from drivers.readers.barcode.card import CODE_WIDTH
+from drivers.readers.barcode.patterns import SAMPLES, PatternBank
+from drivers.readers.barcode.sampling import Flags, Floats, Indices, Points, Pyramid, lean, spaced
 
 DETAIL = 3.0
 """A code is examined at no fewer pixels a module than this, where the picture has them."""

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from drivers.cardcode.card import MM, TWIN_ACROSS, TWIN_ALONG
-from drivers.cardcode.marks import Mark, places
+from drivers.readers.barcode.card import MM, TWIN_ACROSS, TWIN_ALONG
+from drivers.readers.barcode.marks import Mark, places
 
 _CREDIBLE_LEAD = 3.0
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from drivers.cardcode.table import CARD_NAMES, CodeTable, CodeTableError
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable, CodeTableError
 from tests.drivers.filming import TABLE
 from tests.support import shared
 

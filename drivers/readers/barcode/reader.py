@@ -11,18 +11,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from drivers.cardcode.advice import TIGHT_CROP, find_missed, find_problems, nothing_found, spot_of
-from drivers.cardcode.card import CODE_WIDTH
-from drivers.cardcode.direction import Run, find_runs
-from drivers.cardcode.layout import Layout, lay_out
-from drivers.cardcode.marks import Mark, doubt_cut_off
-from drivers.cardcode.patterns import ALL_PATTERNS, PatternBank
-from drivers.cardcode.reading import Code, Reading, Unread
-from drivers.cardcode.safeguards import screen
-from drivers.cardcode.sampling import Grey, Pyramid
-from drivers.cardcode.search import find_marks
-from drivers.cardcode.table import CodeTable
 from drivers.errors import PictureError
+from drivers.readers.barcode.advice import TIGHT_CROP, find_missed, find_problems, nothing_found, spot_of
+from drivers.readers.barcode.card import CODE_WIDTH
+from drivers.readers.barcode.direction import Run, find_runs
+from drivers.readers.barcode.layout import Layout, lay_out
+from drivers.readers.barcode.marks import Mark, doubt_cut_off
+from drivers.readers.barcode.patterns import ALL_PATTERNS, PatternBank
+from drivers.readers.barcode.reading import Code, Reading, Unread
+from drivers.readers.barcode.safeguards import screen
+from drivers.readers.barcode.sampling import Grey, Pyramid
+from drivers.readers.barcode.search import find_marks
+from drivers.readers.barcode.table import CodeTable
 
 _LIKELY_PATTERNS = frozenset(p for p in ALL_PATTERNS if "111" not in p and "00000" not in p)
 """These compete with the deck's own, so that a damaged or foreign code is not taken for the nearest card."""

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from drivers.cardcode.card import CODE_HEIGHT, CODE_WIDTH, TWIN_ACROSS, TWIN_ALONG
-from drivers.cardcode.marks import Mark, apart, places, read_marks
-from drivers.cardcode.outlines import find_outlines, square_up
-from drivers.cardcode.patterns import PatternBank
-from drivers.cardcode.sampling import Points, Pyramid
-from drivers.cardcode.stripes import find_stripes
+from drivers.readers.barcode.card import CODE_HEIGHT, CODE_WIDTH, TWIN_ACROSS, TWIN_ALONG
+from drivers.readers.barcode.marks import Mark, apart, places, read_marks
+from drivers.readers.barcode.outlines import find_outlines, square_up
+from drivers.readers.barcode.patterns import PatternBank
+from drivers.readers.barcode.sampling import Points, Pyramid
+from drivers.readers.barcode.stripes import find_stripes
 
 _WHOLE = (2, 14, 56)
 """How many codes one card, one hand and a board show. With so many there is no more to find."""

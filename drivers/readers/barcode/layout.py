@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from drivers.cardcode.card import MM, TWIN_ACROSS, TWIN_ALONG
-from drivers.cardcode.direction import Run
-from drivers.cardcode.marks import Mark
-from drivers.cardcode.twins import astray, could_be_ends
+from drivers.readers.barcode.card import MM, TWIN_ACROSS, TWIN_ALONG
+from drivers.readers.barcode.direction import Run
+from drivers.readers.barcode.marks import Mark
+from drivers.readers.barcode.twins import astray, could_be_ends
 
 
 @dataclass(frozen=True)

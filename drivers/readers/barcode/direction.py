@@ -11,11 +11,11 @@ from statistics import median, mode
 
 import numpy as np
 
-from drivers.cardcode.card import MM
-from drivers.cardcode.edges import find_corner, side_votes
-from drivers.cardcode.marks import Doubt, Mark, places
-from drivers.cardcode.sampling import Pyramid
-from drivers.cardcode.twins import Bearing, find_twins
+from drivers.readers.barcode.card import MM
+from drivers.readers.barcode.edges import find_corner, side_votes
+from drivers.readers.barcode.marks import Doubt, Mark, places
+from drivers.readers.barcode.sampling import Pyramid
+from drivers.readers.barcode.twins import Bearing, find_twins
 
 _TWIN_VOTES, _TABLE_VOTES, _VOTES_NEEDED = 4, 2, 3
 _SURELY_A_COLUMN = 4

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from drivers.cardcode.marking import mark_spots
-from drivers.cardcode.reading import Reading
-from drivers.cardcode.table import CARD_NAMES
+from drivers.readers.barcode.marking import mark_spots
+from drivers.readers.barcode.reading import Reading
+from drivers.readers.barcode.table import CARD_NAMES
 from drivers.simulated.stage import Pose
 from tests.drivers.cardcode.scenes import READER, SCALE, code_at, columns, lay, messages, paint, seen_aslant
 from tests.drivers.filming import dealt

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from drivers.cardcode.reader import CardReader
-from drivers.cardcode.table import CARD_NAMES, CodeTable
 from drivers.errors import PictureError
+from drivers.readers.barcode.reader import CardReader
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.scenes import BOARD_KINDS, SINGLE_KINDS, board_picture, single_picture
 from drivers.simulated.stage import Pose
 from tests.drivers.cardcode.scenes import READER, code_at, columns, lay, messages
