@@ -10,7 +10,7 @@ from station.formats.deal_files import read_deals
 from station.settings import data_folder
 from station.store.club_facts import set_stream
 from station.workflows.state.club import Club
-from tests.workflows.desk.table import A_CARD
+from tests.support.desk import A_CARD
 
 
 def test_boxes_are_added_listed_and_shown(cli, tmp_path):

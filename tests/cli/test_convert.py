@@ -1,7 +1,7 @@
 import pytest
 
 from station.formats.deal_files import read_deals, write_deals
-from tests.formats.samples import boards
+from tests.support.sample_files import boards
 
 
 @pytest.fixture

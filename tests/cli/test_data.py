@@ -2,7 +2,7 @@ import pytest
 
 from station.settings import data_folder
 from station.store.journal import Journal
-from tests.store.data import contents, fill, refusal, say, sql, words_in
+from tests.support.small_clubs import contents, fill, refusal, say, sql, words_in
 
 
 def test_backup_and_restore_are_one_command_each_and_what_is_replaced_is_kept(cli):

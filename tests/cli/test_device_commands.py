@@ -11,7 +11,7 @@ from station.cli.simulate import simulate_dealer
 from station.errors import InputError
 from station.settings import save_settings
 from station.workflows.services.udev import RULES_NAME
-from tests.firmware_bridge.rig import HANDS, TABLE
+from tests.support.firmware_rig import HANDS, TABLE
 
 
 def test_the_doctor_prints_each_mend_and_exits_with_0(cli, tmp_path, monkeypatch):

@@ -9,8 +9,8 @@ from drivers.simulated.stage import Pose
 from station.decks import save_deck
 from station.limits import MAX_FILE_BYTES
 from station.settings import save_settings
-from tests.drivers.cardcode.scenes import columns, lay
-from tests.drivers.filming import TABLE, dealt
+from tests.support.code_scenes import columns, lay
+from tests.support.films import TABLE, dealt
 
 HANDS = dealt(4)
 

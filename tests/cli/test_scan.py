@@ -12,10 +12,10 @@ from station.formats.deal_files import write_deals
 from station.registry.labels import tray_label
 from station.settings import data_folder
 from station.workflows.state.club import Club
-from tests.drivers.filming import needs_zbar
-from tests.support import shared
-from tests.workflows.desk.table import A_CARD, TABLE, deal, hands_of, held, picture, reveals
-from tests.workflows.hall import deals
+from tests.support.desk import A_CARD, TABLE, deal, hands_of, held, picture, reveals
+from tests.support.films import needs_zbar
+from tests.support.hall import deals
+from tests.support.reference import shared
 
 
 @pytest.fixture(autouse=True)

@@ -7,9 +7,9 @@ from defusedxml import ElementTree
 from station.bridge import Fine, NotPlayed, Pair, Results
 from station.formats.results_files import RESULT_FORMATS, write_results
 from station.scoring import PRESETS, score
-from tests.scoring import events
-from tests.scoring.published import load
-from tests.support import shared, shared_files
+from tests.support import small_events
+from tests.support.published_events import load
+from tests.support.reference import shared, shared_files
 
 TRAVELLERS = {
     1: [("1", "4", "620"), ("2", "5", "170"), ("3", "6", "-100")],
@@ -90,7 +90,7 @@ def test_a_rule_can_be_turned_off(cli, evening):
 
 @pytest.mark.parametrize("form", RESULT_FORMATS)
 def test_our_own_export_brings_its_options_and_fines(cli, tmp_path, form):
-    results = Results(tuple(events.board([620, 170, -100])), fines=(Fine(Pair("1"), Fraction(25)),))
+    results = Results(tuple(small_events.board([620, 170, -100])), fines=(Fine(Pair("1"), Fraction(25)),))
     path = tmp_path / "export"
     path.write_bytes(write_results(results, score(results, PRESETS["acbl"]), form))
 

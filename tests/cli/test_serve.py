@@ -24,7 +24,7 @@ from station.store.evening_facts import Described
 from station.store.journal import By
 from station.workflows.play import setup
 from station.workflows.state.club import Club
-from tests.store.data import contents, fill, refusal, sql, words_in
+from tests.support.small_clubs import contents, fill, refusal, sql, words_in
 
 NOBODY = 65534
 

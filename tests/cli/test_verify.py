@@ -8,8 +8,8 @@ from station.bridge import SEATS, Markings, Vulnerability
 from station.formats.deal_files import write_deals
 from station.formats.results import pbn_writer, usebio_writer
 from station.scoring import score
-from tests.support import shared_files
-from tests.verify.evenings import evening, lines_of, played_with, scores_only, turned
+from tests.support.reference import shared_files
+from tests.support.simulated_evenings import evening, lines_of, played_with, scores_only, turned
 
 N, E, S, W = SEATS
 CLEAN = evening()

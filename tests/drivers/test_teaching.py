@@ -4,7 +4,7 @@ from drivers.camera import open_camera
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable, CodeTableError
 from drivers.simulated.video import dealing_frames, write_video
 from drivers.teaching import Progress, Teaching
-from tests.drivers.filming import TABLE, Film, shuffled, watch_to_the_end
+from tests.support.films import TABLE, Film, shuffled, watch_to_the_end
 
 OTHER = CodeTable(dict(zip(shuffled(5), TABLE.modules.values(), strict=True)))
 

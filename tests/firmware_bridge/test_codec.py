@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from firmware_bridge import codec
 from firmware_bridge.codec import CardMoved, Cause, Decoder, Delivery, Identity, Phase
 from firmware_bridge.pico.framing import MAX_FRAME, Deframer, frame
-from tests.firmware_bridge.rig import HANDS, Rig
+from tests.support.firmware_rig import HANDS, Rig
 
 CARD = frame(0, ["CARD", "3", "17", "E1549"])
 MOVED = (0, CardMoved(3, 17, Delivery("E", "1549")))

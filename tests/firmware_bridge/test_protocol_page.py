@@ -8,7 +8,7 @@ import pytest
 
 from drivers.readers.barcode.table import CARD_NAMES
 from firmware_bridge.codec import Cause
-from tests.firmware_bridge.rig import Rig
+from tests.support.firmware_rig import Rig
 
 PAGE = (Path(__file__).parents[2] / "docs/dealer-protocol.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```transcript\n(.*?)```", PAGE, re.DOTALL)

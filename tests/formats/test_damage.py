@@ -14,8 +14,8 @@ from station.formats.deal_files import DEAL_FORMATS, read_deals, write_deals
 from station.formats.results_files import RESULT_FORMATS, read_results, read_with_options, write_results
 from station.limits import MAX_BOARDS, MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES
 from station.scoring import score
-from tests.formats.samples import boards, evening
-from tests.support import shared
+from tests.support.reference import shared
+from tests.support.sample_files import boards, evening
 
 ROUNDS = int(os.environ.get("STATION_FUZZ_ROUNDS", "60"))
 SPLINTERS = (

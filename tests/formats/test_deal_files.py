@@ -9,8 +9,8 @@ from station.bridge import Deal, Markings, Seat, Vulnerability
 from station.errors import InputError
 from station.formats.deal_files import BLIND_FORMATS, DEAL_FORMATS, losses, read_deals, write_deals
 from station.limits import MAX_BOARDS
-from tests.formats.samples import boards
-from tests.support import shared, shared_files
+from tests.support.reference import shared, shared_files
+from tests.support.sample_files import boards
 
 WITHOUT_DEALS = ("end-positions", "header-only", "magic-contest-no-deals", "ruter-teams")
 ODD_MARKINGS = Markings(Seat.WEST, Vulnerability.ALL)

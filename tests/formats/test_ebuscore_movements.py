@@ -6,7 +6,7 @@ from station.bridge import Pair, Side
 from station.errors import InputError
 from station.formats.ebuscore_movements import load_movements, read_movements
 from station.movement import Plan, build
-from tests.support import shared
+from tests.support.reference import shared
 
 MITCHELL = """Café Mitchell, 3 tables
 1,3,12,4,3,0

@@ -21,8 +21,8 @@ from station.formats.results_files import (
     write_results,
 )
 from station.scoring import PRESETS, score
-from tests.formats.samples import OUTCOMES, evening
-from tests.support import shared, shared_files
+from tests.support.reference import shared, shared_files
+from tests.support.sample_files import OUTCOMES, evening
 
 AWKWARD = ("=1+1", '@a,"b";c', "<&]]>?>", "{[\\", "'x - y", "-", "#", "007", "Łódź ♠", "% PBN", '[Deal "')
 

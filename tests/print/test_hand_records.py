@@ -4,7 +4,7 @@ import pytest
 from station.bridge import Board, Deal, Markings, Seat, Vulnerability
 from station.errors import InputError
 from station.print.hand_records import hand_records
-from tests.print.samples import LONG_NAME, MAKEABLE, PAPERS, assert_well_set, boards, pages
+from tests.support.print_samples import LONG_NAME, MAKEABLE, PAPERS, assert_well_set, boards, pages
 
 DEAL = Deal.from_pbn("N:AKQJT.AKQ.AKQ.AK 987.JT98.JT9.QJT 65432..8765.9876 .765432.432.5432")
 ALL = "AKQJT98765432"

@@ -6,7 +6,7 @@ from drivers.readers.barcode.table import CARD_NAMES
 from station.errors import InputError
 from station.print.labels import card_labels, tray_labels
 from station.registry.labels import parse_tray_label
-from tests.drivers.filming import needs_zbar
+from tests.support.films import needs_zbar
 
 
 def read_back(pdf, dpi):

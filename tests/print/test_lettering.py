@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from station.errors import InputError
 from station.print.document import Document
 from station.print.lettering import printable, shortened, width_of, wrapped
-from tests.print.samples import NAMES, pages
+from tests.support.print_samples import NAMES, pages
 
 
 def sheet(text, paper="A4"):

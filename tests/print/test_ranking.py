@@ -5,8 +5,8 @@ import pytest
 from station.bridge import Method, Pair, Player, Results
 from station.print.ranking import ranking
 from station.scoring import score
-from tests.print import samples
-from tests.print.samples import LONG_NAME, NAMES, PAPERS, assert_well_set, pages
+from tests.support import print_samples
+from tests.support.print_samples import LONG_NAME, NAMES, PAPERS, assert_well_set, pages
 
 
 def printed(results, paper="A4"):
@@ -14,7 +14,7 @@ def printed(results, paper="A4"):
 
 
 def test_two_winners_get_a_list_each():
-    [text] = pages(printed(samples.three_tables(title="Tuesday Pairs")))
+    [text] = pages(printed(print_samples.three_tables(title="Tuesday Pairs")))
     assert text == (
         "Tuesday Pairs Matchpoints "
         "North-South Place Pair Players Boards Points % "
@@ -25,13 +25,13 @@ def test_two_winners_get_a_list_each():
 
 
 def test_imps_are_signed_and_have_no_percentage():
-    [text] = pages(printed(samples.three_tables(method=Method.BUTLER)))
+    [text] = pages(printed(print_samples.three_tables(method=Method.BUTLER)))
     assert "Boards IMPs 1 2 Player 3 & Player 4 1 +6.00 2 1 1 0.00 3 3 1 -6.00" in text
 
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_names_are_whole_and_fines_and_scaling_are_explained(paper):
-    pdf = printed(samples.troubled(samples.event(samples.movement("howell", 6))), paper)
+    pdf = printed(print_samples.troubled(print_samples.event(print_samples.movement("howell", 6))), paper)
     [text] = pages(pdf)
     assert all(name in text for name in (*NAMES, LONG_NAME))
     assert "Example Club · Tuesday 3 March 2026" in text
@@ -41,7 +41,7 @@ def test_names_are_whole_and_fines_and_scaling_are_explained(paper):
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_a_long_list_runs_on_under_its_heading(paper):
-    pdf = printed(samples.two_sections(31, 1, 3), paper)
+    pdf = printed(print_samples.two_sections(31, 1, 3), paper)
     text = " ".join(pages(pdf))
     assert sorted(map(int, re.findall(r"Player (\d+)", text))) == list(range(1, 4 * 62 + 1))
     assert "North-South, continued Place Pair Players In section" in text

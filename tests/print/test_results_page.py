@@ -5,8 +5,8 @@ import pytest
 from station.bridge import Board, Deal, Method, Pair, Results
 from station.print.results_page import results_page
 from station.scoring import ScoringOptions, score
-from tests.print import samples
-from tests.print.samples import LONG_NAME, MAKEABLE, NAMES
+from tests.support import print_samples
+from tests.support.print_samples import LONG_NAME, MAKEABLE, NAMES
 
 MARKUP = '"><img src=x onerror=alert(1)></title></style>'
 
@@ -31,7 +31,7 @@ def show(browser, tmp_path):
 
 @pytest.fixture(scope="module")
 def troubled():
-    return samples.troubled(samples.event(samples.movement("mitchell", 7)))
+    return print_samples.troubled(print_samples.event(print_samples.movement("mitchell", 7)))
 
 
 def texts(page, selector):
@@ -40,7 +40,7 @@ def texts(page, selector):
 
 def test_a_traveller_stands_beside_its_hands(show):
     deal = Deal.from_pbn("N:AKQJT.AKQ.AKQ.AK 987.JT98.JT9.QJT 65432..8765.9876 .765432.432.5432")
-    page = show(samples.three_tables(boards={1: Board.standard(1, deal)}))
+    page = show(print_samples.three_tables(boards={1: Board.standard(1, deal)}))
     assert texts(page, "#board-1 .traveller tbody tr") == [
         "2 5 4♠ N = +420 4 0",
         "1 4 2♠ N +2 ♦K +170 2 2",
@@ -76,7 +76,7 @@ def test_a_fouled_board_is_shown_in_its_groups(show, troubled):
 
 def test_sections_scored_apart_have_a_datum_each(show):
     options = ScoringOptions(method=Method.BUTLER, separate_sections=True)
-    page = show(samples.two_sections(3, 1, 3), options)
+    page = show(print_samples.two_sections(3, 1, 3), options)
     assert [text[:17] for text in texts(page, "#board-2 caption")] == [f"Section {s} · Datum" for s in "AB"]
     assert texts(page, "#ranking thead")[0] == "Place Pair Players In section Boards IMPs"
 
@@ -96,14 +96,14 @@ def test_it_fits_a_phone(show, troubled):
 
 
 def test_in_print_the_ranking_has_the_first_page_to_itself(show):
-    first, second, *_ = samples.pages(show(samples.three_tables()).pdf(format="A4"))
+    first, second, *_ = print_samples.pages(show(print_samples.three_tables()).pdf(format="A4"))
     assert "East-West" in first
     assert "Scorecards" not in first
     assert second.startswith("Boards Board 1")
 
 
 def test_an_evening_that_has_not_begun_still_has_a_page():
-    results = Results((), boards=samples.boards([1]))
+    results = Results((), boards=print_samples.boards([1]))
     page = results_page(results, score(results), {})
     assert "There are no results yet." in page
     assert "There are no results on this board." in page

@@ -4,8 +4,8 @@ from station.bridge import Method, Results
 from station.errors import InputError
 from station.print.scorecards import scorecards
 from station.scoring import score
-from tests.print import samples
-from tests.print.samples import NAMES, PAPERS, assert_well_set, pages
+from tests.support import print_samples
+from tests.support.print_samples import NAMES, PAPERS, assert_well_set, pages
 
 
 def printed(results, paper="A4"):
@@ -17,14 +17,14 @@ def cards(pdf):
 
 
 def test_each_pair_sees_the_board_from_its_own_side():
-    found = cards(printed(samples.three_tables()))
+    found = cards(printed(print_samples.three_tables()))
     assert found[0].endswith("1 N-S 4 2♠ N +2 ♦K +170 2 50")
     assert found[1].startswith("2 N-S · Player 3 & Player 4 Place 1 of 3 N-S · 100.00% · 4.00 points")
     assert found[4].endswith("1 E-W 2 · Player 3 & Player 4 4♠ N = -420 0 0")
 
 
 def test_awards_and_fouled_boards_say_what_they_are():
-    found = cards(printed(samples.troubled(samples.event(samples.movement("mitchell", 7)))))
+    found = cards(printed(print_samples.troubled(print_samples.event(print_samples.movement("mitchell", 7)))))
     assert NAMES[0] in found[0]
     assert "3 points deducted" in found[0]
     assert "60% / 40%" in found[0]
@@ -37,13 +37,13 @@ def test_awards_and_fouled_boards_say_what_they_are():
 @pytest.mark.parametrize("paper", PAPERS)
 @pytest.mark.parametrize("method", [Method.MATCHPOINTS, Method.CROSS_IMPS])
 def test_two_cards_of_twenty_seven_boards_share_a_page(method, paper):
-    pdf = printed(samples.event(samples.movement("mitchell", 3, 9), method=method), paper)
+    pdf = printed(print_samples.event(print_samples.movement("mitchell", 3, 9), method=method), paper)
     assert len(pages(pdf)) == 3
     assert_well_set(pdf, paper, first_pages=1)
 
 
 def test_a_very_long_card_runs_on_under_the_pairs_name():
-    pdf = printed(samples.troubled(samples.event(samples.movement("mitchell", 3, 25))))
+    pdf = printed(print_samples.troubled(print_samples.event(print_samples.movement("mitchell", 3, 25))))
     first, second, *_ = pages(pdf)
     assert first.startswith("Pair 1 N-S")
     assert second.startswith("Pair 1 N-S")

@@ -6,7 +6,7 @@ import pytest
 
 from station.bridge import Side
 from station.print.table_cards import table_cards
-from tests.print.samples import LONG_NAME, PAPERS, assert_well_set, movement, pages, picture
+from tests.support.print_samples import LONG_NAME, PAPERS, assert_well_set, movement, pages, picture
 
 
 def test_a_mitchell_card_gives_each_round_and_the_move():

@@ -4,7 +4,7 @@ from station.bridge import Markings, Seat, Vulnerability
 from station.errors import InputError
 from station.movement import Movement
 from station.print.travellers import travellers
-from tests.print.samples import LONG_NAME, PAPERS, assert_well_set, movement, pages
+from tests.support.print_samples import LONG_NAME, PAPERS, assert_well_set, movement, pages
 
 
 def slips(pdf):

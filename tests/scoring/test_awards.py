@@ -4,7 +4,7 @@ import pytest
 
 from station.bridge import Method, Side
 from station.scoring import AwardImps, CrossImps, Rule
-from tests.scoring.events import award, board, ew, line, ns, scored, standing
+from tests.support.small_events import award, board, ew, line, ns, scored, standing
 
 OTHERS = [100, 110, 120, 130, 140]
 

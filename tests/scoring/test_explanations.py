@@ -2,7 +2,7 @@ import pytest
 
 from station.bridge import Method, NotPlayed, Side
 from station.scoring import CrossImps, Rule, Scale, ShortBoards
-from tests.scoring.events import award, board, scored, weighted
+from tests.support.small_events import award, board, scored, weighted
 
 SHORT = board([620, 170, -100, NotPlayed()])
 

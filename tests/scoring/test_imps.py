@@ -2,7 +2,7 @@ import pytest
 
 from station.bridge import Adjusted, Assigned, Method, NotPlayed, Side
 from station.scoring import CrossImps, Datum, DatumRounding, Rule, imps
-from tests.scoring.events import board, ew, ns, scored, weighted
+from tests.support.small_events import board, ew, ns, scored, weighted
 
 
 def butler(lines, **options):

@@ -4,7 +4,7 @@ import pytest
 
 from station.bridge import AVERAGE_PLUS, Adjusted, Assigned, NotPlayed, Side
 from station.scoring import Rule, Scale, ShortBoards, SmallGroups, percentage_text
-from tests.scoring.events import award, board, ew, ns, scored, standing, weighted
+from tests.support.small_events import award, board, ew, ns, scored, standing, weighted
 
 
 def test_two_for_each_pair_beaten_and_one_for_a_tie():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from station.bridge import AVERAGE_PLUS, Adjusted, Assigned, Method, NotPlayed, Results, Side
 from station.scoring import OPTION_WORDING, Scale, ScoringOptions, ShortBoards, imps, score
-from tests.scoring.events import award, board, line, scored, weighted
+from tests.support.small_events import award, board, line, scored, weighted
 
 points = st.integers(-80, 80).map(lambda tens: 10 * tens) | st.sampled_from([-7600, 420, 420, 2980])
 results = points | st.builds(

@@ -17,8 +17,8 @@ from station.bridge import (
     TravellerLine,
 )
 from station.scoring import CrossImps, ShortBoards, rounded
-from tests.scoring.published import load
-from tests.support import shared, shared_files
+from tests.support.published_events import load
+from tests.support.reference import shared, shared_files
 
 TENTH, HUNDREDTH = "0.05", "0.005"
 """Half a unit of the last digit printed."""

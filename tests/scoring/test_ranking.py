@@ -5,7 +5,7 @@ import pytest
 
 from station.bridge import Fine, Method, NotPlayed, Pair, Player, Results, Side
 from station.scoring import Rule, Scale, SitOuts, percentage_text, place_changes, points_text, score
-from tests.scoring.events import award, board, line, ns, scored, standing
+from tests.support.small_events import award, board, line, ns, scored, standing
 
 NS1, NS2, NS3, EW1, EW2, EW3 = (Pair(number, side) for side in Side for number in "123")
 

@@ -7,7 +7,7 @@ import pytest
 from station.errors import StorageError
 from station.store import backups
 from station.store.journal import Journal
-from tests.store.data import fill, say, words_in
+from tests.support.small_clubs import fill, say, words_in
 
 
 def at(monkeypatch, moment):

@@ -10,7 +10,7 @@ from station.store import schema
 from station.store.backups import back_up, backups, restore
 from station.store.examination import checksum
 from station.store.journal import Journal
-from tests.store.data import contents, fill, say, sql, words_in
+from tests.support.small_clubs import contents, fill, say, sql, words_in
 
 WORDS = [f"word {n} " * 30 for n in range(60)]
 

@@ -11,7 +11,7 @@ from station.store.club_facts import CardsRevealed, TrayFilled
 from station.store.fact import Fact
 from station.store.journal import By, Journal
 from station.store.kinds import KINDS
-from tests.store.data import fill, say, sql, words_in
+from tests.support.small_clubs import fill, say, sql, words_in
 
 
 @pytest.fixture

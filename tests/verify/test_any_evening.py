@@ -10,7 +10,7 @@ from benchmarks import verification_faults as faults
 from station.bridge import AVERAGE, DECK, SEATS, Adjusted, Deal, NotPlayed, PassedOut, Played, Scan
 from station.verify.findings import Check, Inspection
 from station.verify.layouts import LAYOUTS
-from tests.verify.evenings import accept, evening, findings, moved, played_with, report
+from tests.support.simulated_evenings import accept, evening, findings, moved, played_with, report
 
 CLEAN = evening(boards=6, rounds=6, size=3)
 

@@ -6,7 +6,7 @@ import pytest
 from benchmarks import verification_faults as faults
 from station.bridge import Adjusted, Board, Deal
 from station.verify.findings import Inspection, Kind
-from tests.verify.evenings import accept, and_then, evening, findings, only, turned, until
+from tests.support.simulated_evenings import accept, and_then, evening, findings, only, turned, until
 
 CLEAN = evening()
 FRESH = {number: Deal.shuffled(random.Random(100 + number)) for number in CLEAN.boards}

@@ -10,8 +10,8 @@ from station.demo.play import play
 from station.verify.evening import verify
 from station.verify.model import Weights
 from station.weights import load_weights
-from tests.support import shared
-from tests.verify.evenings import evening, turned
+from tests.support.reference import shared
+from tests.support.simulated_evenings import evening, turned
 
 
 def test_weights_fitted_to_other_play_have_the_shipped_form_and_find_a_turn():

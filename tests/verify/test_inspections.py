@@ -7,7 +7,7 @@ from dataclasses import replace
 from benchmarks import verification_faults as faults
 from station.bridge import AVERAGE, SEATS, Adjusted, Deal, Scan
 from station.verify.findings import Check, Inspection, Kind
-from tests.verify.evenings import (
+from tests.support.simulated_evenings import (
     accept,
     and_then,
     evening,

@@ -7,7 +7,7 @@ import pytest
 from benchmarks import verification_faults as faults
 from station.bridge import Contract, Pair, Played, Results, Seat, TravellerLine, Vulnerability
 from station.verify.findings import Kind
-from tests.verify.evenings import accept, evening, findings, lines_of, only, turned, until
+from tests.support.simulated_evenings import accept, evening, findings, lines_of, only, turned, until
 
 CLEAN = evening(size=3)
 LINE, NEXT_BOARD = (lines_of(CLEAN, board, [3])[0] for board in (4, 5))

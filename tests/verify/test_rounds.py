@@ -7,7 +7,7 @@ from station.bridge import PassedOut, TravellerLine
 from station.errors import InputError
 from station.movement import MovementKind, Plan, build
 from station.verify.rounds import derive_rounds
-from tests.verify.evenings import evening, only, turned
+from tests.support.simulated_evenings import evening, only, turned
 
 
 def lines_and_rounds(movement):

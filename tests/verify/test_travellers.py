@@ -9,7 +9,7 @@ import pytest
 from benchmarks import verification_faults as faults
 from station.bridge import SEATS, Deal, Played, Results
 from station.verify.findings import Check, Kind
-from tests.verify.evenings import (
+from tests.support.simulated_evenings import (
     accept,
     and_then,
     evening,

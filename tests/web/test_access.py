@@ -14,8 +14,8 @@ from station.store.evening_facts import Phase
 from station.store.journal import By, Journal
 from station.web.access import COOKIE, Access, TableLink, TooManyTriesError
 from station.workflows.play import entry, pairs, setup, timer
-from tests.web.hall import open_hall, unplug
-from tests.web.walk import Markup, calls, look, one_a_route
+from tests.support.lan_station import open_hall, unplug
+from tests.support.routes import Markup, calls, look, one_a_route
 
 
 @pytest.fixture

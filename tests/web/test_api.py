@@ -7,8 +7,8 @@ import pytest
 
 from station.store.journal import By
 from station.workflows.boxes import boards, checks
-from tests.web.hall import open_hall
-from tests.web.serving import PHONE, visiting
+from tests.support.lan_station import open_hall
+from tests.support.server import PHONE, visiting
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "api.md"
 EVENING = "/api/v1/evenings/1"

@@ -21,8 +21,8 @@ from station.formats.deal_files import write_deals
 from station.formats.results_files import read_results
 from station.scoring import percentage_text, score
 from station.web.console import Console
-from tests.web.director import Director, as_typed
-from tests.web.serving import PHONE, serving, visiting
+from tests.support.director import Director, as_typed
+from tests.support.server import PHONE, serving, visiting
 from tests.web.test_table_phone import tap
 
 DEALS = random.Random(8)

@@ -10,8 +10,8 @@ from station.formats.deal_files import read_deals, write_deals
 from station.store.journal import By
 from station.web.console import Console
 from station.workflows.play.entry import Typed, enter_line
-from tests.web.director import Director
-from tests.web.serving import serving, visiting
+from tests.support.director import Director
+from tests.support.server import serving, visiting
 
 TRAVELLERS = "Board,NS,EW,Contract,By,Tricks\n1,1,4,4S,N,10\n1,2,6,4S,N,9\n"
 THREE_TABLES = b"Our own Mitchell\n1,3,24,8,3,0\n1,1,1,1,3,2,1,2,3\n2,2,2,2,1,3,2,3,1\n3,3,3,3,2,1,3,1,2\n"

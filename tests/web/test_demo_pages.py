@@ -10,8 +10,8 @@ from station.demo import evenings
 from station.demo.stage import staged
 from station.registry.trays import Origin
 from station.workflows.review.rulings import open_notices
-from tests.web.director import Director
-from tests.web.serving import LAPTOP, PHONE, serving, visiting
+from tests.support.director import Director
+from tests.support.server import LAPTOP, PHONE, serving, visiting
 
 # These are files and not pages, or would look for devices on the computer that runs the tests.
 NOT_PAGES = re.compile(r"/documents/|labels|hand-records|/backup|/doctor|\.json")

@@ -18,10 +18,10 @@ from station.web.console import Console
 from station.workflows.boxes import boards
 from station.workflows.play import pairs
 from station.workflows.state.club import Club
-from tests.web.director import Director
-from tests.web.serving import PHONE, serving, unanswered, visiting
-from tests.workflows.desk.table import A_CARD, TABLE, deal, held, make_set, pack, picture, reveals
-from tests.workflows.hall import Hall, dealt_box
+from tests.support.desk import A_CARD, TABLE, deal, held, make_set, pack, picture, reveals
+from tests.support.director import Director
+from tests.support.hall import Hall, dealt_box
+from tests.support.server import PHONE, serving, unanswered, visiting
 
 LISTEN = """
     window.notes = [];

@@ -6,7 +6,7 @@ import pytest
 
 from station.movement import MovementKind, Plan
 from station.workflows.play.movements import recipe_of
-from tests.web.hall import open_hall
+from tests.support.lan_station import open_hall
 
 AS_A_PAGE = {"Accept": "text/html"}
 

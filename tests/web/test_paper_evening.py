@@ -11,8 +11,8 @@ from station.formats.deal_files import write_deals
 from station.formats.results_files import read_results
 from station.scoring import percentage_text, score
 from station.web.console import Console
-from tests.web.director import Director, as_typed
-from tests.web.serving import serving, visiting
+from tests.support.director import Director, as_typed
+from tests.support.server import serving, visiting
 
 MEMBERS = "Members' list\r\n\r\nName;Number\r\nPlayer One;0012345\r\nPlayér <b>Two</b>;0067890\r\n".encode(
     "cp1252"

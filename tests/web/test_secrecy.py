@@ -19,8 +19,8 @@ from station.web.console import TheClub
 from station.web.stream import event_stream
 from station.workflows.boxes import checks
 from station.workflows.play import pairs, setup
-from tests.web.hall import open_hall
-from tests.web.walk import Call, calls, look
+from tests.support.lan_station import open_hall
+from tests.support.routes import Call, calls, look
 
 # By round. Boards with a hand record get bare scores, so that both twins have the same findings.
 CONTRACTS = (("3NTN= SA", "1NTE= H2", "2HS+1 C4"), ("6DS+1 HK", "2CXW= D9", "4SN= DQ"))

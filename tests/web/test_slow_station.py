@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from station.store.journal import By
 from station.workflows.play import timer
-from tests.web.director import Director
-from tests.web.hall import open_hall
-from tests.web.serving import unanswered, visiting
+from tests.support.director import Director
+from tests.support.lan_station import open_hall
+from tests.support.server import unanswered, visiting
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from station.store.journal import By
 from station.web import stream
 from station.workflows.boxes import boards
-from tests.web.hall import listening, open_hall
+from tests.support.lan_station import listening, open_hall
 
 
 @pytest.fixture

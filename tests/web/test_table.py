@@ -13,7 +13,7 @@ from station.web.access import TableLink
 from station.web.pages.table_view import table_view
 from station.workflows.play import entry, setup
 from station.workflows.review import history
-from tests.web.hall import MITCHELL, listening, open_hall
+from tests.support.lan_station import MITCHELL, listening, open_hall
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from station.movement import MovementKind, Plan, build
 from station.store.evening_facts import LineDisputed, Phase
 from station.store.journal import By
 from station.workflows.play import setup, timer
-from tests.web.hall import open_hall
-from tests.web.serving import PHONE, visiting
+from tests.support.lan_station import open_hall
+from tests.support.server import PHONE, visiting
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from station.movement import MovementKind, Plan
-from tests.web.director import Director
-from tests.web.hall import open_hall
-from tests.web.serving import unanswered, visiting
+from tests.support.director import Director
+from tests.support.lan_station import open_hall
+from tests.support.server import unanswered, visiting
 
 TRAVELLER, PAIRS, LINE, UNDO = "**/enter?*", "**/enter/preview?*", "**/lines", "**/undo"
 

@@ -11,7 +11,7 @@ from benchmarks.dealer import BRISK, Tally, deal_boards, shuffled_board
 from drivers.dealer import Dealer, Dealt, Failed, Need, Stopped, Unknown
 from drivers.simulated.operator import SimulatedOperator
 from firmware_bridge.simulator import FAULTY, Faults, Simulator
-from tests.firmware_bridge.rig import HANDS, TABLE, as_sets
+from tests.support.firmware_rig import HANDS, TABLE, as_sets
 
 OTHER = shuffled_board(random.Random(1))
 TERMINAL = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")

@@ -12,7 +12,7 @@ from drivers.simulated.operator import SimulatedOperator
 from firmware_bridge.pico.framing import Deframer, frame
 from firmware_bridge.simulator import Simulator
 from firmware_bridge.simulator.cables import SocketCable
-from tests.firmware_bridge.rig import HANDS, TABLE
+from tests.support.firmware_rig import HANDS, TABLE
 
 HASTY = Timing(reply=0.1, tries=5, quiet=0.1)
 READY = {

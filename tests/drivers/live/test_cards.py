@@ -8,8 +8,8 @@ from drivers.simulated.optics import room
 from drivers.simulated.scenes import board_picture, single_picture
 from drivers.simulated.video import dealing_frames, write_video
 from drivers.source import CardSeen, LabelSeen, Unreadable
-from tests.drivers.cardcode.scenes import without_a_side
-from tests.drivers.filming import TABLE, Film, needs_zbar, shuffled, watch_to_the_end
+from tests.support.code_scenes import without_a_side
+from tests.support.films import TABLE, Film, needs_zbar, shuffled, watch_to_the_end
 
 
 def seen(frames):

@@ -11,8 +11,8 @@ from drivers.readers.barcode.reader import CardReader
 from drivers.simulated.scenes import board_picture
 from drivers.simulated.video import layout_frames, write_video
 from drivers.source import ColumnsSeen, LabelSeen, Unreadable
-from tests.drivers.filming import TABLE, Film, dealt, needs_zbar, watch_to_the_end
-from tests.support import shared
+from tests.support.films import TABLE, Film, dealt, needs_zbar, watch_to_the_end
+from tests.support.reference import shared
 
 DEAL = dealt(1)
 TURNED = dict(zip("ESWN", DEAL.values(), strict=True))

@@ -6,7 +6,7 @@ import pytest
 from drivers.labels import zbar_problem
 from drivers.live import read_still
 from drivers.simulated.scenes import board_picture, single_picture
-from tests.drivers.filming import TABLE, dealt, needs_zbar
+from tests.support.films import TABLE, dealt, needs_zbar
 
 DEAL = dealt(3)
 

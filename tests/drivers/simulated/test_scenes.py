@@ -5,7 +5,7 @@ from drivers.readers.barcode.table import CARD_NAMES
 from drivers.simulated.faces import STYLES
 from drivers.simulated.printing import Pack
 from drivers.simulated.scenes import BOARD_KINDS, SINGLE_KINDS, board_picture, single_picture
-from tests.drivers.filming import TABLE, dealt
+from tests.support.films import TABLE, dealt
 
 
 def test_a_picture_depends_on_its_seed_alone():

@@ -4,7 +4,7 @@ from firmware_bridge import codec
 from firmware_bridge.codec import Phase, Refusal
 from firmware_bridge.pico.runs import REMEMBERED
 from firmware_bridge.simulator.mechanics import PowerCut
-from tests.firmware_bridge.rig import HANDS, Rig, as_sets
+from tests.support.firmware_rig import HANDS, Rig, as_sets
 
 DEAL = codec.deal(1, "a", HANDS)
 

@@ -13,7 +13,7 @@ import pytest
 
 from drivers.dealer import Dealer, Dealt, Need
 from firmware_bridge import pico
-from tests.firmware_bridge.rig import HANDS, TABLE, as_sets
+from tests.support.firmware_rig import HANDS, TABLE, as_sets
 
 FIRMWARE = Path(pico.__file__).parent
 PAGE = (FIRMWARE.parents[1] / "docs/hardware.md").read_text(encoding="utf-8")

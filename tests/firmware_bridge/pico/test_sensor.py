@@ -4,7 +4,7 @@ import pytest
 
 from firmware_bridge.codec import modules_mark
 from firmware_bridge.pico.sensor import mark_of
-from tests.firmware_bridge.rig import TABLE
+from tests.support.firmware_rig import TABLE
 
 
 def line(modules, left=14.3, width=96, seed=0):

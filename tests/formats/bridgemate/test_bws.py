@@ -9,8 +9,8 @@ from station.errors import InputError
 from station.formats.bridgemate.bws import Seating, event_of, read_seatings, seatings_of
 from station.formats.results_files import read_results
 from station.formats.values import squeezed
-from tests.formats.samples import boards, played, summary
-from tests.support import shared, shared_files
+from tests.support.reference import shared, shared_files
+from tests.support.sample_files import boards, played, summary
 
 needs_mdbtools = pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")
 

@@ -12,7 +12,7 @@ from station.bridge import (
 )
 from station.errors import InputError
 from station.formats.results_files import read_results
-from tests.formats.samples import played, summary
+from tests.support.sample_files import played, summary
 
 CLEAN = "Board,NS,EW,Contract,Declarer,Tricks,Lead\n1,1,3,4S,N,11,DT\n1,2,4,3NTX,W,8,S2\n2,1,3,2H,S,8,CA\n"
 EXPECTED = [

@@ -4,7 +4,7 @@ import pytest
 
 from station.bridge import Seat, Suit
 from station.formats.deal_files import read_deals
-from tests.formats.samples import boards
+from tests.support.sample_files import boards
 
 
 def hands(board, seats="SWN"):

@@ -4,7 +4,7 @@ import pytest
 
 from station.errors import InputError
 from station.formats.deal_files import read_deals
-from tests.formats.samples import boards
+from tests.support.sample_files import boards
 
 ONE, TWO = (board.deal.pbn() for board in boards(5, 6))
 FIRST, SECOND = f'[Board "5"]\n[Deal "{ONE}"]\n', f'[Board "6"]\n[Deal "{TWO}"]\n'

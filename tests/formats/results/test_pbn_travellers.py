@@ -3,7 +3,7 @@ import pytest
 from station.bridge import AVERAGE_MINUS, AVERAGE_PLUS, Adjusted, Method, Pair, PassedOut, Player, Side
 from station.errors import InputError
 from station.formats.results_files import read_results
-from tests.formats.samples import played, summary
+from tests.support.sample_files import played, summary
 
 HEADING = '[ScoreTable "Table\\1R;Round;PairId_NS;PairId_EW;Contract;Declarer;Result;Score_NS;Score_EW"]\n'
 ROWS = (

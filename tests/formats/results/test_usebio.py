@@ -18,7 +18,7 @@ from station.bridge import (
 from station.errors import InputError
 from station.formats.results_files import read_results, read_with_options
 from station.scoring import ScoringOptions
-from tests.formats.samples import played, summary
+from tests.support.sample_files import played, summary
 
 
 def tags(**cells):

@@ -19,7 +19,7 @@ from station.workflows.desk.equipment import Means
 from station.workflows.desk.scan.check_job import Checking
 from station.workflows.desk.scan.record_job import Recording
 from station.workflows.desk.scan.scans import Place
-from tests.workflows.desk.table import TABLE, deal, held, make_set, pack, tell, wait_until, words
+from tests.support.desk import TABLE, deal, held, make_set, pack, tell, wait_until, words
 
 
 @pytest.fixture

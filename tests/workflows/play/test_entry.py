@@ -16,7 +16,7 @@ from station.workflows.review import history, publications, travellers
 from station.workflows.state.actions import ReasonNeededError
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight
-from tests.workflows.hall import MITCHELL, Hall, dealt_box
+from tests.support.hall import MITCHELL, Hall, dealt_box
 
 
 @pytest.fixture

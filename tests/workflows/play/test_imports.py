@@ -18,8 +18,8 @@ from station.workflows.play.imports import ResultsFile
 from station.workflows.review import history
 from station.workflows.services.file_watcher import Follower
 from station.workflows.state.club import Club
-from tests.support import shared, shared_files
-from tests.workflows.hall import MITCHELL, Hall, standings
+from tests.support.hall import MITCHELL, Hall, standings
+from tests.support.reference import shared, shared_files
 
 needs_mdbtools = pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")
 

@@ -12,7 +12,7 @@ from station.errors import ConflictError, InputError
 from station.movement import MovementKind, Plan, build
 from station.workflows.play import entry, movements, pairs, setup
 from station.workflows.state.club import Club
-from tests.workflows.hall import MITCHELL, RELAY, Hall, standings
+from tests.support.hall import MITCHELL, RELAY, Hall, standings
 
 
 def by_name(hall):

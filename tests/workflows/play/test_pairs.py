@@ -5,7 +5,7 @@ from station.errors import InputError
 from station.formats.csv.players import read_players
 from station.store.journal import By
 from station.workflows.play import pairs
-from tests.workflows.hall import MITCHELL, Hall
+from tests.support.hall import MITCHELL, Hall
 
 ONE, TWO = Player("Player 1", "001"), Player("Player 2", "002")
 

@@ -6,7 +6,7 @@ from station.errors import ConflictError, InputError
 from station.movement import Plan, build
 from station.workflows.play import timer
 from station.workflows.play.room import room
-from tests.workflows.hall import Hall, dealt_box
+from tests.support.hall import Hall, dealt_box
 
 
 def test_the_room_shows_sharing_the_relay_and_who_is_late(club):

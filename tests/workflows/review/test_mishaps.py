@@ -15,7 +15,7 @@ from station.store.journal import By
 from station.workflows.boxes import checks
 from station.workflows.play import entry, setup
 from station.workflows.review import history, travellers
-from tests.workflows.hall import RELAY, Hall, deals, dealt_box, standings
+from tests.support.hall import RELAY, Hall, deals, dealt_box, standings
 
 AWARDS = (Rule.AWARD, Rule.SESSION_AVERAGE)
 

@@ -3,7 +3,7 @@ from itertools import count
 import pytest
 
 from station.workflows.review.open_findings import FindingCounter, Waiting
-from tests.workflows.hall import Hall
+from tests.support.hall import Hall
 
 
 class Clock:

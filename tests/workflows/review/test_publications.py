@@ -7,7 +7,7 @@ from station.workflows.play import pairs, setup
 from station.workflows.review import publications
 from station.workflows.review.publications import DOCUMENTS, Order
 from station.workflows.state.club import Club
-from tests.workflows.hall import MITCHELL, Hall, dealt_box
+from tests.support.hall import MITCHELL, Hall, dealt_box
 
 OPENINGS = {"pdf": b"%PDF", "html": b"<!doctype", "xml": b"<?xml", "pbn": b"%", "csv": b"\xef\xbb\xbf"}
 

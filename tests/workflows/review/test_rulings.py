@@ -28,7 +28,7 @@ from station.workflows.review import history, rulings, travellers
 from station.workflows.review.inbox import inbox
 from station.workflows.state import secrecy
 from station.workflows.state.secrecy import Sight
-from tests.workflows.hall import RELAY, Hall, deals, dealt_box, redeal, standings, text_of, turned
+from tests.support.hall import RELAY, Hall, deals, dealt_box, redeal, standings, text_of, turned
 
 SEVEN = build(Plan("mitchell", 7, 2))
 BOARD = 3

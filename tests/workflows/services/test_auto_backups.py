@@ -10,7 +10,7 @@ from station.store.journal import By
 from station.workflows.play import setup
 from station.workflows.services.auto_backups import Safekeeper
 from station.workflows.state.club import Club
-from tests.store.data import say
+from tests.support.small_clubs import say
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from firmware_bridge.simulator import Simulator
 from station.settings import config_folder, save_settings
 from station.workflows.services import udev
 from station.workflows.services.doctor import check_access, check_udev, examine
-from tests.firmware_bridge.rig import TABLE
+from tests.support.firmware_rig import TABLE
 
 
 @pytest.fixture(autouse=True)

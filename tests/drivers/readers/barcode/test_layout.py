@@ -10,8 +10,8 @@ from drivers.readers.barcode.marking import mark_spots
 from drivers.readers.barcode.reading import Reading
 from drivers.readers.barcode.table import CARD_NAMES
 from drivers.simulated.stage import Pose
-from tests.drivers.cardcode.scenes import READER, SCALE, code_at, columns, lay, messages, paint, seen_aslant
-from tests.drivers.filming import dealt
+from tests.support.code_scenes import READER, SCALE, code_at, columns, lay, messages, paint, seen_aslant
+from tests.support.films import dealt
 
 HANDS = dealt(3)
 LAID = columns(HANDS)

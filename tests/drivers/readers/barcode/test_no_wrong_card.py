@@ -9,17 +9,8 @@ from drivers.readers.barcode.marks import Doubt, Mark
 from drivers.readers.barcode.table import CARD_NAMES
 from drivers.readers.barcode.twins import find_twins
 from drivers.simulated.stage import Pose
-from tests.drivers.cardcode.scenes import (
-    READER,
-    SCALE,
-    code_at,
-    columns,
-    lay,
-    messages,
-    paint,
-    without_a_side,
-)
-from tests.drivers.filming import TABLE, dealt
+from tests.support.code_scenes import READER, SCALE, code_at, columns, lay, messages, paint, without_a_side
+from tests.support.films import TABLE, dealt
 
 HANDS = dealt(2)
 LAID = columns(HANDS)

@@ -9,8 +9,8 @@ from drivers.readers.barcode.reader import CardReader
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.scenes import BOARD_KINDS, SINGLE_KINDS, board_picture, single_picture
 from drivers.simulated.stage import Pose
-from tests.drivers.cardcode.scenes import READER, code_at, columns, lay, messages
-from tests.drivers.filming import TABLE, dealt
+from tests.support.code_scenes import READER, code_at, columns, lay, messages
+from tests.support.films import TABLE, dealt
 
 HANDS = dealt(1)
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from drivers.pictures import decode_picture
-from tests.drivers.cardcode.scenes import READER, messages
-from tests.support import shared, shared_files
+from tests.support.code_scenes import READER, messages
+from tests.support.reference import shared, shared_files
 
 FAULT_WORDS = {"14-12": "14 cards", "missing": "12 cards", "covered": "12 cards", "twice": "twice"}
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable, CodeTableError
-from tests.drivers.filming import TABLE
-from tests.support import shared
+from tests.support.films import TABLE
+from tests.support.reference import shared
 
 CSV = TABLE.to_csv()
 

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from station.bridge import DECK, Seat
 from station.workflows.desk.deal.guide import Guide
-from tests.workflows.desk.table import A_CARD, deal
+from tests.support.desk import A_CARD, deal
 
 DEAL = deal(1)
 

@@ -10,19 +10,8 @@ from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.guided import GuidedDealing
 from station.workflows.desk.deal.runs import Order, Slot
 from station.workflows.desk.equipment import Means
-from tests.workflows.desk.table import (
-    A_CARD,
-    begun,
-    deal,
-    held,
-    make_set,
-    on_screen,
-    pack,
-    reveals,
-    tell,
-    words,
-)
-from tests.workflows.hall import Hall, deals, dealt_box
+from tests.support.desk import A_CARD, begun, deal, held, make_set, on_screen, pack, reveals, tell, words
+from tests.support.hall import Hall, deals, dealt_box
 
 
 def guided(club, wanted):

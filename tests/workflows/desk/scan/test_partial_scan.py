@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from station.bridge import SEATS, Card, Seat
 from station.errors import InputError
 from station.workflows.desk.scan.partial_scan import Collection, same_board, typed_hand
-from tests.workflows.desk.table import deal
+from tests.support.desk import deal
 
 HAND = sorted(map(Card.parse, ["SA", "SK", "SQ", "S2", "HT", "H9", "H8", "H7", "C6", "C5", "C4", "C3", "C2"]))
 

@@ -14,7 +14,7 @@ from station.workflows.desk.scan.check_job import Checking
 from station.workflows.desk.scan.record_job import Recording
 from station.workflows.desk.scan.scans import Place
 from station.workflows.play import pairs
-from tests.workflows.desk.table import (
+from tests.support.desk import (
     A_CARD,
     begun,
     cards_of,
@@ -27,7 +27,7 @@ from tests.workflows.desk.table import (
     wait_until,
     words,
 )
-from tests.workflows.hall import Hall, deals, dealt_box
+from tests.support.hall import Hall, deals, dealt_box
 
 
 def recording(club, means=Means.KEYBOARD, **how):

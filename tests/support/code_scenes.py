@@ -9,7 +9,7 @@ from drivers.readers.barcode.reader import CardReader
 from drivers.simulated.faces import STYLES
 from drivers.simulated.printing import CODE_CENTRE, MODULE, Pack
 from drivers.simulated.stage import Pose, Stage, zoom
-from tests.drivers.filming import TABLE
+from tests.support.films import TABLE
 
 READER = CardReader(TABLE)
 SCALE = 4

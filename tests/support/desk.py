@@ -12,7 +12,7 @@ from station.decks import load_deck
 from station.store.club_facts import CardsRevealed, tray_stream
 from station.store.journal import By
 from station.workflows.boxes import boards
-from tests.workflows.hall import deals
+from tests.support.hall import deals
 
 TABLE = load_deck()
 A_CARD = re.compile(r"[♠♥♦♣]|\b[SHDC](?:[AKQJT2-9]|10)\b")

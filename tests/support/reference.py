@@ -1,10 +1,10 @@
-"""Helpers that tests import."""
+"""The reference data in ../shared, which tests read where it is present."""
 
 from pathlib import Path
 
 import pytest
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
 _ABSENT = "the reference data is not in ../shared"
 
 

@@ -16,13 +16,13 @@ from station.web.access import TableLink
 from station.web.console import Console
 from station.workflows.boxes import boards
 from station.workflows.play import pairs, setup
-from tests.web.serving import serving
+from tests.support.server import serving
 
 MITCHELL = Plan(MovementKind.MITCHELL, 3, 2)
 
 
 @dataclass
-class Hall:
+class LanStation:
     console: Console
     url: str
     visitor: httpx.Client
@@ -79,7 +79,7 @@ def open_hall(folder, *, lan=True):
             for _ in range(2)
         )
         director.post("/sign-in", data={"code": console.access.code}).raise_for_status()
-        yield Hall(console, url, visitor, director)
+        yield LanStation(console, url, visitor, director)
 
 
 @contextmanager
