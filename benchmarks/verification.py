@@ -16,10 +16,10 @@ from scripts.fit_weights import fit, read_boards
 from station.bridge import SEATS, Deal, Played, Results, TravellerLine
 from station.demo.play import play
 from station.verify.evening import verify
-from station.verify.findings import Finding, Kind
+from station.verify.findings import Finding, FindingKind
 from station.verify.model import Weights
 
-FOULS = (Kind.TURNED, Kind.SWAPPED, Kind.WRONG_DEAL)
+FOULS = (FindingKind.TURNED, FindingKind.SWAPPED, FindingKind.WRONG_DEAL)
 AT_MOST = {
     "clean boards called fouled": 0.005,
     "clean boards called fouled, no leads": 0.005,
@@ -70,11 +70,13 @@ class Trial:
             self.tally["lead check: clean lines flagged"] += flagged
         for line in self.evening.lines:
             self.tally["clean lines called a wrong declarer"].append(
-                bool(_on(found, line, Kind.WRONG_DECLARER))
+                bool(_on(found, line, FindingKind.WRONG_DECLARER))
             )
-            self.tally["clean lines called a wrong board"].append(bool(_on(found, line, Kind.WRONG_BOARD)))
+            self.tally["clean lines called a wrong board"].append(
+                bool(_on(found, line, FindingKind.WRONG_BOARD))
+            )
             self.tally["clean lines with unlikely tricks"].append(
-                bool(_on(found, line, Kind.UNLIKELY_TRICKS))
+                bool(_on(found, line, FindingKind.UNLIKELY_TRICKS))
             )
         self.tally["sure"] += [finding.sure for finding in found]
         self.tally["evenings"].append(True)
@@ -114,7 +116,7 @@ class Trial:
             found, blind = self.findings(results), self.findings(faults.without_leads(results))
             for board, lines in travellers.items():
                 foul = _foul(found, board)
-                self.tally["wrong deal: found"].append(bool(foul and foul.kind is Kind.WRONG_DEAL))
+                self.tally["wrong deal: found"].append(bool(foul and foul.kind is FindingKind.WRONG_DEAL))
                 self.tally["wrong deal: some foul reported"].append(bool(foul))
                 self.tally["wrong deal, no leads: some foul reported"].append(bool(_foul(blind, board)))
                 self.baseline("wrong deals", lines, results)
@@ -163,11 +165,13 @@ class Trial:
             found, blind = self.findings(results), self.findings(faults.without_leads(results))
             for line, entered in zip(true, wrong, strict=True):
                 if isinstance(line.outcome, Played):
-                    finding, name = _on(found, line, Kind.WRONG_DECLARER), "declarer on the wrong side"
+                    finding, name = _on(found, line, FindingKind.WRONG_DECLARER), "declarer on the wrong side"
                     named = finding and finding.suggested_declarer is line.outcome.declarer
                     self.tally[f"{name}: found"].append(bool(finding))
                     self.tally[f"{name}: true seat named"].append(bool(named))
-                    self.tally[f"{name}, no leads: found"].append(bool(_on(blind, line, Kind.WRONG_DECLARER)))
+                    self.tally[f"{name}, no leads: found"].append(
+                        bool(_on(blind, line, FindingKind.WRONG_DECLARER))
+                    )
                     self.baseline("wrong declarers", [entered], results)
 
     def wrong_boards(self) -> None:
@@ -178,7 +182,7 @@ class Trial:
         wrong = [replace(a, outcome=b.outcome) for pair in pairs for a, b in (pair, pair[::-1])]
         found = self.findings(faults.with_lines(self.evening, [*map(faults.rescored, wrong)]))
         self.tally["two results exchanged: found"] += [
-            bool(_on(found, one, Kind.WRONG_BOARD)) for one, _ in pairs
+            bool(_on(found, one, FindingKind.WRONG_BOARD)) for one, _ in pairs
         ]
 
     def misnumbered(self) -> None:
@@ -188,7 +192,7 @@ class Trial:
         wrong = [faults.rescored(replace(line, board=line.board - 1)) for line in moved]
         found = self.findings(faults.with_lines(self.evening, wrong))
         for line in moved:
-            finding = _on(found, line, Kind.WRONG_BOARD)
+            finding = _on(found, line, FindingKind.WRONG_BOARD)
             named = finding and finding.suggested_board == line.board
             self.tally["one result under the wrong number: true board named"].append(bool(named))
 
@@ -201,8 +205,8 @@ class Trial:
             results = faults.mitchell(played, tables=5, size=2)
             deals = [deal for deal, _ in played]
             for name, record, kind in (
-                ("wrong deal file", [Deal.shuffled(self.rng) for _ in deals], Kind.WRONG_DEAL_FILE),
-                ("set shifted by one", [*deals[1:], deals[0]], Kind.SHIFTED_SET),
+                ("wrong deal file", [Deal.shuffled(self.rng) for _ in deals], FindingKind.WRONG_DEAL_FILE),
+                ("set shifted by one", [*deals[1:], deals[0]], FindingKind.SHIFTED_SET),
             ):
                 found = self.findings(faults.with_deals(results, dict(enumerate(record, 1))))
                 self.tally[f"{name}, first round of five tables: found"].append(
@@ -238,7 +242,7 @@ def _foul(findings: Sequence[Finding], board: int) -> Finding | None:
     return next((each for each in findings if each.board == board and each.kind in FOULS), None)
 
 
-def _on(findings: Sequence[Finding], line: TravellerLine, kind: Kind) -> Finding | None:
+def _on(findings: Sequence[Finding], line: TravellerLine, kind: FindingKind) -> Finding | None:
     return next((each for each in findings if each.kind is kind and line.id in each.line_ids), None)
 
 

@@ -14,7 +14,7 @@ from benchmarks.verification import FOULS, Tally
 from station.bridge import Deal, Played, Results, TravellerLine
 from station.formats.results_files import read_results
 from station.verify.evening import verify
-from station.verify.findings import Finding, Kind
+from station.verify.findings import Finding, FindingKind
 from station.verify.rounds import derive_rounds
 from station.verify.trays import by_tray
 from station.weights import load_weights
@@ -31,7 +31,7 @@ def try_event(results: Results, rng: random.Random, tally: Tally) -> None:
     clean = _findings(results)
     for board in results.travellers():
         tally["boards called fouled, as published"].append(bool(_about(clean, board, FOULS)))
-    doubted = {line for each in clean if each.kind is Kind.WRONG_DECLARER for line in each.line_ids}
+    doubted = {line for each in clean if each.kind is FindingKind.WRONG_DECLARER for line in each.line_ids}
     tally["lines called a wrong declarer, as published"] += [line.id in doubted for line in results.lines]
     tally["events with more than one sure finding"].append(sum(each.sure for each in clean) > 1)
 
@@ -49,7 +49,7 @@ def try_event(results: Results, rng: random.Random, tally: Tally) -> None:
         )
         for lines in chosen:
             fouls = _about(found, lines[0].board, FOULS)
-            named = any(each.kind is Kind.WRONG_DEAL for each in fouls)
+            named = any(each.kind is FindingKind.WRONG_DEAL for each in fouls)
             led = any(isinstance(line.outcome, Played) and line.outcome.lead for line in lines)
             tally["wrong deal: found"].append(named)
             tally[f"wrong deal, {'with' if led else 'no'} leads: found"].append(named)
@@ -58,8 +58,8 @@ def try_event(results: Results, rng: random.Random, tally: Tally) -> None:
     boards = results.boards
     shifted = {number: boards.get(number + 1, boards[min(boards)]).deal for number in boards}
     for name, kind, deals in (
-        ("wrong deal file", Kind.WRONG_DEAL_FILE, {number: Deal.shuffled(rng) for number in boards}),
-        ("set shifted by one", Kind.SHIFTED_SET, shifted),
+        ("wrong deal file", FindingKind.WRONG_DEAL_FILE, {number: Deal.shuffled(rng) for number in boards}),
+        ("set shifted by one", FindingKind.SHIFTED_SET, shifted),
     ):
         tally[f"{name}: found"].append(
             bool(_about(_findings(faults.with_deals(results, deals)), None, [kind]))
@@ -87,7 +87,7 @@ def _try_declarers(
 ) -> None:
     wrong = [faults.turned(rng.choice(lines), rng.choice((1, 3))) for lines in trays]
     found = _findings(faults.with_lines(results, wrong))
-    doubted = {line for each in found if each.kind is Kind.WRONG_DECLARER for line in each.line_ids}
+    doubted = {line for each in found if each.kind is FindingKind.WRONG_DECLARER for line in each.line_ids}
     tally["declarer on the wrong side: found"] += [line.id in doubted for line in wrong]
 
 
@@ -95,7 +95,7 @@ def _findings(results: Results) -> Sequence[Finding]:
     return verify(results, load_weights()).findings
 
 
-def _about(findings: Sequence[Finding], board: int | None, kinds: Sequence[Kind]) -> list[Finding]:
+def _about(findings: Sequence[Finding], board: int | None, kinds: Sequence[FindingKind]) -> list[Finding]:
     return [each for each in findings if each.board == board and each.kind in kinds]
 
 

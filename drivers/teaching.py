@@ -11,7 +11,7 @@ from drivers.readers.barcode.table import CARD_NAMES, CodeTable, CodeTableError
 
 
 @dataclass(frozen=True)
-class Progress:
+class DeckProgress:
     learnt: int
     """How many of the 52 cards are known."""
     problem: str | None = None
@@ -23,8 +23,8 @@ class Progress:
         return CARD_NAMES[self.learnt] if self.learnt < len(CARD_NAMES) else None
 
 
-class Teaching(FrameWatcher[Progress]):
-    """`watch` gives `Progress` for each card shown: spades from the ace down, then hearts, diamonds, clubs.
+class Teaching(FrameWatcher[DeckProgress]):
+    """`watch` reports on each card shown: spades from the ace down, then hearts, diamonds, clubs.
 
     `known` is any table. The reader needs one to be built, and it has no bearing on what is learnt.
     """
@@ -37,10 +37,10 @@ class Teaching(FrameWatcher[Progress]):
         self._codes: list[str] = []
 
     @property
-    def progress(self) -> Progress:
-        return Progress(len(self._codes))
+    def progress(self) -> DeckProgress:
+        return DeckProgress(len(self._codes))
 
-    def undo(self) -> Progress:
+    def undo(self) -> DeckProgress:
         """Forget the last card learnt, if there is one."""
         del self._codes[-1:]
         return self.progress
@@ -53,14 +53,14 @@ class Teaching(FrameWatcher[Progress]):
             )
         return CodeTable(dict(zip(CARD_NAMES, self._codes, strict=True)))
 
-    def _look(self, frame: Frame) -> Iterator[Progress]:
+    def _look(self, frame: Frame) -> Iterator[DeckProgress]:
         wanted = self.progress.wanted
         if wanted is None:
             return
         code = self._reader.read_modules(frame.image)
         if code is None:
             if self._showings.missed(frame):
-                yield Progress(
+                yield DeckProgress(
                     len(self._codes),
                     f"No bar code can be read on this card. Show {wanted} again, flat and still. "
                     "If the deck has no bar codes, print card labels for it instead.",
@@ -68,10 +68,10 @@ class Teaching(FrameWatcher[Progress]):
         elif self._showings.read(code, frame):
             yield self._learn(wanted, code)
 
-    def _learn(self, wanted: str, code: str) -> Progress:
+    def _learn(self, wanted: str, code: str) -> DeckProgress:
         if code in self._codes:
             other = CARD_NAMES[self._codes.index(code)]
-            return Progress(
+            return DeckProgress(
                 len(self._codes),
                 f"This card reads the same as {other}. Show {wanted}; "
                 f"if this is {wanted}, the two cannot be told apart and the deck cannot be used.",

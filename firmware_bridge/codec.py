@@ -14,7 +14,7 @@ class Kind(StrEnum):
     READ = "read"
 
 
-class Phase(StrEnum):
+class MachinePhase(StrEnum):
     IDLE = "idle"
     RUNNING = "running"
     HALTED = "halted"
@@ -25,7 +25,7 @@ class Phase(StrEnum):
 
     @property
     def active(self) -> bool:
-        return self in (Phase.RUNNING, Phase.HALTED)
+        return self in (MachinePhase.RUNNING, MachinePhase.HALTED)
 
 
 class Cause(StrEnum):
@@ -60,7 +60,7 @@ class State:
     run: int
     job: str
     kind: Kind
-    phase: Phase
+    phase: MachinePhase
     cause: Cause
     halts: int
     count: int
@@ -88,7 +88,7 @@ class CardMoved:
 class Log:
     run: int
     kind: Kind
-    phase: Phase
+    phase: MachinePhase
     deliveries: tuple[Delivery, ...]
 
 
@@ -180,7 +180,7 @@ def _state(words: list[str]) -> State:
         _number(run),
         job,
         Kind(kind),
-        Phase(phase),
+        MachinePhase(phase),
         Cause(cause) if cause in tuple(Cause) else Cause.OTHER,
         _number(halts),
         _number(count),
@@ -195,7 +195,7 @@ _READERS: Mapping[str, Callable[[list[str]], Message]] = {
     "STATE": _state,
     "CARD": lambda words: CardMoved(_number(words[0]), _number(words[1]), _delivery(words[2])),
     "LOG": lambda words: Log(
-        _number(words[0]), Kind(words[1]), Phase(words[2]), tuple(map(_delivery, words[3:]))
+        _number(words[0]), Kind(words[1]), MachinePhase(words[2]), tuple(map(_delivery, words[3:]))
     ),
     "NO": lambda words: Refusal(words[0]),
 }

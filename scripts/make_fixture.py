@@ -114,7 +114,7 @@ def _tray(tray: Tray) -> str:
     return _words(*marked, tray.deal and tray.deal.pbn(), tray.origin, tray.card_confirmed, checked)
 
 
-def _run(run: runs.Run) -> str:
+def _run(run: runs.DealingRun) -> str:
     return _words(run.deal_set.name, run.size, *((s.box, s.board, s in run.begun) for s in run.waiting))
 
 
@@ -196,9 +196,9 @@ def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
 
 def _deal(club: Club) -> None:
     """One run is given up. The next has a board dealt, one failed and one interrupted."""
-    runs.abandon_run(club, By(), runs.plan_run(club, By(), runs.Order(3, ["Red"]))[-1].subject)
+    runs.abandon_run(club, By(), runs.plan_run(club, By(), runs.DealingOrder(3, ["Red"]))[-1].subject)
     run = runs.load_run(
-        club, runs.plan_run(club, By(), runs.Order(3, ["Red", "Rosé ♥"], [1, 2, 3]))[-1].subject
+        club, runs.plan_run(club, By(), runs.DealingOrder(3, ["Red", "Rosé ♥"], [1, 2, 3]))[-1].subject
     )
     dealt, failed, interrupted, *_ = run.waiting
     runs.begin_board(club, run, dealt, Origin.MACHINE)

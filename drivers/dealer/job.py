@@ -25,7 +25,7 @@ from drivers.dealer.connection import Connection
 from drivers.dealer.operator import Person, Request
 from drivers.dealer.outcomes import Dealt, Failed, ReadBack, Stopped, Unknown
 from firmware_bridge import codec
-from firmware_bridge.codec import Cause, Command, Delivery, Kind, Log, Phase, Refusal, State
+from firmware_bridge.codec import Cause, Command, Delivery, Kind, Log, MachinePhase, Refusal, State
 from firmware_bridge.link import LinkError, ProtocolError
 
 MAX_RUNS = 5
@@ -49,7 +49,7 @@ Result = TypeVar("Result", bound=Dealt | ReadBack)
 Unfinished = Stopped | Unknown | Failed
 
 
-class Job(ABC, Generic[Result]):
+class MachineTask(ABC, Generic[Result]):
     """What dealing and reading back have in common. A method that returns None wants another look."""
 
     kind: Kind
@@ -132,7 +132,7 @@ class Job(ABC, Generic[Result]):
         if not self._searched:
             # Other jobs may have had the machine since a crash cut this one off.
             log = self._log()
-            finished = log is not None and (log.kind, log.phase) == (self.kind, Phase.DONE)
+            finished = log is not None and (log.kind, log.phase) == (self.kind, MachinePhase.DONE)
             if log and finished and (result := self._result(log.deliveries)):
                 return result
             self._searched = True
@@ -142,7 +142,7 @@ class Job(ABC, Generic[Result]):
             self._send(codec.abort(state.run))
         elif not state.occupied:
             self._start(state)
-        elif state.phase is Phase.DONE:
+        elif state.phase is MachinePhase.DONE:
             earlier = requests.RETURN_HANDS if state.kind is Kind.READ else requests.TAKE_EARLIER_BOARD
             self._wait_for(earlier, state)
         else:
@@ -152,7 +152,7 @@ class Job(ABC, Generic[Result]):
     def _during_run(self, state: State) -> None:
         if self._stop.is_set():
             self._send(codec.abort(state.run))
-        elif state.phase is Phase.RUNNING:
+        elif state.phase is MachinePhase.RUNNING:
             self._person.withdraw()
             self._connection.link().listen()
         elif state.cause is Cause.EMPTY:
@@ -170,11 +170,11 @@ class Job(ABC, Generic[Result]):
     def _after_spoilt_run(self, state: State, runs: int) -> Unfinished | None:
         trouble = self._trouble(state)
         if self._stop.is_set():
-            return Unknown(trouble) if state.phase is Phase.LOST else Stopped()
+            return Unknown(trouble) if state.phase is MachinePhase.LOST else Stopped()
         if runs >= MAX_RUNS:
             reason = f"The board was spoilt {MAX_RUNS} times; try another pack. {trouble}"
-            return Unknown(trouble) if state.phase is Phase.LOST else Failed(reason)
-        if runs and self.kind is Kind.READ and state.phase is Phase.FAILED:
+            return Unknown(trouble) if state.phase is MachinePhase.LOST else Failed(reason)
+        if runs and self.kind is Kind.READ and state.phase is MachinePhase.FAILED:
             # To read on would be to record hands that the machine itself may have mixed.
             return Failed(f"{trouble} Check the hands before the board is played.")
         # Empty pockets are not enough: whoever took the cards out must hear that they are no board.
@@ -186,14 +186,16 @@ class Job(ABC, Generic[Result]):
 
     def _trouble(self, state: State) -> str:
         by_phase = {
-            Phase.LOST: _POWER_LOST,
-            Phase.ABORTED: self._gave_up.get(state.run, "This board was stopped part of the way through."),
-            Phase.DONE: "The cards that the dealer reports are not the ones planned.",
+            MachinePhase.LOST: _POWER_LOST,
+            MachinePhase.ABORTED: self._gave_up.get(
+                state.run, "This board was stopped part of the way through."
+            ),
+            MachinePhase.DONE: "The cards that the dealer reports are not the ones planned.",
         }
         return by_phase.get(state.phase) or _TROUBLES.get(state.cause, _TROUBLES[Cause.OTHER])
 
     def _judge(self, state: State) -> Result | None:
-        if state.phase is not Phase.DONE:
+        if state.phase is not MachinePhase.DONE:
             return None
         if self._judged is None or self._judged[0] != state.run:
             self._judged = state.run, self._result(self._deliveries(state))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from drivers.dealer import operator as requests
 from drivers.dealer.connection import Connection
-from drivers.dealer.job import Job
+from drivers.dealer.job import MachineTask
 from drivers.dealer.operator import Person
 from drivers.dealer.outcomes import Dealt, ReadBack
 from firmware_bridge import codec
@@ -14,7 +14,7 @@ from firmware_bridge.link import ProtocolError
 from firmware_bridge.pico.hardware import POCKETS
 
 
-class Dealing(Job[Dealt]):
+class MachineDeal(MachineTask[Dealt]):
     kind = Kind.DEAL
     hand_over = requests.TAKE_BOARD
 
@@ -52,7 +52,7 @@ class Dealing(Job[Dealt]):
         return Dealt(taken_out=False)
 
 
-class Reading(Job[ReadBack]):
+class MachineReadBack(MachineTask[ReadBack]):
     kind = Kind.READ
     hand_over = requests.RETURN_HANDS
 

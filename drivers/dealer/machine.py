@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Self
 
 from drivers.dealer.connection import Connection
-from drivers.dealer.kinds import Dealing, Reading
+from drivers.dealer.kinds import MachineDeal, MachineReadBack
 from drivers.dealer.operator import Operator, Person
 from drivers.dealer.outcomes import Dealt, Failed, ReadBack, Stopped, Unknown
 from drivers.errors import DeviceError
@@ -69,7 +69,9 @@ class Dealer:
             raise ValueError("a deal is 13 cards each for N, E, S and W")
         if sorted(card for hand in hands.values() for card in hand) != self._cards:
             raise ValueError("a deal holds each of the 52 cards once")
-        dealing = Dealing(self._connection, job, Person(operator, on_card), stop or threading.Event(), hands)
+        dealing = MachineDeal(
+            self._connection, job, Person(operator, on_card), stop or threading.Event(), hands
+        )
         with self._device_errors():
             return dealing.finish()
 
@@ -83,7 +85,7 @@ class Dealer:
     ) -> ReadBack | Stopped | Unknown | Failed:
         """Read a board hand by hand, each into its own pocket, and wait until it has been taken out."""
         _check_token(job)
-        reading = Reading(self._connection, job, Person(operator, on_card), stop or threading.Event())
+        reading = MachineReadBack(self._connection, job, Person(operator, on_card), stop or threading.Event())
         with self._device_errors():
             return reading.finish()
 

@@ -24,7 +24,7 @@ _SAME_PLACE = 5
 
 
 @dataclass(frozen=True)
-class Layout:
+class GatheredCards:
     width: int
     """The number of columns."""
     codes: tuple[Code, ...]
@@ -59,7 +59,7 @@ class Layout:
         )
         return fits is not None and bool(fits.mean() > 0.6)
 
-    def continues(self, earlier: "Layout") -> bool:
+    def continues(self, earlier: "GatheredCards") -> bool:
         """Whether these are the earlier cards, with no change but in which of them can be read."""
         lost, gained = earlier.holdings - self.holdings, self.holdings - earlier.holdings
         if self.width != earlier.width or {card for _, card in lost} & {card for _, card in gained}:
@@ -97,9 +97,9 @@ class Gathering:
             self._votes |= before
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> GatheredCards:
         """The cards on which two frames or more agree."""
-        return Layout(self._width, tuple(code for code, votes in self._votes.items() if votes >= 2))
+        return GatheredCards(self._width, tuple(code for code, votes in self._votes.items() if votes >= 2))
 
     def doubts(self, reading: Reading) -> bool:
         """Whether this frame shows a sign of a card that is not in the layout."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from drivers.camera import Frame, Frames
 from drivers.labels import Pixels
-from drivers.live.gathering import Gathering, Layout
+from drivers.live.gathering import GatheredCards, Gathering
 from drivers.live.still import fuller, look_for_labels
 from drivers.live.watching import FrameWatcher, has_changed, thumbnail
 from drivers.readers.barcode.marking import mark_spots
@@ -38,7 +38,7 @@ class LayoutCamera(FrameWatcher[Sighting]):
         self._news_at = 0.0
         self._complained = False
         self._number = 0
-        self._told = Layout(0, ())
+        self._told = GatheredCards(0, ())
         """Every card that has been reported of the present layout."""
         self._settled = False
         self._labelled_deck = False
@@ -104,16 +104,16 @@ class LayoutCamera(FrameWatcher[Sighting]):
     def _is_fresh(self, frame: Frame) -> bool:
         return self._searched_at == frame.seconds
 
-    def _is_reportable(self, layout: Layout) -> bool:
+    def _is_reportable(self, layout: GatheredCards) -> bool:
         """Four columns or one, but not the one that is left when the rest are covered or taken up."""
         if layout.width not in (1, 4) or not all(layout.columns):
             return False
         return layout.width >= self._told.width or not self._told.lies_as(layout.codes)
 
-    def _report(self, layout: Layout, *, settled: bool) -> ColumnsSeen | None:
+    def _report(self, layout: GatheredCards, *, settled: bool) -> ColumnsSeen | None:
         if not layout.continues(self._told):
             self._number += 1
-            self._told, self._label_told = Layout(0, ()), None
+            self._told, self._label_told = GatheredCards(0, ()), None
         if layout.holdings - self._told.holdings:
             self._settled = False
         elif self._settled or not settled:
@@ -127,7 +127,7 @@ class LayoutCamera(FrameWatcher[Sighting]):
             self._number, layout.columns, settled, tuple(self._advice(layout, problems)), marked
         )
 
-    def _advice(self, layout: Layout, problems: Sequence[Problem]) -> Iterator[str]:
+    def _advice(self, layout: GatheredCards, problems: Sequence[Problem]) -> Iterator[str]:
         names = SEAT_NAMES if layout.width == 4 else ("The hand",)
         for name, column in zip(names, layout.columns, strict=True):
             if len(column) < 13:
@@ -136,7 +136,7 @@ class LayoutCamera(FrameWatcher[Sighting]):
         if len(self._labels) > 1:
             yield "More than one label is in view, so none was used. Leave only this board's."
 
-    def _problems(self, layout: Layout) -> tuple[Problem, ...]:
+    def _problems(self, layout: GatheredCards) -> tuple[Problem, ...]:
         """What the latest frame says to mend, leaving out the codes that earlier frames have read."""
         if layout.complete and not self._gathering.doubts(self._reading):
             return ()
@@ -154,8 +154,8 @@ class LayoutCamera(FrameWatcher[Sighting]):
         )
 
 
-def _merge(now: Layout, earlier: Layout) -> Layout:
+def _merge(now: GatheredCards, earlier: GatheredCards) -> GatheredCards:
     """The cards of both, where they were last seen."""
     lost = earlier.holdings - now.holdings
     unseen = {(code.column, code.card): code for code in earlier.codes if (code.column, code.card) in lost}
-    return Layout(now.width, (*unseen.values(), *now.codes))
+    return GatheredCards(now.width, (*unseen.values(), *now.codes))

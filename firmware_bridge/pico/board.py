@@ -53,7 +53,7 @@ class _Settled:
         return self._settled
 
 
-class Board(Hardware):
+class PicoHardware(Hardware):
     model = "pico-reference"
 
     def __init__(self) -> None:
@@ -140,7 +140,7 @@ def main() -> None:
     if _Switch(SERVICE).on():
         return
     micropython.kbd_intr(-1)  # Or a byte corrupted into Ctrl-C would stop the machine.
-    firmware = Firmware(Board())
+    firmware = Firmware(PicoHardware())
     poller = select.poll()
     poller.register(sys.stdin, select.POLLIN)
     while True:

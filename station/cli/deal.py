@@ -48,20 +48,20 @@ def deal(
     from station.workflows.boxes.boards import board_numbers, set_called
     from station.workflows.desk.deal.guided import GuidedDealing
     from station.workflows.desk.deal.machine import MachineDealing
-    from station.workflows.desk.deal.runs import Order, latest_unfinished
+    from station.workflows.desk.deal.runs import DealingOrder, latest_unfinished
     from station.workflows.desk.equipment import Means
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     wanted_boards = board_numbers(numbers) if numbers is not None else ()
     with opened(data) as club:
-        wanted: Order | int
+        wanted: DealingOrder | int
         if resume:
             run = latest_unfinished(club, boxes or ())
             if wanted_boards or (deal_set and set_called(club, deal_set).id != run.deal_set.id):
                 raise ConflictError(f"--resume carries on dealing {run.name}: leave out --set and --boards")
             wanted, means = run.id, means or (Means.MACHINE if run.by_machine else None)
         elif deal_set and boxes:
-            wanted = Order(set_called(club, deal_set).id, boxes, wanted_boards, even_in_play)
+            wanted = DealingOrder(set_called(club, deal_set).id, boxes, wanted_boards, even_in_play)
         else:
             raise InputError("give --set and --box, or --resume")
         means = means or Means.CAMERA

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from station.formats.deals.hands import DealFile
     from station.workflows.desk.equipment import Means
     from station.workflows.desk.scan.pictures import Photo
-    from station.workflows.desk.scan.scan_job import Scanning
-    from station.workflows.desk.scan.scans import Report
+    from station.workflows.desk.scan.scan_job import ScanJob
+    from station.workflows.desk.scan.scans import ScanOutcome
 
 Files = Annotated[
     list[Path] | None,
@@ -72,7 +72,7 @@ def record(
     """Record what the boards of a box hold. A box or tray that is new is made. No card is shown."""
     from station.workflows.desk.scan import scans
     from station.workflows.desk.scan.files import record_deals, record_shots, sort_photos
-    from station.workflows.desk.scan.record_job import Recording
+    from station.workflows.desk.scan.record_job import RecordJob
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     photos, deals = _read(files or [], means, board)
@@ -81,7 +81,7 @@ def record(
         if evening is not None:
             scans.require_use(club, first.box, evening)
         if means:
-            job = Recording(club, means, first, evening_id=evening, replacing=replace, growing=True)
+            job = RecordJob(club, means, first, evening_id=evening, replacing=replace, growing=True)
             _attend(job, video, device, as_json)
         elif deals and files:
             _print(
@@ -123,7 +123,7 @@ def check(
     """Compare boards with their record: the same, turned, hands swapped, cards moved, or another deal."""
     from station.workflows.boxes.checks import Occasion
     from station.workflows.desk.scan import scans
-    from station.workflows.desk.scan.check_job import Checking
+    from station.workflows.desk.scan.check_job import CheckJob
     from station.workflows.desk.scan.files import check_shots, compare_deals, sort_photos
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
@@ -132,7 +132,7 @@ def check(
     with opened(data) as club:
         first = scans.first_place(club, scans.box_called(club, box).name, board, unrecorded=False)
         if means:
-            _attend(Checking(club, means, first, occasion, **asked), video, device, as_json)
+            _attend(CheckJob(club, means, first, occasion, **asked), video, device, as_json)
         elif deals:
             _print(compare_deals(club, box, deals.boards, **asked), as_json)
         else:
@@ -182,14 +182,14 @@ def _deal_file(path: Path, board: int | None) -> DealFile:
     return replace(deals, boards=wanted)
 
 
-def _attend(job: Scanning, video: Path | None, device: str | None, as_json: bool) -> None:
+def _attend(job: ScanJob, video: Path | None, device: str | None, as_json: bool) -> None:
     attend(job, video, device, sys.stderr)
     _print(job.reports.values(), as_json)
     if job.failure:
         raise InputError(job.failure)
 
 
-def _print(reports: Iterable[Report], as_json: bool) -> None:
+def _print(reports: Iterable[ScanOutcome], as_json: bool) -> None:
     if as_json:
         print_json({"boards": [_as_json(report) for report in reports]})
         return
@@ -201,6 +201,6 @@ def _print(reports: Iterable[Report], as_json: bool) -> None:
     print("\n".join(lines) or "No board was read.")
 
 
-def _as_json(report: Report) -> dict[str, object]:
+def _as_json(report: ScanOutcome) -> dict[str, object]:
     place = {"box": report.place.box, "board": report.place.board}
     return {**place, "status": report.status, "message": report.message, "details": report.details}

@@ -12,12 +12,17 @@ from station.bridge import Markings, Played, Results, TravellerLine
 from station.cli.output import AsJson, print_json, warn
 from station.errors import InputError
 from station.scoring.display import counted
-from station.verify.findings import Finding, Kind, Report
+from station.verify.findings import Finding, FindingKind, Verification
 
 Lines = Mapping[int, TravellerLine]
 
-_ABOUT_ONE_LINE = (Kind.WRONG_DECLARER, Kind.WRONG_SCORE, Kind.WRONG_BOARD, Kind.UNLIKELY_TRICKS)
-_MATTERS_OF_FACT = (Kind.WRONG_SCORE, Kind.WRONG_VULNERABILITY)
+_ABOUT_ONE_LINE = (
+    FindingKind.WRONG_DECLARER,
+    FindingKind.WRONG_SCORE,
+    FindingKind.WRONG_BOARD,
+    FindingKind.UNLIKELY_TRICKS,
+)
+_MATTERS_OF_FACT = (FindingKind.WRONG_SCORE, FindingKind.WRONG_VULNERABILITY)
 
 
 def verify(
@@ -80,7 +85,7 @@ def _agreeing(lines: Sequence[TravellerLine], markings: Markings) -> int:
     return sum(each.ns_score == each.expected_ns_score(markings.vulnerability) for each in played)
 
 
-def _report_json(report: Report, lines: Lines, with_evidence: bool) -> dict[str, object]:
+def _report_json(report: Verification, lines: Lines, with_evidence: bool) -> dict[str, object]:
     return {
         "findings": [_finding_json(finding, lines, with_evidence) for finding in report.findings],
         "not_checked": [
@@ -108,7 +113,7 @@ def _finding_json(finding: Finding, lines: Lines, with_evidence: bool) -> dict[s
     if finding.kind in _ABOUT_ONE_LINE:
         line = lines[finding.line_ids[0]]
         fields |= {"ns": line.ns.number, "ew": line.ew.number}
-    if finding.kind in (Kind.TURNED, Kind.SWAPPED, Kind.WRONG_DEAL):
+    if finding.kind in (FindingKind.TURNED, FindingKind.SWAPPED, FindingKind.WRONG_DEAL):
         fields |= {
             "from_round": finding.from_round,
             "round_range": finding.round_range,
@@ -116,14 +121,14 @@ def _finding_json(finding: Finding, lines: Lines, with_evidence: bool) -> dict[s
             "fouled": finding.fouled,
             "ask": _lines_json(finding.ask_line_ids, lines),
         }
-    particulars: dict[Kind, dict[str, object]] = {
-        Kind.TURNED: {"quarter_turns": finding.quarter_turns},
-        Kind.SWAPPED: {"seats": finding.seats},
-        Kind.WRONG_DEAL: {"suggested_board": finding.suggested_board},
-        Kind.SHIFTED_SET: {"shift": finding.shift},
-        Kind.WRONG_DECLARER: {"suggested_declarer": finding.suggested_declarer},
-        Kind.WRONG_BOARD: {"suggested_board": finding.suggested_board},
-        Kind.WRONG_SCORE: {"expected_score_ns": finding.expected_ns_score},
+    particulars: dict[FindingKind, dict[str, object]] = {
+        FindingKind.TURNED: {"quarter_turns": finding.quarter_turns},
+        FindingKind.SWAPPED: {"seats": finding.seats},
+        FindingKind.WRONG_DEAL: {"suggested_board": finding.suggested_board},
+        FindingKind.SHIFTED_SET: {"shift": finding.shift},
+        FindingKind.WRONG_DECLARER: {"suggested_declarer": finding.suggested_declarer},
+        FindingKind.WRONG_BOARD: {"suggested_board": finding.suggested_board},
+        FindingKind.WRONG_SCORE: {"expected_score_ns": finding.expected_ns_score},
     }
     fields |= particulars.get(finding.kind, {})
     return fields | ({"evidence": finding.evidence} if with_evidence else {})
@@ -133,7 +138,7 @@ def _lines_json(ids: Sequence[int], lines: Lines) -> list[dict[str, object]]:
     return [{"ns": lines[each].ns.number, "ew": lines[each].ew.number} for each in ids]
 
 
-def _print_report(report: Report, results: Results, with_evidence: bool) -> None:
+def _print_report(report: Verification, results: Results, with_evidence: bool) -> None:
     for heading, sure in (("To rule on", True), ("Worth a look", False)):
         if findings := [finding for finding in report.findings if finding.sure is sure]:
             print(heading)
@@ -161,7 +166,7 @@ def _print_finding(finding: Finding, with_evidence: bool) -> None:
         print(f"      {sentence}")
 
 
-def _by_reason(report: Report) -> dict[str, tuple[int, int]]:
+def _by_reason(report: Verification) -> dict[str, tuple[int, int]]:
     """The numbers of lines and of boards."""
     sizes: dict[str, list[int]] = defaultdict(list)
     for each in report.not_checked:

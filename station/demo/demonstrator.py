@@ -20,8 +20,8 @@ from station.workflows.desk.deal.guided import GuidedDealing
 from station.workflows.desk.equipment import Equipment, Means
 from station.workflows.desk.job import Job
 from station.workflows.desk.scan import scans
-from station.workflows.desk.scan.scan_job import Scanning
-from station.workflows.desk.scan.scans import Place
+from station.workflows.desk.scan.scan_job import ScanJob
+from station.workflows.desk.scan.scans import TrayAddress
 from station.workflows.state.club import Club
 
 _BOARD_SECONDS = 3
@@ -34,24 +34,24 @@ class Demonstrator(ExitStack):
         super().__init__()
         self._club, self._machine = club, machine
         self._luck = random.Random()
-        self._shuffled: dict[Place, Deal] = {}
-        self._turned = scans.known_deal(club, Place("Red", TURNED_BOARD))
+        self._shuffled: dict[TrayAddress, Deal] = {}
+        self._turned = scans.known_deal(club, TrayAddress("Red", TURNED_BOARD))
 
     def equip(self, job: Job, equipment: Equipment) -> Equipment:
-        if isinstance(job, Scanning) and job.means is Means.MACHINE:
+        if isinstance(job, ScanJob) and job.means is Means.MACHINE:
             self.enter_context(job.listening(lambda _view: self._set_out(job.place)))
         return replace(equipment, stand_in=lambda: _Film(self._frames(job, equipment.table)))
 
-    def _set_out(self, place: Place | None) -> None:
+    def _set_out(self, place: TrayAddress | None) -> None:
         if place:
             self._machine.load_board(self._as_it_lies(place).scan().names())
 
-    def _as_it_lies(self, place: Place) -> Deal:
+    def _as_it_lies(self, place: TrayAddress) -> Deal:
         deal = scans.known_deal(self._club, place) or self._shuffled.setdefault(place, Deal.shuffled())
         return deal.turned(1) if deal == self._turned else deal
 
     def _frames(self, job: Job, table: CodeTable) -> Iterator[Pixels]:
-        if isinstance(job, Scanning):
+        if isinstance(job, ScanJob):
             while place := job.place:
                 names = self._as_it_lies(place).scan().names()
                 hands = {seat: self._luck.sample(cards, 13) for seat, cards in names.items()}

@@ -36,7 +36,7 @@ _USING_FONT_FILES = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class Rectangle:
     left: float
     top: float
     width: float
@@ -50,40 +50,40 @@ class Box:
     def bottom(self) -> float:
         return self.top + self.height
 
-    def inset(self, across: float, down: float = 0) -> Box:
-        return Box(self.left + across, self.top + down, self.width - 2 * across, self.height - 2 * down)
+    def inset(self, across: float, down: float = 0) -> Rectangle:
+        return Rectangle(self.left + across, self.top + down, self.width - 2 * across, self.height - 2 * down)
 
-    def split(self, height: float) -> tuple[Box, Box]:
+    def split(self, height: float) -> tuple[Rectangle, Rectangle]:
         """A band of this height at the top, and what lies below it."""
-        below = Box(self.left, self.top + height, self.width, self.height - height)
-        return Box(self.left, self.top, self.width, height), below
+        below = Rectangle(self.left, self.top + height, self.width, self.height - height)
+        return Rectangle(self.left, self.top, self.width, height), below
 
-    def rows(self, *shares: float) -> list[Box]:
+    def rows(self, *shares: float) -> list[Rectangle]:
         unit = self.height / sum(shares)
         return [
-            Box(self.left, self.top + unit * sum(shares[:place]), self.width, unit * share)
+            Rectangle(self.left, self.top + unit * sum(shares[:place]), self.width, unit * share)
             for place, share in enumerate(shares)
         ]
 
-    def columns(self, *shares: float) -> list[Box]:
+    def columns(self, *shares: float) -> list[Rectangle]:
         unit = self.width / sum(shares)
         return [
-            Box(self.left + unit * sum(shares[:place]), self.top, unit * share, self.height)
+            Rectangle(self.left + unit * sum(shares[:place]), self.top, unit * share, self.height)
             for place, share in enumerate(shares)
         ]
 
-    def cells(self, across: int, down: int) -> list[Box]:
+    def cells(self, across: int, down: int) -> list[Rectangle]:
         """Equal parts, in reading order."""
         return [cell for row in self.rows(*[1] * down) for cell in row.columns(*[1] * across)]
 
 
-class Document:
+class Pdf:
     def __init__(self, title: str, paper: str) -> None:
         """Raises `InputError` unless the paper is A4 or Letter."""
         if paper.lower() not in _PAPERS:
             raise InputError(f"the paper is A4 or Letter, not {paper[:20]!r}")
         width, self._height = _PAPERS[paper.lower()]
-        self.area = Box(0, 0, width, self._height).inset(_MARGIN, _MARGIN)
+        self.area = Rectangle(0, 0, width, self._height).inset(_MARGIN, _MARGIN)
         """The part of a page that every printer reaches."""
         self._pages = 0
         self._file = io.BytesIO()
@@ -96,27 +96,27 @@ class Document:
         self._canvas.setSubject("")
         self._canvas.setCreator("bridge-station")
 
-    def page(self) -> Box:
+    def page(self) -> Rectangle:
         """Begin a page, and return its area."""
         if self._pages:
             self._canvas.showPage()
         self._pages += 1
         return self.area
 
-    def slips(self, across: int, down: int) -> Iterator[Box]:
+    def slips(self, across: int, down: int) -> Iterator[Rectangle]:
         """Parts of pages without end, with dashed lines to cut along."""
         gap = 10
         while True:
             cells = self.page().inset(-gap, -gap).cells(across, down)
             for cell in cells[1:across]:
-                self.line(Box(cell.left, self.area.top, 0, self.area.height), dashed=True)
+                self.line(Rectangle(cell.left, self.area.top, 0, self.area.height), dashed=True)
             for cell in cells[across::across]:
-                self.line(Box(self.area.left, cell.top, self.area.width, 0), dashed=True)
+                self.line(Rectangle(self.area.left, cell.top, self.area.width, 0), dashed=True)
             yield from (cell.inset(gap, gap) for cell in cells)
 
     def text(
         self,
-        box: Box,
+        box: Rectangle,
         text: str,
         size: float,
         align: Align = "left",
@@ -142,7 +142,7 @@ class Document:
 
     def phrase(
         self,
-        box: Box,
+        box: Rectangle,
         text: str,
         size: float,
         align: Align = "left",
@@ -153,16 +153,18 @@ class Document:
         """Like `text`, for words of any length: what cannot be squeezed in legibly is cut off."""
         self.text(box, shortened(text, box.width, size, bold), size, align, bold=bold, colour=colour)
 
-    def fill(self, box: Box, colour: Color) -> None:
+    def fill(self, box: Rectangle, colour: Color) -> None:
         self._canvas.setFillColor(colour)
         self._canvas.rect(box.left, self._height - box.bottom, box.width, box.height, stroke=0, fill=1)
 
-    def frame(self, box: Box, colour: Color = RULE, weight: float = 0.5) -> None:
+    def frame(self, box: Rectangle, colour: Color = RULE, weight: float = 0.5) -> None:
         self._canvas.setStrokeColor(colour)
         self._canvas.setLineWidth(weight)
         self._canvas.rect(box.left, self._height - box.bottom, box.width, box.height)
 
-    def line(self, box: Box, colour: Color = RULE, weight: float = 0.5, *, dashed: bool = False) -> None:
+    def line(
+        self, box: Rectangle, colour: Color = RULE, weight: float = 0.5, *, dashed: bool = False
+    ) -> None:
         """From a box's top left to its bottom right."""
         self._canvas.setStrokeColor(colour)
         self._canvas.setLineWidth(weight)
@@ -170,13 +172,13 @@ class Document:
         self._canvas.line(box.left, self._height - box.top, box.right, self._height - box.bottom)
         self._canvas.setDash([])
 
-    def qr_code(self, square: Box, text: str) -> None:
+    def qr_code(self, square: Rectangle, text: str) -> None:
         """The code fills the square, so the caller leaves a clear margin round it."""
         matrix = segno.make_qr(text, error="m").matrix
         unit = square.width / len(matrix)
         for down, row in enumerate(matrix):
             for run in re.finditer(b"\x01+", row):
-                bar = Box(
+                bar = Rectangle(
                     square.left + unit * run.start(), square.top + unit * down, unit * len(run[0]), unit
                 )
                 self.fill(bar.inset(0, -0.05), INK)  # Overlapping, or a viewer shows hairlines between rows.

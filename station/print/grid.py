@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from station.print.document import GREEN, MUTED, TINT, Align, Box, Document
+from station.print.document import GREEN, MUTED, TINT, Align, Pdf, Rectangle
 from station.print.lettering import shortened, wrapped
 
 Row = Sequence[str]
@@ -41,11 +41,11 @@ class Grid:
     def heading_height(self) -> float:
         return 1.8 * self.heading_size
 
-    def height(self, rows: Sequence[Row], box: Box) -> float:
+    def height(self, rows: Sequence[Row], box: Rectangle) -> float:
         """What the heading and these rows need, at the width of a box."""
         return self.heading_height + sum(self._height_of(row, box) for row in rows)
 
-    def fitting(self, rows: Sequence[Row], box: Box) -> int:
+    def fitting(self, rows: Sequence[Row], box: Rectangle) -> int:
         """How many of the rows go into a box."""
         room = box.height - self.heading_height
         for count, row in enumerate(rows):
@@ -54,13 +54,13 @@ class Grid:
                 return count
         return len(rows)
 
-    def draw(self, document: Document, box: Box, rows: Sequence[Row]) -> Box:
+    def draw(self, document: Pdf, box: Rectangle, rows: Sequence[Row]) -> Rectangle:
         """Draw the heading and every row from the top of a box, and return what is left of it."""
         band, box = box.split(self.heading_height)
         for column, cell in self._cells(band):
             size = self.heading_size
             document.text(cell.inset(_PADDING), column.heading, size, column.align, bold=True, colour=MUTED)
-        edge = Box(box.left, box.top, box.width, 0)
+        edge = Rectangle(box.left, box.top, box.width, 0)
         for place, row in enumerate(rows):
             band, box = box.split(self._height_of(row, box))
             if place % 2 and not self.ruled:
@@ -68,10 +68,10 @@ class Grid:
             for (column, cell), text in zip(self._cells(band), row, strict=True):
                 self._draw_cell(document, column, cell, text)
         document.line(edge, GREEN, 1)
-        document.line(Box(box.left, box.top, box.width, 0))
+        document.line(Rectangle(box.left, box.top, box.width, 0))
         return box
 
-    def flow(self, document: Document, boxes: Iterator[Box], rows: Sequence[Row]) -> Box:
+    def flow(self, document: Pdf, boxes: Iterator[Rectangle], rows: Sequence[Row]) -> Rectangle:
         """Draw the rows in as many of the boxes as they need, and return what is left of the last."""
         while True:
             box = next(boxes)
@@ -81,7 +81,7 @@ class Grid:
             if not rows:
                 return rest
 
-    def _draw_cell(self, document: Document, column: Column, cell: Box, text: str) -> None:
+    def _draw_cell(self, document: Pdf, column: Column, cell: Rectangle, text: str) -> None:
         if self.ruled:
             document.frame(cell)
         size, lines = self.size * column.scale, self._lines(column, cell, text)
@@ -89,16 +89,16 @@ class Grid:
         for line, place in zip(lines, block.cells(1, len(lines)), strict=True):
             document.text(place, line, size, column.align, bold=column.bold)
 
-    def _cells(self, band: Box) -> Iterator[tuple[Column, Box]]:
+    def _cells(self, band: Rectangle) -> Iterator[tuple[Column, Rectangle]]:
         return zip(self.columns, band.columns(*(column.share for column in self.columns)), strict=True)
 
-    def _lines(self, column: Column, cell: Box, text: str) -> list[str]:
+    def _lines(self, column: Column, cell: Rectangle, text: str) -> list[str]:
         fit = (cell.width - 2 * _PADDING, self.size * column.scale, column.bold)
         if column.overflow == "wrap":
             return wrapped(text, *fit)
         return [shortened(text, *fit) if column.overflow == "cut" else text]
 
-    def _height_of(self, row: Row, box: Box) -> float:
+    def _height_of(self, row: Row, box: Rectangle) -> float:
         blocks = (
             len(lines) * self.size * column.scale * _LEADING + _PADDING
             for (column, cell), text in zip(self._cells(box), row, strict=True)

@@ -6,7 +6,7 @@ from station.bridge import SEATS, Board, Deal, Markings, Seat, Strain, Suit
 from station.bridge.analysis import Makeable, Par, par
 from station.errors import InputError
 from station.movement import name_boards
-from station.print.document import GREEN, INK, MUTED, RED, RULE, TINT, WHITE, Box, Document
+from station.print.document import GREEN, INK, MUTED, RED, RULE, TINT, WHITE, Pdf, Rectangle
 from station.print.wording import DECLARERS, ranks
 
 _ACROSS, _DOWN = 3, 6
@@ -24,7 +24,7 @@ def hand_records(
     if not ordered:
         raise InputError("There are no deals to print.")
     title = title or "Hand records"
-    document = Document(title, paper)
+    document = Pdf(title, paper)
     for first in range(0, len(ordered), _ACROSS * _DOWN):
         on_page = ordered[first : first + _ACROSS * _DOWN]
         head, body = document.page().split(22)
@@ -37,7 +37,7 @@ def hand_records(
     return document.finish()
 
 
-def _board(document: Document, box: Box, board: Board, makeable: Makeable | None) -> None:
+def _board(document: Pdf, box: Rectangle, board: Board, makeable: Makeable | None) -> None:
     document.frame(box, MUTED, 0.6)
     parts = box.inset(4, 3).cells(3, 3)
     heading, north, par_corner, west, middle, east, points_corner, south, table_corner = parts
@@ -51,14 +51,14 @@ def _board(document: Document, box: Box, board: Board, makeable: Makeable | None
         _makeable(document, table_corner.split(2)[1], makeable)
 
 
-def _heading(document: Document, box: Box, board: Board) -> None:
+def _heading(document: Pdf, box: Rectangle, board: Board) -> None:
     number, dealer, vulnerable, _ = box.rows(4, 2, 2, 0.6)
     document.text(number, str(board.number), 15, bold=True, colour=GREEN)
     document.text(dealer, f"{board.markings.dealer.label} deals", 7.5)
     document.text(vulnerable, f"{board.markings.vulnerability.label} vul.", 7.5)
 
 
-def _hand(document: Document, box: Box, deal: Deal, seat: Seat) -> None:
+def _hand(document: Pdf, box: Rectangle, deal: Deal, seat: Seat) -> None:
     for suit, line in zip(Suit, box.cells(1, 4), strict=True):
         size = 0.93 * line.height
         sign, holding, _ = line.columns(8.5, 46, 2)
@@ -66,10 +66,10 @@ def _hand(document: Document, box: Box, deal: Deal, seat: Seat) -> None:
         document.text(holding, _HAIR_SPACE.join(ranks(deal, seat, suit)), size)
 
 
-def _compass(document: Document, box: Box, markings: Markings) -> None:
+def _compass(document: Pdf, box: Rectangle, markings: Markings) -> None:
     """The board itself: a vulnerable pocket is red, and the dealer's letter is bold."""
     side = box.height - 8
-    square = Box(box.left + 8.5, box.top + 4, side, side)
+    square = Rectangle(box.left + 8.5, box.top + 4, side, side)
     document.fill(square, TINT)
     for seat, cell in zip(SEATS, _compass_points(square), strict=True):
         vulnerable = markings.vulnerability.includes(seat.side)
@@ -80,19 +80,19 @@ def _compass(document: Document, box: Box, markings: Markings) -> None:
     document.frame(square, RULE)
 
 
-def _points(document: Document, box: Box, deal: Deal) -> None:
-    square = Box(box.left, box.top + 9, 39, box.height - 10)
+def _points(document: Pdf, box: Rectangle, deal: Deal) -> None:
+    square = Rectangle(box.left, box.top + 9, 39, box.height - 10)
     document.text(square, "pts", 5.5, "centre", colour=MUTED)
     for seat, cell in zip(SEATS, _compass_points(square), strict=True):
         document.text(cell, str(deal.points(seat)), 7.5, "centre", colour=MUTED)
 
 
-def _compass_points(square: Box) -> list[Box]:
+def _compass_points(square: Rectangle) -> list[Rectangle]:
     cells = square.cells(3, 3)
     return [cells[place] for place in (1, 5, 7, 3)]
 
 
-def _par(document: Document, box: Box, result: Par) -> None:
+def _par(document: Pdf, box: Rectangle, result: Par) -> None:
     labels = [contract.label for contract in result.contracts]
     first, *lines = box.inset(0, 1).rows(*[1] * max(4, len(labels) + 1))
     size = min(7, first.height)
@@ -101,7 +101,7 @@ def _par(document: Document, box: Box, result: Par) -> None:
         document.text(line, label, size, "right", colour=MUTED)
 
 
-def _makeable(document: Document, box: Box, makeable: Makeable) -> None:
+def _makeable(document: Pdf, box: Rectangle, makeable: Makeable) -> None:
     """The highest level that each declarer makes in each strain."""
     document.fill(box, TINT)
     head, *lines = box.inset(1, 0.5).cells(1, 5)

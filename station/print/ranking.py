@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from station.bridge import Results
-from station.print.document import GREEN, MUTED, Box, Document
+from station.print.document import GREEN, MUTED, Pdf, Rectangle
 from station.print.grid import Column, Grid, Row
 from station.print.lettering import wrapped
-from station.print.report import Report
+from station.print.report import SessionReport
 from station.print.wording import pair_text, phrases
 from station.scoring import Scores, Standing
 
@@ -15,8 +15,8 @@ _HEADING = 34
 
 def ranking(results: Results, scores: Scores, paper: str = "A4") -> bytes:
     """A PDF with one list for each winner. Names are never cut short."""
-    report = Report(results, scores)
-    document = Document(report.title, paper)
+    report = SessionReport(results, scores)
+    document = Pdf(report.title, paper)
     pages = _pages(document, report)
     room = next(pages)
     # A small field gets larger type, and one that nearly fits a page is made to.
@@ -35,7 +35,7 @@ def ranking(results: Results, scores: Scores, paper: str = "A4") -> bytes:
     return document.finish()
 
 
-def _pages(document: Document, report: Report) -> Iterator[Box]:
+def _pages(document: Pdf, report: SessionReport) -> Iterator[Rectangle]:
     while True:
         head, body = document.page().split(48)
         title, details = head.rows(5, 3)
@@ -44,7 +44,7 @@ def _pages(document: Document, report: Report) -> Iterator[Box]:
         yield body
 
 
-def _headed(document: Document, heading: str, room: Box, pages: Iterator[Box]) -> Iterator[Box]:
+def _headed(document: Pdf, heading: str, room: Rectangle, pages: Iterator[Rectangle]) -> Iterator[Rectangle]:
     """The rest of this page and then further pages, each under the list's heading."""
     text = heading
     while True:
@@ -54,7 +54,7 @@ def _headed(document: Document, heading: str, room: Box, pages: Iterator[Box]) -
         room, text = next(pages), f"{heading}, continued"
 
 
-def _columns(report: Report) -> list[Column]:
+def _columns(report: SessionReport) -> list[Column]:
     labels = (pair_text(standing.pair, standing.field) for standing in report.scores.ranking)
     return [
         Column("Place", 42, bold=True),
@@ -67,7 +67,7 @@ def _columns(report: Report) -> list[Column]:
     ]
 
 
-def _row(report: Report, standing: Standing) -> Row:
+def _row(report: SessionReport, standing: Standing) -> Row:
     return [
         standing.place_label,
         pair_text(standing.pair, standing.field),

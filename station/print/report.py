@@ -60,7 +60,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Report:
+class SessionReport:
     results: Results
     scores: Scores
 

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 from station.bridge import Results, Seat, Side, Strain, Suit
 from station.bridge.analysis import Makeable, par
 from station.print import wording
-from station.print.report import Report
+from station.print.report import SessionReport
 from station.scoring import Scores
 
 
@@ -36,7 +36,7 @@ _TEMPLATES.globals.update(Seat=Seat, Side=Side, Strain=Strain, Suit=Suit, par=pa
 def results_page(results: Results, scores: Scores, makeable: Mapping[int, Makeable]) -> str:
     """The ranking, travellers and scorecards. It shows every hand record in `results`. Save it as UTF-8."""
     return _TEMPLATES.get_template("results.html").render(
-        report=Report(results, scores),
+        report=SessionReport(results, scores),
         results=results,
         makeable=makeable,
         # A pair's number is a user's text, so it is not fit to be an anchor.

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from station.bridge import Results
 from station.errors import InputError
-from station.print.document import GREEN, MUTED, Box, Document
+from station.print.document import GREEN, MUTED, Pdf, Rectangle
 from station.print.grid import Column, Grid, Row
-from station.print.report import Entry, Report
+from station.print.report import Entry, SessionReport
 from station.print.wording import pair_text, phrases
 from station.scoring import Scores, Standing
 
@@ -16,11 +16,11 @@ _TIGHTEST_ROW = 10.5
 
 def scorecards(results: Results, scores: Scores, paper: str = "A4") -> bytes:
     """A PDF with two cards to a page, or one after a long evening. Raises `InputError` without results."""
-    report = Report(results, scores)
+    report = SessionReport(results, scores)
     cards = {each: _rows(report, report.scorecard(each.pair)) for each in report.standings_by_pair()}
     if not cards:
         raise InputError("There are no results to print yet.")
-    document = Document(f"Scorecards: {report.title}", paper)
+    document = Pdf(f"Scorecards: {report.title}", paper)
     grid, to_a_page = _layout(report, list(cards.values()), document.area)
     slips = document.slips(1, to_a_page)
     for standing, rows in cards.items():
@@ -28,7 +28,7 @@ def scorecards(results: Results, scores: Scores, paper: str = "A4") -> bytes:
     return document.finish()
 
 
-def _layout(report: Report, cards: list[list[Row]], page: Box) -> tuple[Grid, int]:
+def _layout(report: SessionReport, cards: list[list[Row]], page: Rectangle) -> tuple[Grid, int]:
     """The roomiest grid in which every card fits half a page, or failing that a grid for whole pages."""
     half = page.split(page.height / 2 - 10 - _HEAD)[0]
     for row_height in (18, 16, 14, 13, 12, 11.5, 11, _TIGHTEST_ROW):
@@ -38,7 +38,7 @@ def _layout(report: Report, cards: list[list[Row]], page: Box) -> tuple[Grid, in
     return replace(grid, size=10.5, row_height=18 if max(map(len, cards)) <= 36 else 13), 1
 
 
-def _head(document: Document, slip: Box, report: Report, standing: Standing) -> Box:
+def _head(document: Pdf, slip: Rectangle, report: SessionReport, standing: Standing) -> Rectangle:
     head, body = slip.split(_HEAD)
     names, summary, event = head.rows(18, 14, 12)
     who = phrases(f"Pair {standing.pair.label}", report.results.names(standing.pair))
@@ -48,7 +48,7 @@ def _head(document: Document, slip: Box, report: Report, standing: Standing) -> 
     return body
 
 
-def _columns(report: Report) -> list[Column]:
+def _columns(report: SessionReport) -> list[Column]:
     return [
         Column("Board", 32, bold=True),
         Column("Sat", 28),
@@ -63,7 +63,7 @@ def _columns(report: Report) -> list[Column]:
     ]
 
 
-def _rows(report: Report, entries: list[Entry]) -> list[Row]:
+def _rows(report: SessionReport, entries: list[Entry]) -> list[Row]:
     rows: list[Row] = []
     for entry, before in zip(entries, [None, *entries], strict=False):
         new_round = not before or (before.opponents, before.sat) != (entry.opponents, entry.sat)

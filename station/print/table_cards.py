@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from station.bridge import Pair, Side
 from station.movement import Movement, Seating, name_all, spans
-from station.print.document import GREEN, MUTED, TINT, Box, Document
+from station.print.document import GREEN, MUTED, TINT, Pdf, Rectangle
 from station.print.grid import Column, Grid, Row
 from station.print.wording import phrases
 from station.registry.whereabouts import place_of
@@ -29,7 +29,7 @@ def table_cards(
     paper: str = "A4",
 ) -> bytes:
     """A PDF with a page for each table. A table with an address in `links` gets it as a QR code."""
-    document = Document(phrases("Table cards", title), paper)
+    document = Pdf(phrases("Table cards", title), paper)
     for table in range(1, movement.tables + 1):
         moves = {seating: _moves_after(movement, seating) for seating in movement.at_table(table)}
         if not moves:
@@ -93,7 +93,7 @@ def _row(movement: Movement, seating: Seating, moves: _Moves, usual: _Moves) -> 
     return [str(seating.round), ns, ew, spans(seating.boards) + copy, " ".join(notes)]
 
 
-def _grid(rows: Sequence[Row], room: Box) -> Grid:
+def _grid(rows: Sequence[Row], room: Rectangle) -> Grid:
     """The largest type in which the rows fit one page, down to the least that reads across a table."""
     notes = 250 if any(row[-1] for row in rows) else 10
     boards = 130 if any("copy" in row[3] for row in rows) else 90
@@ -113,8 +113,8 @@ def _grid(rows: Sequence[Row], room: Box) -> Grid:
 
 
 def _pages(
-    document: Document, table: int, details: list[str], link: str | None, usual: _Moves
-) -> Iterator[Box]:
+    document: Pdf, table: int, details: list[str], link: str | None, usual: _Moves
+) -> Iterator[Rectangle]:
     while True:
         head, body = document.page().split(_HEAD)
         words, code = head.columns(head.width - 130, 130) if link else (head, head)
@@ -130,10 +130,10 @@ def _pages(
         yield body
 
 
-def _qr_code(document: Document, box: Box, link: str) -> None:
-    square = Box(box.right - 100, box.top, 100, 100)
+def _qr_code(document: Pdf, box: Rectangle, link: str) -> None:
+    square = Rectangle(box.right - 100, box.top, 100, 100)
     document.qr_code(square, link)
-    caption = Box(square.left, square.bottom + 11, square.width, 12)
+    caption = Rectangle(square.left, square.bottom + 11, square.width, 12)
     document.text(caption, "Scan to enter results", 10.5, "centre", colour=MUTED)
 
 
@@ -141,7 +141,7 @@ def _panel_height(usual: _Moves) -> float:
     return 40 + _MOVE_HEIGHT * len(usual) if usual else 0
 
 
-def _panel(document: Document, box: Box, usual: _Moves) -> None:
+def _panel(document: Pdf, box: Rectangle, usual: _Moves) -> None:
     document.fill(box, TINT)
     caption, body = box.inset(14, 6).split(20)
     document.text(caption, "After each round, unless its line says otherwise", 13, colour=MUTED)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from station.bridge import Markings
 from station.errors import InputError
 from station.movement import Movement
-from station.print.document import GREEN, MUTED, Box, Document
+from station.print.document import GREEN, MUTED, Pdf, Rectangle
 from station.print.grid import Column, Grid, Row
 from station.print.wording import phrases
 
@@ -50,7 +50,7 @@ def travellers(
     )
     if not wanted:
         raise InputError("There are no boards to print travellers for.")
-    document = Document(phrases("Travellers", title), paper)
+    document = Pdf(phrases("Travellers", title), paper)
     longest = max(len(traveller.plays) for traveller in wanted) + 1  # A spare line, for a slip of the pen.
     down = 2 if _lines_in(document.area.height / 2 - 10) >= longest else 1
     slips = document.slips(2, down)
@@ -82,7 +82,7 @@ def _lines_in(slip_height: float) -> int:
     return int((slip_height - _HEAD - _GRID.heading_height) // _GRID.row_height)
 
 
-def _head(document: Document, slip: Box, board: int, markings: Markings, where: str) -> Box:
+def _head(document: Pdf, slip: Rectangle, board: int, markings: Markings, where: str) -> Rectangle:
     head, body = slip.split(_HEAD)
     top, bottom = head.rows(2, 1)
     number, marked = top.columns(3, 2)
@@ -94,7 +94,7 @@ def _head(document: Document, slip: Box, board: int, markings: Markings, where: 
     return body
 
 
-def _lines(document: Document, body: Box, plays: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+def _lines(document: Pdf, body: Rectangle, plays: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
     """Rule a slip from top to bottom, and return the plays that are left for another."""
     count = _lines_in(body.height + _HEAD)
     filled = [*plays, *[()] * count][:count]

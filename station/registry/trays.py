@@ -21,7 +21,7 @@ class Origin(StrEnum):
 
 
 @dataclass(frozen=True)
-class Check:
+class TrayCheck:
     """A look inside a tray."""
 
     scan: Scan
@@ -40,7 +40,7 @@ class Tray:
     deal_set: int | None = None
     card_confirmed: bool = False
     """One card was not read, and a person confirmed it."""
-    last_check: Check | None = None
+    last_check: TrayCheck | None = None
     """The latest since it was filled."""
 
     @property

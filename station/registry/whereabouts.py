@@ -46,7 +46,7 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
-class Dealing:
+class DealingDuty:
     """Who makes up one set on a night when the boards are not dealt beforehand."""
 
     boards: tuple[int, ...]
@@ -97,7 +97,7 @@ def announcements(movement: Movement, round: int) -> list[str]:
     return calls
 
 
-def who_deals(movement: Movement) -> list[Dealing]:
+def who_deals(movement: Movement) -> list[DealingDuty]:
     """Each set is dealt by the first table to hold it: one on the relay, by the table that it feeds."""
     return [_dealing(movement, boards, copy) for boards, copy in _sets(movement)]
 
@@ -106,13 +106,13 @@ def _sets(movement: Movement) -> list[tuple[tuple[int, ...], int]]:
     return sorted({(seating.boards, seating.copy) for seating in movement.seatings if seating.boards})
 
 
-def _dealing(movement: Movement, boards: tuple[int, ...], copy: int) -> Dealing:
+def _dealing(movement: Movement, boards: tuple[int, ...], copy: int) -> DealingDuty:
     visits = movement.of_board(boards[0])
     round = next(seating.round for seating in visits if seating.copy == copy and seating.pairs)
     place = place_of(movement, boards[0], round, copy)
     if copy > 1:
         task = f"Copy {copy} of {name_boards(boards)} must be made up to match copy 1, not shuffled,"
-        return Dealing(boards, copy, (), round, f"{task} before {place.label} can play round {round}.")
+        return DealingDuty(boards, copy, (), round, f"{task} before {place.label} can play round {round}.")
     if len(place.tables) > 1:
         sentence = f"{place.label.capitalize()} deal {name_boards(boards)} between them"
     elif place.idle:
@@ -121,7 +121,7 @@ def _dealing(movement: Movement, boards: tuple[int, ...], copy: int) -> Dealing:
         sentence = f"{place.label.capitalize()} deals {name_boards(boards)}"
     if round > 1:
         sentence += f" in round {round}, on taking them from {place_of(movement, boards[0], round - 1).label}"
-    return Dealing(boards, copy, place.tables, round, sentence + ".")
+    return DealingDuty(boards, copy, place.tables, round, sentence + ".")
 
 
 def _move(movement: Movement, round: int, table: int) -> Move:

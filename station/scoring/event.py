@@ -15,7 +15,7 @@ from station.scoring.awards import AwardDue, void_awards
 from station.scoring.marks import Mark, Rule
 from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
-from station.scoring.ranking import Session, Standing, rank
+from station.scoring.ranking import Earnings, Standing, rank
 from station.scoring.tally import Tally
 from station.scoring.traveller import Marked, mark_side
 
@@ -105,24 +105,24 @@ def score(results: Results, options: ScoringOptions | None = None) -> Scores:
         sections[name].append(line)
 
     scored = {}
-    sessions: dict[Pair, Session] = {}
+    earnings: dict[Pair, Earnings] = {}
     for name, section in sections.items():
-        section_lines, section_sessions = _score_together(section, options)
+        section_lines, section_earnings = _score_together(section, options)
         scored[name] = iter(section_lines)
-        for pair, session in section_sessions.items():
+        for pair, earned in section_earnings.items():
             # A pair that strayed into another section has points in both.
-            sessions[pair] = sessions[pair] + session if pair in sessions else session
+            earnings[pair] = earnings[pair] + earned if pair in earnings else earned
     lines = tuple(next(scored[name]) for name in names)
 
     boards_in_play = len({each.line.board for each in lines if each.ns or each.ew})
     named = {*results.players, *(each.line.pair(side) for each in lines if not each.ns for side in Side)}
-    unranked = sorted(named - sessions.keys(), key=lambda pair: pair.order)
-    return Scores(options, lines, rank(sessions, results.fines, boards_in_play, options), tuple(unranked))
+    unranked = sorted(named - earnings.keys(), key=lambda pair: pair.order)
+    return Scores(options, lines, rank(earnings, results.fines, boards_in_play, options), tuple(unranked))
 
 
 def _score_together(
     lines: Sequence[TravellerLine], options: ScoringOptions
-) -> tuple[list[ScoredLine], dict[Pair, Session]]:
+) -> tuple[list[ScoredLine], dict[Pair, Earnings]]:
     """Score lines that share a top: a whole event, or one section of it."""
     travellers = Results(tuple(lines)).travellers()
     void = {board: void_awards(traveller) for board, traveller in travellers.items()}
@@ -155,7 +155,7 @@ def _score_together(
         for line, ns, ew in zip(lines, *marked, strict=True)
     ]
     return scored, {
-        pair: Session(each.points, each.boards, full * each.boards) for pair, each in tallies.items()
+        pair: Earnings(each.points, each.boards, full * each.boards) for pair, each in tallies.items()
     }
 
 

@@ -13,7 +13,7 @@ from station.scoring.options import ScoringOptions, SitOuts
 
 
 @dataclass(frozen=True, slots=True)
-class Session:
+class Earnings:
     """What a pair won on the boards on which it has a score."""
 
     points: Fraction
@@ -21,8 +21,8 @@ class Session:
     tops: Fraction
     """What it could have won at matchpoints."""
 
-    def __add__(self, other: Session) -> Session:
-        return Session(self.points + other.points, self.boards + other.boards, self.tops + other.tops)
+    def __add__(self, other: Earnings) -> Earnings:
+        return Earnings(self.points + other.points, self.boards + other.boards, self.tops + other.tops)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,16 +66,16 @@ class _Total:
 
 
 def rank(
-    sessions: Mapping[Pair, Session], fines: Iterable[Fine], boards_in_play: int, options: ScoringOptions
+    earnings: Mapping[Pair, Earnings], fines: Iterable[Fine], boards_in_play: int, options: ScoringOptions
 ) -> tuple[Standing, ...]:
     """The N-S field, then the E-W field, then the pairs of neither, each from its winner down."""
     fined: defaultdict[Pair, Fraction] = defaultdict(Fraction)
     for fine in fines:
         fined[fine.pair] += fine.amount
-    full = _full_sessions(sessions, boards_in_play, options)
+    full = _full_sessions(earnings, boards_in_play, options)
     totals = [
-        _total(pair, sessions[pair], full[pair], fined[pair], options)
-        for pair in sorted(sessions, key=lambda pair: pair.order)
+        _total(pair, earnings[pair], full[pair], fined[pair], options)
+        for pair in sorted(earnings, key=lambda pair: pair.order)
     ]
     # The float settles nearly every comparison quickly, and the fraction settles the rest exactly.
     totals.sort(key=lambda total: (float(total.merit), total.merit), reverse=True)
@@ -91,33 +91,33 @@ def rank(
 
 
 def _full_sessions(
-    sessions: Mapping[Pair, Session], boards_in_play: int, options: ScoringOptions
+    earnings: Mapping[Pair, Earnings], boards_in_play: int, options: ScoringOptions
 ) -> dict[Pair, int]:
     """The number of boards that each pair's total is scaled to."""
     if options.sit_outs is SitOuts.UNSCALED:
-        return {pair: session.boards for pair, session in sessions.items()}
+        return {pair: earned.boards for pair, earned in earnings.items()}
     if options.sit_outs is SitOuts.ALL_BOARDS:
-        return dict.fromkeys(sessions, boards_in_play)
+        return dict.fromkeys(earnings, boards_in_play)
     sections = {pair: pair.section if options.separate_sections else "" for pair in sessions}
     most: Counter[str] = Counter()
     for pair, section in sections.items():
-        most[section] = max(most[section], sessions[pair].boards)
+        most[section] = max(most[section], earnings[pair].boards)
     return {pair: most[section] for pair, section in sections.items()}
 
 
-def _total(pair: Pair, session: Session, full: int, fined: Fraction, options: ScoringOptions) -> _Total:
+def _total(pair: Pair, earned: Earnings, full: int, fined: Fraction, options: ScoringOptions) -> _Total:
     field = None if options.one_ranking else pair.side
-    scaled = session.points * full / session.boards
+    scaled = earned.points * full / earned.boards
     if options.method is not Method.MATCHPOINTS:
         total = scaled - fined
         merit = total if options.sit_outs is SitOuts.UNSCALED else total / full
-        return _Total(pair, field, session.boards, fined, total, None, merit)
-    top = session.tops / session.boards
+        return _Total(pair, field, earned.boards, fined, total, None, merit)
+    top = earned.tops / earned.boards
     fines = top * fined / 100
     total = scaled - fines
     # Until some board has been played twice the top is 0, and everybody is average.
     percentage = 100 * total / (top * full) if top else Fraction(50)
-    return _Total(pair, field, session.boards, fines, total, percentage, percentage)
+    return _Total(pair, field, earned.boards, fines, total, percentage, percentage)
 
 
 def _places(totals: Sequence[_Total], lists: Sequence[Hashable]) -> list[tuple[int, bool]]:

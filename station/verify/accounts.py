@@ -9,7 +9,7 @@ import numpy as np
 from station.bridge import Board, Deal
 from station.verify.features import Array
 from station.verify.scans import Verdict
-from station.verify.trays import Tray
+from station.verify.trays import PlayedTray
 
 _COVERED = 0.95
 """The share of belief that a range of rounds must hold."""
@@ -33,7 +33,7 @@ class Extent:
 class Foul:
     """A tray that did not hold its recorded deal, for some lines or for all."""
 
-    tray: Tray
+    tray: PlayedTray
     name: str
     """Tells this foul from any other on the tray."""
     layout: int
@@ -58,7 +58,7 @@ def shares(log_odds: Array) -> Array:
     return np.asarray(odds / odds.sum())
 
 
-def extent_of(tray: Tray, masks: Array, belief: Array) -> Extent:
+def extent_of(tray: PlayedTray, masks: Array, belief: Array) -> Extent:
     """Sum up accounts, each a mask over the lines, by the likeliest of them and the spread of the rest."""
     affected, chance = masks[belief.argmax()], belief @ masks / belief.sum()
     doubtful = np.where(affected, chance < _SETTLED, chance > 1 - _SETTLED)
@@ -73,7 +73,7 @@ def extent_of(tray: Tray, masks: Array, belief: Array) -> Extent:
     return Extent(affected, doubtful, first, first_rounds(tray, masks, belief), last if restored else None)
 
 
-def first_rounds(tray: Tray, masks: Array, belief: Array) -> tuple[int, int] | None:
+def first_rounds(tray: PlayedTray, masks: Array, belief: Array) -> tuple[int, int] | None:
     """The span of the likeliest first rounds, among the accounts in which some dated line is affected."""
     masks = masks & (tray.rounds > 0)
     some = masks.any(1)
@@ -88,6 +88,6 @@ def first_rounds(tray: Tray, masks: Array, belief: Array) -> tuple[int, int] | N
     return int(min(kept)), int(max(kept))
 
 
-def spans(tray: Tray, firsts: Array, lasts: Array) -> Array:
+def spans(tray: PlayedTray, firsts: Array, lasts: Array) -> Array:
     """For each pair of rounds, the mask of the lines from the first to the last."""
     return np.asarray((tray.rounds > 0) & (firsts[:, None] <= tray.rounds) & (tray.rounds <= lasts[:, None]))

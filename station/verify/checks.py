@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from station.bridge import PassedOut, Played, Results, TravellerLine
-from station.verify.findings import BoardChecks, Check, Finding, Kind, NotChecked
-from station.verify.trays import Tray, is_table_result
+from station.verify.findings import BoardChecks, CheckKind, Finding, FindingKind, NotChecked
+from station.verify.trays import PlayedTray, is_table_result
 
 _NO_RECORD = "there is no hand record"
 _NO_RESULTS = "no result has been entered"
-_SCORE_KINDS = (Kind.WRONG_SCORE, Kind.WRONG_VULNERABILITY)
+_SCORE_KINDS = (FindingKind.WRONG_SCORE, FindingKind.WRONG_VULNERABILITY)
 
 
 def unchecked_lines(results: Results, on_unknown_deals: Collection[TravellerLine]) -> tuple[NotChecked, ...]:
@@ -34,13 +34,13 @@ def _why_not(line: TravellerLine, results: Results, on_unknown_deals: Collection
 
 
 def board_checks(
-    results: Results, trays: Sequence[Tray], findings: Sequence[Finding], scanned: Collection[int]
+    results: Results, trays: Sequence[PlayedTray], findings: Sequence[Finding], scanned: Collection[int]
 ) -> dict[int, BoardChecks]:
     """`scanned` holds the boards of which there is any scan, however little it shows."""
-    trays_of: dict[int, list[Tray]] = defaultdict(list)
+    trays_of: dict[int, list[PlayedTray]] = defaultdict(list)
     for tray in trays:
         trays_of[tray.board].append(tray)
-    kinds: dict[int | None, set[Kind]] = defaultdict(set)
+    kinds: dict[int | None, set[FindingKind]] = defaultdict(set)
     for finding in findings:
         if finding.line_ids or finding.board is None:
             kinds[finding.board].add(finding.kind)
@@ -51,37 +51,45 @@ def board_checks(
         not_made = _not_made(trays_of[board], board in results.boards, board in played, board in scanned)
         failed = _failed(trays_of[board], kinds[board] | kinds[None])
         checks[board] = BoardChecks(
-            passed=tuple(check for check in Check if check not in failed and check not in not_made),
-            failed=tuple(check for check in Check if check in failed and check not in not_made),
+            passed=tuple(check for check in CheckKind if check not in failed and check not in not_made),
+            failed=tuple(check for check in CheckKind if check in failed and check not in not_made),
             not_made=not_made,
         )
     return checks
 
 
-def _not_made(trays: Sequence[Tray], recorded: bool, played: bool, scanned: bool) -> dict[Check, str]:
-    reasons = {} if played else dict.fromkeys((Check.SCORES, Check.CONTRACTS, Check.LEADS), _NO_RESULTS)
+def _not_made(
+    trays: Sequence[PlayedTray], recorded: bool, played: bool, scanned: bool
+) -> dict[CheckKind, str]:
+    reasons = (
+        {} if played else dict.fromkeys((CheckKind.SCORES, CheckKind.CONTRACTS, CheckKind.LEADS), _NO_RESULTS)
+    )
     if not recorded:
-        return dict.fromkeys((Check.CONTRACTS, Check.LEADS, Check.SCAN), _NO_RECORD) | reasons
+        return dict.fromkeys((CheckKind.CONTRACTS, CheckKind.LEADS, CheckKind.SCAN), _NO_RECORD) | reasons
     if not any(tray.evidence.entries.judged.any() for tray in trays):
-        reasons.setdefault(Check.CONTRACTS, "no line gives both contract and declarer")
+        reasons.setdefault(CheckKind.CONTRACTS, "no line gives both contract and declarer")
     if not any((tray.evidence.entries.lead >= 0).any() for tray in trays):
-        reasons.setdefault(Check.LEADS, "no lead was recorded")
+        reasons.setdefault(CheckKind.LEADS, "no lead was recorded")
     if not scanned:
-        reasons[Check.SCAN] = "it has not been scanned"
+        reasons[CheckKind.SCAN] = "it has not been scanned"
     elif not all(tray.sightings for tray in trays) and not _scan_failed(trays):
-        reasons[Check.SCAN] = "not every card of every copy has been seen"
+        reasons[CheckKind.SCAN] = "not every card of every copy has been seen"
     return reasons
 
 
-def _scan_failed(trays: Sequence[Tray]) -> bool:
+def _scan_failed(trays: Sequence[PlayedTray]) -> bool:
     return any(tray.sightings and tray.sightings[-1].verdict.faulty for tray in trays)
 
 
-def _failed(trays: Sequence[Tray], kinds: set[Kind]) -> set[Check]:
-    failed = {Check.SCAN} if _scan_failed(trays) else set()
+def _failed(trays: Sequence[PlayedTray], kinds: set[FindingKind]) -> set[CheckKind]:
+    failed = {CheckKind.SCAN} if _scan_failed(trays) else set()
     for kind in kinds:
         if kind in _SCORE_KINDS:
-            failed.add(Check.SCORES)
+            failed.add(CheckKind.SCORES)
         else:
-            failed |= {Check.CONTRACTS} if kind is Kind.UNLIKELY_TRICKS else {Check.CONTRACTS, Check.LEADS}
+            failed |= (
+                {CheckKind.CONTRACTS}
+                if kind is FindingKind.UNLIKELY_TRICKS
+                else {CheckKind.CONTRACTS, CheckKind.LEADS}
+            )
     return failed

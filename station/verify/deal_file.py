@@ -14,10 +14,10 @@ from station.scoring.display import counted
 from station.verify.accounts import Foul, shares
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
-from station.verify.findings import SURE, Finding, Kind
+from station.verify.findings import SURE, Finding, FindingKind
 from station.verify.layouts import SIMPLE_LAYOUTS
 from station.verify.scans import VerdictKind, compare
-from station.verify.trays import Room, Tray, pooled
+from station.verify.trays import PlayedTray, PlayedTrays, pooled
 
 # How often, before any evidence.
 _WRONG_FILE = 0.004
@@ -33,7 +33,7 @@ _NEARBY = 40
 """A tray is compared with the deals of this many boards on either side."""
 
 
-def with_source(room: Room, foul: Foul) -> Foul:
+def with_source(room: PlayedTrays, foul: Foul) -> Foul:
     """Name the deal that the tray held in place of its own, if it is one that the station knows."""
     tray = foul.tray
     candidates = [board for board in (*_near(room, tray.board), *room.earlier) if board is not tray.record]
@@ -43,7 +43,7 @@ def with_source(room: Room, foul: Foul) -> Foul:
     return replace(foul, source=candidates[support.argmax()]) if support.max() > _CONVINCING else foul
 
 
-def check_deal_file(room: Room) -> Finding | None:
+def check_deal_file(room: PlayedTrays) -> Finding | None:
     """One finding for the whole evening, if the boards at large do not hold the recorded deals."""
     trays = [tray for tray in room.trays if tray.sightings or tray.evidence.entries.judged.any()]
     by_board: dict[int, Array] = {}
@@ -63,7 +63,7 @@ def check_deal_file(room: Room) -> Finding | None:
     trays = trays[:MAX_BOX_BOARDS]
     kind, message, remedy, shift = _explain(room, trays, fitting)
     key = f"{kind}:{shift}" if shift else str(kind)
-    if kind is Kind.NOT_REDEALT and any(tray.awards for tray in trays):
+    if kind is FindingKind.NOT_REDEALT and any(tray.awards for tray in trays):
         # The ruling turns results into awards, so only results that came after it are news.
         if remedy is None:
             return None
@@ -81,7 +81,7 @@ def check_deal_file(room: Room) -> Finding | None:
     )
 
 
-def _own_support(tray: Tray) -> Array:
+def _own_support(tray: PlayedTray) -> Array:
     """The log support for the tray's own deal against an unknown one, by simple layout."""
     support = pooled(tray.evidence.alone[:, : len(SIMPLE_LAYOUTS)], tray.evidence.entries.judged)
     if tray.sightings:
@@ -89,12 +89,14 @@ def _own_support(tray: Tray) -> Array:
     return support
 
 
-def _near(room: Room, number: int) -> list[Board]:
+def _near(room: PlayedTrays, number: int) -> list[Board]:
     boards = room.results.boards
     return [boards[other] for other in range(number - _NEARBY, number + _NEARBY + 1) if other in boards]
 
 
-def _support(room: Room, tray: Tray, boards: Sequence[Board], lines: Array | None = None) -> Array:
+def _support(
+    room: PlayedTrays, tray: PlayedTray, boards: Sequence[Board], lines: Array | None = None
+) -> Array:
     """The log support for each board's deal being the one in the tray."""
     support = room.affinity(tray, tray.evidence.entries.judged if lines is None else lines, boards)
     strange = [seen for seen in tray.sightings if seen.verdict.kind is VerdictKind.OTHER_DEAL]
@@ -105,8 +107,8 @@ def _support(room: Room, tray: Tray, boards: Sequence[Board], lines: Array | Non
 
 
 def _explain(
-    room: Room, trays: Sequence[Tray], fitting: set[int]
-) -> tuple[Kind, str, Remedy | None, int | None]:
+    room: PlayedTrays, trays: Sequence[PlayedTray], fitting: set[int]
+) -> tuple[FindingKind, str, Remedy | None, int | None]:
     shifts: dict[int, float] = {}
     support: dict[tuple[int, int], float] = {}
     earlier = 0.0
@@ -124,7 +126,7 @@ def _explain(
     if earlier > max(_CONVINCING, odds.get(shift, 0)):
         message = "The boards seem not to have been redealt: they hold the deals of an earlier session."
         return (
-            Kind.NOT_REDEALT,
+            FindingKind.NOT_REDEALT,
             f"{message} No result on them can stand (Law 6D2).",
             _void(trays, fitting),
             None,
@@ -135,7 +137,7 @@ def _explain(
             f"The deals seem shifted by {abs(shift)}: board {example} holds the deal recorded for board "
         )
         return (
-            Kind.SHIFTED_SET,
+            FindingKind.SHIFTED_SET,
             f"{message}{example + shift}, and so on.",
             _shift(room, shift, support),
             shift,
@@ -145,10 +147,10 @@ def _explain(
     withdrawn = tuple(sorted(set(room.results.boards) - vouched))
     remedy = Remedy("Withdraw the hand records. The scores stand.", withdrawn_boards=withdrawn)
     message = "The boards do not seem to hold the recorded deals: the deal file may be the wrong one."
-    return Kind.WRONG_DEAL_FILE, message, remedy, None
+    return FindingKind.WRONG_DEAL_FILE, message, remedy, None
 
 
-def _void(trays: Sequence[Tray], fitting: set[int]) -> Remedy | None:
+def _void(trays: Sequence[PlayedTray], fitting: set[int]) -> Remedy | None:
     award = Adjusted(AVERAGE_PLUS, AVERAGE_PLUS)
     lines = [
         replace(line, outcome=award) for tray in trays if tray.board not in fitting for line in tray.lines
@@ -157,7 +159,7 @@ def _void(trays: Sequence[Tray], fitting: set[int]) -> Remedy | None:
     return Remedy(summary, tuple(lines)) if lines else None
 
 
-def _shift(room: Room, shift: int, support: Mapping[tuple[int, int], float]) -> Remedy:
+def _shift(room: PlayedTrays, shift: int, support: Mapping[tuple[int, int], float]) -> Remedy:
     """The board at the end of the set takes the deal left over only if its results suit that deal."""
     boards = room.results.boards
     lowest, size = min(boards), max(boards) - min(boards) + 1
@@ -172,7 +174,7 @@ def _shift(room: Room, shift: int, support: Mapping[tuple[int, int], float]) -> 
     return Remedy(summary, boards=tuple(corrected), withdrawn_boards=tuple(withdrawn))
 
 
-def _tally(trays: Sequence[Tray]) -> list[str]:
+def _tally(trays: Sequence[PlayedTray]) -> list[str]:
     leads = held = 0
     for tray in trays:
         entries = tray.evidence.entries

@@ -17,7 +17,7 @@ from station.verify.checks import board_checks, unchecked_lines
 from station.verify.deal_file import check_deal_file, with_source
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
-from station.verify.findings import Finding, Inspection, Kind, Report
+from station.verify.findings import Finding, FindingKind, Inspection, Verification
 from station.verify.inspections import scanned_fouls
 from station.verify.lines import LineChecker
 from station.verify.model import Weights
@@ -25,7 +25,7 @@ from station.verify.rounds import derive_rounds
 from station.verify.rulings import rule_on_board
 from station.verify.scores import check_scores
 from station.verify.travellers import find_foul, ruled_layouts
-from station.verify.trays import Room, Tray, by_tray
+from station.verify.trays import PlayedTray, PlayedTrays, by_tray
 
 
 def verify(
@@ -35,14 +35,14 @@ def verify(
     inspections: Sequence[Inspection] = (),
     other_deals: Sequence[Board] = (),
     dismissed: Collection[str] = (),
-) -> Report:
+) -> Verification:
     """Return every finding, and what could not be checked. Nothing is changed.
 
     `other_deals` are deals that the trays held in earlier sessions, under the trays' numbers.
     `dismissed` holds the keys that the director has dismissed. Such a finding is still returned, but one
     about the whole evening no longer stands in for those about single boards and lines.
     """
-    room = Room(results, weights, derive_rounds(results.lines), inspections, other_deals)
+    room = PlayedTrays(results, weights, derive_rounds(results.lines), inspections, other_deals)
     whole_evening = check_deal_file(room)
     set_aside = []
     if whole_evening and whole_evening.key in dismissed:
@@ -59,7 +59,7 @@ def verify(
 
     on_unknown_deals = {line for tray in room.trays for line in tray.select(layouts[tray] == UNKNOWN)}
     scanned = {inspection.board for inspection in inspections}
-    return Report(
+    return Verification(
         findings=tuple(sorted(set_aside + findings, key=_urgency)),
         not_checked=unchecked_lines(results, on_unknown_deals),
         checks=board_checks(results, room.trays, findings, scanned),
@@ -70,7 +70,7 @@ def _urgency(finding: Finding) -> tuple[bool, int, float]:
     return not finding.sure, finding.board or 0, -finding.probability
 
 
-def _check_boards(room: Room) -> tuple[list[Finding], dict[Tray, Array]]:
+def _check_boards(room: PlayedTrays) -> tuple[list[Finding], dict[PlayedTray, Array]]:
     """The fouls as findings, and for each tray the layout that each line was played with."""
     fouls: dict[int, list[Foul]] = defaultdict(list)
     layouts = {}
@@ -86,7 +86,7 @@ def _check_boards(room: Room) -> tuple[list[Finding], dict[Tray, Array]]:
     return findings, layouts
 
 
-def _fouls(tray: Tray, ruled: Array) -> list[Foul]:
+def _fouls(tray: PlayedTray, ruled: Array) -> list[Foul]:
     if scanned := scanned_fouls(tray):
         return scanned
     foul = find_foul(tray, ruled)
@@ -105,12 +105,15 @@ def _check_scores(results: Results, earlier: Sequence[Finding]) -> list[Finding]
 def _deferring_to(earlier: Sequence[Finding], score: Finding, lines: Sequence[TravellerLine]) -> Finding:
     """If the written score is right once the declarer or the board is mended, propose that instead."""
     for cause in earlier:
-        if cause.kind in (Kind.WRONG_DECLARER, Kind.WRONG_BOARD) and score.line_ids[0] in cause.line_ids:
+        if (
+            cause.kind in (FindingKind.WRONG_DECLARER, FindingKind.WRONG_BOARD)
+            and score.line_ids[0] in cause.line_ids
+        ):
             assert cause.remedy is not None
             written = next(line.outcome for line in lines if line.id == score.line_ids[0])
             mended = [line.outcome for line in cause.remedy.lines if isinstance(line.outcome, Played)]
             if isinstance(written, Played) and written.ns_score in [each.ns_score for each in mended]:
-                what = "declarer" if cause.kind is Kind.WRONG_DECLARER else "board number"
+                what = "declarer" if cause.kind is FindingKind.WRONG_DECLARER else "board number"
                 message = f"{score.message} The score may be right, and the {what} wrong."
                 return replace(score, message=message, sure=not cause.sure, remedy=cause.remedy)
     return score

@@ -24,7 +24,7 @@ class Inspection:
     """The last round that had played this tray when it was scanned, and 0 before play."""
 
 
-class Kind(StrEnum):
+class FindingKind(StrEnum):
     TURNED = "turned"
     SWAPPED = "swapped"
     REARRANGED = "rearranged"
@@ -53,7 +53,7 @@ class Finding:
 
     key: str
     """Stays the same as more results arrive, so that a dismissal lasts. It names no card."""
-    kind: Kind
+    kind: FindingKind
     board: int | None
     """None for a finding about the whole evening."""
     section: str = ""
@@ -104,7 +104,7 @@ class NotChecked:
     reason: str
 
 
-class Check(StrEnum):
+class CheckKind(StrEnum):
     SCORES = "scores"
     """Each score is possible, and is that of its contract."""
     CONTRACTS = "contracts"
@@ -117,16 +117,16 @@ class Check(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class BoardChecks:
-    """Every `Check` is in exactly one of the three."""
+    """Every `CheckKind` is in exactly one of the three."""
 
-    passed: tuple[Check, ...]
-    failed: tuple[Check, ...]
-    not_made: Mapping[Check, str]
+    passed: tuple[CheckKind, ...]
+    failed: tuple[CheckKind, ...]
+    not_made: Mapping[CheckKind, str]
     """Each with the reason."""
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class Verification:
     findings: tuple[Finding, ...]
     """The sure ones first, then by board."""
     not_checked: tuple[NotChecked, ...]

@@ -19,7 +19,7 @@ from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
 from station.verify.layouts import LAYOUTS
 from station.verify.scans import Verdict, VerdictKind
-from station.verify.trays import Sighting, Tray
+from station.verify.trays import PlayedTray, TrayLook
 
 _LEAD_ODDS = 40
 """How much likelier a card is to be entered as the lead if the leader holds it."""
@@ -37,7 +37,7 @@ class _Spell:
 
     number: int
     """That of its first scan."""
-    sighting: Sighting
+    sighting: TrayLook
     """The fullest view of it."""
     before: int | None
     first: int
@@ -45,13 +45,13 @@ class _Spell:
     after: int | None
 
 
-def scanned_fouls(tray: Tray) -> list[Foul]:
+def scanned_fouls(tray: PlayedTray) -> list[Foul]:
     """Each fault that scans show, unless it touched no result or the director has dealt with it."""
     fouls = (_foul(tray, spell) for spell in _spells(tray.sightings))
     return [foul for foul in fouls if foul]
 
 
-def _spells(sightings: Sequence[Sighting]) -> Iterator[_Spell]:
+def _spells(sightings: Sequence[TrayLook]) -> Iterator[_Spell]:
     start = 0
     for end, sighting in enumerate(sightings, 1):
         following = sightings[end] if end < len(sightings) else None
@@ -69,7 +69,7 @@ def _spells(sightings: Sequence[Sighting]) -> Iterator[_Spell]:
         start = end
 
 
-def _same_state(one: Sighting, other: Sighting) -> bool:
+def _same_state(one: TrayLook, other: TrayLook) -> bool:
     """Whether two scans agree on every card that both saw."""
     unseen = {*one.scan.missing, *other.scan.missing}
     return one.verdict.faulty == other.verdict.faulty and all(
@@ -79,7 +79,7 @@ def _same_state(one: Sighting, other: Sighting) -> bool:
     )
 
 
-def _foul(tray: Tray, spell: _Spell) -> Foul | None:
+def _foul(tray: PlayedTray, spell: _Spell) -> Foul | None:
     scan, verdict = spell.sighting.scan, spell.sighting.verdict
     layout = UNKNOWN if verdict.kind is VerdictKind.OTHER_DEAL else LAYOUTS.index(verdict.layout)
     extent = _extent(tray, spell, layout)
@@ -117,7 +117,7 @@ def _foul(tray: Tray, spell: _Spell) -> Foul | None:
     )
 
 
-def _extent(tray: Tray, spell: _Spell, layout: int) -> Extent:
+def _extent(tray: PlayedTray, spell: _Spell, layout: int) -> Extent:
     verdict = spell.sighting.verdict
     trace = _trace(tray, verdict)
     masks, log_prior = _accounts(tray, spell)
@@ -138,7 +138,7 @@ def _extent(tray: Tray, spell: _Spell, layout: int) -> Extent:
     return replace(extent, doubtful=extent.doubtful | unplaced)
 
 
-def _without_guessing(tray: Tray, masks: Array, belief: Array) -> Extent:
+def _without_guessing(tray: PlayedTray, masks: Array, belief: Array) -> Extent:
     """Where many accounts are equally good, take only the lines that nearly all agree on."""
     chance = belief @ masks
     certain = chance >= _CERTAIN
@@ -149,7 +149,7 @@ def _without_guessing(tray: Tray, masks: Array, belief: Array) -> Extent:
     return Extent(certain, doubtful, agreed.from_round if known else None, span, agreed.to_round)
 
 
-def _accounts(tray: Tray, spell: _Spell) -> tuple[Array, Array]:
+def _accounts(tray: PlayedTray, spell: _Spell) -> tuple[Array, Array]:
     """Each first and last round that the scans allow, with its log chance."""
     rounds = sorted(set(tray.rounds.tolist()) - {0})
     firsts = [*(r for r in rounds if (spell.before or 0) < r <= spell.first), spell.first + 1]
@@ -167,7 +167,7 @@ def _accounts(tray: Tray, spell: _Spell) -> tuple[Array, Array]:
     return masks, np.log(np.outer(first_odds, last_odds)).ravel()
 
 
-def _trace(tray: Tray, verdict: Verdict) -> Array:
+def _trace(tray: PlayedTray, verdict: Verdict) -> Array:
     """For each line, the log odds that its lead gives for the stray cards having moved by then."""
     entries = tray.evidence.entries
     leader, trace = (entries.declarer + 1) % 4, np.zeros(len(tray.lines))

@@ -9,7 +9,7 @@ from station.bridge import SEATS, Deal, Seat
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class Arrangement:
     pockets: tuple[Seat, ...]
     """Where the recorded hands lie: North's first, then clockwise."""
 
@@ -53,15 +53,15 @@ class Layout:
         return f"{len(self.displaced)} hands in the wrong pockets"
 
 
-def _swap(one: Seat, other: Seat) -> Layout:
-    return Layout(tuple({one: other, other: one}.get(seat, seat) for seat in SEATS))
+def _swap(one: Seat, other: Seat) -> Arrangement:
+    return Arrangement(tuple({one: other, other: one}.get(seat, seat) for seat in SEATS))
 
 
-RECORDED = Layout(SEATS)
-TURNS = tuple(Layout(tuple(seat.turned(turns) for seat in SEATS)) for turns in (1, 2, 3))
+RECORDED = Arrangement(SEATS)
+TURNS = tuple(Arrangement(tuple(seat.turned(turns) for seat in SEATS)) for turns in (1, 2, 3))
 SWAPS = tuple(_swap(one, other) for one, other in combinations(SEATS, 2))
 SIMPLE_LAYOUTS = (RECORDED, *TURNS, *SWAPS)
 """Those that one slip can bring about."""
 
-LAYOUTS = tuple(dict.fromkeys((*SIMPLE_LAYOUTS, *map(Layout, permutations(SEATS)))))
+LAYOUTS = tuple(dict.fromkeys((*SIMPLE_LAYOUTS, *map(Arrangement, permutations(SEATS)))))
 """All 24, simplest first."""

@@ -15,9 +15,9 @@ import numpy as np
 from station.bridge import SEATS, Pair, Played, Remedy, Seat, TravellerLine, Vulnerability, describe
 from station.verify.evidence import ROLE, STRAY_LINE, UNKNOWN
 from station.verify.features import Array
-from station.verify.findings import SURE, Finding, Kind
+from station.verify.findings import SURE, Finding, FindingKind
 from station.verify.rulings import lead_note
-from station.verify.trays import Room, Tray
+from station.verify.trays import PlayedTray, PlayedTrays
 from station.verify.wording import line_finding, table_of
 
 _OTHER_SIDE_WORTH_A_LOOK = 0.1
@@ -43,7 +43,7 @@ _TRICKS_FROM_FIELD = 4
 class _Entry:
     """A line that can be judged, and its place in its tray."""
 
-    tray: Tray
+    tray: PlayedTray
     place: int
 
     @property
@@ -68,7 +68,7 @@ class _Move:
 
 
 class LineChecker:
-    def __init__(self, room: Room, layouts: Mapping[Tray, Array]) -> None:
+    def __init__(self, room: PlayedTrays, layouts: Mapping[PlayedTray, Array]) -> None:
         """`layouts` gives each tray to be checked, with the layout that each of its lines was played with."""
         self._room, self._layouts = room, layouts
         self._by_declarer = {tray: tray.evidence.by_declarer(layouts[tray]) for tray in layouts}
@@ -84,7 +84,7 @@ class LineChecker:
     def findings(self) -> list[Finding]:
         """An exchange of two results is one finding, and neither line gets another."""
         found = [finding for tray in self._layouts for finding in self._check(tray)]
-        found.sort(key=lambda finding: finding.kind is not Kind.WRONG_BOARD)
+        found.sort(key=lambda finding: finding.kind is not FindingKind.WRONG_BOARD)
         kept, taken = [], set[tuple[int | None, int]]()
         for finding in found:
             lines = set(zip((finding.board, finding.suggested_board), finding.line_ids, strict=False))
@@ -93,10 +93,10 @@ class LineChecker:
                 taken |= lines
         return kept
 
-    def _open_to_judgement(self, tray: Tray) -> Array:
+    def _open_to_judgement(self, tray: PlayedTray) -> Array:
         return np.asarray(tray.evidence.entries.judged & (self._layouts[tray] != UNKNOWN))
 
-    def _check(self, tray: Tray) -> Iterator[Finding]:
+    def _check(self, tray: PlayedTray) -> Iterator[Finding]:
         evidence, rows = tray.evidence, np.arange(len(tray.lines))
         odds = evidence.seat_prior * self._by_declarer[tray]
         declarer = evidence.entries.declarer
@@ -182,7 +182,7 @@ class LineChecker:
             chances[board] = contract * lead
         return chances
 
-    def _unlikely_tricks(self, tray: Tray) -> Array:
+    def _unlikely_tricks(self, tray: PlayedTray) -> Array:
         """Far from what the cards are worth, and from every other table in the strain."""
         entries = tray.evidence.entries
         far = (entries.tricks >= 0) & (np.abs(entries.tricks - self._worth(tray)) >= _TRICKS_FROM_CARDS)
@@ -196,7 +196,7 @@ class LineChecker:
             far[place] = abs(entries.tricks[place] - usual) >= _TRICKS_FROM_FIELD
         return np.asarray(far)
 
-    def _worth(self, tray: Tray) -> Array:
+    def _worth(self, tray: PlayedTray) -> Array:
         roles = ROLE[self._layouts[tray] % UNKNOWN, tray.evidence.entries.declarer]
         return np.asarray(tray.evidence.fit.worth[np.arange(len(roles)), roles].clip(0, 13))
 
@@ -215,7 +215,7 @@ class LineChecker:
         record = entry.tray.record.deal
         points = ", ".join(f"{each.label} {record.points(each)}" for each in SEATS)
         finding = line_finding(
-            Kind.WRONG_DECLARER,
+            FindingKind.WRONG_DECLARER,
             line,
             fault if other_side else f"{fault}, which does not change the score",
             (entry.summary, f"High-card points in the record: {points}."),
@@ -240,7 +240,7 @@ class LineChecker:
             lines = (self._rescored(replace(line, board=move.board, group=0), entry.played),)
         evidence = [each.summary for each in (entry, other) if each]
         finding = line_finding(
-            Kind.WRONG_BOARD, line, fault, evidence, probability=probability, sure=probability >= SURE
+            FindingKind.WRONG_BOARD, line, fault, evidence, probability=probability, sure=probability >= SURE
         )
         return replace(
             finding,
@@ -260,7 +260,7 @@ class LineChecker:
             mended = self._rescored(entry.line, replace(played, tricks=mirrored))
             remedy = Remedy("Exchange overtricks and undertricks, and score it again.", (mended,))
         finding = line_finding(
-            Kind.UNLIKELY_TRICKS,
+            FindingKind.UNLIKELY_TRICKS,
             entry.line,
             f"declarer took far {'more' if played.tricks > worth else 'fewer'} tricks than the cards suggest",
             (entry.summary, f"Hands like these take about {worth:.0f} tricks."),

@@ -22,22 +22,22 @@ from station.bridge import (
 from station.scoring.display import counted
 from station.verify.accounts import Extent, Foul
 from station.verify.evidence import UNKNOWN
-from station.verify.findings import SURE, Finding, Kind
+from station.verify.findings import SURE, Finding, FindingKind
 from station.verify.layouts import LAYOUTS
 from station.verify.scans import VerdictKind
-from station.verify.trays import Room, Tray, is_table_result
+from station.verify.trays import PlayedTray, PlayedTrays, is_table_result
 from station.verify.wording import pairs_of, table_of
 
 _MOST_TABLES_NAMED = 12
 _SCANNED_KINDS = {
-    VerdictKind.TURNED: Kind.TURNED,
-    VerdictKind.SWAPPED: Kind.SWAPPED,
-    VerdictKind.REARRANGED: Kind.REARRANGED,
-    VerdictKind.CARDS_MOVED: Kind.CARDS_MOVED,
+    VerdictKind.TURNED: FindingKind.TURNED,
+    VerdictKind.SWAPPED: FindingKind.SWAPPED,
+    VerdictKind.REARRANGED: FindingKind.REARRANGED,
+    VerdictKind.CARDS_MOVED: FindingKind.CARDS_MOVED,
 }
 
 
-def rule_on_board(room: Room, fouls: Sequence[Foul], lines: Sequence[TravellerLine]) -> list[Finding]:
+def rule_on_board(room: PlayedTrays, fouls: Sequence[Foul], lines: Sequence[TravellerLine]) -> list[Finding]:
     """`fouls` and `lines` are those of all the trays of one board number."""
     affected = [line for foul in fouls for line in foul.tray.select(foul.extent.affected)]
     everyone = len(affected) == sum(map(is_table_result, lines)) > 0
@@ -58,19 +58,19 @@ def _version(foul: Foul) -> object:
     return foul.layout, foul.verdict.strays if foul.verdict else (), foul.source and foul.source.deal
 
 
-def _kind(room: Room, foul: Foul) -> Kind:
+def _kind(room: PlayedTrays, foul: Foul) -> FindingKind:
     if foul.layout == UNKNOWN:
-        return Kind.NOT_REDEALT if foul.source in room.earlier else Kind.WRONG_DEAL
+        return FindingKind.NOT_REDEALT if foul.source in room.earlier else FindingKind.WRONG_DEAL
     if foul.verdict:
-        return Kind.WRONG_COUNT if foul.verdict.miscounted else _SCANNED_KINDS[foul.verdict.kind]
-    return Kind.TURNED if LAYOUTS[foul.layout].quarter_turns else Kind.SWAPPED
+        return FindingKind.WRONG_COUNT if foul.verdict.miscounted else _SCANNED_KINDS[foul.verdict.kind]
+    return FindingKind.TURNED if LAYOUTS[foul.layout].quarter_turns else FindingKind.SWAPPED
 
 
-def _results_can_stand(room: Room, foul: Foul) -> bool:
-    return _kind(room, foul) not in (Kind.WRONG_COUNT, Kind.NOT_REDEALT)
+def _results_can_stand(room: PlayedTrays, foul: Foul) -> bool:
+    return _kind(room, foul) not in (FindingKind.WRONG_COUNT, FindingKind.NOT_REDEALT)
 
 
-def _shared_layout(room: Room, fouls: Sequence[Foul], lines: Sequence[TravellerLine]) -> Finding:
+def _shared_layout(room: PlayedTrays, fouls: Sequence[Foul], lines: Sequence[TravellerLine]) -> Finding:
     foul = max(fouls, key=lambda foul: (foul.verdict is not None, foul.probability))
     record = foul.tray.record
     deal = foul.deal or (foul.source.deal if foul.source else None)
@@ -86,14 +86,14 @@ def _shared_layout(room: Room, fouls: Sequence[Foul], lines: Sequence[TravellerL
     finding = _finding(room, foul, [_fault(room, foul, ""), advice], remedy)
     return replace(
         finding,
-        kind=Kind.HAND_RECORD_WRONG if finding.kind is Kind.CARDS_MOVED else finding.kind,
+        kind=FindingKind.HAND_RECORD_WRONG if finding.kind is FindingKind.CARDS_MOVED else finding.kind,
         line_ids=tuple(line.id for line in lines),
         # Putting the hands back now is what would foul it.
         needs_restoring=False,
     )
 
 
-def _fouled(room: Room, foul: Foul, group: int) -> Finding:
+def _fouled(room: PlayedTrays, foul: Foul, group: int) -> Finding:
     kind, extent = _kind(room, foul), foul.extent
     lines = foul.tray.select(extent.affected)
     sentences = [_fault(room, foul, _when(foul))]
@@ -105,10 +105,10 @@ def _fouled(room: Room, foul: Foul, group: int) -> Finding:
         sentences.append("No result is affected yet.")
 
     remedy = None
-    if kind is Kind.WRONG_COUNT:
+    if kind is FindingKind.WRONG_COUNT:
         sentences.append("A table that played it so needs a ruling under Law 13 or 14.")
         remedy = _award(lines, AVERAGE, "average")
-    elif kind is Kind.NOT_REDEALT:
+    elif kind is FindingKind.NOT_REDEALT:
         sentences.append("No result on it can stand (Law 6D2).")
         remedy = _award(lines, AVERAGE_PLUS, "average plus")
     elif lines:
@@ -134,11 +134,11 @@ def _award(lines: Sequence[TravellerLine], award: Artificial, name: str) -> Reme
     )
 
 
-def _finding(room: Room, foul: Foul, sentences: Sequence[str], remedy: Remedy | None) -> Finding:
+def _finding(room: PlayedTrays, foul: Foul, sentences: Sequence[str], remedy: Remedy | None) -> Finding:
     tray, extent, kind = foul.tray, foul.extent, _kind(room, foul)
     lines = tray.select(extent.affected)
     key = f"foul:{tray.board}:{tray.section}:{tray.copy}:{foul.name}"
-    if foul.after_ruling or (kind is Kind.NOT_REDEALT and tray.awards and lines):
+    if foul.after_ruling or (kind is FindingKind.NOT_REDEALT and tray.awards and lines):
         key += f":{min(line.id for line in lines)}"
     layout = foul.verdict or (None if foul.layout == UNKNOWN else LAYOUTS[foul.layout])
     return Finding(
@@ -160,11 +160,11 @@ def _finding(room: Room, foul: Foul, sentences: Sequence[str], remedy: Remedy | 
         quarter_turns=layout.quarter_turns if layout else None,
         seats=layout.seats if layout else None,
         needs_restoring=not foul.restored,
-        suggested_board=foul.source.number if foul.source and kind is Kind.WRONG_DEAL else None,
+        suggested_board=foul.source.number if foul.source and kind is FindingKind.WRONG_DEAL else None,
     )
 
 
-def _fault(room: Room, foul: Foul, when: str) -> str:
+def _fault(room: PlayedTrays, foul: Foul, when: str) -> str:
     """The first sentence of a message."""
     name, seems = foul.tray.name, "seems to" if foul.probability >= 0.5 else "may"
     if foul.layout != UNKNOWN:
@@ -194,7 +194,7 @@ def _when(foul: Foul) -> str:
     return text + (f" until it was restored after round {extent.to_round}" if extent.to_round else "")
 
 
-def _is_run(tray: Tray, extent: Extent) -> bool:
+def _is_run(tray: PlayedTray, extent: Extent) -> bool:
     """Whether the rounds alone tell which lines are affected."""
     rounds = tray.rounds[extent.affected]
     return bool(extent.affected[(tray.rounds >= rounds.min()) & (tray.rounds <= rounds.max())].all())
@@ -214,7 +214,7 @@ def _line_evidence(foul: Foul) -> list[str]:
     return sentences
 
 
-def lead_note(tray: Tray, line: TravellerLine) -> str:
+def lead_note(tray: PlayedTray, line: TravellerLine) -> str:
     """To follow a result: who led what, and whose card that is in the record."""
     played = line.outcome
     if not isinstance(played, Played) or played.lead is None or played.declarer is None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from station.bridge import SEATS, Card, Deal, Scan, Seat
-from station.verify.layouts import LAYOUTS, RECORDED, SIMPLE_LAYOUTS, Layout
+from station.verify.layouts import LAYOUTS, RECORDED, SIMPLE_LAYOUTS, Arrangement
 
 _COST_OF_MOVING_HANDS = 2.5
 """In stray cards: two cards in a wrong pocket are not yet a whole hand there."""
@@ -52,7 +52,7 @@ class Verdict:
     """Names no card."""
     moves: tuple[str, ...] = ()
     """The steps that restore the board, in order. They name cards."""
-    layout: Layout = RECORDED
+    layout: Arrangement = RECORDED
     strays: tuple[Stray, ...] = ()
     miscounted: bool = False
     """A hand has more than 13 cards, or a card is there twice (Laws 13 and 14)."""
@@ -95,11 +95,11 @@ def compare(scan: Scan, deal: Deal) -> Verdict:
     return Verdict(VerdictKind.INCOMPLETE, f"Nothing seen is out of place.{_unseen(scan)}")
 
 
-def _cost(layout: Layout) -> float:
+def _cost(layout: Arrangement) -> float:
     return 0 if layout == RECORDED else _COST_OF_MOVING_HANDS + (layout not in SIMPLE_LAYOUTS)
 
 
-def _strays(scan: Scan, deal: Deal, layout: Layout) -> tuple[Stray, ...]:
+def _strays(scan: Scan, deal: Deal, layout: Arrangement) -> tuple[Stray, ...]:
     places: dict[Card, list[Seat]] = {}
     for pocket in SEATS:
         for card in scan.hand(pocket):
@@ -115,7 +115,7 @@ def _strays(scan: Scan, deal: Deal, layout: Layout) -> tuple[Stray, ...]:
     return tuple(strays)
 
 
-def _hands_moved(scan: Scan, layout: Layout, *, certain: bool) -> Verdict:
+def _hands_moved(scan: Scan, layout: Arrangement, *, certain: bool) -> Verdict:
     if not certain:
         message = f"Hands are in the wrong pockets.{_unseen(scan)}"
         return Verdict(VerdictKind.REARRANGED, message, ("Scan all four hands to see which.",), layout)
@@ -128,7 +128,7 @@ def _hands_moved(scan: Scan, layout: Layout, *, certain: bool) -> Verdict:
     )
 
 
-def _cards_moved(scan: Scan, deal: Deal, layout: Layout, strays: tuple[Stray, ...]) -> Verdict:
+def _cards_moved(scan: Scan, deal: Deal, layout: Arrangement, strays: tuple[Stray, ...]) -> Verdict:
     moved = sum(not stray.extra for stray in strays)
     faults = [f"the board has {layout.phrase}"] if layout != RECORDED else []
     if moved:
@@ -152,14 +152,14 @@ def _cards_moved(scan: Scan, deal: Deal, layout: Layout, strays: tuple[Stray, ..
     return Verdict(VerdictKind.CARDS_MOVED, message, tuple(moves), layout, strays, bool(uneven or repeated))
 
 
-def _hand_moves(layout: Layout) -> tuple[str, ...]:
+def _hand_moves(layout: Arrangement) -> tuple[str, ...]:
     if layout.seats:
         return (f"Exchange the hands in {layout.seats[0].label}'s and {layout.seats[1].label}'s pockets.",)
     steps = [f"{layout.pocket_of(hand).label}'s to {hand.label}" for hand in layout.displaced]
     return (f"Take the hands out, and move {', '.join(steps)}.",) if steps else ()
 
 
-def _card_move(stray: Stray, deal: Deal, layout: Layout) -> str:
+def _card_move(stray: Stray, deal: Deal, layout: Arrangement) -> str:
     """The step for one card, once the hands are back in their pockets."""
     source = layout.hand_in(stray.pocket).label
     if stray.extra:

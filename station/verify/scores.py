@@ -14,7 +14,7 @@ from station.bridge import (
     describe,
     possible_ns_scores,
 )
-from station.verify.findings import Finding, Kind
+from station.verify.findings import Finding, FindingKind
 from station.verify.wording import line_finding, table_of
 
 _LINES_TO_DOUBT_MARKINGS = 3
@@ -64,7 +64,7 @@ def _wrong_score(line: TravellerLine, played: Played, vulnerability: Vulnerabili
         mended = replace(line, outcome=replace(played, ns_score=expected))
         remedy = Remedy(f"Change the score to {expected:+} for N-S.", (mended,))
     evidence = f"{table_of(line)}: {describe(played)}, with {vulnerability.label} vulnerable."
-    finding = line_finding(Kind.WRONG_SCORE, line, fault, (evidence,), probability=1.0, sure=True)
+    finding = line_finding(FindingKind.WRONG_SCORE, line, fault, (evidence,), probability=1.0, sure=True)
     return replace(finding, remedy=remedy, expected_ns_score=expected)
 
 
@@ -74,8 +74,8 @@ def _wrong_vulnerability(
     first, label = lines[0], marked.vulnerability.label
     summary = f"Record board {first.board} as {label} vulnerable. The scores stand."
     return Finding(
-        key=f"{Kind.WRONG_VULNERABILITY}:{first.board}:{first.section}:{first.copy}",
-        kind=Kind.WRONG_VULNERABILITY,
+        key=f"{FindingKind.WRONG_VULNERABILITY}:{first.board}:{first.section}:{first.copy}",
+        kind=FindingKind.WRONG_VULNERABILITY,
         board=first.board,
         section=first.section,
         copy=first.copy,

@@ -20,8 +20,8 @@ import numpy as np
 from station.verify.accounts import Extent, Foul, extent_of, shares, spans
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
-from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS, Layout
-from station.verify.trays import Tray
+from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS, Arrangement
+from station.verify.trays import PlayedTray
 
 _WORTH_A_LOOK = 0.35
 _WORTH_A_LOOK_WITH_LEADS = 0.06
@@ -37,7 +37,7 @@ _FROM_THE_START = 0.05
 _PAST_A_GOOD_SCAN = 1e-4
 
 
-def _prior(layout: Layout) -> float:
+def _prior(layout: Arrangement) -> float:
     """How often a tray meets with this slip in an evening. Half a turn is the easiest to make."""
     if layout.seats:
         return 0.0005 if layout.seats[0].partner is layout.seats[1] else 0.0003
@@ -59,7 +59,7 @@ class _Accounts:
     log_prior: Array
 
 
-def ruled_layouts(tray: Tray) -> Array:
+def ruled_layouts(tray: PlayedTray) -> Array:
     """A layout for each line: the record's, or the one that best suits the group the director put it in."""
     layouts = np.zeros(len(tray.lines), dtype=int)
     choices = np.array([0, *_SUSPECTS])
@@ -69,7 +69,7 @@ def ruled_layouts(tray: Tray) -> Array:
     return layouts
 
 
-def find_foul(tray: Tray, ruled: Array) -> Foul | None:
+def find_foul(tray: PlayedTray, ruled: Array) -> Foul | None:
     """The likeliest foul among the lines that are in no group yet, if it is worth a look."""
     accounts = _shortlist(tray, ruled)
     if not accounts:
@@ -104,24 +104,24 @@ def find_foul(tray: Tray, ruled: Array) -> Foul | None:
     )
 
 
-def _bar(tray: Tray, layout: int) -> float:
+def _bar(tray: PlayedTray, layout: int) -> float:
     with_leads = 2 * (tray.evidence.entries.lead >= 0).sum() > len(tray.lines)
     swapped = layout != UNKNOWN and LAYOUTS[layout].seats
     return _WORTH_A_LOOK_WITH_LEADS if with_leads and not swapped else _WORTH_A_LOOK
 
 
-def _with_unplaced_lines(tray: Tray, extent: Extent) -> Extent:
+def _with_unplaced_lines(tray: PlayedTray, extent: Extent) -> Extent:
     """A line with neither a contract nor a round could be in either group."""
     unplaced = ~tray.evidence.entries.judged & (tray.rounds == 0) & ~extent.affected & (tray.groups == 0)
     return replace(extent, doubtful=extent.doubtful | unplaced)
 
 
-def _seen_right_since(tray: Tray, extent: Extent) -> bool:
+def _seen_right_since(tray: PlayedTray, extent: Extent) -> bool:
     last = tray.rounds[extent.affected].max()
     return any(seen.after_round >= last > 0 and not seen.verdict.faulty for seen in tray.sightings)
 
 
-def _shortlist(tray: Tray, ruled: Array) -> list[_Accounts]:
+def _shortlist(tray: PlayedTray, ruled: Array) -> list[_Accounts]:
     free = tray.groups == 0
     alone = tray.evidence.alone
     gains = (alone[:, _SUSPECTS] - alone[:, :1]) * free[:, None]
@@ -147,7 +147,7 @@ def _shortlist(tray: Tray, ruled: Array) -> list[_Accounts]:
     return shortlist
 
 
-def _fresh_fouls(tray: Tray, gain: Array, layout: int) -> tuple[Array, Array]:
+def _fresh_fouls(tray: PlayedTray, gain: Array, layout: int) -> tuple[Array, Array]:
     """All the lines, each run of rounds and the best subsets, with their log chances given a foul."""
     lines = len(tray.lines)
     midway = (1 - _FROM_THE_START) * (_ANOTHER_DEAL_MIDWAY if layout == UNKNOWN else 1)
@@ -168,7 +168,7 @@ def _fresh_fouls(tray: Tray, gain: Array, layout: int) -> tuple[Array, Array]:
     return np.vstack(masks), np.concatenate(priors)
 
 
-def _extensions(tray: Tray, gain: Array, group: Array) -> tuple[Array, Array]:
+def _extensions(tray: PlayedTray, gain: Array, group: Array) -> tuple[Array, Array]:
     """Ways to enlarge a group, with their log odds against leaving it as it is."""
     lines = len(tray.lines)
     masks, log_prior = _best_subsets(gain, -math.log(lines) * np.arange(1, lines + 1))
@@ -180,7 +180,7 @@ def _extensions(tray: Tray, gain: Array, group: Array) -> tuple[Array, Array]:
     return np.vstack([masks, runs[covering]]), np.append(log_prior + math.log(_disorder(tray)), np.log(odds))
 
 
-def _disorder(tray: Tray) -> float:
+def _disorder(tray: PlayedTray) -> float:
     """The chance that the lines of a foul are not a run of the rounds as known."""
     rounds = tray.rounds[tray.rounds > 0].tolist()
     if 2 * len(rounds) <= len(tray.lines):
@@ -199,7 +199,7 @@ def _best_subsets(gain: Array, log_prior_by_size: Array) -> tuple[Array, Array]:
     return (np.argsort(order) <= sizes[:, None]) & (gain != 0), log_prior_by_size[sizes]
 
 
-def _runs(tray: Tray, gain: Array) -> tuple[Array, Array]:
+def _runs(tray: PlayedTray, gain: Array) -> tuple[Array, Array]:
     """Each run of rounds, and whether it reaches the last. An undated line goes where it fits."""
     rounds = np.unique(tray.rounds[tray.rounds > 0])
     first, last = np.nonzero(rounds[:, None] <= rounds)
@@ -208,7 +208,7 @@ def _runs(tray: Tray, gain: Array) -> tuple[Array, Array]:
     ) - 1
 
 
-def _against_good_scans(tray: Tray, masks: Array) -> Array:
+def _against_good_scans(tray: PlayedTray, masks: Array) -> Array:
     """The log penalty on accounts in which the tray was wrong just as a scan showed it right."""
     penalty = np.zeros(len(masks))
     for seen in tray.sightings:

@@ -26,7 +26,7 @@ _MOST_ROUNDS = 64
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class TrayLook:
     number: int
     """Its place among all the scans of its tray, from 1."""
     after_round: int
@@ -35,7 +35,7 @@ class Sighting:
 
 
 @dataclass(frozen=True, eq=False)
-class Tray:
+class PlayedTray:
     """A tray that has a hand record."""
 
     record: Board
@@ -47,7 +47,7 @@ class Tray:
     rounds: Array
     """Each line's round, and 0 where it is not known."""
     rounds_derived: bool
-    sightings: tuple[Sighting, ...]
+    sightings: tuple[TrayLook, ...]
     """The scans that show something, in order."""
     evidence: Evidence
 
@@ -71,7 +71,7 @@ class Tray:
         return tuple(self.lines[place] for place in np.flatnonzero(chosen))
 
 
-class Room:
+class PlayedTrays:
     """Every tray of an evening that has a hand record, and every deal that one might hold."""
 
     def __init__(
@@ -95,14 +95,16 @@ class Room:
         """Where the model keeps the deals of tonight's boards, or of earlier ones."""
         return np.array([self._places[id(board)] for board in boards], dtype=int)
 
-    def affinity(self, tray: Tray, lines: Array, boards: Sequence[Board]) -> Array:
+    def affinity(self, tray: PlayedTray, lines: Array, boards: Sequence[Board]) -> Array:
         """For each board, the log of how much likelier some lines are on its deal than blind."""
         rows = np.flatnonzero(lines & tray.evidence.entries.judged)[:_ENOUGH_LINES]
         contract, lead = self.model.as_entered(tray.evidence.entries[rows], self.places(boards))
         support = contract * lead / tray.evidence.blind[rows, None]
         return pooled(np.log(0.9 * support + 0.1), np.ones(len(rows)))
 
-    def _gather(self, derived: Mapping[TravellerLine, int], inspections: Sequence[Inspection]) -> list[Tray]:
+    def _gather(
+        self, derived: Mapping[TravellerLine, int], inspections: Sequence[Inspection]
+    ) -> list[PlayedTray]:
         boards = self.results.boards
         lines = {key: found for key, found in by_tray(self.results.lines).items() if key[0] in boards}
         scans: dict[TrayKey, list[Inspection]] = defaultdict(list)
@@ -126,7 +128,7 @@ class Room:
             rows, start = slice(start, start + len(found)), start + len(found)
             rounds = [round_of(line) for line in found]
             awards = [line for line in lines.get(key, ()) if isinstance(line.outcome, Adjusted)]
-            tray = Tray(
+            tray = PlayedTray(
                 record=boards[key[0]],
                 section=key[1],
                 copy=key[2],
@@ -157,9 +159,9 @@ def pooled(support: Array, judged: Array) -> Array:
     return np.asarray(judged @ support / (1 + 0.2 * max(0, judged.sum() - 1)))
 
 
-def _sightings(inspections: Sequence[Inspection], deal: Deal) -> tuple[Sighting, ...]:
+def _sightings(inspections: Sequence[Inspection], deal: Deal) -> tuple[TrayLook, ...]:
     sightings = (
-        Sighting(number, each.after_round, each.scan, compare(each.scan, deal))
+        TrayLook(number, each.after_round, each.scan, compare(each.scan, deal))
         for number, each in enumerate(inspections, 1)
     )
     return tuple(each for each in sightings if each.verdict.kind is not VerdictKind.INCOMPLETE)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from station.bridge import Played, TravellerLine, describe
-from station.verify.findings import Finding, Kind
+from station.verify.findings import Finding, FindingKind
 
 
 def pairs_of(line: TravellerLine) -> str:
@@ -26,7 +26,13 @@ def tray_name(board: int, section: str, copy: int) -> str:
 
 
 def line_finding(
-    kind: Kind, line: TravellerLine, fault: str, evidence: Sequence[str], *, probability: float, sure: bool
+    kind: FindingKind,
+    line: TravellerLine,
+    fault: str,
+    evidence: Sequence[str],
+    *,
+    probability: float,
+    sure: bool,
 ) -> Finding:
     """A finding about one line. Its key changes if the line is corrected to something else that is odd."""
     entry = describe(line.outcome) + (f"{line.outcome.ns_score}" if isinstance(line.outcome, Played) else "")

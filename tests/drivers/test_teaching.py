@@ -3,7 +3,7 @@ import pytest
 from drivers.camera import open_camera
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable, CodeTableError
 from drivers.simulated.video import dealing_frames, write_video
-from drivers.teaching import Progress, Teaching
+from drivers.teaching import DeckProgress, Teaching
 from tests.support.films import TABLE, Film, shuffled, watch_to_the_end
 
 OTHER = CodeTable(dict(zip(shuffled(5), TABLE.modules.values(), strict=True)))
@@ -12,7 +12,7 @@ OTHER = CodeTable(dict(zip(shuffled(5), TABLE.modules.values(), strict=True)))
 def test_another_table_is_learnt_from_a_video(tmp_path):
     video = write_video(tmp_path / "sorted.avi", dealing_frames(CARD_NAMES, OTHER))
     teaching = Teaching(open_camera(str(video)), TABLE)
-    assert watch_to_the_end(teaching) == [Progress(learnt) for learnt in range(1, 53)]
+    assert watch_to_the_end(teaching) == [DeckProgress(learnt) for learnt in range(1, 53)]
     assert (teaching.table(), teaching.progress.wanted) == (OTHER, None)
 
 
@@ -27,7 +27,7 @@ def test_a_repeated_code_and_a_card_without_one_are_not_learnt():
 
 def test_a_card_shown_out_of_turn_can_be_undone_and_shown_in_its_place():
     teaching = Teaching(Film(dealing_frames(["SK", "SA", "SK"], OTHER)), TABLE)
-    assert teaching.undo() == Progress(0)
-    assert teaching.watch(60) == Progress(1)
+    assert teaching.undo() == DeckProgress(0)
+    assert teaching.watch(60) == DeckProgress(1)
     assert teaching.undo().wanted == "SA"
-    assert watch_to_the_end(teaching) == [Progress(1), Progress(2)]
+    assert watch_to_the_end(teaching) == [DeckProgress(1), DeckProgress(2)]

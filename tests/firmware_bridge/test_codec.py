@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware_bridge import codec
-from firmware_bridge.codec import CardMoved, Cause, Decoder, Delivery, Identity, Phase
+from firmware_bridge.codec import CardMoved, Cause, Decoder, Delivery, Identity, MachinePhase
 from firmware_bridge.pico.framing import MAX_FRAME, Deframer, frame
 from tests.support.firmware_rig import HANDS, Rig
 
@@ -85,7 +85,7 @@ def test_what_could_not_be_read_back_is_not_framed(words):
 def test_a_later_machine_may_add_words_verbs_and_causes():
     line = "STATE 1 j deal halted lid 1 0 - loaded - 21C"
     [(_, state)] = Decoder().feed(frame(0, ["BEEP"]) + frame(0, line.split()))
-    assert (state.phase, state.cause) == (Phase.HALTED, Cause.OTHER)
+    assert (state.phase, state.cause) == (MachinePhase.HALTED, Cause.OTHER)
     assert Decoder().feed(frame(1, ["DEALER", "2"])) == [(1, Identity(2))]
 
 

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from station.errors import InputError
-from station.print.document import Document
+from station.print.document import Pdf
 from station.print.lettering import printable, shortened, width_of, wrapped
 from tests.support.print_samples import NAMES, pages
 
 
 def sheet(text, paper="A4"):
-    document = Document(text, paper)
+    document = Pdf(text, paper)
     document.text(document.page(), text, 12)
     return document.finish()
 

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import verification_faults as faults
 from station.bridge import AVERAGE, DECK, SEATS, Adjusted, Deal, NotPlayed, PassedOut, Played, Scan
-from station.verify.findings import Check, Inspection
+from station.verify.findings import CheckKind, Inspection
 from station.verify.layouts import LAYOUTS
 from tests.support.simulated_evenings import accept, evening, findings, moved, played_with, report
 
@@ -57,7 +57,7 @@ def test_findings_are_well_formed_and_a_ruling_settles_them(seed):
     checked = report(results, inspections=scans)
     assert len({finding.key for finding in checked.findings}) == len(checked.findings)
     for checks in checked.checks.values():
-        assert sorted([*checks.passed, *checks.failed, *checks.not_made]) == sorted(Check)
+        assert sorted([*checks.passed, *checks.failed, *checks.not_made]) == sorted(CheckKind)
     for finding in checked.findings:
         assert 0 < finding.probability <= 1
         assert not re.search("[♠♥♦♣]", finding.message)

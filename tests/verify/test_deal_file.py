@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks import verification_faults as faults
 from station.bridge import Adjusted, Board, Deal
-from station.verify.findings import Inspection, Kind
+from station.verify.findings import FindingKind, Inspection
 from tests.support.simulated_evenings import accept, and_then, evening, findings, only, turned, until
 
 CLEAN = evening()
@@ -22,7 +22,7 @@ def scan_of(board):
 def test_a_wrong_file_is_one_finding(rounds):
     results = until(WRONG_FILE, rounds)
     finding = only(results)
-    assert (finding.kind, finding.board, finding.sure) == (Kind.WRONG_DEAL_FILE, None, True)
+    assert (finding.kind, finding.board, finding.sure) == (FindingKind.WRONG_DEAL_FILE, None, True)
     assert accept(results, finding).boards == {}
 
 
@@ -30,14 +30,14 @@ def test_dismissing_the_wrong_file_brings_out_the_boards():
     whole = only(WRONG_FILE)
     first, *rest = findings(WRONG_FILE, dismissed={whole.key})
     assert first == whole
-    assert {each.board for each in rest if each.kind is Kind.WRONG_DEAL} == set(CLEAN.boards)
+    assert {each.board for each in rest if each.kind is FindingKind.WRONG_DEAL} == set(CLEAN.boards)
 
 
 @pytest.mark.parametrize("shift", [1, -1, 3])
 def test_a_shifted_set_is_renumbered(shift):
     results = faults.with_deals(CLEAN, {n: CLEAN.boards[(n - 1 - shift) % 9 + 1].deal for n in CLEAN.boards})
     finding = only(results)
-    assert (finding.kind, finding.shift) == (Kind.SHIFTED_SET, shift)
+    assert (finding.kind, finding.shift) == (FindingKind.SHIFTED_SET, shift)
     assert accept(results, finding).boards == CLEAN.boards
 
 
@@ -49,7 +49,7 @@ def test_the_board_that_a_shift_leaves_without_a_deal_loses_its_record():
 def test_a_few_wrong_boards_are_not_a_wrong_file():
     results = faults.with_deals(CLEAN, {n: FRESH[n] for n in (1, 2, 3)})
     assert sorted((each.kind, each.board) for each in findings(results)) == [
-        (Kind.WRONG_DEAL, n) for n in (1, 2, 3)
+        (FindingKind.WRONG_DEAL, n) for n in (1, 2, 3)
     ]
 
 
@@ -62,21 +62,21 @@ def test_one_scan_before_play_raises_the_doubt_and_two_settle_it():
     before_play = until(WRONG_FILE, 0)
     found = findings(before_play, inspections=[scan_of(1)])
     assert [(each.kind, each.sure) for each in found] == [
-        (Kind.WRONG_DEAL, True),
-        (Kind.WRONG_DEAL_FILE, False),
+        (FindingKind.WRONG_DEAL, True),
+        (FindingKind.WRONG_DEAL_FILE, False),
     ]
     assert only(before_play, inspections=[scan_of(1), scan_of(2)]).key == found[1].key
 
 
 def test_a_scan_recognises_last_weeks_deal():
     found = findings(until(WRONG_FILE, 0), inspections=[scan_of(1)], other_deals=LAST_WEEK)
-    assert {each.kind for each in found} == {Kind.NOT_REDEALT}
+    assert {each.kind for each in found} == {FindingKind.NOT_REDEALT}
 
 
 def test_results_on_last_weeks_boards_cannot_stand():
     so_far = until(WRONG_FILE, 1)
     first = only(so_far, other_deals=LAST_WEEK)
-    assert (first.kind, first.board) == (Kind.NOT_REDEALT, None)
+    assert (first.kind, first.board) == (FindingKind.NOT_REDEALT, None)
     ruled = accept(so_far, first)
     assert all(isinstance(line.outcome, Adjusted) for line in ruled.lines)
     assert findings(ruled, other_deals=LAST_WEEK) == ()
@@ -86,7 +86,7 @@ def test_results_on_last_weeks_boards_cannot_stand():
 def test_one_board_that_was_not_redealt():
     results = faults.with_deals(CLEAN, {5: FRESH[5]})
     finding = only(results, other_deals=[CLEAN.boards[5], Board.standard(6, FRESH[6])])
-    assert (finding.kind, finding.board, len(finding.remedy.lines)) == (Kind.NOT_REDEALT, 5, 8)
+    assert (finding.kind, finding.board, len(finding.remedy.lines)) == (FindingKind.NOT_REDEALT, 5, 8)
 
 
 def test_boards_without_a_record_do_not_count_against_the_file():
@@ -97,4 +97,6 @@ def test_boards_turned_all_over_the_room_are_not_a_wrong_file():
     results = CLEAN
     for board in CLEAN.boards:
         results = turned(results, board, (1, 3)[board % 2], range(2 + board % 2, 9))
-    assert {(each.kind, each.board) for each in findings(results)} == {(Kind.TURNED, n) for n in CLEAN.boards}
+    assert {(each.kind, each.board) for each in findings(results)} == {
+        (FindingKind.TURNED, n) for n in CLEAN.boards
+    }

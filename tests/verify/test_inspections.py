@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from benchmarks import verification_faults as faults
 from station.bridge import AVERAGE, SEATS, Adjusted, Deal, Scan
-from station.verify.findings import Check, Inspection, Kind
+from station.verify.findings import CheckKind, FindingKind, Inspection
 from tests.support.simulated_evenings import (
     accept,
     and_then,
@@ -42,22 +42,22 @@ def scans(*seen):
 
 
 def test_a_good_scan_passes_and_part_of_one_does_not():
-    assert Check.SCAN in report(CLEAN, **scans((0, GOOD))).checks[4].passed
+    assert CheckKind.SCAN in report(CLEAN, **scans((0, GOOD))).checks[4].passed
     partial = report(CLEAN, **scans((0, Scan.of({N: DEAL.hand(N)}))))
     assert partial.findings == ()
-    assert Check.SCAN in partial.checks[4].not_made
+    assert CheckKind.SCAN in partial.checks[4].not_made
 
 
 def test_the_travellers_narrow_what_the_scans_bound():
     results = until(turned(CLEAN, 4, 1, range(5, 9)), 6)
     finding = only(results, **scans((3, GOOD), (6, TURNED)))
-    assert (finding.kind, finding.from_round, finding.round_range) == (Kind.TURNED, 5, (5, 5))
+    assert (finding.kind, finding.from_round, finding.round_range) == (FindingKind.TURNED, 5, (5, 5))
     assert (finding.probability, finding.needs_restoring) == (1, True)
 
 
 def test_with_a_scan_one_line_is_enough():
     finding = only(until(turned(CLEAN, 4, 1, [6]), 6), **scans((6, TURNED)))
-    assert (finding.kind, finding.line_ids) == (Kind.TURNED, ids(CLEAN, 4, [6]))
+    assert (finding.kind, finding.line_ids) == (FindingKind.TURNED, ids(CLEAN, 4, [6]))
 
 
 def test_silent_travellers_leave_the_bounds_as_they_are():
@@ -97,7 +97,7 @@ def test_a_later_line_joins_an_unrestored_foul_even_without_a_contract():
 
 def test_exchanged_cards_that_leave_no_trace_list_the_tables_to_ask():
     finding = only(CLEAN, **scans((3, GOOD), (6, EXCHANGED), (6, GOOD)))
-    assert (finding.kind, finding.from_round, finding.remedy) == (Kind.CARDS_MOVED, None, None)
+    assert (finding.kind, finding.from_round, finding.remedy) == (FindingKind.CARDS_MOVED, None, None)
     assert finding.ask_line_ids == ids(CLEAN, 4, [4, 5, 6])
     assert "no trace" in finding.message
     assert not re.search("[♠♥♦♣]", finding.message)
@@ -117,7 +117,7 @@ def test_a_moved_card_that_is_led_dates_the_exchange():
 def test_cards_that_every_table_shared_correct_the_record():
     seen = scans((0, EXCHANGED), (8, EXCHANGED))
     finding = only(CLEAN, **seen)
-    assert (finding.kind, finding.fouled) == (Kind.HAND_RECORD_WRONG, False)
+    assert (finding.kind, finding.fouled) == (FindingKind.HAND_RECORD_WRONG, False)
     assert finding.remedy.boards[0].deal == EXCHANGED.deal()
     assert findings(accept(CLEAN, finding), **seen) == ()
 
@@ -125,7 +125,7 @@ def test_cards_that_every_table_shared_correct_the_record():
 def test_fourteen_and_twelve_asks_the_last_table():
     finding = only(until(CLEAN, 6), **scans((6, FOURTEEN)))
     assert (finding.kind, finding.remedy, finding.ask_line_ids) == (
-        Kind.WRONG_COUNT,
+        FindingKind.WRONG_COUNT,
         None,
         ids(CLEAN, 4, [6]),
     )
@@ -143,14 +143,14 @@ def test_play_with_fourteen_cards_gets_an_award_and_not_a_group():
 
 def test_good_scans_outweigh_odd_results_between_them():
     results = turned(CLEAN, 4, 2, [7, 8])
-    assert Kind.TURNED in [each.kind for each in findings(results)]
-    assert Kind.TURNED not in [each.kind for each in findings(results, **scans((7, GOOD), (8, GOOD)))]
+    assert FindingKind.TURNED in [each.kind for each in findings(results)]
+    assert FindingKind.TURNED not in [each.kind for each in findings(results, **scans((7, GOOD), (8, GOOD)))]
 
 
 def test_a_scan_of_another_deal_supplies_the_record():
     deal = Deal.shuffled(random.Random(5))
     finding = only(played_with(CLEAN, 4, deal, range(1, 9)), **scans((8, deal.scan())))
-    assert (finding.kind, finding.remedy.boards[0].deal) == (Kind.WRONG_DEAL, deal)
+    assert (finding.kind, finding.remedy.boards[0].deal) == (FindingKind.WRONG_DEAL, deal)
 
 
 def test_a_scan_of_one_copy_says_nothing_of_the_other():
@@ -159,7 +159,7 @@ def test_a_scan_of_one_copy_says_nothing_of_the_other():
     ]
     checked = report(replace(CLEAN, lines=CLEAN.lines + tuple(second)), **scans((8, GOOD)))
     assert [(each.copy, each.from_round) for each in checked.findings] == [(2, 5)]
-    assert Check.SCAN in checked.checks[4].not_made
+    assert CheckKind.SCAN in checked.checks[4].not_made
 
 
 def test_a_scan_helps_lines_that_have_no_rounds():

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import verification_faults as faults
 from station.bridge import Contract, Pair, Played, Results, Seat, TravellerLine, Vulnerability
-from station.verify.findings import Kind
+from station.verify.findings import FindingKind
 from tests.support.simulated_evenings import accept, evening, findings, lines_of, only, turned, until
 
 CLEAN = evening(size=3)
@@ -28,7 +28,7 @@ def traveller(board, *outcomes):
 def test_a_declarer_on_the_wrong_side_is_corrected_and_rescored(places):
     results = faults.with_lines(CLEAN, [faults.turned(LINE, places)])
     finding = only(results)
-    assert (finding.kind, finding.sure) == (Kind.WRONG_DECLARER, True)
+    assert (finding.kind, finding.sure) == (FindingKind.WRONG_DECLARER, True)
     assert finding.suggested_declarer is LINE.outcome.declarer
     assert accept(results, finding) == CLEAN
 
@@ -36,7 +36,11 @@ def test_a_declarer_on_the_wrong_side_is_corrected_and_rescored(places):
 def test_a_right_score_with_the_wrong_declarer_is_not_rescored():
     results = faults.with_lines(CLEAN, [entered(declarer=LINE.outcome.declarer.lho)])
     declarer, score = findings(results)
-    assert (declarer.kind, score.kind, score.sure) == (Kind.WRONG_DECLARER, Kind.WRONG_SCORE, False)
+    assert (declarer.kind, score.kind, score.sure) == (
+        FindingKind.WRONG_DECLARER,
+        FindingKind.WRONG_SCORE,
+        False,
+    )
     assert accept(results, score) == accept(results, declarer) == CLEAN
 
 
@@ -60,7 +64,7 @@ def test_two_results_under_each_others_numbers_are_one_finding():
     exchanged = [replace(LINE, outcome=NEXT_BOARD.outcome), replace(NEXT_BOARD, outcome=LINE.outcome)]
     results = faults.with_lines(CLEAN, [*map(faults.rescored, exchanged)])
     finding = only(results)
-    assert (finding.kind, {finding.board, finding.suggested_board}) == (Kind.WRONG_BOARD, {4, 5})
+    assert (finding.kind, {finding.board, finding.suggested_board}) == (FindingKind.WRONG_BOARD, {4, 5})
     assert accept(results, finding) == CLEAN
 
 
@@ -69,7 +73,7 @@ def test_a_result_entered_under_the_next_board_is_moved_back():
     so_far = replace(so_far, lines=tuple(line for line in so_far.lines if line != NEXT_BOARD))
     results = faults.with_lines(so_far, [faults.rescored(replace(LINE, board=5))])
     finding = only(results)
-    assert (finding.kind, finding.board, finding.suggested_board) == (Kind.WRONG_BOARD, 5, 4)
+    assert (finding.kind, finding.board, finding.suggested_board) == (FindingKind.WRONG_BOARD, 5, 4)
     assert accept(results, finding) == so_far
 
 
@@ -80,7 +84,7 @@ def test_a_second_result_for_the_same_pairs_goes_to_the_board_they_lack():
 
 def test_tricks_far_from_the_cards_are_worth_a_look():
     finding = only(faults.with_lines(CLEAN, [faults.rescored(entered(tricks=LINE.outcome.tricks - 6))]))
-    assert (finding.kind, finding.sure) == (Kind.UNLIKELY_TRICKS, False)
+    assert (finding.kind, finding.sure) == (FindingKind.UNLIKELY_TRICKS, False)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +99,11 @@ def test_tricks_far_from_the_cards_are_worth_a_look():
 )
 def test_a_wrong_score_needs_no_deal(played, expected):
     finding = only(traveller(1, played))
-    assert (finding.kind, finding.expected_ns_score, finding.sure) == (Kind.WRONG_SCORE, expected, True)
+    assert (finding.kind, finding.expected_ns_score, finding.sure) == (
+        FindingKind.WRONG_SCORE,
+        expected,
+        True,
+    )
     assert (finding.remedy is None) == (expected is None)
 
 
@@ -108,7 +116,7 @@ def test_a_traveller_scored_at_another_vulnerability_is_one_finding():
     played = Played.scored(Contract.parse("4S"), Seat.NORTH, 10, Vulnerability.ALL)
     results = replace(traveller(1, played, played, played), boards={1: CLEAN.boards[1]})
     (finding,) = (each for each in findings(results) if "scored" in each.message)
-    assert finding.kind is Kind.WRONG_VULNERABILITY
+    assert finding.kind is FindingKind.WRONG_VULNERABILITY
     assert finding.remedy.boards[0].markings.vulnerability is Vulnerability.NS
 
 

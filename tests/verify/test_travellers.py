@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import verification_faults as faults
 from station.bridge import SEATS, Deal, Played, Results
-from station.verify.findings import Check, Kind
+from station.verify.findings import CheckKind, FindingKind
 from tests.support.simulated_evenings import (
     accept,
     and_then,
@@ -45,7 +45,7 @@ def test_nothing_to_verify():
 def test_a_turn_is_found_with_its_round(turns, first):
     results = turned(CLEAN, 4, turns, range(first, 9))
     finding = only(results)
-    assert (finding.kind, finding.board, finding.quarter_turns) == (Kind.TURNED, 4, turns)
+    assert (finding.kind, finding.board, finding.quarter_turns) == (FindingKind.TURNED, 4, turns)
     assert (finding.from_round, finding.to_round) == (first, None)
     assert (finding.sure, finding.fouled, finding.needs_restoring) == (True, True, True)
     assert finding.line_ids == ids(results, 4, range(first, 9))
@@ -55,7 +55,7 @@ def test_a_turn_is_found_with_its_round(turns, first):
 @pytest.mark.parametrize("seats", [(N, E), (S, W), (E, S)])
 def test_a_swap_is_found(seats):
     finding = only(played_with(CLEAN, 2, CLEAN.boards[2].deal.swapped(*seats), range(3, 9)))
-    assert (finding.kind, finding.seats, finding.from_round) == (Kind.SWAPPED, seats, 3)
+    assert (finding.kind, finding.seats, finding.from_round) == (FindingKind.SWAPPED, seats, 3)
 
 
 def test_results_before_the_foul_and_after_restoring_stay_together():
@@ -66,13 +66,13 @@ def test_results_before_the_foul_and_after_restoring_stay_together():
 
 
 def test_one_odd_line_is_a_wrong_declarer_and_not_a_foul():
-    assert only(turned(CLEAN, 4, 1, [8])).kind is Kind.WRONG_DECLARER
+    assert only(turned(CLEAN, 4, 1, [8])).kind is FindingKind.WRONG_DECLARER
 
 
 def test_a_layout_that_every_table_shared_is_no_foul():
     results = turned(CLEAN, 4, 1, range(1, 9))
     finding = only(results)
-    assert (finding.kind, finding.fouled, finding.remedy.lines) == (Kind.TURNED, False, ())
+    assert (finding.kind, finding.fouled, finding.remedy.lines) == (FindingKind.TURNED, False, ())
     assert finding.remedy.boards[0].deal == CLEAN.boards[4].deal.turned(1)
     assert findings(accept(results, finding)) == ()
 
@@ -80,7 +80,7 @@ def test_a_layout_that_every_table_shared_is_no_foul():
 def test_a_wrong_deal_withdraws_the_record():
     results = played_with(CLEAN, 6, OTHER_DEAL, range(1, 9))
     finding = only(results)
-    assert (finding.kind, finding.remedy.withdrawn_boards) == (Kind.WRONG_DEAL, (6,))
+    assert (finding.kind, finding.remedy.withdrawn_boards) == (FindingKind.WRONG_DEAL, (6,))
     assert [each.reason for each in report(results).not_checked] == [
         "the cards that were played are not known"
     ]
@@ -96,7 +96,7 @@ def test_two_trays_with_each_others_deals_are_named():
 
 def test_a_turn_shows_without_leads():
     finding = only(faults.without_leads(turned(CLEAN, 4, 1, range(5, 9))))
-    assert (finding.kind, finding.from_round) == (Kind.TURNED, 5)
+    assert (finding.kind, finding.from_round) == (FindingKind.TURNED, 5)
 
 
 def test_a_line_that_says_nothing_makes_the_round_a_range():
@@ -182,21 +182,21 @@ def test_scores_alone_are_not_checked_and_not_fine():
     checked = report(scores_only(turned(CLEAN, 4, 1, range(3, 9))))
     assert checked.findings == ()
     assert {each.reason for each in checked.not_checked} == {"only the score was recorded"}
-    assert checked.checks[4].passed == (Check.SCORES,)
-    assert set(checked.checks[4].not_made) == {Check.CONTRACTS, Check.LEADS, Check.SCAN}
+    assert checked.checks[4].passed == (CheckKind.SCORES,)
+    assert set(checked.checks[4].not_made) == {CheckKind.CONTRACTS, CheckKind.LEADS, CheckKind.SCAN}
 
 
 def test_each_board_says_what_it_passed():
     checks = report(turned(CLEAN, 4, 1, range(3, 9))).checks
-    assert checks[3].passed == (Check.SCORES, Check.CONTRACTS, Check.LEADS)
-    assert checks[4].failed == (Check.CONTRACTS, Check.LEADS)
+    assert checks[3].passed == (CheckKind.SCORES, CheckKind.CONTRACTS, CheckKind.LEADS)
+    assert checks[4].failed == (CheckKind.CONTRACTS, CheckKind.LEADS)
 
 
 def test_a_traveller_of_thousands_of_lines():
     crowd = [replace(line, id=n, round=n) for n, line in enumerate(lines_of(CLEAN, 4) * 250, 1)]
     crowd[1500:] = [faults.turned(line, 1) for line in crowd[1500:]]
     finding = only(replace(CLEAN, lines=tuple(crowd)))
-    assert (finding.kind, len(finding.line_ids)) == (Kind.TURNED, 500)
+    assert (finding.kind, len(finding.line_ids)) == (FindingKind.TURNED, 500)
 
 
 @pytest.mark.parametrize(("last", "to_round"), [(8, None), (6, 6)])

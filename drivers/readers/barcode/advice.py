@@ -7,8 +7,8 @@ from itertools import pairwise
 from statistics import median
 
 from drivers.readers.barcode.card import CODE_HEIGHT, CODE_WIDTH, MM
-from drivers.readers.barcode.layout import Layout
-from drivers.readers.barcode.marks import Doubt, Mark
+from drivers.readers.barcode.layout import CodeLayout
+from drivers.readers.barcode.marks import CodeMark, Doubt
 from drivers.readers.barcode.reading import SEAT_NAMES, Problem, Spot
 from drivers.readers.barcode.twins import could_be_twins
 
@@ -38,11 +38,11 @@ _DARK = 60
 class Missed:
     """A card that seems to be there, and was not read."""
 
-    mark: Mark
+    mark: CodeMark
     column: int | None
 
 
-def find_missed(layout: Layout, doubted: Sequence[Mark]) -> list[Missed]:
+def find_missed(layout: CodeLayout, doubted: Sequence[CodeMark]) -> list[Missed]:
     """The doubted marks that are likely to be cards, and the gaps in short columns."""
     missed: list[Missed] = []
     read = layout.marks
@@ -56,19 +56,19 @@ def find_missed(layout: Layout, doubted: Sequence[Mark]) -> list[Missed]:
     return missed
 
 
-def _convincing(mark: Mark) -> bool:
+def _convincing(mark: CodeMark) -> bool:
     """Whether a mark is surely a code, and not some other print that is a little like one."""
     return mark.lead > _CONVINCING_LEAD and 0.7 < mark.height / CODE_HEIGHT < 1.4
 
 
-def _another_card(mark: Mark, read: Sequence[Mark], missed: Sequence[Mark]) -> bool:
+def _another_card(mark: CodeMark, read: Sequence[CodeMark], missed: Sequence[CodeMark]) -> bool:
     """Whether a mark outside the columns is a card that has not been counted."""
     if not _convincing(mark) or (read and not any(0.8 < mark.size / other.size < 1.25 for other in read)):
         return False
     return not any(could_be_twins(mark, other) for other in (*read, *missed))
 
 
-def _in_line(layout: Layout, column: Sequence[Mark], mark: Mark) -> bool:
+def _in_line(layout: CodeLayout, column: Sequence[CodeMark], mark: CodeMark) -> bool:
     """Whether the mark lies where another of this column's codes could."""
     convincing = _convincing(mark)
     if not convincing and (len(column) >= 13 or not 0.7 < mark.height / CODE_HEIGHT < 1.4):
@@ -82,7 +82,7 @@ def _in_line(layout: Layout, column: Sequence[Mark], mark: Mark) -> bool:
     return placed and nearest.resembles(mark, degrees=12, ratio=1.5 if convincing else 1.2)
 
 
-def _gaps(layout: Layout, column: Sequence[Mark]) -> list[Mark]:
+def _gaps(layout: CodeLayout, column: Sequence[CodeMark]) -> list[CodeMark]:
     """The middles of the spaces that are wide enough to hide a card, the widest first."""
     neighbours = list(pairwise(sorted(column, key=lambda mark: layout.way(column[0], mark).imag)))
     spaces = {pair: abs(pair[0].way_to(pair[1]).imag) for pair in neighbours}
@@ -95,7 +95,7 @@ def _gaps(layout: Layout, column: Sequence[Mark]) -> list[Mark]:
     ]
 
 
-def spot_of(mark: Mark) -> Spot:
+def spot_of(mark: CodeMark) -> Spot:
     return mark.centre.real, mark.centre.imag, 0.9 * CODE_WIDTH * mark.size
 
 
@@ -108,7 +108,7 @@ def nothing_found(brightness: float) -> Problem:
     )
 
 
-def find_problems(layout: Layout, missed: Sequence[Missed]) -> tuple[Problem, ...]:
+def find_problems(layout: CodeLayout, missed: Sequence[Missed]) -> tuple[Problem, ...]:
     """Everything that is wrong with the cards as they were read."""
     unread = (
         Problem(f"A code{_place(layout, miss.column)} {_REMEDIES[miss.mark.doubt]}.", spot_of(miss.mark))
@@ -118,13 +118,13 @@ def find_problems(layout: Layout, missed: Sequence[Missed]) -> tuple[Problem, ..
     return (*_miscounts(layout, missed), *_repeats(layout), *_strays(layout), *unread)
 
 
-def _place(layout: Layout, column: int | None) -> str:
+def _place(layout: CodeLayout, column: int | None) -> str:
     if column is None or len(layout.columns) == 1:
         return ""
     return f" in {SEAT_NAMES[column]}'s column" if len(layout.columns) == 4 else f" in column {column + 1}"
 
 
-def _miscounts(layout: Layout, missed: Sequence[Missed]) -> Iterator[Problem]:
+def _miscounts(layout: CodeLayout, missed: Sequence[Missed]) -> Iterator[Problem]:
     if len(layout.columns) not in (1, 4):
         if len(layout.marks) > 1:
             yield Problem(
@@ -147,13 +147,13 @@ def _miscounts(layout: Layout, missed: Sequence[Missed]) -> Iterator[Problem]:
         yield Problem(f"{name} has {len(column)} cards{hint}.", (middle.real, middle.imag, 1.1 * reach))
 
 
-def _why_short(column: Sequence[Mark]) -> str:
+def _why_short(column: Sequence[CodeMark]) -> str:
     if min(abs(above.way_to(below).imag) for above, below in pairwise(column)) < _TIGHT:
         return ": the column is too tight, so show 8 mm or more of each card"
     return ": look for one that is missing, or hidden under another"
 
 
-def _repeats(layout: Layout) -> Iterator[Problem]:
+def _repeats(layout: CodeLayout) -> Iterator[Problem]:
     counts = Counter(mark.modules for mark in layout.marks)
     for n, marks in [*enumerate(layout.columns), (None, layout.loose)]:
         for mark in marks:
@@ -162,7 +162,7 @@ def _repeats(layout: Layout) -> Iterator[Problem]:
                 yield Problem(f"A card{_place(layout, n)} is in the picture {times}.", spot_of(mark))
 
 
-def _strays(layout: Layout) -> Iterator[Problem]:
+def _strays(layout: CodeLayout) -> Iterator[Problem]:
     if layout.columns:
         for mark in layout.loose:
             yield Problem("A card lies outside the columns: put it with its hand.", spot_of(mark))

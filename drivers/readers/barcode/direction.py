@@ -13,7 +13,7 @@ import numpy as np
 
 from drivers.readers.barcode.card import MM
 from drivers.readers.barcode.edges import find_corner, side_votes
-from drivers.readers.barcode.marks import Doubt, Mark, places
+from drivers.readers.barcode.marks import CodeMark, Doubt, places
 from drivers.readers.barcode.sampling import Pyramid
 from drivers.readers.barcode.twins import Bearing, find_twins
 
@@ -24,18 +24,18 @@ _MOST_SIZE_CHANGE = 0.09
 
 
 @dataclass(frozen=True)
-class Run:
+class MarkRun:
     """Marks of overlapping cards, or one mark alone, each turned to read the right way."""
 
-    marks: tuple[Mark, ...]
+    marks: tuple[CodeMark, ...]
     mirrored: bool | None
     whole: bool
     """One of the cards shows both its codes."""
 
 
 def find_runs(
-    pyramid: Pyramid, marks: Sequence[Mark], is_card: Callable[[str], bool], mirrored: bool | None
-) -> tuple[list[Run], list[Mark]]:
+    pyramid: Pyramid, marks: Sequence[CodeMark], is_card: Callable[[str], bool], mirrored: bool | None
+) -> tuple[list[MarkRun], list[CodeMark]]:
     """Return the runs whose direction is certain, and every other mark with its doubt."""
     sure = [mark for mark in marks if mark.doubt is None]
     doubted = [mark for mark in marks if mark.doubt is not None]
@@ -61,11 +61,11 @@ def find_runs(
 @dataclass(frozen=True)
 class _Evidence:
     pyramid: Pyramid
-    bearings: Mapping[Mark, Bearing]
+    bearings: Mapping[CodeMark, Bearing]
     is_card: Callable[[str], bool]
     mirrored: bool | None
 
-    def together(self, chain: Sequence[Mark]) -> Run | None:
+    def together(self, chain: Sequence[CodeMark]) -> MarkRun | None:
         """The chain as one run, if it is overlapping cards and their direction is clear."""
         paired = [self.bearings[mark] for mark in chain if mark in self.bearings]
         if len(chain) < 2 or len(paired) == len(chain):
@@ -82,18 +82,18 @@ class _Evidence:
             return None
         marks = tuple(mark.facing(way * forward) for mark in chain)
         if paired:
-            return Run(marks, paired[0].mirrored, whole=True)
+            return MarkRun(marks, paired[0].mirrored, whole=True)
         ends = {find_corner(self.pyramid, mark).end for mark in (marks[0], marks[-1])} - {0}
-        return Run(marks, ends == {1} if len(ends) == 1 else None, whole=False)
+        return MarkRun(marks, ends == {1} if len(ends) == 1 else None, whole=False)
 
-    def _votes(self, mark: Mark, forward: complex) -> int:
+    def _votes(self, mark: CodeMark, forward: complex) -> int:
         modules = mark.facing(forward).modules
         votes = _TABLE_VOTES * (self.is_card(modules) - self.is_card(modules[::-1]))
         if bearing := self.bearings.get(mark):
             votes += _TWIN_VOTES if (bearing.direction / forward).real > 0 else -_TWIN_VOTES
         return votes
 
-    def alone(self, mark: Mark) -> Run | None:
+    def alone(self, mark: CodeMark) -> MarkRun | None:
         """The mark as a run of one, if its twin or its card's corner gives its direction."""
         bearing = self.bearings.get(mark) or self._by_corner(mark)
         if bearing is None:
@@ -101,9 +101,9 @@ class _Evidence:
         turned = mark.facing(bearing.direction)
         if side_votes(self.pyramid, [turned]) == [-1]:
             return None
-        return Run((turned,), bearing.mirrored, whole=mark in self.bearings)
+        return MarkRun((turned,), bearing.mirrored, whole=mark in self.bearings)
 
-    def _by_corner(self, mark: Mark) -> Bearing | None:
+    def _by_corner(self, mark: CodeMark) -> Bearing | None:
         corner = find_corner(self.pyramid, mark)
         if corner.side:
             mirrored = corner.side == corner.end if corner.end else None
@@ -114,7 +114,7 @@ class _Evidence:
         return None
 
 
-def _chains(marks: Sequence[Mark]) -> list[list[Mark]]:
+def _chains(marks: Sequence[CodeMark]) -> list[list[CodeMark]]:
     """Group the marks that lie close above one another, each group in order from one end to the other."""
     centre, step = places(marks)
     ways, change = (centre - centre[:, None]) / step[:, None], step / step[:, None]
@@ -134,7 +134,7 @@ def _chains(marks: Sequence[Mark]) -> list[list[Mark]]:
     return chains
 
 
-def _odd_sizes(chain: Sequence[Mark]) -> list[Mark]:
+def _odd_sizes(chain: Sequence[CodeMark]) -> list[CodeMark]:
     """Marks of another size than their neighbours: part of one code can look like the whole of another."""
     odd = []
     for place, mark in enumerate(chain):

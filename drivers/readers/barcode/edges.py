@@ -12,7 +12,7 @@ from statistics import median
 import numpy as np
 
 from drivers.readers.barcode.card import NEAR_SIDE
-from drivers.readers.barcode.marks import Mark, places
+from drivers.readers.barcode.marks import CodeMark, places
 from drivers.readers.barcode.sampling import Flags, Floats, Pyramid, spaced
 
 _FAINTEST_EDGE = 0.05
@@ -34,7 +34,7 @@ class Corner:
     """1 is a quarter turn clockwise from the mark's step."""
 
 
-def side_votes(pyramid: Pyramid, marks: Sequence[Mark]) -> list[int]:
+def side_votes(pyramid: Pyramid, marks: Sequence[CodeMark]) -> list[int]:
     """For each mark: 1 if its card seems to end on the side that it steps towards, -1 on the other, or 0."""
     # One mark's slant is too rough to follow as far as the card's side, but a column's is not.
     slant = median(mark.slant for mark in marks) if len(marks) > 3 else 0
@@ -44,7 +44,7 @@ def side_votes(pyramid: Pyramid, marks: Sequence[Mark]) -> list[int]:
     return [_clearer(one, other) for one, other in zip(ahead.tolist(), behind.tolist(), strict=True)]
 
 
-def find_corner(pyramid: Pyramid, mark: Mark) -> Corner:
+def find_corner(pyramid: Pyramid, mark: CodeMark) -> Corner:
     """Look for both edges beside a code that has no twin or neighbour to go by."""
     [patch] = _surroundings(pyramid, [mark], _ALONG)
     # A court card's frame runs just under the code, but unlike the card's end it stops short of the side.
@@ -57,7 +57,7 @@ def find_corner(pyramid: Pyramid, mark: Mark) -> Corner:
     return Corner(0, end)
 
 
-def _is_corner(patch: Floats, mark: Mark, side: int, end: int) -> bool:
+def _is_corner(patch: Floats, mark: CodeMark, side: int, end: int) -> bool:
     """Whether the card stops on this side and goes on at the other, as something lying over it would not."""
     near, far = _side_edge(patch, side, 0, slack=2.5), _side_edge(patch, -side, 0, slack=8)
     if _clearer(near, far) < 1 or far > 2 * _FAINTEST_EDGE:
@@ -73,13 +73,13 @@ def _side_edge(patch: Floats, side: int, v: float, *, slack: float) -> float:
     return float(_changes(line)[_around(_ACROSS, side * NEAR_SIDE, slack)].max())
 
 
-def _end_edge(patch: Floats, mark: Mark, end: int, u: float) -> float:
+def _end_edge(patch: Floats, mark: CodeMark, end: int, u: float) -> float:
     """The strongest edge where the card's end would be, at `u` along it."""
     line = patch[:, _around(_ACROSS, u, 2)].mean(axis=1)
     return float(_changes(line)[_around(_ALONG, end * (mark.height / 2 + 1), max(2, abs(u) / 9))].max())
 
 
-def _surroundings(pyramid: Pyramid, marks: Sequence[Mark], vs: Floats, slant: float = 0) -> Floats:
+def _surroundings(pyramid: Pyramid, marks: Sequence[CodeMark], vs: Floats, slant: float = 0) -> Floats:
     """Brightness round each mark, as a share of that of the paper at its ends."""
     centre, step = places(marks)
     patches = pyramid.patches(centre, step, _ACROSS, vs, detail=0.9, slant=slant)

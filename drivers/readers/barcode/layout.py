@@ -9,43 +9,43 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from drivers.readers.barcode.card import MM, TWIN_ACROSS, TWIN_ALONG
-from drivers.readers.barcode.direction import Run
-from drivers.readers.barcode.marks import Mark
+from drivers.readers.barcode.direction import MarkRun
+from drivers.readers.barcode.marks import CodeMark
 from drivers.readers.barcode.twins import astray, could_be_ends
 
 
 @dataclass(frozen=True)
-class Layout:
+class CodeLayout:
     """One mark for each physical card."""
 
-    columns: list[list[Mark]]
+    columns: list[list[CodeMark]]
     """Left to right, each from top to bottom. Empty unless they stand side by side."""
-    loose: list[Mark]
+    loose: list[CodeMark]
     mirrored: bool
 
     @property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[CodeMark]:
         return [mark for column in self.columns for mark in column] + self.loose
 
-    def way(self, start: Mark, end: Mark) -> complex:
+    def way(self, start: CodeMark, end: CodeMark) -> complex:
         """How many modules `end` lies to the right of `start`, and how many below it."""
         way = start.way_to(end)
         return way.conjugate() if self.mirrored else way
 
 
-def lay_out(runs: Sequence[Run], mirrored: bool | None) -> Layout:
+def lay_out(runs: Sequence[MarkRun], mirrored: bool | None) -> CodeLayout:
     """Count each card once and find the columns. `mirrored` is used only where the picture does not say."""
     seen = sum((1 if run.mirrored else -1) * (1 + run.whole) for run in runs if run.mirrored is not None)
-    frame = Layout([], [], seen > 0 if seen else bool(mirrored))
+    frame = CodeLayout([], [], seen > 0 if seen else bool(mirrored))
     piles = _joined(frame, _each_card_once(frame, runs))
     columns = _side_by_side([list(pile.marks) for pile in piles if len(pile.marks) > 1])
     loose = [mark for pile in piles if len(pile.marks) == 1 or not columns for mark in pile.marks]
-    return Layout(columns, loose, frame.mirrored)
+    return CodeLayout(columns, loose, frame.mirrored)
 
 
-def _each_card_once(frame: Layout, runs: Sequence[Run]) -> list[Run]:
+def _each_card_once(frame: CodeLayout, runs: Sequence[MarkRun]) -> list[MarkRun]:
     """The runs from top to bottom, less each code that is the other end of a card already counted."""
-    counted: dict[str, list[Mark]] = {}
+    counted: dict[str, list[CodeMark]] = {}
     kept = []
     for run in sorted(runs, key=lambda run: (-len(run.marks), run.marks[0].centre.imag)):
         marks = []
@@ -61,7 +61,7 @@ def _each_card_once(frame: Layout, runs: Sequence[Run]) -> list[Run]:
     return kept
 
 
-def _joined(frame: Layout, runs: list[Run]) -> list[Run]:
+def _joined(frame: CodeLayout, runs: list[MarkRun]) -> list[MarkRun]:
     """Join the parts of a column that unread cards have split, the closest first."""
     while True:
         joins = [
@@ -76,11 +76,11 @@ def _joined(frame: Layout, runs: list[Run]) -> list[Run]:
         if not joins:
             return runs
         _, upper, lower, marks = min(joins, key=lambda join: join[0])
-        joined = Run(upper.marks + marks, upper.mirrored, whole=lower.whole or marks is not lower.marks)
+        joined = MarkRun(upper.marks + marks, upper.mirrored, whole=lower.whole or marks is not lower.marks)
         runs = [joined, *(run for run in runs if run is not upper and run is not lower)]
 
 
-def _as_continuing(frame: Layout, upper: Run, lower: Run) -> tuple[Mark, ...]:
+def _as_continuing(frame: CodeLayout, upper: MarkRun, lower: MarkRun) -> tuple[CodeMark, ...]:
     """The lower run's marks, or for a card read only by its bottom code, the place of its top one."""
     mark = lower.marks[0]
     if len(lower.marks) > 1 or len(upper.marks) == 1 or not mark.opposes(upper.marks[-1]):
@@ -89,7 +89,7 @@ def _as_continuing(frame: Layout, upper: Run, lower: Run) -> tuple[Mark, ...]:
     return (replace(mark, centre=mark.centre + way * mark.step, step=-mark.step),)
 
 
-def _gap(frame: Layout, above: Mark, below: Mark) -> float | None:
+def _gap(frame: CodeLayout, above: CodeMark, below: CodeMark) -> float | None:
     """How far it is from one to the other, if they could be in one column."""
     if above.opposes(below) or not above.resembles(below, degrees=30, ratio=1.4):
         return None
@@ -98,7 +98,7 @@ def _gap(frame: Layout, above: Mark, below: Mark) -> float | None:
     return abs(way) if in_line else None
 
 
-def _side_by_side(columns: list[list[Mark]]) -> list[list[Mark]]:
+def _side_by_side(columns: list[list[CodeMark]]) -> list[list[CodeMark]]:
     """The columns from left to right, or none if they do not all stand in one row, the same way up."""
     if not columns:
         return []
@@ -107,7 +107,7 @@ def _side_by_side(columns: list[list[Mark]]) -> list[list[Mark]]:
     if any((step * right.conjugate()).real <= 0.75 * abs(step * right) for step in steps):
         return []
 
-    def middle(column: list[Mark]) -> complex:
+    def middle(column: list[CodeMark]) -> complex:
         return sum(mark.centre for mark in column) / len(column) / right
 
     ordered = sorted(columns, key=lambda column: middle(column).real)

@@ -48,7 +48,7 @@ class Doubt(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class CodeMark:
     """Something that looks like a code."""
 
     centre: complex
@@ -70,32 +70,32 @@ class Mark:
         """Pixels to a module."""
         return abs(self.step)
 
-    def turned(self) -> Mark:
+    def turned(self) -> CodeMark:
         """The same mark, read from its other end."""
         return replace(self, step=-self.step, modules=self.modules[::-1])
 
-    def opposes(self, other: Mark) -> bool:
+    def opposes(self, other: CodeMark) -> bool:
         return (self.step / other.step).real < 0
 
-    def facing(self, direction: complex) -> Mark:
+    def facing(self, direction: complex) -> CodeMark:
         """The same mark, read whichever way is nearer to this direction."""
         return self if (self.step / direction).real > 0 else self.turned()
 
-    def doubted(self, doubt: Doubt) -> Mark:
+    def doubted(self, doubt: Doubt) -> CodeMark:
         return replace(self, doubt=doubt)
 
-    def way_to(self, other: Mark) -> complex:
+    def way_to(self, other: CodeMark) -> complex:
         """Where the other lies, in modules across and along the bars, by the two marks' mean step."""
         sign = -1 if self.opposes(other) else 1
         return (other.centre - self.centre) / ((self.step + sign * other.step) / 2)
 
-    def resembles(self, other: Mark, *, degrees: float, ratio: float) -> bool:
+    def resembles(self, other: CodeMark, *, degrees: float, ratio: float) -> bool:
         """Whether the two differ by no more than this in angle and in size."""
         change = other.step / self.step
         return 1 / ratio < abs(change) < ratio and abs(change.imag) < abs(change) * degrees / 57.3
 
 
-def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[Mark]:
+def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[CodeMark]:
     """Fit each outline, and return those that look like codes."""
     for _ in range(2):
         shift, stretch = bank.align(outlines.rows(pyramid, SAMPLES, spaced(0.32, 3)).mean(axis=1))
@@ -108,7 +108,7 @@ def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[
     code_like = (uneven < 1.5 * _MOST_UNEVENNESS) & (fits.ink < _CONTRASTS[1] * fits.paper)
     code_like &= (fits.misfit < _CODE_LIKE_MISFIT) & (fits.pattern != bank.patterns.index(BLOT))
     return [
-        Mark(
+        CodeMark(
             complex(centre[n]),
             complex(step[n]),
             float(outlines.height[n]),
@@ -122,7 +122,7 @@ def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[
     ]
 
 
-def doubt_cut_off(pyramid: Pyramid, marks: Sequence[Mark]) -> list[Mark]:
+def doubt_cut_off(pyramid: Pyramid, marks: Sequence[CodeMark]) -> list[CodeMark]:
     """Doubt the marks that have no room at one end to show that no more bars follow."""
     centre, step = places(marks)
     reach = (CODE_WIDTH / 2 + 3.5) * step
@@ -130,7 +130,7 @@ def doubt_cut_off(pyramid: Pyramid, marks: Sequence[Mark]) -> list[Mark]:
     return [mark if whole[n] else mark.doubted(Doubt.CUT_OFF) for n, mark in enumerate(marks)]
 
 
-def places(marks: Sequence[Mark]) -> tuple[Points, Points]:
+def places(marks: Sequence[CodeMark]) -> tuple[Points, Points]:
     """The marks' centres and steps."""
     return np.array([mark.centre for mark in marks], complex), np.array(
         [mark.step for mark in marks], complex
@@ -158,7 +158,7 @@ def _doubts(fits: Fits, uneven: Floats, size: Floats, height: Floats) -> list[Do
     ]
 
 
-def apart(marks: list[Mark]) -> list[Mark]:
+def apart(marks: list[CodeMark]) -> list[CodeMark]:
     """Of marks that overlap keep one: a sure one before a doubted, and the whole of a code before a part."""
     ranked = sorted(marks, key=lambda mark: (mark.doubt is not None, -mark.size * mark.lead**0.1))
     centre, step = places(ranked)

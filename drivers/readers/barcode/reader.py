@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from drivers.errors import PictureError
 from drivers.readers.barcode.advice import TIGHT_CROP, find_missed, find_problems, nothing_found, spot_of
 from drivers.readers.barcode.card import CODE_WIDTH
-from drivers.readers.barcode.direction import Run, find_runs
-from drivers.readers.barcode.layout import Layout, lay_out
-from drivers.readers.barcode.marks import Mark, doubt_cut_off
+from drivers.readers.barcode.direction import MarkRun, find_runs
+from drivers.readers.barcode.layout import CodeLayout, lay_out
+from drivers.readers.barcode.marks import CodeMark, doubt_cut_off
 from drivers.readers.barcode.patterns import ALL_PATTERNS, PatternBank
 from drivers.readers.barcode.reading import Code, Reading, Unread
 from drivers.readers.barcode.safeguards import screen
@@ -46,7 +46,7 @@ class CardReader:
         pyramid = Pyramid(grey)
         marks = find_marks(pyramid, self._bank)
         if crop := _tight_crop(pyramid, marks, mirrored):
-            reading = self._reading([Run((crop,), mirrored, whole=False)], [], mirrored)
+            reading = self._reading([MarkRun((crop,), mirrored, whole=False)], [], mirrored)
             return replace(reading, tight_crop=True, problems=(TIGHT_CROP, *reading.problems))
         runs, doubted = find_runs(pyramid, doubt_cut_off(pyramid, marks), self._is_card, mirrored)
         reading = self._reading(runs, doubted, mirrored)
@@ -65,7 +65,9 @@ class CardReader:
     def _is_card(self, modules: str) -> bool:
         return self._table.card_for(modules) is not None
 
-    def _reading(self, runs: Sequence[Run], doubted: Sequence[Mark], mirrored: bool | None) -> Reading:
+    def _reading(
+        self, runs: Sequence[MarkRun], doubted: Sequence[CodeMark], mirrored: bool | None
+    ) -> Reading:
         trusted, suspect = screen(runs, self._is_card)
         layout = lay_out(trusted, mirrored)
         missed = find_missed(layout, [*doubted, *suspect])
@@ -81,8 +83,8 @@ class CardReader:
             mirror_known={run.mirrored for run in trusted if run.whole} == {layout.mirrored},
         )
 
-    def _codes(self, layout: Layout) -> tuple[Code, ...]:
-        def angle(mark: Mark) -> float:
+    def _codes(self, layout: CodeLayout) -> tuple[Code, ...]:
+        def angle(mark: CodeMark) -> float:
             return math.degrees(cmath.phase(-mark.step if layout.mirrored else mark.step)) % 360
 
         return tuple(
@@ -111,7 +113,7 @@ def _grey(image: NDArray[Any]) -> Grey:
     return np.ascontiguousarray(image.reshape(image.shape[:2]))
 
 
-def _tight_crop(pyramid: Pyramid, marks: Sequence[Mark], mirrored: bool | None) -> Mark | None:
+def _tight_crop(pyramid: Pyramid, marks: Sequence[CodeMark], mirrored: bool | None) -> CodeMark | None:
     """The one level code in a picture that is too small to show its card, read from left to right."""
     sure = [mark for mark in marks if mark.doubt is None]
     if len(sure) != 1:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import median
 
-from drivers.readers.barcode.direction import Run
-from drivers.readers.barcode.marks import Doubt, Mark
+from drivers.readers.barcode.direction import MarkRun
+from drivers.readers.barcode.marks import CodeMark, Doubt
 from drivers.readers.barcode.twins import could_be_ends
 
 _ENOUGH_TO_COMPARE = 8
@@ -17,7 +17,7 @@ _WORSE_COPY = (0.08, 1.5)
 """The same, against the better copy, for a card that was read twice while one much like it is missing."""
 
 
-def screen(runs: Sequence[Run], is_card: Callable[[str], bool]) -> tuple[list[Run], list[Mark]]:
+def screen(runs: Sequence[MarkRun], is_card: Callable[[str], bool]) -> tuple[list[MarkRun], list[CodeMark]]:
     """Return the runs with only the marks that can be trusted, and the rest with their doubts."""
     marks = [mark for run in runs for mark in run.marks]
     doubts = dict.fromkeys(_blemished(marks, is_card), Doubt.COVERED)
@@ -26,14 +26,14 @@ def screen(runs: Sequence[Run], is_card: Callable[[str], bool]) -> tuple[list[Ru
     return [run for run in trusted if run.marks], [mark.doubted(doubt) for mark, doubt in doubts.items()]
 
 
-def _foreign(marks: Sequence[Mark], is_card: Callable[[str], bool]) -> Sequence[Mark]:
+def _foreign(marks: Sequence[CodeMark], is_card: Callable[[str], bool]) -> Sequence[CodeMark]:
     """Codes that are no card's. If there are many it is another deck, and the rest match only by chance."""
     foreign = [mark for mark in marks if not is_card(mark.modules)]
     different = len({mark.modules for mark in foreign})
     return marks if different >= max(3, _FOREIGN_SHARE * len(marks)) else foreign
 
 
-def _blemished(marks: Sequence[Mark], is_card: Callable[[str], bool]) -> list[Mark]:
+def _blemished(marks: Sequence[CodeMark], is_card: Callable[[str], bool]) -> list[CodeMark]:
     """Marks that fit worse than their fellows. A scratch or a glint can turn one card into another."""
     if len(marks) < _ENOUGH_TO_COMPARE:
         return []
@@ -42,7 +42,7 @@ def _blemished(marks: Sequence[Mark], is_card: Callable[[str], bool]) -> list[Ma
         seen[mark.modules].append(mark)
     limit = max(_OUTLIER[0], _OUTLIER[1] * median(mark.blemish for mark in marks))
 
-    def suspect(mark: Mark) -> bool:
+    def suspect(mark: CodeMark) -> bool:
         copies = [other for other in seen[mark.modules] if other is not mark]
         if any(could_be_ends(mark, other) for other in copies):
             return False

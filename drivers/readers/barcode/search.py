@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from drivers.readers.barcode.card import CODE_HEIGHT, CODE_WIDTH, TWIN_ACROSS, TWIN_ALONG
-from drivers.readers.barcode.marks import Mark, apart, places, read_marks
+from drivers.readers.barcode.marks import CodeMark, apart, places, read_marks
 from drivers.readers.barcode.outlines import find_outlines, square_up
 from drivers.readers.barcode.patterns import PatternBank
 from drivers.readers.barcode.sampling import Points, Pyramid
@@ -29,7 +29,7 @@ _AT_TWIN = np.array(
 )
 
 
-def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[Mark]:
+def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[CodeMark]:
     """Everything in the picture that looks like a code, each once."""
     if not pyramid.levels:
         return []
@@ -39,7 +39,7 @@ def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[Mark]:
     )
     # A blurred or glared code hardly shows as stripes, but its neighbours give its place, size and angle.
     # Each one found has neighbours of its own.
-    searched: set[Mark] = set()
+    searched: set[CodeMark] = set()
     for _ in range(_MOST_LOOKS):
         sure = [mark for mark in marks if mark.doubt is None]
         fresh = [mark for mark in sure if mark not in searched]
@@ -53,7 +53,7 @@ def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[Mark]:
     return marks
 
 
-def _by_slant(marks: Sequence[Mark]) -> dict[float, list[Mark]]:
+def _by_slant(marks: Sequence[CodeMark]) -> dict[float, list[CodeMark]]:
     """The marks that stand level, and those that slant each way."""
     groups = defaultdict(list)
     for mark in marks:
@@ -61,7 +61,9 @@ def _by_slant(marks: Sequence[Mark]) -> dict[float, list[Mark]]:
     return groups
 
 
-def _likely_places(pyramid: Pyramid, marks: Sequence[Mark], sure: Sequence[Mark]) -> tuple[Points, Points]:
+def _likely_places(
+    pyramid: Pyramid, marks: Sequence[CodeMark], sure: Sequence[CodeMark]
+) -> tuple[Points, Points]:
     """Places above and below these marks, and where a twin would be, at which nothing has been read."""
     (starts, start_steps), (known, steps) = places(marks), places(sure)
     ways = _IN_COLUMN if len(sure) > 2 else np.concatenate([_IN_COLUMN, _AT_TWIN])

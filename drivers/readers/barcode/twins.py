@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from drivers.readers.barcode.card import MM, TWIN_ACROSS, TWIN_ALONG
-from drivers.readers.barcode.marks import Mark, places
+from drivers.readers.barcode.marks import CodeMark, places
 
 _CREDIBLE_LEAD = 3.0
 
@@ -24,7 +24,7 @@ class _Leeway:
     degrees: float
     ratio: float
 
-    def allows(self, one: Mark, other: Mark) -> bool:
+    def allows(self, one: CodeMark, other: CodeMark) -> bool:
         way = one.way_to(other) / MM
         return (
             self.across[0] < abs(way.real) < self.across[1]
@@ -53,32 +53,32 @@ class Bearing:
 
 @dataclass(frozen=True)
 class Twins:
-    bearings: dict[Mark, Bearing]
+    bearings: dict[CodeMark, Bearing]
     """For each sure mark that has a twin."""
-    disputed: set[Mark]
+    disputed: set[CodeMark]
     """Sure marks whose twin says something else."""
 
 
-def could_be_twins(doubted: Mark, other: Mark) -> bool:
+def could_be_twins(doubted: CodeMark, other: CodeMark) -> bool:
     """Whether the two lie roughly as the codes of one card do, whatever they say."""
     return _ONE_DOUBTED.allows(doubted, other)
 
 
-def could_be_ends(one: Mark, other: Mark) -> bool:
+def could_be_ends(one: CodeMark, other: CodeMark) -> bool:
     """Like `could_be_twins`, for marks already turned the right way. Movement can skew them a long way."""
     towards_far_side = one.way_to(other).real < 9 * MM
     return one.opposes(other) and towards_far_side and _SAME_CARD.allows(one, other)
 
 
-def astray(one: Mark, other: Mark) -> float:
+def astray(one: CodeMark, other: CodeMark) -> float:
     """How far the other is from where a twin would be on a flat card, seen squarely."""
     way = one.way_to(other)
     return abs(complex(abs(way.real) - TWIN_ACROSS, abs(way.imag) - TWIN_ALONG))
 
 
-def find_twins(marks: Sequence[Mark], run_lengths: Mapping[Mark, int]) -> Twins:
+def find_twins(marks: Sequence[CodeMark], run_lengths: Mapping[CodeMark, int]) -> Twins:
     """Pair the marks. `run_lengths` gives each sure mark the number that lie in a column with it, or 1."""
-    twins, taken = Twins({}, set()), set[Mark]()
+    twins, taken = Twins({}, set()), set[CodeMark]()
     for one, other in sorted(_possible_pairs(marks), key=lambda pair: _rank(*pair)):
         if one in taken or other in taken:
             continue
@@ -94,14 +94,14 @@ def find_twins(marks: Sequence[Mark], run_lengths: Mapping[Mark, int]) -> Twins:
     return twins
 
 
-def _is_spoilt_twin(twin: Mark, mark: Mark) -> bool:
+def _is_spoilt_twin(twin: CodeMark, mark: CodeMark) -> bool:
     """Whether a doubted mark is enough like a sure one to give its direction."""
     # Any smudge has a best pattern, which may be this one by chance: it must also stand out from the next.
     credible = twin.doubt is not None and twin.lead > _CREDIBLE_LEAD
     return credible and _differences(mark, twin) <= 2 and mark.resembles(twin, degrees=10, ratio=1.2)
 
 
-def _disputes(twin: Mark, mark: Mark, run_length: int) -> bool:
+def _disputes(twin: CodeMark, mark: CodeMark, run_length: int) -> bool:
     """Whether a twin that reads differently is reason to doubt a sure mark."""
     slight = _differences(mark, twin) <= 2
     if twin.doubt is None:
@@ -113,7 +113,7 @@ def _disputes(twin: Mark, mark: Mark, run_length: int) -> bool:
     return slight and more_ink and twin.lead > _CREDIBLE_LEAD
 
 
-def _possible_pairs(marks: Sequence[Mark]) -> Iterator[tuple[Mark, Mark]]:
+def _possible_pairs(marks: Sequence[CodeMark]) -> Iterator[tuple[CodeMark, CodeMark]]:
     """A sure mark and any other, placed as twins, with no other code on the face between them."""
     centre, step = places(marks)
     sure = np.flatnonzero([mark.doubt is None for mark in marks])
@@ -132,16 +132,16 @@ def _possible_pairs(marks: Sequence[Mark]) -> Iterator[tuple[Mark, Mark]]:
             yield marks[one], marks[other]
 
 
-def _differences(one: Mark, other: Mark) -> int:
+def _differences(one: CodeMark, other: CodeMark) -> int:
     return sum(a != b for a, b in zip(one.modules, other.facing(-one.step).modules, strict=True))
 
 
-def _rank(one: Mark, other: Mark) -> tuple[bool, bool, float]:
+def _rank(one: CodeMark, other: CodeMark) -> tuple[bool, bool, float]:
     """Pairs that agree come first, and then those that lie most as they should."""
     return _differences(one, other) > 0, other.doubt is not None, astray(one, other)
 
 
-def _bearing(mark: Mark, twin: Mark) -> Bearing:
+def _bearing(mark: CodeMark, twin: CodeMark) -> Bearing:
     way = mark.way_to(twin)
     # Upright and unmirrored, the twin is below and to the left.
     return Bearing(mark.step if way.real < 0 else -mark.step, mirrored=way.real * way.imag > 0)

@@ -12,7 +12,7 @@ from station.bridge import SEATS, Board, Deal, Pair, Player, Seat, Side, Suit
 from station.errors import InputError
 from station.formats.bridgemate.access import Table, read_tables
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
-from station.formats.results.draft import Draft, Row, player
+from station.formats.results.draft import Draft, DraftLine, player
 from station.formats.results.field import Entrant, Field, Meeting
 from station.formats.results.outcomes import Cells, both_awards
 from station.formats.text import one_line
@@ -25,7 +25,7 @@ _TRUE = ("1", "-1", "TRUE", "YES")
 
 
 @dataclass(frozen=True, slots=True)
-class Seating:
+class RoundRow:
     """One row of the movement. An absent pair is None."""
 
     section: str
@@ -66,17 +66,17 @@ def read_hands(data: bytes) -> DealFile:
     return DealFile(boards, tuple(warnings))
 
 
-def read_seatings(data: bytes, name: str) -> list[Seating]:
+def read_seatings(data: bytes, name: str) -> list[RoundRow]:
     """The movement by section, round and table, without idle tables. Raises `InputError`."""
     with at(name):
         return seatings_of(_tables(data, "RoundData"))
 
 
-def seatings_of(tables: Tables) -> list[Seating]:
+def seatings_of(tables: Tables) -> list[RoundRow]:
     plan = _plan(tables)
     pairs = Field(_meetings(plan), (), None)
     return [
-        Seating(
+        RoundRow(
             row.section,
             row.round,
             row.table,
@@ -181,7 +181,7 @@ def _place(entry: Mapping[str, str]) -> str:
     return one_line(f"entry {entry.get('ID', '')[:9]} ({where})")
 
 
-def _row(tables: Tables, entry: Mapping[str, str], warnings: list[str]) -> Row | None:
+def _row(tables: Tables, entry: Mapping[str, str], warnings: list[str]) -> DraftLine | None:
     place, remarks = _place(entry), entry.get("REMARKS", "")
     if squeezed(remarks) == "ARBITRALSCORE":
         warnings.append(f"{place}: the director's ruling is still to be entered")
@@ -191,7 +191,7 @@ def _row(tables: Tables, entry: Mapping[str, str], warnings: list[str]) -> Row |
     else:
         cells = Cells(*(entry.get(column, "") for column in ("CONTRACT", "NSEW", "RESULT", "LEADCARD")))
     with at(place):
-        return Row(
+        return DraftLine(
             place,
             board_number(entry.get("BOARD", "")),
             one_line(entry.get("PAIRNS", "")),

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from station.bridge import Played, Side
 from station.errors import InputError
-from station.formats.results.draft import Draft, Row
+from station.formats.results.draft import Draft, DraftLine
 from station.formats.results.outcomes import read_outcome
 from station.formats.values import as_integer, at, squeezed
 
@@ -87,5 +87,5 @@ def _results(draft: Draft) -> dict[int, tuple[Played, int | None]]:
     return results
 
 
-def _scored(row: Row, ns_score: int) -> Row:
+def _scored(row: DraftLine, ns_score: int) -> DraftLine:
     return replace(row, cells=replace(row.cells, ns_score=str(ns_score), ew_score=""))

@@ -16,7 +16,7 @@ from station.formats.csv.sheet import Sheet, SheetRow, read_sheet
 from station.formats.csv.signs import settle_one_column, settle_two_columns
 from station.formats.csv.tricks import ResultColumn
 from station.formats.results import notes
-from station.formats.results.draft import MOST_PLAYERS, Draft, Row, player, split_names
+from station.formats.results.draft import MOST_PLAYERS, Draft, DraftLine, player, split_names
 from station.formats.results.outcomes import Cells, read_tricks
 from station.formats.text import one_line
 from station.formats.values import as_date, as_integer, at, board_number, squeezed, vulnerability
@@ -165,7 +165,7 @@ def _contract(text: str) -> Contract | None:
     return None
 
 
-def _row(place: str, record: Record, results: Mapping[str, ResultColumn]) -> Row:
+def _row(place: str, record: Record, results: Mapping[str, ResultColumn]) -> DraftLine:
     def cell(role: str) -> str:
         return one_line(record.get(role, ""))
 
@@ -182,7 +182,7 @@ def _row(place: str, record: Record, results: Mapping[str, ResultColumn]) -> Row
         score = as_integer(cells.ns_score or cells.ew_score)
         said = [column.tricks(contract, cell(role), score) for role, column in results.items()]
         cells = replace(cells, tricks=_agreed(contract, cell("tricks"), *said))
-    return Row(
+    return DraftLine(
         place,
         board_number(cell("board")),
         _pair_number(cell("ns")),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from station.bridge import Board, Card, Deal, Markings, Seat
 from station.errors import InputError
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
-from station.formats.deals.pbn_syntax import Document, Game, escaped, parse
+from station.formats.deals.pbn_syntax import Game, PbnFile, escaped, parse
 from station.formats.deals.records import check_count
 from station.formats.text import one_line
 from station.formats.values import as_integer, at, board_number, quoted, vulnerability
@@ -44,11 +44,11 @@ def read(text: str) -> DealFile:
     return DealFile(tuple(boards), tuple(document.warnings), title_of(document))
 
 
-def title_of(document: Document) -> str:
+def title_of(document: PbnFile) -> str:
     return one_line(document.first("event") or document.setting("HRTitleEvent"))
 
 
-def numbered_games(document: Document) -> Iterator[NumberedGame]:
+def numbered_games(document: PbnFile) -> Iterator[NumberedGame]:
     """Every game that is about a board.
 
     A game with no number continues the one before, if it has no deal or has the deal which that one lacked.

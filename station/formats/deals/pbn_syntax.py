@@ -58,7 +58,7 @@ class Game:
 
 
 @dataclass(slots=True)
-class Document:
+class PbnFile:
     games: list[Game] = field(default_factory=list)
     escapes: list[str] = field(default_factory=list)
     """The lines that begin with a per cent sign, without it."""
@@ -79,7 +79,7 @@ def is_pbn(text: str) -> bool:
     return re.search(pattern, text, re.MULTILINE | re.IGNORECASE) is not None
 
 
-def parse(text: str) -> Document:
+def parse(text: str) -> PbnFile:
     """Raises `InputError` where a tag is damaged or a comment swallows the rest of the file."""
     check_lines(text)
     check_count(text.count("[Deal ") // 2)  # A match gives each deal twice.
@@ -140,7 +140,7 @@ class _Scanner:
     """Sorts tokens into blocks of tags, with empty lines between the blocks."""
 
     def __init__(self) -> None:
-        self.document = Document()
+        self.document = PbnFile()
         self.blocks: list[list[Tag]] = [[]]
         self._line = 1
         self._table: Tag | None = None

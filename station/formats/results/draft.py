@@ -33,7 +33,7 @@ _MOST_WARNINGS = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class DraftLine:
     """One traveller line, still as text."""
 
     place: str
@@ -59,7 +59,7 @@ class Row:
 
 @dataclass(slots=True)
 class Draft:
-    rows: list[Row] = field(default_factory=list)
+    rows: list[DraftLine] = field(default_factory=list)
     entrants: list[Entrant] = field(default_factory=list)
     plan: list[Meeting] = field(default_factory=list)
     """The movement, if the file has one. It then says who is who, however few results are in."""
@@ -80,7 +80,7 @@ class Draft:
     """Whether two pairs may have two results on a board. In most files that is a line written twice."""
     warnings: list[str] = field(default_factory=list)
 
-    def add_row(self, row: Row) -> None:
+    def add_row(self, row: DraftLine) -> None:
         """Take a line, unless it stands for a sit-out."""
         if len(self.rows) >= MAX_LINES:
             raise InputError(f"there are more traveller lines than the limit of {MAX_LINES:,}")
@@ -154,7 +154,7 @@ class Draft:
             lines.append(line)
         return lines
 
-    def _line(self, row: Row, pairs: Field, line_id: int) -> TravellerLine | None:
+    def _line(self, row: DraftLine, pairs: Field, line_id: int) -> TravellerLine | None:
         outcome, oddity = read_outcome(row.cells, self.markings_of(row.board).vulnerability)
         if oddity:
             self.warnings.append(f"{row.place}: {oddity}")

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from station.bridge import Method, Player, Side
 from station.errors import InputError
 from station.formats.deals.pbn import NumberedGame, numbered_games, title_of
-from station.formats.deals.pbn_syntax import Document, Tag, parse, table
+from station.formats.deals.pbn_syntax import PbnFile, Tag, parse, table
 from station.formats.results import notes
-from station.formats.results.draft import MOST_PLAYERS, Draft, Row, player, refuse_event, split_names
+from station.formats.results.draft import MOST_PLAYERS, Draft, DraftLine, player, refuse_event, split_names
 from station.formats.results.field import Entrant
 from station.formats.results.outcomes import Cells
 from station.formats.text import one_line
@@ -40,7 +40,7 @@ def read_event(text: str) -> Draft:
     return draft
 
 
-def _check_kind(document: Document) -> None:
+def _check_kind(document: PbnFile) -> None:
     columns = " ".join({game.value("scoretable") for game in document.games}).lower()
     said = f"{document.first('competition')} {document.first('scoring')}".lower()
     if "swiss" in said:
@@ -55,7 +55,7 @@ def _check_kind(document: Document) -> None:
             refuse_event(f"{kind} bridge")
 
 
-def _method(document: Document) -> Method:
+def _method(document: PbnFile) -> Method:
     scoring, columns = document.first("scoring").lower(), document.first("scoretable").lower()
     if "cross" in scoring or "ximp" in scoring:
         return Method.CROSS_IMPS
@@ -132,7 +132,7 @@ def _read_row(draft: Draft, row: Mapping[str, str], line: str, board: int) -> No
     )
     ns, ew, section = cell("pairid_ns"), cell("pairid_ew"), cell("section")
     draft.add_row(
-        Row(
+        DraftLine(
             place,
             board,
             ns,

@@ -13,7 +13,7 @@ from station.bridge import Board, Deal, Markings, Method, Seat, Suit
 from station.errors import InputError
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
 from station.formats.results import notes
-from station.formats.results.draft import Draft, Row, player, refuse_event
+from station.formats.results.draft import Draft, DraftLine, player, refuse_event
 from station.formats.results.field import Entrant
 from station.formats.results.outcomes import Cells
 from station.formats.text import decode_text, one_line
@@ -193,11 +193,11 @@ def _traveller(board: Element) -> Iterator[dict[str, str]]:
             yield {"CONTRACT": "NP", **unplayed}
 
 
-def _row(line: dict[str, str], place: str, board: int, section: str) -> Row:
+def _row(line: dict[str, str], place: str, board: int, section: str) -> DraftLine:
     def cell(*names: str) -> str:
         return next(filter(None, map(line.get, names)), "")
 
-    return Row(
+    return DraftLine(
         place,
         board,
         cell("NS_PAIR_NUMBER", "ns"),

@@ -19,7 +19,7 @@ from station.workflows.desk.deal.run_job import DealingJob
 from station.workflows.desk.equipment import Equipment
 from station.workflows.desk.job import Job
 from station.workflows.desk.scan.pictures import Photo, read_photo
-from station.workflows.desk.scan.scan_job import Scanning
+from station.workflows.desk.scan.scan_job import ScanJob
 from station.workflows.desk.view import View
 
 router = APIRouter(prefix="/desk/jobs/{job_id}")
@@ -42,7 +42,7 @@ def job_page(request: Request, console: TheConsole, job_id: str) -> Response:
         # The station has been restarted, and the desk says what there is to resume.
         return RedirectResponse("/desk", 303)
     kind = (
-        "dealing" if isinstance(job, DealingJob) else "scanning" if isinstance(job, Scanning) else "teaching"
+        "dealing" if isinstance(job, DealingJob) else "scanning" if isinstance(job, ScanJob) else "teaching"
     )
     return page(request, "desk/job.html", job=job, view=job.view(), kind=kind)
 
@@ -83,7 +83,7 @@ def choose(job: TheJob, word: Annotated[str, Form()]) -> Response:
 
 @router.post("/picture")
 def take_picture(console: TheConsole, job: TheJob, file: UploadFile) -> Response:
-    if job.over or not isinstance(job, Scanning):
+    if job.over or not isinstance(job, ScanJob):
         raise ConflictError("No picture is wanted here.")
     job.show(photo_of(console, file))
     return done()

@@ -17,9 +17,9 @@ from station.workflows.desk.deal.machine import MachineDealing
 from station.workflows.desk.equipment import Means
 from station.workflows.desk.job import Job
 from station.workflows.desk.scan import scans
-from station.workflows.desk.scan.check_job import Checking
-from station.workflows.desk.scan.record_job import Recording
-from station.workflows.desk.scan.scan_job import Scanning
+from station.workflows.desk.scan.check_job import CheckJob
+from station.workflows.desk.scan.record_job import RecordJob
+from station.workflows.desk.scan.scan_job import ScanJob
 from station.workflows.desk.teach_job import DeckTeaching
 
 router = APIRouter()
@@ -58,7 +58,9 @@ def deal(console: TheConsole, form: TheForm, box_id: int, means: By, even_in_pla
     for box in boxes:
         if absent := [board for board in wanted if board not in box.trays]:
             raise InputError(f"The box {box.name} has no board {absent[0]}.")
-    return _deal(console, means, runs.Order(deal_set.id, [box.name for box in boxes], wanted, even_in_play))
+    return _deal(
+        console, means, runs.DealingOrder(deal_set.id, [box.name for box in boxes], wanted, even_in_play)
+    )
 
 
 @router.post("/desk/runs/{run_id}/resume")
@@ -73,7 +75,7 @@ def abandon(console: TheConsole, by: TheDirector, run_id: int) -> Response:
     return done("The rest of that run will not be dealt.")
 
 
-def _deal(console: Console, means: Means, wanted: runs.Order | int) -> Response:
+def _deal(console: Console, means: Means, wanted: runs.DealingOrder | int) -> Response:
     if means is Means.PICTURE:
         raise InputError("Dealing needs a camera, a scanner, the keyboard or a machine.")
     by_machine = means is Means.MACHINE
@@ -103,10 +105,10 @@ def record(
     file: UploadFile | None = None,
 ) -> Response:
     club, evening_id = console.club, optional_number(evening, "The evening")
-    place = scans.Place(club.box(box_id).name, number(board, "The board"))
+    place = scans.TrayAddress(club.box(box_id).name, number(board, "The board"))
     if evening_id:
         scans.require_use(club, place.box, evening_id)
-    return _scan(console, Recording(club, means, place, evening_id=evening_id, replacing=replacing), file)
+    return _scan(console, RecordJob(club, means, place, evening_id=evening_id, replacing=replacing), file)
 
 
 @router.get("/boxes/{box_id}/check")
@@ -126,12 +128,12 @@ def check(
     table: Text = "",
     file: UploadFile | None = None,
 ) -> Response:
-    place = scans.Place(console.club.box(box_id).name, number(board, "The board"))
+    place = scans.TrayAddress(console.club.box(box_id).name, number(board, "The board"))
     occasion = checks.Occasion(optional_number(after_round, "The round"), optional_number(table, "The table"))
-    return _scan(console, Checking(console.club, means, place, occasion), file)
+    return _scan(console, CheckJob(console.club, means, place, occasion), file)
 
 
-def _scan(console: Console, job: Scanning, file: UploadFile | None) -> Response:
+def _scan(console: Console, job: ScanJob, file: UploadFile | None) -> Response:
     photo = photo_of(console, file) if job.means is Means.PICTURE else None
     started = _start(console, job)
     if photo:

@@ -44,7 +44,7 @@ def get_document(console: TheConsole, sight: TheSight, name: str, section: str =
     if document.secret and not sight.cards(None):
         raise ConflictError("That gives the cards away. End play first, or ask for it on the Publish page.")
     section = evening.section(section)
-    order = publications.Order(
+    order = publications.PublicationOrder(
         evening,
         console.settings.club.paper,
         section,

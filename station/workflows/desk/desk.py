@@ -9,7 +9,7 @@ from typing import Self
 from drivers.errors import DriverError
 from station.errors import ConflictError, NotFoundError, StationError
 from station.workflows.desk.deal.run_job import DealingJob
-from station.workflows.desk.deal.runs import Run, unfinished_runs
+from station.workflows.desk.deal.runs import DealingRun, unfinished_runs
 from station.workflows.desk.equipment import Equipment
 from station.workflows.desk.job import Job
 from station.workflows.state.club import Club
@@ -77,7 +77,7 @@ class Desk:
         """The job that holds each device, by the name that `doctor.examine` knows it by."""
         return {device: owner.job for device, owner in list(self._owners.items()) if owner.working}
 
-    def runs_to_resume(self) -> list[Run]:
+    def runs_to_resume(self) -> list[DealingRun]:
         """The dealing that was left unfinished, and that no job has taken up."""
         taken = {job.run.id for job in self.jobs if isinstance(job, DealingJob)}
         return [run for run in unfinished_runs(self._club) if run.id not in taken]

@@ -17,7 +17,7 @@ from station.workflows.desk.job import POLL_SECONDS, Job, Work
 from station.workflows.desk.view import Choice, Mood, News, Scene
 
 if TYPE_CHECKING:
-    from drivers.teaching import Progress, Teaching
+    from drivers.teaching import DeckProgress, Teaching
 
 
 class DeckTeaching(Job):
@@ -72,7 +72,7 @@ class DeckTeaching(Job):
             if progress:
                 self._learn(progress)
 
-    def _learn(self, progress: Progress) -> None:
+    def _learn(self, progress: DeckProgress) -> None:
         if progress.wanted is None:
             self.saved = save_deck(self.deck, self._teaching.table(), self._config)
             if self._use:

@@ -20,7 +20,7 @@ _PLAN = TypeAdapter(Plan)
 
 
 @dataclass(frozen=True)
-class Choice:
+class MovementOffer:
     """A movement on offer. Its `recipe` is text that `movement_from` builds it from again."""
 
     recipe: str
@@ -38,14 +38,16 @@ def with_copies(club: Club, box_id: int) -> list[Box]:
     return [box, *(b for b in club.boxes() if b.id != box.id and original in (b.id, b.copy_of))]
 
 
-def suggestions(pairs: int, boards: int, boxes: Sequence[Box], one_winner: bool | None) -> list[Choice]:
+def suggestions(
+    pairs: int, boards: int, boxes: Sequence[Box], one_winner: bool | None
+) -> list[MovementOffer]:
     """The best first, of those that `boxes` allow if there are any.
 
     Raises `InputError` for a number of pairs or boards that is out of range.
     """
     trays, copies = (boxes[0].trays, len(boxes)) if boxes else (None, None)
     return [
-        Choice(
+        MovementOffer(
             recipe_of(found.plan),
             found.movement.name,
             (
@@ -61,7 +63,7 @@ def suggestions(pairs: int, boards: int, boxes: Sequence[Box], one_winner: bool 
     ]
 
 
-def own_movements(club: Club, pairs: int, boards: int, box: Box | None) -> list[Choice]:
+def own_movements(club: Club, pairs: int, boards: int, box: Box | None) -> list[MovementOffer]:
     """Those of the club's own movements that seat so many pairs, each at the length nearest to `boards`."""
     choices = []
     for entry in found.movements if (found := library(club)) else ():
@@ -72,7 +74,9 @@ def own_movements(club: Club, pairs: int, boards: int, box: Box | None) -> list[
             except InputError:
                 continue  # At this length it needs more boards than any box has.
             lacking = tuple(board for board in movement.boards if box and board not in box.trays)
-            choices.append(Choice(f"own {entry.number} {per_round}", entry.name, _outline(movement), lacking))
+            choices.append(
+                MovementOffer(f"own {entry.number} {per_round}", entry.name, _outline(movement), lacking)
+            )
     return choices
 
 

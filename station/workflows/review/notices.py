@@ -16,7 +16,7 @@ from station.scoring.display import date_text
 from station.store import evening_facts as facts
 from station.store.fact import fingerprint
 from station.verify.evening import verify
-from station.verify.findings import Finding, Inspection, Report
+from station.verify.findings import Finding, Inspection, Verification
 from station.verify.misplay import HARMLESS, Misplay, MisplayKind, misplays, stray_tray
 from station.weights import load_weights
 from station.workflows.boxes.checks import evenings_that_played
@@ -76,7 +76,7 @@ def notices(club: Club, evening: Evening) -> list[Notice]:
 
 
 @lru_cache(maxsize=4)
-def verification(evening: Evening) -> Report:
+def verification(evening: Evening) -> Verification:
     inspections = [
         Inspection(fact.board, evening.section(fact.section), fact.copy_number, fact.scan, fact.after_round)
         for fact in evening.every(facts.BoardInspected)

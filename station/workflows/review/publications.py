@@ -27,7 +27,7 @@ _OUTDATING = (*SCORING, facts.PairNamed, facts.BoardsPinned, facts.BoardMarked, 
 
 
 @dataclass(frozen=True)
-class Order:
+class PublicationOrder:
     """What a document is made from."""
 
     evening: Evening
@@ -42,72 +42,74 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Document:
+class Publication:
     title: str
     purpose: str
     extension: str
-    make: Callable[[Order], bytes]
+    make: Callable[[PublicationOrder], bytes]
     secret: bool = True
     """It gives away cards or results, so during play it has to be asked for."""
     is_result: bool = True
     """A later correction makes it stale."""
 
 
-def _table_cards(order: Order) -> bytes:
+def _table_cards(order: PublicationOrder) -> bytes:
     movement = order.evening.movement(order.section)
     return table_cards(
         movement, order.evening.section(order.section), order.table_links, order.heading, order.paper
     )
 
 
-def _travellers(order: Order) -> bytes:
+def _travellers(order: PublicationOrder) -> bytes:
     evening = order.evening
     section = evening.section(order.section)
     boards = evening.movements.get(section) or evening.board_numbers or range(1, 33)
     return travellers(boards, section, order.heading, order.paper, evening.markings)
 
 
-def _export(format: str) -> Callable[[Order], bytes]:
+def _export(format: str) -> Callable[[PublicationOrder], bytes]:
     return lambda order: write_results(order.evening.results, order.evening.scores, format)
 
 
-DOCUMENTS: Mapping[str, Document] = {
-    "table-cards": Document(
+DOCUMENTS: Mapping[str, Publication] = {
+    "table-cards": Publication(
         "Table cards", "The movement, a page for each table", "pdf", _table_cards, False, False
     ),
-    "travellers": Document("Blank travellers", "With the pairs filled in", "pdf", _travellers, False, False),
-    "hand-records": Document(
+    "travellers": Publication(
+        "Blank travellers", "With the pairs filled in", "pdf", _travellers, False, False
+    ),
+    "hand-records": Publication(
         "Hand records",
         "With makeable contracts and par",
         "pdf",
         lambda o: hand_records(o.evening.results.boards.values(), o.makeable, o.heading, o.paper),
         is_result=False,
     ),
-    "ranking": Document(
+    "ranking": Publication(
         "Ranking",
         "For the notice board",
         "pdf",
         lambda o: ranking(o.evening.results, o.evening.scores, o.paper),
         False,
     ),
-    "scorecards": Document(
+    "scorecards": Publication(
         "Scorecards",
         "One for each pair",
         "pdf",
         lambda o: scorecards(o.evening.results, o.evening.scores, o.paper),
     ),
-    "results": Document(
+    "results": Publication(
         "Results page",
         "One file to send round or put on the club's site",
         "html",
         lambda o: results_page(o.evening.results, o.evening.scores, o.makeable).encode(),
     ),
-    "usebio": Document(
+    "usebio": Publication(
         "USEBIO", "For the federation and results sites, with member numbers", "xml", _export("usebio")
     ),
-    "pbn": Document("PBN", "Hands and travellers", "pbn", _export("pbn")),
-    "lines": Document("Travellers as CSV", "For a spreadsheet", "csv", _export("csv")),
-    "places": Document(
+    "pbn": Publication("PBN", "Hands and travellers", "pbn", _export("pbn")),
+    "lines": Publication("Travellers as CSV", "For a spreadsheet", "csv", _export("csv")),
+    "places": Publication(
         "Ranking as CSV",
         "For a spreadsheet",
         "csv",
@@ -117,7 +119,7 @@ DOCUMENTS: Mapping[str, Document] = {
 }
 
 
-def document(name: str) -> Document:
+def document(name: str) -> Publication:
     if name not in DOCUMENTS:
         raise NotFoundError(f"There is no document {name[:20]!r}. The choices are {', '.join(DOCUMENTS)}.")
     return DOCUMENTS[name]

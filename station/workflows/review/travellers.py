@@ -8,7 +8,7 @@ from station.movement import Seating
 from station.registry.progress import Status
 from station.registry.whereabouts import place_of
 from station.scoring import ScoredLine
-from station.verify.findings import Check
+from station.verify.findings import CheckKind
 from station.workflows.play.entry import Typed
 from station.workflows.play.pairs import find_pair, pair_text
 from station.workflows.play.room import current_round
@@ -20,7 +20,7 @@ from station.workflows.state.secrecy import Sight
 
 
 @dataclass(frozen=True)
-class Row:
+class TravellerRow:
     """A line of a traveller, or the place where one is due or would have been."""
 
     round: int | None
@@ -31,16 +31,16 @@ class Row:
     scored: ScoredLine | None = None
 
 
-def traveller(evening: Evening, board: int, section: str, *, by_pair: bool = False) -> list[Row]:
+def traveller(evening: Evening, board: int, section: str, *, by_pair: bool = False) -> list[TravellerRow]:
     """One section's rows for a board, in order of play or else by North-South pair."""
     rows = [
-        Row(line.round, line.table, line.ns, line.ew, Status.of(line), scored)
+        TravellerRow(line.round, line.table, line.ns, line.ew, Status.of(line), scored)
         for scored in evening.scores.lines
         if (line := scored.line).board == board and line.section == section
     ]
     if progress := evening.progress.get(section):
         visits = [at for at in progress.movement.of_board(board) if at.pairs and not progress.line(at, board)]
-        rows += [Row(at.round, at.table, at.ns, at.ew, progress.status(at, board)) for at in visits]
+        rows += [TravellerRow(at.round, at.table, at.ns, at.ew, progress.status(at, board)) for at in visits]
     if by_pair:
         return sorted(rows, key=lambda row: (row.ns is None, row.ns and row.ns.order))
     return sorted(rows, key=lambda row: (row.round is None, row.round or 0, row.table or 0))
@@ -86,7 +86,7 @@ def opponents(evening: Evening, typed: Typed) -> str | None:
 
 
 @dataclass(frozen=True)
-class Tray:
+class BoardCopy:
     """One copy of a board."""
 
     section: str
@@ -106,7 +106,7 @@ class Tile:
     entered: int
     awaited: int
     needs_attention: bool
-    trays: list[Tray]
+    trays: list[BoardCopy]
 
 
 def overview(club: Club, sight: Sight) -> list[Tile]:
@@ -119,8 +119,8 @@ def overview(club: Club, sight: Sight) -> list[Tile]:
     tiles = []
     for board in evening.board_numbers:
         made = checks.get(board)
-        scan = "passed" if made and Check.SCAN in made.passed else ""
-        if made and Check.SCAN in made.failed and not is_veiled(sight, (board,)):
+        scan = "passed" if made and CheckKind.SCAN in made.passed else ""
+        if made and CheckKind.SCAN in made.failed and not is_veiled(sight, (board,)):
             scan = "failed"
         entered = len(evening.travellers.get(board, ()))
         tiles.append(
@@ -137,7 +137,7 @@ def overview(club: Club, sight: Sight) -> list[Tile]:
     return tiles
 
 
-def _trays(evening: Evening, board: int) -> list[Tray]:
+def _trays(evening: Evening, board: int) -> list[BoardCopy]:
     uses = {(use.section, use.copy): use for use in evening.boxes}
     places = {
         (section, copy): place_of(movement, board, current_round(evening, section), copy).label
@@ -147,5 +147,6 @@ def _trays(evening: Evening, board: int) -> list[Tray]:
         for copy in sorted({at.copy for at in movement.of_board(board)})
     }
     return [
-        Tray(*tray, uses[tray].box if tray in uses else None, places.get(tray, "")) for tray in places or uses
+        BoardCopy(*tray, uses[tray].box if tray in uses else None, places.get(tray, ""))
+        for tray in places or uses
     ]

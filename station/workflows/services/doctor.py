@@ -29,7 +29,7 @@ _CAMERA_SECONDS = 6
 
 
 @dataclass(frozen=True)
-class Check:
+class Diagnosis:
     subject: str
     ok: bool
     detail: str
@@ -43,8 +43,8 @@ def examine(
     data: Path | None = None,
     dealer_port: str = "",
     in_use: Collection[str] = (),
-) -> list[Check]:
-    """Check everything, which may take some seconds. A fault is a `Check`, and is never raised.
+) -> list[Diagnosis]:
+    """Check everything, which may take some seconds. A fault is a `Diagnosis`, and is never raised.
 
     Without `settings` the user's are read. `dealer_port` stands in for the configured one. `in_use` names
     those of ``camera``, ``dealer`` and ``scanner`` that the caller holds open, which are left alone.
@@ -66,23 +66,23 @@ def examine(
     return [*checks, _zbar(), _mdbtools(), _solver()]
 
 
-def _in_use(subject: str) -> Check:
-    return Check(subject, True, "in use by the station, and so not tried")
+def _in_use(subject: str) -> Diagnosis:
+    return Diagnosis(subject, True, "in use by the station, and so not tried")
 
 
-def _settings() -> tuple[Check, Settings]:
+def _settings() -> tuple[Diagnosis, Settings]:
     path = config_folder() / "station.toml"
     try:
         settings = load_settings()
     except InputError as error:
         defaults = load_settings(shipped("config", "station.toml").parent)
         mend = "Correct that file. The other checks were made with the default settings."
-        return Check("Settings", False, str(error), mend), defaults
+        return Diagnosis("Settings", False, str(error), mend), defaults
     detail = str(path) if path.exists() else f"the defaults; your own would go in {path}"
-    return Check("Settings", True, detail), settings
+    return Diagnosis("Settings", True, detail), settings
 
 
-def _data(folder: Path) -> Check:
+def _data(folder: Path) -> Diagnosis:
     try:
         # A folder that is not there yet will be made in the nearest one that is.
         nearest = next((path for path in (folder, *folder.absolute().parents) if path.exists()), folder)
@@ -90,39 +90,39 @@ def _data(folder: Path) -> Check:
         free = shutil.disk_usage(nearest).free
     except OSError as error:
         mend = "Make it a folder that you may write to, or name another in STATION_DATA."
-        return Check("Data folder", False, f"{folder}: {error.strerror}", mend)
+        return Diagnosis("Data folder", False, f"{folder}: {error.strerror}", mend)
     detail = f"{folder}, with {free / 1e9:.1f} GB free"
-    return Check(
+    return Diagnosis(
         "Data folder", free >= _LOW_DISK, detail, "" if free >= _LOW_DISK else "Make room on that disk."
     )
 
 
-def _deck(name: str) -> Check:
+def _deck(name: str) -> Diagnosis:
     try:
         load_deck(name)
     except InputError as error:
-        return Check("Deck", False, str(error), "Teach the deck again, or change 'deck' under [camera].")
-    return Check("Deck", True, name or "the Jannersten code")
+        return Diagnosis("Deck", False, str(error), "Teach the deck again, or change 'deck' under [camera].")
+    return Diagnosis("Deck", True, name or "the Jannersten code")
 
 
-def _listed(subject: str, devices: list[Device]) -> Iterator[Check]:
+def _listed(subject: str, devices: list[Device]) -> Iterator[Diagnosis]:
     if not devices:
-        yield Check(subject, True, "none found")
+        yield Diagnosis(subject, True, "none found")
     for device in devices:
         yield check_access(subject, device)
 
 
-def check_access(subject: str, device: Device) -> Check:
+def check_access(subject: str, device: Device) -> Diagnosis:
     detail = ": ".join(filter(None, (device.name, device.description)))
     if device.allowed:
-        return Check(subject, True, detail)
+        return Diagnosis(subject, True, detail)
     mend = f"Run 'sudo usermod -aG {device.group} $USER', and log in again."
     if device.group in ("", "root", "wheel"):
         mend = f"Install the udev rules ({udev.INSTALL}), and plug the device in again."
-    return Check(subject, False, f"{detail}: you are not allowed to use it", mend)
+    return Diagnosis(subject, False, f"{detail}: you are not allowed to use it", mend)
 
 
-def _camera(settings: CameraSettings) -> Check:
+def _camera(settings: CameraSettings) -> Diagnosis:
     from drivers.camera import Frame, open_camera
 
     mend = "Plug a camera in, close other programs that use it, or change 'source' under [camera]."
@@ -130,16 +130,18 @@ def _camera(settings: CameraSettings) -> Check:
         with closing(open_camera(settings.source, settings.width, settings.height)) as camera:
             frame = camera.next(_CAMERA_SECONDS)
     except DriverError as error:
-        return Check("Camera", False, _cause(error), mend)
+        return Diagnosis("Camera", False, _cause(error), mend)
     if not isinstance(frame, Frame):
-        return Check("Camera", False, f"{settings.source} gives no picture", mend)
+        return Diagnosis("Camera", False, f"{settings.source} gives no picture", mend)
     height, width = frame.image.shape[:2]
-    return Check("Camera", True, f"{settings.source} gives pictures of {width} x {height}")
+    return Diagnosis("Camera", True, f"{settings.source} gives pictures of {width} x {height}")
 
 
-def _dealer(settings: PortSettings, table: CodeTable) -> Check:
+def _dealer(settings: PortSettings, table: CodeTable) -> Diagnosis:
     if not settings.port:
-        return Check("Dealer", True, "none is configured; to try a port, run 'station doctor --dealer PORT'")
+        return Diagnosis(
+            "Dealer", True, "none is configured; to try a port, run 'station doctor --dealer PORT'"
+        )
     if not (access := check_access("Dealer", discovery.device_at(settings.port))).ok:
         return access
     try:
@@ -147,22 +149,22 @@ def _dealer(settings: PortSettings, table: CodeTable) -> Check:
             machine = dealer.identify()
     except DriverError as error:
         mend = "Check its cable, its power, that no other program has it, and 'port' under [dealer]."
-        return Check("Dealer", False, str(error), mend)
-    return Check(
+        return Diagnosis("Dealer", False, str(error), mend)
+    return Diagnosis(
         "Dealer", True, f"{settings.port}: {machine.model} {machine.serial}, protocol {machine.version}"
     )
 
 
-def _scanner(settings: PortSettings) -> Check:
+def _scanner(settings: PortSettings) -> Diagnosis:
     if not settings.port:
-        return Check("Scanner", True, "none is configured; one that acts as a keyboard needs no setting")
+        return Diagnosis("Scanner", True, "none is configured; one that acts as a keyboard needs no setting")
     if not (access := check_access("Scanner", discovery.device_at(settings.port))).ok:
         return access
     try:
         SerialScanner(settings.port, settings.baud).close()
     except DriverError as error:
-        return Check("Scanner", False, _cause(error), "Check its cable, and 'port' under [scanner].")
-    return Check("Scanner", True, f"{settings.port} opens")
+        return Diagnosis("Scanner", False, _cause(error), "Check its cable, and 'port' under [scanner].")
+    return Diagnosis("Scanner", True, f"{settings.port} opens")
 
 
 def _cause(error: DriverError) -> str:
@@ -170,37 +172,37 @@ def _cause(error: DriverError) -> str:
     return str(error).split(", or run 'station doctor'")[0]
 
 
-def check_udev(folder: Path, *, needed: bool) -> Check:
+def check_udev(folder: Path, *, needed: bool) -> Diagnosis:
     installed = udev.installed_rules(folder)
     if installed == udev.rules():
-        return Check("udev rules", True, str(folder / udev.RULES_NAME))
+        return Diagnosis("udev rules", True, str(folder / udev.RULES_NAME))
     detail = "not installed" if installed is None else "not the ones that this version ships"
     if not needed:
-        return Check("udev rules", True, f"{detail}; only a dealer or a serial scanner needs them")
-    return Check("udev rules", False, detail, f"Run '{udev.INSTALL}', and plug the device in again.")
+        return Diagnosis("udev rules", True, f"{detail}; only a dealer or a serial scanner needs them")
+    return Diagnosis("udev rules", False, detail, f"Run '{udev.INSTALL}', and plug the device in again.")
 
 
-def _zbar() -> Check:
+def _zbar() -> Diagnosis:
     from drivers.labels import zbar_problem
 
     if (problem := zbar_problem()) is None:
-        return Check("libzbar", True, "the camera can read labels")
+        return Diagnosis("libzbar", True, "the camera can read labels")
     detail, _, mend = problem.partition(": ")
-    return Check("libzbar", False, detail, f"{mend[:1].upper()}{mend[1:]}.")
+    return Diagnosis("libzbar", False, detail, f"{mend[:1].upper()}{mend[1:]}.")
 
 
-def _mdbtools() -> Check:
+def _mdbtools() -> Diagnosis:
     if shutil.which("mdb-export"):
-        return Check("mdbtools", True, "Bridgemate .bws files can be read")
+        return Diagnosis("mdbtools", True, "Bridgemate .bws files can be read")
     mend = {
         "darwin": "Run 'brew install mdbtools'.",
         "win32": "Put mdbtools on the PATH, or import the results as USEBIO or CSV.",
     }.get(sys.platform, "Run 'sudo apt install mdbtools'.")
-    return Check("mdbtools", False, "Bridgemate .bws files cannot be read", mend)
+    return Diagnosis("mdbtools", False, "Bridgemate .bws files cannot be read", mend)
 
 
-def _solver() -> Check:
+def _solver() -> Diagnosis:
     if solver.available():
-        return Check("Solver", True, "double-dummy tricks and par can be worked out")
+        return Diagnosis("Solver", True, "double-dummy tricks and par can be worked out")
     mend = "Install bridge-station with its 'solver' extra, on Python 3.13 or earlier."
-    return Check("Solver", False, "double-dummy tricks and par cannot be worked out", mend)
+    return Diagnosis("Solver", False, "double-dummy tricks and par cannot be worked out", mend)

@@ -14,7 +14,7 @@ from typing import Concatenate, ParamSpec
 from station.bridge import Board, Markings, Player
 from station.errors import InputError, NotFoundError
 from station.limits import MAX_NAME_LENGTH
-from station.registry.trays import Box, Check, Tray
+from station.registry.trays import Box, Tray, TrayCheck
 from station.store import club_facts as facts
 from station.store.evening_facts import Described, Phase, PhaseSet, evening_stream
 from station.store.fact import Fact
@@ -141,7 +141,9 @@ class Club:
             since=filled.at,
             deal_set=filled.fact.deal_set,
             card_confirmed=filled.fact.scan is not None,
-            last_check=Check(checked.fact.scan, checked.at) if checked and checked.seq > filled.seq else None,
+            last_check=TrayCheck(checked.fact.scan, checked.at)
+            if checked and checked.seq > filled.seq
+            else None,
         )
 
     def deal_sets(self, limit: int = -1) -> list[DealSet]:

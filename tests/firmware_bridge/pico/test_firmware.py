@@ -1,7 +1,7 @@
 import pytest
 
 from firmware_bridge import codec
-from firmware_bridge.codec import Phase, Refusal
+from firmware_bridge.codec import MachinePhase, Refusal
 from firmware_bridge.pico.runs import REMEMBERED
 from firmware_bridge.simulator.mechanics import PowerCut
 from tests.support.firmware_rig import HANDS, Rig, as_sets
@@ -23,7 +23,7 @@ def test_a_deal_repeated_at_every_moment_feeds_one_pack(rig):
     rig.bench.take_board()
     rig.bench.load_pack()
     rig.restart()
-    assert rig.send(DEAL).phase is Phase.DONE
+    assert rig.send(DEAL).phase is MachinePhase.DONE
     rig.settle()
     assert rig.mechanics.fed == 52
     assert list(map(as_sets, rig.bench.boards)) == [as_sets(HANDS)]
@@ -34,8 +34,8 @@ def test_late_commands_do_nothing_to_a_later_run(rig):
     rig.send(codec.abort(1))
     rig.send(codec.read(2, "b"))
     assert rig.send(DEAL) == Refusal("stale")
-    assert rig.send(codec.abort(1)).phase is Phase.HALTED
-    assert rig.send(codec.resume(1, 1)).phase is Phase.HALTED
+    assert rig.send(codec.abort(1)).phase is MachinePhase.HALTED
+    assert rig.send(codec.resume(1, 1)).phase is MachinePhase.HALTED
     assert rig.send(codec.deal(3, "c", HANDS)) == Refusal("busy")
 
 
@@ -94,8 +94,8 @@ def test_wherever_the_power_goes_the_machine_claims_no_more_than_it_knows():
             (rig.send(DEAL), rig.settle())
         rig.restart()
         phases.append(rig.send(codec.STATUS).phase)
-        assert phases[-1] is not Phase.IDLE or rig.mechanics.fed == 0
-    assert phases == [Phase.IDLE, *[Phase.LOST] * 106, Phase.DONE]
+        assert phases[-1] is not MachinePhase.IDLE or rig.mechanics.fed == 0
+    assert phases == [MachinePhase.IDLE, *[MachinePhase.LOST] * 106, MachinePhase.DONE]
     assert len(rig.send(codec.report("a")).deliveries) == 52
 
 
@@ -105,7 +105,7 @@ def test_the_last_runs_outlast_the_power(rig):
         rig.send(codec.abort(run))
     rig.restart()
     assert rig.send(codec.STATUS).run == 40
-    assert rig.send(codec.report(f"job{41 - REMEMBERED}")).phase is Phase.ABORTED
+    assert rig.send(codec.report(f"job{41 - REMEMBERED}")).phase is MachinePhase.ABORTED
     assert rig.send(codec.report(f"job{40 - REMEMBERED}")) == Refusal("unknown")
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from station.bridge import AVERAGE_MINUS, AVERAGE_PLUS, SEATS, Adjusted, NotPlayed, Pair, Player, Side, Suit
 from station.errors import InputError
-from station.formats.bridgemate.bws import Seating, event_of, read_seatings, seatings_of
+from station.formats.bridgemate.bws import RoundRow, event_of, read_seatings, seatings_of
 from station.formats.results_files import read_results
 from station.formats.values import squeezed
 from tests.support.reference import shared, shared_files
@@ -98,8 +98,8 @@ def test_hand_records():
 
 def test_seatings_have_sit_outs_and_no_idle_tables():
     assert seatings_of(database())[2:] == [
-        Seating("B", 2, 1, Pair("1", Side.NS, "B"), Pair("2", Side.EW, "B"), (3, 5)),
-        Seating("B", 2, 2, None, Pair("1", Side.EW, "B"), (1, 2)),
+        RoundRow("B", 2, 1, Pair("1", Side.NS, "B"), Pair("2", Side.EW, "B"), (3, 5)),
+        RoundRow("B", 2, 2, None, Pair("1", Side.EW, "B"), (1, 2)),
     ]
 
 

@@ -13,12 +13,12 @@ from station.settings import save_settings
 from station.workflows.boxes.checks import Occasion
 from station.workflows.desk.deal.guided import GuidedDealing
 from station.workflows.desk.deal.machine import MachineDealing
-from station.workflows.desk.deal.runs import Order
+from station.workflows.desk.deal.runs import DealingOrder
 from station.workflows.desk.desk import Desk
 from station.workflows.desk.equipment import Means
-from station.workflows.desk.scan.check_job import Checking
-from station.workflows.desk.scan.record_job import Recording
-from station.workflows.desk.scan.scans import Place
+from station.workflows.desk.scan.check_job import CheckJob
+from station.workflows.desk.scan.record_job import RecordJob
+from station.workflows.desk.scan.scans import TrayAddress
 from tests.support.desk import TABLE, deal, held, make_set, pack, tell, wait_until, words
 
 
@@ -56,7 +56,7 @@ def test_a_set_and_its_copy_are_dealt_through_jams_and_lost_power(club, plug_in,
     machine = plug_in()
     machine.arrange("jam", 70)
     machine.arrange("reset", 300)
-    job = started(desk, MachineDealing(club, Order(make_set(club), ["Red", "Blue"], [2, 3])))
+    job = started(desk, MachineDealing(club, DealingOrder(make_set(club), ["Red", "Blue"], [2, 3])))
     confirm_until(job, lambda: job.over)
     assert machine.struck == {"jam": 1, "reset": 1}
     assert in_trays(machine) == [deal(2), deal(3)] * 2
@@ -66,11 +66,11 @@ def test_a_set_and_its_copy_are_dealt_through_jams_and_lost_power(club, plug_in,
 def test_a_stopped_board_is_unknown_until_the_run_is_resumed(club, plug_in, desk):
     machine = plug_in()
     machine.arrange("jam", 70)
-    job = started(desk, MachineDealing(club, Order(make_set(club), ["Red"])))
+    job = started(desk, MachineDealing(club, DealingOrder(make_set(club), ["Red"])))
     wait_until(lambda: "done" in words(job))
     assert (list(desk.in_use), desk.runs_to_resume()) == (["dealer"], [])
     with pytest.raises(ConflictError, match="dealer is in use: Dealing Friday into Red"):
-        desk.start(Recording(club, Means.MACHINE, Place("Red", 1)))
+        desk.start(RecordJob(club, Means.MACHINE, TrayAddress("Red", 1)))
     with pytest.raises(ConflictError, match="being dealt already"):
         desk.start(GuidedDealing(club, Means.KEYBOARD, job.run.id))
     desk.stop(job)
@@ -82,7 +82,7 @@ def test_a_stopped_board_is_unknown_until_the_run_is_resumed(club, plug_in, desk
 
 def test_a_board_that_the_machine_keeps_spoiling_is_never_recorded(club, plug_in, desk):
     plug_in(faults=Faults(astray=0.5))
-    job = started(desk, MachineDealing(club, Order(make_set(club, 1), ["Red"])))
+    job = started(desk, MachineDealing(club, DealingOrder(make_set(club, 1), ["Red"])))
     confirm_until(job, lambda: "skip" in words(job))
     assert "is not dealt" in job.view().news.message
     job.choose("skip")
@@ -92,21 +92,21 @@ def test_a_board_that_the_machine_keeps_spoiling_is_never_recorded(club, plug_in
 def test_the_machine_reads_a_board_back_to_record_it_and_to_check_it(club, plug_in, desk):
     machine = plug_in()
     machine.load_board(deal(5).scan().names())
-    recording = started(desk, Recording(club, Means.MACHINE, Place("Red", 5), growing=True))
+    recording = started(desk, RecordJob(club, Means.MACHINE, TrayAddress("Red", 5), growing=True))
     confirm_until(recording, lambda: recording.reports)
     desk.stop(recording)
     assert held(club) == {5: deal(5)}
     machine.load_board(deal(5).turned(2).scan().names())
-    checking = started(desk, Checking(club, Means.MACHINE, Place("Red", 5), Occasion()))
+    checking = started(desk, CheckJob(club, Means.MACHINE, TrayAddress("Red", 5), Occasion()))
     confirm_until(checking, lambda: checking.reports)
-    assert checking.reports[Place("Red", 5)].status == "turned"
+    assert checking.reports[TrayAddress("Red", 5)].status == "turned"
 
 
 @pytest.mark.parametrize("means", [Means.MACHINE, Means.SCANNER, Means.CAMERA])
 def test_an_absent_device_stores_nothing(club, desk, means, tmp_path):
     absent = str(tmp_path / "absent")
     save_settings({"camera": {"source": absent}, "scanner": {"port": absent}, "dealer": {"port": absent}})
-    order = Order(make_set(club), ["Red"])
+    order = DealingOrder(make_set(club), ["Red"])
     with pytest.raises(DeviceError, match="absent"):
         desk.start(
             MachineDealing(club, order) if means is Means.MACHINE else GuidedDealing(club, means, order)
@@ -128,7 +128,7 @@ def test_a_scanner_that_is_unplugged_and_put_back_loses_nothing(club, desk, tmp_
 
     ends = plug()
     save_settings({"scanner": {"port": str(port)}})
-    job = started(desk, GuidedDealing(club, Means.SCANNER, Order(make_set(club, 1), ["Red"])))
+    job = started(desk, GuidedDealing(club, Means.SCANNER, DealingOrder(make_set(club, 1), ["Red"])))
     scan(pack()[:30])
     wait_until(lambda: len(job.cards_left) == 22)
     port.unlink()

@@ -5,7 +5,7 @@ import pytest
 from station.errors import NotFoundError, StationError
 from station.workflows.play import pairs, setup
 from station.workflows.review import publications
-from station.workflows.review.publications import DOCUMENTS, Order
+from station.workflows.review.publications import DOCUMENTS, PublicationOrder
 from station.workflows.state.club import Club
 from tests.support.hall import MITCHELL, Hall, dealt_box
 
@@ -30,7 +30,7 @@ def evenings(tmp_path_factory):
 
 def is_made(name, evening):
     document = DOCUMENTS[name]
-    return document.make(Order(evening)).lower().startswith(OPENINGS[document.extension].lower())
+    return document.make(PublicationOrder(evening)).lower().startswith(OPENINGS[document.extension].lower())
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)

@@ -10,7 +10,7 @@ from station.registry.trays import Origin
 from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.guide import Guide
 from station.workflows.desk.deal.run_job import DealingJob
-from station.workflows.desk.deal.runs import Slot
+from station.workflows.desk.deal.runs import RunTray
 from station.workflows.desk.scan import scans
 from station.workflows.desk.view import Choice, Mood, News, Scene
 
@@ -19,9 +19,9 @@ _MOST_NAMED = 4
 
 class GuidedDealing(DealingJob):
     _guide: Guide
-    _begun: Slot | None = None
+    _begun: RunTray | None = None
     """The tray whose dealing has been stored as begun by this job."""
-    _previous: tuple[Slot, Guide] | None = None
+    _previous: tuple[RunTray, Guide] | None = None
     """The board before this one, as it was before its last card, for undo."""
     _previous_card: Card | None = None
 
@@ -96,7 +96,7 @@ class GuidedDealing(DealingJob):
         else:
             self._apply((guide, news))
 
-    def _open_tray(self, slot: Slot) -> None:
+    def _open_tray(self, slot: RunTray) -> None:
         if self._begun != slot:
             runs.begin_board(self._club, self.run, slot, Origin.SCAN)
             self._begun = slot
@@ -136,7 +136,9 @@ class GuidedDealing(DealingJob):
 
     def _name_missing(self) -> None:
         slot, guide = self._queue[0], self._guide
-        scans.note_asking(self._club, scans.Place(self.run.boxes[slot.box], slot.board), "the missing cards")
+        scans.note_asking(
+            self._club, scans.TrayAddress(self.run.boxes[slot.box], slot.board), "the missing cards"
+        )
         missing = tuple(f"{card.label}, for {guide.deal.holder_of(card).label}" for card in guide.left)
         self._confide(News("Not seen yet:", Mood.WARN, missing))
 
@@ -146,7 +148,7 @@ class GuidedDealing(DealingJob):
         if label is None:
             raise InputError("That is not a card or one of our tray labels. Type a card like SA or D10.")
         box = self._club.box_named(label[0])
-        slot, title = Slot(box.id if box else 0, label[1]), f"Board {label[1]} of {label[0]}"
+        slot, title = RunTray(box.id if box else 0, label[1]), f"Board {label[1]} of {label[0]}"
         if slot not in self.run.waiting:
             raise InputError(f"{title} is not waiting to be dealt in this run.")
         if slot != self._queue[0]:

@@ -10,7 +10,7 @@ from drivers.source import Sighting
 from station.registry.trays import Origin
 from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.run_job import DealingJob
-from station.workflows.desk.deal.runs import Order, Slot
+from station.workflows.desk.deal.runs import DealingOrder, RunTray
 from station.workflows.desk.equipment import Equipment, Means
 from station.workflows.desk.job import POLL_SECONDS, Work
 from station.workflows.desk.operator import Attendant
@@ -19,7 +19,7 @@ from station.workflows.state.club import Club
 
 
 class MachineDealing(DealingJob):
-    def __init__(self, club: Club, wanted: Order | int) -> None:
+    def __init__(self, club: Club, wanted: DealingOrder | int) -> None:
         super().__init__(club, Means.MACHINE, wanted)
         self._attendant = Attendant(self._step, self._say)
         self._ready = threading.Event()
@@ -60,7 +60,7 @@ class MachineDealing(DealingJob):
             if self._ready.wait(POLL_SECONDS) and not self.over:
                 self._deal(dealer, self._queue[0])
 
-    def _deal(self, dealer: Dealer, slot: Slot) -> None:
+    def _deal(self, dealer: Dealer, slot: RunTray) -> None:
         title = self.run.title(slot)
         token = runs.begin_board(self._club, self.run, slot, Origin.MACHINE)
         outcome = self._attendant.deal(dealer, token, self.run.deals[slot.board], self._over)

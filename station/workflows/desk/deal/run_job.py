@@ -1,7 +1,7 @@
 """What dealing by hand and by machine share: a run, and the trays of it that are still to be dealt."""
 
 from station.store.journal import By
-from station.workflows.desk.deal.runs import Order, Run, Slot, load_run, plan_run, resume_run
+from station.workflows.desk.deal.runs import DealingOrder, DealingRun, RunTray, load_run, plan_run, resume_run
 from station.workflows.desk.equipment import Means
 from station.workflows.desk.job import Job
 from station.workflows.desk.view import Mood, News
@@ -11,29 +11,31 @@ from station.workflows.state.club import Club
 class DealingJob(Job):
     """It is given an order, or the id of a run to resume."""
 
-    run: Run
+    run: DealingRun
     """As it stood after the last board."""
 
-    def __init__(self, club: Club, means: Means, wanted: Order | int) -> None:
+    def __init__(self, club: Club, means: Means, wanted: DealingOrder | int) -> None:
         super().__init__(means)
         self._club, self._wanted = club, wanted
-        self._queue: list[Slot] = []
+        self._queue: list[RunTray] = []
         """The trays that this job has yet to deal. The first is in hand."""
 
     def shares_a_box(self, other: "DealingJob") -> bool:
         wanted = self._wanted
-        names = wanted.boxes if isinstance(wanted, Order) else load_run(self._club, wanted).boxes.values()
+        names = (
+            wanted.boxes if isinstance(wanted, DealingOrder) else load_run(self._club, wanted).boxes.values()
+        )
         return any(box and box.id in other.run.boxes for box in map(self._club.box_named, names))
 
     def _begin(self) -> None:
-        if isinstance(self._wanted, Order):
+        if isinstance(self._wanted, DealingOrder):
             self.run = load_run(self._club, plan_run(self._club, By(), self._wanted)[-1].subject)
         else:
             self.run = resume_run(self._club, self._wanted)
         self.name, self.box = f"Dealing {self.run.name}", next(iter(self.run.boxes))
         self._queue = list(self.run.waiting)
 
-    def _move_on(self) -> Slot:
+    def _move_on(self) -> RunTray:
         """Leave the tray in hand, dealt or not, and give it."""
         self.run = load_run(self._club, self.run.id)
         return self._queue.pop(0)

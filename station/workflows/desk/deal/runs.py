@@ -26,7 +26,7 @@ _RECENT_RUNS = 12
 
 
 @dataclass(frozen=True)
-class Order:
+class DealingOrder:
     """What is to be dealt. A box that does not exist yet is made."""
 
     deal_set: int
@@ -38,7 +38,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Slot:
+class RunTray:
     """One tray of a run."""
 
     box: int
@@ -46,14 +46,14 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Run:
+class DealingRun:
     id: int
     deal_set: DealSet
     boxes: Mapping[int, str]
     boards: tuple[int, ...]
-    waiting: tuple[Slot, ...]
+    waiting: tuple[RunTray, ...]
     """The trays still to be dealt, box by box. The one begun last comes first: its cards are out."""
-    begun: frozenset[Slot]
+    begun: frozenset[RunTray]
     """Those of them that were interrupted."""
     by_machine: bool
     """Whether the last board that was begun was given to a machine."""
@@ -74,35 +74,35 @@ class Run:
     def deals(self) -> dict[int, Deal]:
         return {board.number: board.deal for board in self.deal_set.boards}
 
-    def title(self, slot: Slot) -> str:
+    def title(self, slot: RunTray) -> str:
         return f"Board {slot.board} of {self.boxes[slot.box]}"
 
 
-def load_run(club: Club, run_id: int) -> Run:
+def load_run(club: Club, run_id: int) -> DealingRun:
     planned = club.journal.latest(facts.run_stream(run_id), facts.RunPlanned)
     if planned is None:
         raise NotFoundError(f"There is no dealing run {run_id}.")
     plan, records = planned.fact, club.journal.read(planned.stream)
     deal_set, names = club.deal_set(plan.deal_set), club.box_names()
     deals = {board.number: board.deal for board in deal_set.boards}
-    last: dict[Slot, Record[Fact]] = {
-        Slot(record.fact.box, record.fact.board): record
+    last: dict[RunTray, Record[Fact]] = {
+        RunTray(record.fact.box, record.fact.board): record
         for record in records
         if isinstance(record.fact, facts.DealingBegun | facts.DealingEnded)
     }
-    slots = [Slot(box, board) for box in plan.boxes for board in plan.boards]
+    slots = [RunTray(box, board) for box in plan.boxes for board in plan.boards]
     abandoned = club.journal.latest(planned.stream, facts.RunAbandoned)
     waiting = [
         s for s in slots if not (abandoned or _is_dealt(club, s, deals[s.board], last.get(s, planned)))
     ]
     boxes = {box: names[box] for box in plan.boxes}
     newest = club.journal.latest(planned.stream, facts.DealingBegun)
-    waiting.sort(key=lambda slot: not newest or slot != Slot(newest.fact.box, newest.fact.board))
+    waiting.sort(key=lambda slot: not newest or slot != RunTray(newest.fact.box, newest.fact.board))
     begun, by_machine = frozenset(waiting).intersection(last), bool(newest and newest.fact.token)
-    return Run(run_id, deal_set, boxes, plan.boards, tuple(waiting), begun, by_machine)
+    return DealingRun(run_id, deal_set, boxes, plan.boards, tuple(waiting), begun, by_machine)
 
 
-def _is_dealt(club: Club, slot: Slot, deal: Deal, last: Record[Fact]) -> bool:
+def _is_dealt(club: Club, slot: RunTray, deal: Deal, last: Record[Fact]) -> bool:
     """A tray that has since been read back, and found to hold its deal, needs no dealing."""
     if isinstance(last.fact, facts.DealingEnded) and not last.fact.trouble:
         return True
@@ -110,14 +110,14 @@ def _is_dealt(club: Club, slot: Slot, deal: Deal, last: Record[Fact]) -> bool:
     return any(isinstance(record.fact, facts.TrayFilled) and record.fact.deal == deal for record in since)
 
 
-def unfinished_runs(club: Club) -> list[Run]:
+def unfinished_runs(club: Club) -> list[DealingRun]:
     """The newest first."""
     recent = reversed(club.journal.latest_of_each(facts.RunPlanned, limit=_RECENT_RUNS))
     open_runs = (planned for planned in recent if not _is_closed(club, planned))
     return [run for planned in open_runs if (run := load_run(club, planned.subject)).waiting]
 
 
-def resume_run(club: Club, run_id: int) -> Run:
+def resume_run(club: Club, run_id: int) -> DealingRun:
     """Raises `ConflictError` if nothing is left of it, or what is left has gone into play undealt."""
     run = load_run(club, run_id)
     if not run.waiting:
@@ -128,7 +128,7 @@ def resume_run(club: Club, run_id: int) -> Run:
     return run
 
 
-def latest_unfinished(club: Club, boxes: Collection[str]) -> Run:
+def latest_unfinished(club: Club, boxes: Collection[str]) -> DealingRun:
     """The newest unfinished run, among those into all of these boxes."""
     wanted = {box_called(club, name).id for name in boxes}
     if run := next((run for run in unfinished_runs(club) if wanted.issubset(run.boxes)), None):
@@ -138,17 +138,17 @@ def latest_unfinished(club: Club, boxes: Collection[str]) -> Run:
 
 def _is_closed(club: Club, planned: Record[facts.RunPlanned]) -> bool:
     """A quick look, which spares reading the set of a run that went well."""
-    dealt: dict[Slot, bool] = {}
+    dealt: dict[RunTray, bool] = {}
     for fact in (record.fact for record in club.journal.read(planned.stream)):
         if isinstance(fact, facts.RunAbandoned):
             return True
         if isinstance(fact, facts.DealingBegun | facts.DealingEnded):
-            dealt[Slot(fact.box, fact.board)] = isinstance(fact, facts.DealingEnded) and not fact.trouble
+            dealt[RunTray(fact.box, fact.board)] = isinstance(fact, facts.DealingEnded) and not fact.trouble
     return sum(dealt.values()) == len(planned.fact.boxes) * len(planned.fact.boards)
 
 
 @action
-def plan_run(club: Club, order: Order) -> Iterator[Write]:
+def plan_run(club: Club, order: DealingOrder) -> Iterator[Write]:
     """Its last fact is in the new run's stream. An unfinished run into the same trays is given up."""
     deal_set = club.deal_set(order.deal_set)
     in_set = [board.number for board in deal_set.boards]
@@ -160,7 +160,7 @@ def plan_run(club: Club, order: Order) -> Iterator[Write]:
         raise InputError("Choose a box to deal into.")
     boxes, writes = boards.make_room(club, dict.fromkeys(names, numbers))
     first, *copies = boxes.values()
-    slots = {Slot(box.id, number) for box in boxes.values() for number in numbers}
+    slots = {RunTray(box.id, number) for box in boxes.values() for number in numbers}
     if not order.even_in_play:
         _refuse_boards_in_play(club.evenings_in_play(), slots, "End play first, or say to deal them even so.")
     yield from writes
@@ -176,7 +176,7 @@ def plan_run(club: Club, order: Order) -> Iterator[Write]:
     yield facts.run_stream(club.next_id(facts.RunPlanned)), planned
 
 
-def _refuse_boards_in_play(evenings: Iterable[Evening], slots: Collection[Slot], remedy: str) -> None:
+def _refuse_boards_in_play(evenings: Iterable[Evening], slots: Collection[RunTray], remedy: str) -> None:
     for evening in evenings:
         used = {use.box for use in evening.boxes}
         if played := {slot.board for slot in slots if slot.box in used and slot.board in evening.travellers}:
@@ -190,7 +190,7 @@ def abandon_run(club: Club, run_id: int) -> Iterator[Write]:
         yield facts.run_stream(run_id), facts.RunAbandoned()
 
 
-def begin_board(club: Club, run: Run, slot: Slot, origin: Origin) -> str:
+def begin_board(club: Club, run: DealingRun, slot: RunTray, origin: Origin) -> str:
     """Make a tray unknown, and give the machine's token for it.
 
     An interrupted board keeps its token, so that the machine carries on and does not deal a second. It gets
@@ -204,7 +204,7 @@ def begin_board(club: Club, run: Run, slot: Slot, origin: Origin) -> str:
     return token
 
 
-def _earlier_token(club: Club, run: Run, slot: Slot) -> str:
+def _earlier_token(club: Club, run: DealingRun, slot: RunTray) -> str:
     filled = club.journal.latest(facts.tray_stream(slot.box, slot.board), facts.TrayFilled)
     for record in club.journal.read(facts.run_stream(run.id)):
         if filled and record.action == filled.action and isinstance(record.fact, facts.DealingBegun):
@@ -212,19 +212,21 @@ def _earlier_token(club: Club, run: Run, slot: Slot) -> str:
     return ""
 
 
-def finish_board(club: Club, run: Run, slot: Slot, origin: Origin, seen: Scan | None = None) -> None:
+def finish_board(
+    club: Club, run: DealingRun, slot: RunTray, origin: Origin, seen: Scan | None = None
+) -> None:
     """`seen` is what was read, where the rest was placed by elimination."""
     filled = facts.TrayFilled(deal=run.deals[slot.board], origin=origin, deal_set=run.deal_set.id, scan=seen)
     _note(club, By(), run, slot, facts.DealingEnded(box=slot.box, board=slot.board), filled)
 
 
-def fail_board(club: Club, run: Run, slot: Slot, trouble: str) -> None:
+def fail_board(club: Club, run: DealingRun, slot: RunTray, trouble: str) -> None:
     _note(club, By(), run, slot, facts.DealingEnded(box=slot.box, board=slot.board, trouble=trouble))
 
 
 @action
 def _note(
-    club: Club, run: Run, slot: Slot, fact: Fact, filled: facts.TrayFilled | None = None
+    club: Club, run: DealingRun, slot: RunTray, fact: Fact, filled: facts.TrayFilled | None = None
 ) -> Iterator[Write]:
     yield facts.run_stream(run.id), fact
     if filled:

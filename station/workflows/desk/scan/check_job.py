@@ -11,8 +11,8 @@ from station.workflows.boxes.checks import Occasion
 from station.workflows.desk.equipment import Means
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.partial_scan import Collection
-from station.workflows.desk.scan.scan_job import Scanning
-from station.workflows.desk.scan.scans import Checked, Place, Report, report_of
+from station.workflows.desk.scan.scan_job import ScanJob
+from station.workflows.desk.scan.scans import Checked, ScanOutcome, TrayAddress, report_of
 from station.workflows.desk.view import Choice, Mood, News
 from station.workflows.state.club import Club
 
@@ -20,7 +20,7 @@ _FRESH_SECONDS = 120
 """Part of a board that was seen longer ago than this says nothing of the tray now."""
 
 
-class Checking(Scanning):
+class CheckJob(ScanJob):
     """`checker` and `moves` answer in advance what would otherwise be offered after a faulty board."""
 
     _refuses_repeats = False
@@ -29,7 +29,7 @@ class Checking(Scanning):
         self,
         club: Club,
         means: Means,
-        place: Place,
+        place: TrayAddress,
         occasion: Occasion,
         *,
         checker: bool = False,
@@ -47,7 +47,7 @@ class Checking(Scanning):
         self._told: News | None = None
         """Its verdict, as long as a checker has that on the screen."""
 
-    def _consider(self, place: Place, scan: Scan, lacking: News) -> None:
+    def _consider(self, place: TrayAddress, scan: Scan, lacking: News) -> None:
         self._seen_at = time.monotonic()
         deal = scans.deal_to_check(self._club, place)
         if deal is None:
@@ -59,14 +59,14 @@ class Checking(Scanning):
         else:
             self._say(lacking)
 
-    def _seen_again(self, place: Place, cards: Collection) -> None:
+    def _seen_again(self, place: TrayAddress, cards: Collection) -> None:
         """A faulty board that has been mended is checked once more."""
         if self._faulty and self._last and cards.scan != self._last[1] and cards.size >= 52:
             self._check(place, cards.scan)
         else:
             super()._seen_again(place, cards)
 
-    def _check(self, place: Place, scan: Scan) -> None:
+    def _check(self, place: TrayAddress, scan: Scan) -> None:
         checked = scans.check(self._club, place, scan, self._origin, self._occasion)
         self._faulty = checked if checked.verdict.faulty else None
         report = report_of(self._club, checked, checker=self._checker, moves=self._moves)
@@ -103,13 +103,13 @@ class Checking(Scanning):
         self._picked, self._last_card = True, None
         self._say(News())
 
-    def _give_up(self, place: Place) -> None:
+    def _give_up(self, place: TrayAddress) -> None:
         """What was seen of it is kept, as a check that is incomplete."""
         if scans.deal_to_check(self._club, place) is None:
-            self.reports[place] = Report(place, "not_checked", "It has no record to check against.")
+            self.reports[place] = ScanOutcome(place, "not_checked", "It has no record to check against.")
             return
         if time.monotonic() - self._seen_at > _FRESH_SECONDS:
-            self.reports[place] = Report(place, "not_checked", "It was left unfinished.")
+            self.reports[place] = ScanOutcome(place, "not_checked", "It was left unfinished.")
             return
         checked = scans.check(self._club, place, self._cards.scan, self._origin, self._occasion)
         self.reports[place] = report_of(self._club, checked, checker=self._checker, moves=self._moves)

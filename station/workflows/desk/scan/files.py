@@ -13,7 +13,7 @@ from station.workflows.boxes import boards, checks
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.partial_scan import Collection, same_board
 from station.workflows.desk.scan.pictures import Photo
-from station.workflows.desk.scan.scans import Place, Report, report_of
+from station.workflows.desk.scan.scans import ScanOutcome, TrayAddress, report_of
 from station.workflows.play.setup import check_set
 from station.workflows.state.club import Club
 
@@ -22,12 +22,12 @@ from station.workflows.state.club import Club
 class Shot:
     """One board, from one picture or from a picture of each hand."""
 
-    place: Place
+    place: TrayAddress
     cards: Collection
     advice: tuple[str, ...] = ()
 
 
-def sort_photos(club: Club, photos: Sequence[Photo], first: Place) -> list[Shot]:
+def sort_photos(club: Club, photos: Sequence[Photo], first: TrayAddress) -> list[Shot]:
     """Say which board each picture is of: the one on its label, or else the one after the last.
 
     A picture that cannot be read keeps its board, or its hand, so that those after it do not slip by one.
@@ -62,7 +62,7 @@ def _retakes(cards: Collection, earlier: Collection) -> bool:
     return 26 < earlier.size < 52 and cards.size >= earlier.size and same_board(earlier.scan, cards.scan)
 
 
-def _next(club: Club, shots: Sequence[Shot], first: Place) -> Place:
+def _next(club: Club, shots: Sequence[Shot], first: TrayAddress) -> TrayAddress:
     place = scans.place_after(club, shots[-1].place, growing=True) if shots else first
     if place is None:
         raise InputError(
@@ -73,16 +73,16 @@ def _next(club: Club, shots: Sequence[Shot], first: Place) -> Place:
 
 def record_shots(
     club: Club, shots: Sequence[Shot], *, replacing: bool, confirmed: bool, evening_id: int | None
-) -> list[Report]:
+) -> list[ScanOutcome]:
     """Record those that are whole deals, or one card short if that is `confirmed`."""
-    filled: dict[Place, TrayFilled] = {}
-    seen: dict[tuple[str, str], Place] = {}
+    filled: dict[TrayAddress, TrayFilled] = {}
+    seen: dict[tuple[str, str], TrayAddress] = {}
     reports = []
     for shot in shots:
         place, scan = shot.place, shot.cards.scan
         if not (scan.complete or (confirmed and boards.one_card_short(scan))):
             reason = ", ".join(scan.faults()) if shot.cards.size else "No hand could be read"
-            reports.append(Report(place, "not_recorded", f"Not recorded. {reason}.", shot.advice))
+            reports.append(ScanOutcome(place, "not_recorded", f"Not recorded. {reason}.", shot.advice))
             continue
         fact = boards.filling(place.board, scan, Origin.SCAN, confirmed=confirmed)
         assert fact.deal is not None
@@ -93,7 +93,7 @@ def record_shots(
             twin = scans.twin_of(club, place, fact.deal) or twin
         if twin != place.board:
             reports.append(
-                Report(place, "not_recorded", f"Not recorded. These are the cards of board {twin}.")
+                ScanOutcome(place, "not_recorded", f"Not recorded. These are the cards of board {twin}.")
             )
             continue
         reports.append(_report(club, place, fact.deal, replacing, evening_id))
@@ -105,34 +105,38 @@ def record_shots(
 
 def record_deals(
     club: Club, box: str, dealt: Sequence[Board], source: str, *, replacing: bool, evening_id: int | None
-) -> list[Report]:
+) -> list[ScanOutcome]:
     check_set(dealt, source)
-    reports = [_report(club, Place(box, board.number), board.deal, replacing, evening_id) for board in dealt]
+    reports = [
+        _report(club, TrayAddress(box, board.number), board.deal, replacing, evening_id) for board in dealt
+    ]
     if any(report.status == "recorded" for report in reports):
         scans.record_file(club, By(), box, dealt, source, evening_id)
     return reports
 
 
-def _report(club: Club, place: Place, deal: Deal, replacing: bool, evening_id: int | None) -> Report:
+def _report(
+    club: Club, place: TrayAddress, deal: Deal, replacing: bool, evening_id: int | None
+) -> ScanOutcome:
     known = scans.known_deal(club, place, evening_id)
     if known == deal:
-        return Report(place, "unchanged", "It was recorded with these cards already.")
+        return ScanOutcome(place, "unchanged", "It was recorded with these cards already.")
     if known and not replacing:
         raise ConflictError(
             f"{place} is recorded with other cards, so nothing was changed. "
             "Give another --board, or --replace to record over it."
         )
-    return Report(place, "recorded", "Recorded.")
+    return ScanOutcome(place, "recorded", "Recorded.")
 
 
 def check_shots(
     club: Club, shots: Sequence[Shot], occasion: checks.Occasion, *, checker: bool, moves: bool
-) -> Iterator[Report]:
+) -> Iterator[ScanOutcome]:
     for shot in shots:
         _require_record(club, shot.place)
     for shot in shots:
         if not shot.cards.size:
-            yield Report(shot.place, "not_checked", "Not checked. No hand could be read.", shot.advice)
+            yield ScanOutcome(shot.place, "not_checked", "Not checked. No hand could be read.", shot.advice)
             continue
         checked = scans.check(club, shot.place, shot.cards.scan, Origin.SCAN, occasion)
         report = report_of(club, checked, checker=checker, moves=moves)
@@ -141,19 +145,19 @@ def check_shots(
 
 def compare_deals(
     club: Club, box: str, dealt: Sequence[Board], *, checker: bool, moves: bool
-) -> Iterator[Report]:
+) -> Iterator[ScanOutcome]:
     """Hold a file against the record. Nobody has looked in a tray, so this does not count as its check."""
     held = scans.box_called(club, box)
     for board in dealt:
-        place = Place(held.name, board.number)
+        place = TrayAddress(held.name, board.number)
         deal = scans.deal_to_check(club, place) if board.number in held.trays else None
         if deal is None:
-            yield Report(place, "not_checked", "It has no record to check against.")
+            yield ScanOutcome(place, "not_checked", "It has no record to check against.")
         else:
             verdict = checks.judge(club, held.trays[board.number], board.deal.scan(), deal)
             yield report_of(club, scans.as_told(club, place, verdict), checker=checker, moves=moves)
 
 
-def _require_record(club: Club, place: Place) -> None:
+def _require_record(club: Club, place: TrayAddress) -> None:
     if scans.deal_to_check(club, place) is None:
         raise ConflictError(f"{place} has no record to check against. Record it first.")

@@ -23,7 +23,7 @@ from station.workflows.desk.operator import Attendant
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.partial_scan import Collection, repeats, same_board
 from station.workflows.desk.scan.pictures import Columns, Photo, as_cards
-from station.workflows.desk.scan.scans import Place, Report
+from station.workflows.desk.scan.scans import ScanOutcome, TrayAddress
 from station.workflows.desk.view import Choice, Mood, News, Scene
 from station.workflows.state.club import Club
 
@@ -35,23 +35,23 @@ _PROMPTS = {
 }
 
 
-class Scanning(Job):
+class ScanJob(Job):
     _wants_layouts = True
     _growing = False
     """Whether trays that the box lacks may be added to it."""
     _refuses_repeats = True
     """Whether a card that is in another hand already is a slip, and not something to be reported."""
 
-    def __init__(self, club: Club, means: Means, place: Place) -> None:
+    def __init__(self, club: Club, means: Means, place: TrayAddress) -> None:
         super().__init__(means)
         self._club = club
-        self.place: Place | None = place
+        self.place: TrayAddress | None = place
         """The board in hand, or None after the last."""
-        self.reports: dict[Place, Report] = {}
+        self.reports: dict[TrayAddress, ScanOutcome] = {}
         self._box_name = place.box
         self._cards = Collection()
         self._origin = Origin.TYPED if means is Means.KEYBOARD else Origin.SCAN
-        self._last: tuple[Place, Scan] | None = None
+        self._last: tuple[TrayAddress, Scan] | None = None
         """The board that was concluded last."""
         self._last_card: Card | None = None
         self._layout = self._concluded_layout = 0
@@ -65,11 +65,11 @@ class Scanning(Job):
         self._reading_back = threading.Event()
 
     @abstractmethod
-    def _consider(self, place: Place, scan: Scan, lacking: News) -> None:
+    def _consider(self, place: TrayAddress, scan: Scan, lacking: News) -> None:
         """Conclude the board if this is enough, and otherwise say `lacking` or something more useful."""
 
     @abstractmethod
-    def _give_up(self, place: Place) -> None:
+    def _give_up(self, place: TrayAddress) -> None:
         """Report a board that is being left unfinished."""
 
     @abstractmethod
@@ -103,7 +103,7 @@ class Scanning(Job):
             cards.seat if in_turn else None,
         )
 
-    def _controls(self, place: Place) -> Iterator[Choice]:
+    def _controls(self, place: TrayAddress) -> Iterator[Choice]:
         if self.means is Means.MACHINE:
             yield Choice("read", f"Read board {place.board}", self._reading_back.set, True, on_enter=True)
         if cards := self._repeat:
@@ -142,7 +142,7 @@ class Scanning(Job):
             case Unreadable(advice):
                 self._say(News(advice, Mood.WARN))
 
-    def _in_hand(self) -> Place:
+    def _in_hand(self) -> TrayAddress:
         if self.place is None:
             raise InputError("The box's last board is done. Give a board's number, or show its label.")
         return self.place
@@ -171,7 +171,7 @@ class Scanning(Job):
                 self._say(News(f"{place}, by its label."))
             self._picked = True
         elif (number := text.casefold().removeprefix("board").strip()).isdecimal() and len(number) < 4:
-            self._go_to(Place(self._box_name, int(number)))
+            self._go_to(TrayAddress(self._box_name, int(number)))
             self._picked = True
             self._say(News())
         else:
@@ -212,20 +212,20 @@ class Scanning(Job):
         place, self._cards, self._picked, self._repeat = self._in_hand(), cards, False, None
         self._consider(place, cards.scan, replace(lacking, message=cards.shortfall()))
 
-    def _seen_again(self, place: Place, cards: Collection) -> None:
+    def _seen_again(self, place: TrayAddress, cards: Collection) -> None:
         self._repeat = cards
         self._say(News(f"These are the cards of board {place.board} again, so nothing was done.", Mood.WARN))
 
-    def _conclude(self, report: Report, scan: Scan) -> None:
+    def _conclude(self, report: ScanOutcome, scan: Scan) -> None:
         self.reports[report.place] = report
         self._last, self._concluded_layout = (report.place, scan), self._layout
         self._go_on(report.place)
 
-    def _go_on(self, place: Place) -> None:
+    def _go_on(self, place: TrayAddress) -> None:
         self.place = scans.place_after(self._club, place, growing=self._growing)
         self._clear()
 
-    def _go_to(self, place: Place) -> None:
+    def _go_to(self, place: TrayAddress) -> None:
         if not self._growing:
             scans.tray_at(self._club, place)
         self.place, self._box_name = place, place.box

@@ -18,7 +18,7 @@ from station.workflows.state.club import Club, action, tidy
 
 
 @dataclass(frozen=True)
-class Place:
+class TrayAddress:
     """A tray, which need not exist yet."""
 
     box: str
@@ -33,10 +33,10 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Report:
+class ScanOutcome:
     """What came of one board. It names no card, unless its moves were asked for."""
 
-    place: Place
+    place: TrayAddress
     status: str
     """recorded, unchanged, not_recorded, not_checked, needs_checking, or a `VerdictKind`."""
     message: str
@@ -52,38 +52,40 @@ def box_called(club: Club, name: str) -> Box:
     )
 
 
-def tray_at(club: Club, place: Place) -> Tray:
+def tray_at(club: Club, place: TrayAddress) -> Tray:
     return club.tray(box_called(club, place.box).id, place.board)
 
 
-def first_place(club: Club, box_name: str, board: int | None, *, unrecorded: bool) -> Place:
+def first_place(club: Club, box_name: str, board: int | None, *, unrecorded: bool) -> TrayAddress:
     """Where to begin: at `board`, or else the box's first, or its first that is `unrecorded`."""
     box = club.box_named(box_name)
     if box is None:
-        return Place(tidy(box_name, "The box's name"), 1 if board is None else board)
+        return TrayAddress(tidy(box_name, "The box's name"), 1 if board is None else board)
     empty = [number for number, tray in box.trays.items() if unrecorded and not tray.deal]
-    return Place(box.name, min(empty or box.trays) if board is None else board)
+    return TrayAddress(box.name, min(empty or box.trays) if board is None else board)
 
 
-def place_after(club: Club, place: Place, *, growing: bool) -> Place | None:
+def place_after(club: Club, place: TrayAddress, *, growing: bool) -> TrayAddress | None:
     """The box's next tray. A box that is `growing` has one more after its last."""
     box = club.box_named(place.box)
     later = [number for number in (box.trays if box else ()) if number > place.board]
     if not later and growing and place.board < MAX_BOX_BOARDS:
         later = [place.board + 1]
-    return Place(place.box, min(later)) if later else None
+    return TrayAddress(place.box, min(later)) if later else None
 
 
-def labelled_place(club: Club, text: str, own_box: str) -> Place | None:
+def labelled_place(club: Club, text: str, own_box: str) -> TrayAddress | None:
     """The tray that a label names, or None for other text. Only `own_box` may be one not yet made."""
     label = parse_tray_label(text)
     if label is None:
         return None
     name, board = label
-    return Place(own_box if name.casefold() == own_box.casefold() else box_called(club, name).name, board)
+    return TrayAddress(
+        own_box if name.casefold() == own_box.casefold() else box_called(club, name).name, board
+    )
 
 
-def known_deal(club: Club, place: Place, evening_id: int | None = None) -> Deal | None:
+def known_deal(club: Club, place: TrayAddress, evening_id: int | None = None) -> Deal | None:
     """What recording this tray would replace."""
     box = club.box_named(place.box)
     tray = box.trays.get(place.board) if box else None
@@ -93,7 +95,7 @@ def known_deal(club: Club, place: Place, evening_id: int | None = None) -> Deal 
     return tray.deal if tray else None
 
 
-def twin_of(club: Club, place: Place, deal: Deal) -> int | None:
+def twin_of(club: Club, place: TrayAddress, deal: Deal) -> int | None:
     """Another board of the same box that is recorded with these four hands."""
     box, wanted = club.box_named(place.box), fingerprint(deal)
     others = (board for board in (box.boards if box else ()) if board.number != place.board)
@@ -101,7 +103,9 @@ def twin_of(club: Club, place: Place, deal: Deal) -> int | None:
 
 
 @action
-def record(club: Club, filled: Mapping[Place, facts.TrayFilled], evening_id: int | None) -> Iterator[Write]:
+def record(
+    club: Club, filled: Mapping[TrayAddress, facts.TrayFilled], evening_id: int | None
+) -> Iterator[Write]:
     """Record trays, making any box or tray that is new. They become the hand records of `evening_id`."""
     yield from _filling(club, filled, evening_id)
 
@@ -114,13 +118,15 @@ def record_file(
     set_id = club.next_id(facts.SetMade)
     yield facts.set_stream(set_id), boards.set_fact(source[-120:], dealt, source)
     filled = {
-        Place(box, board.number): facts.TrayFilled(deal=board.deal, origin=Origin.FILE, deal_set=set_id)
+        TrayAddress(box, board.number): facts.TrayFilled(deal=board.deal, origin=Origin.FILE, deal_set=set_id)
         for board in dealt
     }
     yield from _filling(club, filled, evening_id)
 
 
-def _filling(club: Club, filled: Mapping[Place, facts.TrayFilled], evening_id: int | None) -> Iterator[Write]:
+def _filling(
+    club: Club, filled: Mapping[TrayAddress, facts.TrayFilled], evening_id: int | None
+) -> Iterator[Write]:
     wanted = {place.box: [other.board for other in filled if other.box == place.box] for place in filled}
     boxes, writes = boards.make_room(club, wanted)
     yield from writes
@@ -146,7 +152,7 @@ def _evening_using(club: Club, box: Box, evening_id: int | None) -> int | None:
 
 @dataclass(frozen=True)
 class Checked:
-    place: Place
+    place: TrayAddress
     verdict: Verdict
     veiled: bool = False
     """The board is faulty and the director has yet to play it, so the verdict is for somebody else."""
@@ -160,26 +166,26 @@ class Checked:
         return f"It needs checking, and the director has yet to play it. Ask {who} to look."
 
 
-def deal_to_check(club: Club, place: Place) -> Deal | None:
+def deal_to_check(club: Club, place: TrayAddress) -> Deal | None:
     tray = tray_at(club, place)
     return checks.recorded_deal(tray, checks.evening_of(club, tray))
 
 
-def check(club: Club, place: Place, scan: Scan, origin: Origin, occasion: checks.Occasion) -> Checked:
+def check(club: Club, place: TrayAddress, scan: Scan, origin: Origin, occasion: checks.Occasion) -> Checked:
     """Check a tray, and keep the scan."""
     tray = tray_at(club, place)
     verdict = checks.check_tray(club, By(), tray.box, tray.number, scan, origin, occasion)
     return as_told(club, place, verdict)
 
 
-def as_told(club: Club, place: Place, verdict: Verdict) -> Checked:
+def as_told(club: Club, place: TrayAddress, verdict: Verdict) -> Checked:
     evening = checks.evening_of(club, tray_at(club, place))
     if verdict.faulty and evening and secrecy.director_has_yet_to_play(evening, place.board):
         return Checked(place, verdict, veiled=True, checker=secrecy.suggest_checker(evening, place.board))
     return Checked(place, verdict)
 
 
-def note_asking(club: Club, place: Place, what: str, *, cards: bool = True) -> None:
+def note_asking(club: Club, place: TrayAddress, what: str, *, cards: bool = True) -> None:
     """Record that somebody asked about a tray's cards: on the tray, and in its evening's history."""
     box = club.box_named(place.box)
     if box is None or place.board not in box.trays:
@@ -190,13 +196,13 @@ def note_asking(club: Club, place: Place, what: str, *, cards: bool = True) -> N
         secrecy.reveal(club, By(reason=what.capitalize()), evening.id, place.board, cards=True)
 
 
-def report_of(club: Club, checked: Checked, *, checker: bool = False, moves: bool = False) -> Report:
+def report_of(club: Club, checked: Checked, *, checker: bool = False, moves: bool = False) -> ScanOutcome:
     """A check in words. That a `checker` has been told, or that the `moves` were given, is recorded."""
     place, verdict = checked.place, checked.verdict
     if checked.veiled and not checker:
-        return Report(place, "needs_checking", checked.message)
+        return ScanOutcome(place, "needs_checking", checked.message)
     if moves and verdict.moves:
         note_asking(club, place, "the moves that restore the board")
     elif checked.veiled:
         note_asking(club, place, "the verdict, as the checker", cards=False)
-    return Report(place, verdict.kind.value, verdict.message, verdict.moves if moves else ())
+    return ScanOutcome(place, verdict.kind.value, verdict.message, verdict.moves if moves else ())

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from drivers.readers.barcode.card import TWIN_ACROSS, TWIN_ALONG
-from drivers.readers.barcode.marks import Doubt, Mark
+from drivers.readers.barcode.marks import CodeMark, Doubt
 from drivers.readers.barcode.table import CARD_NAMES
 from drivers.readers.barcode.twins import find_twins
 from drivers.simulated.stage import Pose
@@ -99,8 +99,8 @@ def test_two_ends_that_disagree_are_no_card():
 
 @pytest.mark.parametrize(("lead", "believed"), [(1.1, False), (2.5, False), (4, True)])
 def test_a_smudge_where_a_twin_could_be_gives_no_direction(lead, believed):
-    code = Mark(0, 1, 6, 0, TABLE.modules["CQ"], 50, 0.04, None)
-    other = Mark(complex(-TWIN_ACROSS, TWIN_ALONG), -1, 6, 0, code.modules, lead, 0.3, Doubt.BLURRED)
+    code = CodeMark(0, 1, 6, 0, TABLE.modules["CQ"], 50, 0.04, None)
+    other = CodeMark(complex(-TWIN_ACROSS, TWIN_ALONG), -1, 6, 0, code.modules, lead, 0.3, Doubt.BLURRED)
     assert (code in find_twins([code, other], {code: 1}).bearings) == believed
 
 

@@ -8,7 +8,7 @@ from station.workflows.boxes import boards
 from station.workflows.boxes.stock import tray_states
 from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.guided import GuidedDealing
-from station.workflows.desk.deal.runs import Order, Slot
+from station.workflows.desk.deal.runs import DealingOrder, RunTray
 from station.workflows.desk.equipment import Means
 from tests.support.desk import A_CARD, begun, deal, held, make_set, on_screen, pack, reveals, tell, words
 from tests.support.hall import Hall, deals, dealt_box
@@ -20,7 +20,7 @@ def guided(club, wanted):
 
 @pytest.fixture
 def job(club):
-    return guided(club, Order(make_set(club), ["Red"]))
+    return guided(club, DealingOrder(make_set(club), ["Red"]))
 
 
 def test_it_goes_from_board_to_board_and_names_no_card(club, job):
@@ -36,7 +36,7 @@ def test_it_goes_from_board_to_board_and_names_no_card(club, job):
 
 def test_a_tray_is_unknown_from_its_first_card_to_its_last(club):
     dealt_box(club, seed=2)
-    job, old = guided(club, Order(make_set(club), ["Red"])), deals(2)[1].deal
+    job, old = guided(club, DealingOrder(make_set(club), ["Red"])), deals(2)[1].deal
     assert held(club)[1] == old
     tell(job, *pack()[:51])
     assert (held(club)[1], held(club)[2]) == (None, deals(2)[2].deal)
@@ -61,7 +61,7 @@ def test_a_pack_that_begins_with_the_card_that_ended_the_last_is_still_dealt(clu
 def test_undo_reopens_the_board_just_finished(club, job):
     assert "Back to board 1" in tell(job, *pack(), "undo").message
     assert held(club)[1] is None
-    assert runs.unfinished_runs(club)[0].waiting[0] == Slot(1, 1)
+    assert runs.unfinished_runs(club)[0].waiting[0] == RunTray(1, 1)
     tell(job, pack()[-1])
     assert (held(club)[1], job.view().scene.title) == (deal(1), "Board 2 of Red")
 
@@ -102,19 +102,19 @@ def test_an_interrupted_board_that_reads_back_right_is_not_dealt_again(club, job
     boards.record_tray(club, By(), 1, 1, deal(1).turned(1).scan())
     assert runs.load_run(club, 1).dealt == 0
     boards.record_tray(club, By(), 1, 1, deal(1).scan())
-    assert runs.load_run(club, 1).waiting == (Slot(1, 2), Slot(1, 3))
+    assert runs.load_run(club, 1).waiting == (RunTray(1, 2), RunTray(1, 3))
 
 
 def test_copies_are_made_and_declared(club):
-    job = guided(club, Order(make_set(club), ["Red", "Blue", " red"], [2]))
+    job = guided(club, DealingOrder(make_set(club), ["Red", "Blue", " red"], [2]))
     tell(job, *pack(), *pack(1))
     assert (held(club), held(club, "Blue"), club.box(2).copy_of) == ({2: deal(2)}, {2: deal(2)}, 1)
     assert tray_states(club, 2)[0].cautions == ()
 
 
 def test_a_new_run_into_the_same_trays_takes_the_place_of_the_old(club, job):
-    guided(club, Order(1, ["Blue"]))
-    guided(club, Order(1, ["Red"], [2]))
+    guided(club, DealingOrder(1, ["Blue"]))
+    guided(club, DealingOrder(1, ["Red"], [2]))
     assert [run.id for run in runs.unfinished_runs(club)] == [3, 2]
 
 
@@ -125,17 +125,17 @@ def test_a_bad_order_stores_nothing(club, boxes, numbers, cause):
     deal_set = make_set(club)
     head = club.journal.head()
     with pytest.raises(InputError, match=cause):
-        guided(club, Order(deal_set, boxes, numbers))
+        guided(club, DealingOrder(deal_set, boxes, numbers))
     assert club.journal.head() == head
 
 
 def test_boards_in_play_are_not_dealt_by_accident(club):
     box, deal_set = dealt_box(club, seed=2), make_set(club)
-    guided(club, Order(deal_set, ["Red"]))
+    guided(club, DealingOrder(deal_set, ["Red"]))
     hall = Hall(club, boxes=[box])
     hall.type(1, 1, 7, "p")
-    for wanted in (1, Order(deal_set, ["Red"])):
+    for wanted in (1, DealingOrder(deal_set, ["Red"])):
         with pytest.raises(ConflictError, match="still playing board 1"):
             guided(club, wanted)
-    tell(guided(club, Order(deal_set, ["Red"], even_in_play=True)), *pack())
+    tell(guided(club, DealingOrder(deal_set, ["Red"], even_in_play=True)), *pack())
     assert (held(club)[1], hall.now.boards[1].deal) == (deal(1), deals(2)[1].deal)

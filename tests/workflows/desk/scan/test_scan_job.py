@@ -10,9 +10,9 @@ from station.workflows.boxes.checks import Occasion
 from station.workflows.boxes.stock import tray_states
 from station.workflows.desk import job as jobs
 from station.workflows.desk.equipment import Means
-from station.workflows.desk.scan.check_job import Checking
-from station.workflows.desk.scan.record_job import Recording
-from station.workflows.desk.scan.scans import Place
+from station.workflows.desk.scan.check_job import CheckJob
+from station.workflows.desk.scan.record_job import RecordJob
+from station.workflows.desk.scan.scans import TrayAddress
 from station.workflows.play import pairs
 from tests.support.desk import (
     A_CARD,
@@ -33,13 +33,13 @@ from tests.support.hall import Hall, deals, dealt_box
 def recording(club, means=Means.KEYBOARD, **how):
     if not club.boxes():
         boards.add_box(club, By(), "Red", range(1, 4))
-    return begun(Recording(club, means, Place("Red", 1), **how))
+    return begun(RecordJob(club, means, TrayAddress("Red", 1), **how))
 
 
 def checking(club, means=Means.KEYBOARD, board=1, **when):
     if not club.boxes():
         dealt_box(club)
-    return begun(Checking(club, means, Place("Red", board), Occasion(**when)))
+    return begun(CheckJob(club, means, TrayAddress("Red", board), Occasion(**when)))
 
 
 def lay_out(job, layout, dealt, *, unread=0, settled=True):
