@@ -31,13 +31,13 @@ from station.errors import StorageError
 from station.movement import MovementKind, Plan, build
 from station.settings import save_settings
 from station.store.club_facts import RunPlanned, TrayChecked, TrayFilled, tray_stream
-from station.store.evening_facts import BoardInspected
 from station.store.journal import By
+from station.store.session_facts import BoardInspected
 from station.workflows.boxes import boards
 from station.workflows.desk.deal.runs import load_run
 from station.workflows.state.club import Club
 
-_KILLS, _KILLS_AN_EVENING = 200, 10
+_KILLS, _KILLS_AN_SESSION = 200, 10
 _PHONES, _SCANNERS = 4, 2
 _BOARDS = range(1, 25)
 _CHECKED_BOX, _RECORDED_BOX, _DEALT_BOX = 1, 2, 3
@@ -72,9 +72,9 @@ FAULTS = (
 
 def run(kills: int = _KILLS) -> Iterator[Figure]:
     tally = Tally()
-    for seed, done in enumerate(range(0, kills, _KILLS_AN_EVENING)):
+    for seed, done in enumerate(range(0, kills, _KILLS_AN_SESSION)):
         with tempfile.TemporaryDirectory() as scratch:
-            crash_an_evening(Path(scratch), min(_KILLS_AN_EVENING, kills - done), seed, tally)
+            crash_a_session(Path(scratch), min(_KILLS_AN_SESSION, kills - done), seed, tally)
     yield Figure("kills", f"{tally.kills}, of which {tally.kills_while_dealing} during a dealing run")
     yield Figure(
         "acknowledged", f"{tally.results} results and {tally.scans} scans; {tally.boards} boards dealt"
@@ -86,13 +86,13 @@ def run(kills: int = _KILLS) -> Iterator[Figure]:
         yield Figure(fault, str(tally.faults[fault]), "0", not tally.faults[fault])
 
 
-def crash_an_evening(folder: Path, kills: int, seed: int, tally: Tally) -> None:
+def crash_a_session(folder: Path, kills: int, seed: int, tally: Tally) -> None:
     """Add to the tally. The last station is left to finish its dealing, and is stopped in good order."""
     luck = random.Random(seed)
     with Simulator(load_deck().modules, seed=seed, card_seconds=_CARD_SECONDS) as machine:
         save_settings({"dealer": {"port": machine.url}}, folder / "config")
         with Club.open(folder / "data") as club:
-            phones = _Phones(hall.start_evening(club, build(Plan(MovementKind.MITCHELL, 15, 2)), sections=4))
+            phones = _Phones(hall.start_session(club, build(Plan(MovementKind.MITCHELL, 15, 2)), sections=4))
             scanner, dealing = _Scanner(club, seed), _Dealing(club, machine, runs=kills)
         for life in range(kills + 1):
             with served(folder) as station:
@@ -185,10 +185,10 @@ class _Phones:
                 self.send(phone)
 
     def check(self, club: Club, tally: Tally) -> None:
-        audit = hall.audit(club.evening(1), self.acknowledged, self._unanswered)
+        audit = hall.audit(club.session(1), self.acknowledged, self._unanswered)
         tally.faults.update({"results lost": audit.lost, "results doubled": audit.extra})
         tally.unanswered += len(self._unanswered)
-        tally.stored_unanswered += len(club.evening(1).lines) - len(self.acknowledged)
+        tally.stored_unanswered += len(club.session(1).lines) - len(self.acknowledged)
 
 
 class _Scanner:
@@ -215,8 +215,8 @@ class _Scanner:
         checks = Counter(fact.scan for fact in facts_of(_CHECKED_BOX) if isinstance(fact, TrayChecked))
         filled = (fact.deal for fact in facts_of(_RECORDED_BOX) if isinstance(fact, TrayFilled))
         stored = checks + Counter(deal.scan() for deal in filled if deal)
-        # A check is two facts, one of the tray and one of the evening, and neither may be there alone.
-        halves = checks != Counter(fact.scan for fact in club.evening(1).every(BoardInspected))
+        # A check is two facts, one of the tray and one of the session, and neither may be there alone.
+        halves = checks != Counter(fact.scan for fact in club.session(1).every(BoardInspected))
         tally.faults["scans lost"] += (Counter(self.acknowledged) - stored).total() + halves
         tally.faults["scans doubled"] += (stored - Counter(self._sent)).total()
 

@@ -1,4 +1,4 @@
-"""An evening in sections that is ready to be played, and the results that its tables will send."""
+"""A session in sections that is ready to be played, and the results that its tables will send."""
 
 import datetime
 import random
@@ -12,13 +12,13 @@ from station.bridge import Outcome, Pair, Played, describe
 from station.demo.play import play
 from station.movement import Movement
 from station.scoring import ScoringOptions
-from station.store.evening_facts import Described, LineDisputed, LineEntered
 from station.store.journal import By
+from station.store.session_facts import Described, LineDisputed, LineEntered
 from station.web.access import Access, TableLink
 from station.workflows.boxes import boards
 from station.workflows.play import pairs, setup
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 
 @dataclass(frozen=True)
@@ -36,26 +36,26 @@ class Result:
         phone.post(f"{self.link}/results", body, key=f"{self.round}-{self.board}")
 
 
-def start_evening(club: Club, movement: Movement, sections: int) -> list[list[Result]]:
-    """Start evening 1 from box 1, with all sections on the same deals. Gives each table's results."""
+def start_session(club: Club, movement: Movement, sections: int) -> list[list[Result]]:
+    """Start session 1 from box 1, with all sections on the same deals. Gives each table's results."""
     luck = random.Random(1)
     box = boards.add_box(club, By(), "Red", movement.boards)[0].subject
     deals = boards.make_set(club, By(), "Tonight", boards.random_boards(movement.boards, luck))[0].subject
     boards.declare_dealt(club, By(), box, deals)
     described = Described(title="Pairs", date=datetime.date.today())
-    setup.start_evening(club, By(), described, ScoringOptions(), movement, [box])
+    setup.start_session(club, By(), described, ScoringOptions(), movement, [box])
     for letter in string.ascii_uppercase[1:sections]:
         setup.choose_movement(club, By(), 1, letter, movement)
-    names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.evening(1).roster}
+    names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.session(1).roster}
     pairs.name_pairs(club, By(), 1, names)
 
-    evening, access = club.evening(1), Access(club.journal, lan=False)
+    session, access = club.session(1), Access(club.journal, lan=False)
     tables: dict[str, list[Result]] = {}
-    for section, seated in evening.movements.items():
+    for section, seated in session.movements.items():
         for at in seated.seatings:
             link = f"/table/{access.table_token(TableLink(1, section, at.table))}"
             if at.ns and at.ew:
-                results = (Result(link, at.round, n, at.ns, play(evening.boards[n], luck)) for n in at.boards)
+                results = (Result(link, at.round, n, at.ns, play(session.boards[n], luck)) for n in at.boards)
                 tables.setdefault(link, []).extend(results)
     return list(tables.values())
 
@@ -68,12 +68,12 @@ class Audit:
     """Stored twice, or never sent."""
 
 
-def audit(evening: Evening, acknowledged: Iterable[Result], in_doubt: Iterable[Result] = ()) -> Audit:
-    """Hold an evening's facts against what was sent. A result whose answer never came may be there or not."""
-    entered = evening.every(LineEntered)
-    stored = Counter((evening.roster[f.ns], f.round or 0, f.board, f.outcome) for f in entered)
+def audit(session: Session, acknowledged: Iterable[Result], in_doubt: Iterable[Result] = ()) -> Audit:
+    """Hold a session's facts against what was sent. A result whose answer never came may be there or not."""
+    entered = session.every(LineEntered)
+    stored = Counter((session.roster[f.ns], f.round or 0, f.board, f.outcome) for f in entered)
     sure, maybe = (
         Counter((sent.ns, sent.round, sent.board, sent.outcome) for sent in results)
         for results in (acknowledged, in_doubt)
     )
-    return Audit((sure - stored).total(), (stored - sure - maybe).total() + len(evening.every(LineDisputed)))
+    return Audit((sure - stored).total(), (stored - sure - maybe).total() + len(session.every(LineDisputed)))

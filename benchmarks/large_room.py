@@ -12,8 +12,8 @@ from station.bridge import Results, TravellerLine, describe
 from station.demo.play import play
 from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions
-from station.store.evening_facts import Described
 from station.store.journal import By
+from station.store.session_facts import Described
 from station.workflows.boxes import boards
 from station.workflows.play import entry, imports, setup
 from station.workflows.review.notices import verification
@@ -25,20 +25,20 @@ _TABLES, _TIMED = 60, 20
 
 def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, Club.open(Path(folder)) as club:
-        evening, last = _nearly_finished(club)
+        session, last = _nearly_finished(club)
         seconds = dict.fromkeys(("entry", "scores", "verification", "notices"), 0.0)
         for sent in last:
-            seconds["entry"] += _timed(entry.enter_at_table, club, By(), evening, sent)
-            seconds["scores"] += _timed(lambda: club.evening(evening).scores)
-            seconds["verification"] += _timed(verification, club.evening(evening))
-            seconds["notices"] += _timed(open_notices, club, club.evening(evening))
+            seconds["entry"] += _timed(entry.enter_at_table, club, By(), session, sent)
+            seconds["scores"] += _timed(lambda: club.session(session).scores)
+            seconds["verification"] += _timed(verification, club.session(session))
+            seconds["notices"] += _timed(open_notices, club, club.session(session))
     for name, what in (
         ("entry", "Entering a result"),
         ("scores", "A new snapshot and its ranking"),
         ("notices", "The findings other than verification's"),
     ):
         ratio = seconds[name] / seconds["verification"]
-        measured = f"{ratio:.2f} of verifying the evening ({1000 * seconds[name] / _TIMED:.0f} ms)"
+        measured = f"{ratio:.2f} of verifying the session ({1000 * seconds[name] / _TIMED:.0f} ms)"
         yield Figure(f"{what}, with {_TABLES} tables", measured)
 
 
@@ -49,23 +49,23 @@ def _timed(work: Callable[..., object], *arguments: object) -> float:
 
 
 def _nearly_finished(club: Club) -> tuple[int, list[entry.TableResult]]:
-    """An evening that lacks only its last few results, and those results."""
+    """A session that lacks only its last few results, and those results."""
     luck, movement = random.Random(1), build(Plan(MovementKind.WEB, _TABLES, 3, rounds=9))
     deals = {board.number: board for board in boards.random_boards(movement.boards, luck)}
     box = boards.add_box(club, By(), "Red", movement.boards)[0].subject
     deal_set = boards.make_set(club, By(), "Tonight", list(deals.values()))[0].subject
     boards.declare_dealt(club, By(), box, deal_set)
     described = Described(title="Congress", date=datetime.date.today())
-    evening = setup.start_evening(club, By(), described, ScoringOptions(), movement, [box])[0].subject
+    session = setup.start_session(club, By(), described, ScoringOptions(), movement, [box])[0].subject
     lines = [
         TravellerLine(board, at.pairs[0], at.pairs[1], play(deals[board], luck), "", at.table, at.round)
         for at in movement.seatings
         for board in at.boards
     ]
     file = imports.ResultsFile("so far", Results(tuple(lines[:-_TIMED])), ScoringOptions(), {})
-    imports.merge_results(club, By(), evening, file)
-    open_notices(club, club.evening(evening))
-    return evening, [
+    imports.merge_results(club, By(), session, file)
+    open_notices(club, club.session(session))
+    return session, [
         entry.TableResult("", line.table or 0, line.round or 0, line.board, describe(line.outcome))
         for line in lines[-_TIMED:]
     ]

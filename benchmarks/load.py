@@ -1,6 +1,6 @@
 """Sixty tables entering at once, against a real server process, with and without the camera and solver.
 
-Four sections of fifteen tables play a whole evening. For each board, all sixty phones send their result at
+Four sections of fifteen tables play a whole session. For each board, all sixty phones send their result at
 the same instant, which is far worse than any real room. Every phone holds its event stream open, and the
 room, the ranking and the projector are fetched again as the real pages do. One more reader fetches the
 ranking as soon as it hears of a change: an entry's delay runs from its sending until that reader holds a
@@ -108,9 +108,9 @@ def _prepare(folder: Path, rounds: int) -> tuple[list[list[Result]], list[int]]:
     """Gives each table's results, and the sets that nobody has solved yet."""
     with Club.open(folder / "data") as club:
         movement = build(Plan(MovementKind.MITCHELL, _TABLES, 2, rounds))
-        tables = hall.start_evening(club, movement, _SECTIONS)
+        tables = hall.start_session(club, movement, _SECTIONS)
         with Analyst(club) as analyst:  # Or the ranking page would start the solver on the quiet night too.
-            analyst.makeable(club.evening(1).boards.values())
+            analyst.makeable(club.session(1).boards.values())
             while analyst.busy:
                 time.sleep(0.1)
         unsolved = [
@@ -127,7 +127,7 @@ def _prepare(folder: Path, rounds: int) -> tuple[list[list[Result]], list[int]]:
 
 
 def _night(folder: Path, tables: list[list[Result]], to_solve: list[int] | None = None) -> _Night:
-    """Play the evening: with sets to solve, the camera reads all the while too."""
+    """Play the session: with sets to solve, the camera reads all the while too."""
     solved_before = _deals_solved(folder)
     with ThreadPoolExecutor(3 * len(tables)) as threads, served(folder) as station:
         room = _Room(station.url, threads)
@@ -140,7 +140,7 @@ def _night(folder: Path, tables: list[list[Result]], to_solve: list[int] | None 
             room.leave()
         errors = [*room.errors(), *station.complaints().splitlines()]
     with Club.open(folder / "data") as club:
-        audit = hall.audit(club.evening(1), (result for table in tables for result in table))
+        audit = hall.audit(club.session(1), (result for table in tables for result in table))
         records = (record for stream in club.journal.streams_since(0) for record in club.journal.read(stream))
         read = sum(isinstance(record.fact, TrayChecked) for record in records)
     return _Night(room.delays, errors, audit, read, _deals_solved(folder) - solved_before)

@@ -1,6 +1,6 @@
-"""Opening tonight's evening with ten years of club nights stored, against five weeks of them.
+"""Opening tonight's session with ten years of club nights stored, against five weeks of them.
 
-Each past evening has new deals in one of three boxes, named pairs and 144 results. Tonight's is the same in
+Each past session has new deals in one of three boxes, named pairs and 144 results. Tonight's is the same in
 both clubs. Every trial opens the data afresh, so that none of it has been read into the station or SQLite.
 """
 
@@ -21,15 +21,15 @@ from station.demo.play import play
 from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions
 from station.store import backups
-from station.store.evening_facts import Described, LineEntered, Phase
 from station.store.journal import By, Write
+from station.store.session_facts import Described, LineEntered, Phase
 from station.store.sqlite import DATABASE_NAME
 from station.web.app import create_app
 from station.web.console import Console
 from station.workflows.boxes import boards
 from station.workflows.play import pairs, setup
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 _FEW, _MANY = 5, 500
 _TRIALS = 9
@@ -57,20 +57,20 @@ def run(many: int = _MANY) -> Iterator[Figure]:
 
     def compared(part: str) -> tuple[str, float]:
         young, old = (statistics.median(getattr(pair[n], part) for pair in trials) * 1000 for n in (0, 1))
-        return f"{old:.0f} ms with {many} past evenings, {young:.0f} ms with {_FEW}", old / young
+        return f"{old:.0f} ms with {many} past sessions, {young:.0f} ms with {_FEW}", old / young
 
     times, ratio = compared("room")
-    yield Figure("opening an evening", f"{times}: {ratio:.2f} times", "at most 1.5 times", ratio <= 1.5)
-    yield Figure("then the list of evenings", compared("home")[0])
+    yield Figure("opening a session", f"{times}: {ratio:.2f} times", "at most 1.5 times", ratio <= 1.5)
+    yield Figure("then the list of sessions", compared("home")[0])
     yield Figure("checking the whole database at start-up", compared("start")[0])
-    yield Figure(f"the database with {many} past evenings", f"{megabytes:.0f} MB")
+    yield Figure(f"the database with {many} past sessions", f"{megabytes:.0f} MB")
 
 
-def _open(folder: Path, evening: int) -> _Trial:
+def _open(folder: Path, session: int) -> _Trial:
     began = time.process_time()
     with Console.open(folder, folder / "config") as console:
         start = time.process_time() - began
-        return _Trial(start, *asyncio.run(_fetch(console, f"/evenings/{evening}", "/")))
+        return _Trial(start, *asyncio.run(_fetch(console, f"/evenings/{session}", "/")))
 
 
 async def _fetch(console: Console, *paths: str) -> list[float]:
@@ -89,32 +89,32 @@ def _make_club(folder: Path, past: int) -> None:
         for name in _BOXES:
             boards.add_box(club, By(), name, range(1, 25))
         for weeks_ago in range(past, 0, -1):
-            evening = _play_evening(club, weeks_ago)
-            setup.set_phase(club, By(), evening, Phase.PROVISIONAL)
-            setup.set_phase(club, By(), evening, Phase.FINAL)
-        _play_evening(club, 0)
+            session = _play_session(club, weeks_ago)
+            setup.set_phase(club, By(), session, Phase.PROVISIONAL)
+            setup.set_phase(club, By(), session, Phase.FINAL)
+        _play_session(club, 0)
     backups.back_up(folder)  # Or the station would make one while it is being timed.
 
 
-def _play_evening(club: Club, weeks_ago: int) -> int:
+def _play_session(club: Club, weeks_ago: int) -> int:
     luck, box = random.Random(weeks_ago), weeks_ago % len(_BOXES) + 1
     date = datetime.date.today() - datetime.timedelta(weeks=weeks_ago)
     deals = boards.make_set(club, By(), str(date), boards.random_boards(range(1, 25), luck))[0].subject
     boards.declare_dealt(club, By(), box, deals)
     described = Described(title="Weekly pairs", date=date)
-    evening = setup.start_evening(club, By(), described, ScoringOptions(), _MOVEMENT, [box])[0].subject
+    session = setup.start_session(club, By(), described, ScoringOptions(), _MOVEMENT, [box])[0].subject
     names = {
         pair: [f"Player {luck.randrange(40) + 40 * n}" for n in (0, 1)]
-        for pair in club.evening(evening).roster
+        for pair in club.session(session).roster
     }
-    pairs.name_pairs(club, By(), evening, names)
-    club.journal.append(By(), lambda: _lines(club.evening(evening), luck))
-    return evening
+    pairs.name_pairs(club, By(), session, names)
+    club.journal.append(By(), lambda: _lines(club.session(session), luck))
+    return session
 
 
-def _lines(evening: Evening, luck: random.Random) -> Iterator[Write]:
-    """A whole evening's results as one action, drawn from three a board, which keeps the setting up short."""
-    outcomes = {number: [play(board, luck) for _ in range(3)] for number, board in evening.boards.items()}
+def _lines(session: Session, luck: random.Random) -> Iterator[Write]:
+    """A whole session's results as one action, drawn from three a board, which keeps the setting up short."""
+    outcomes = {number: [play(board, luck) for _ in range(3)] for number, board in session.boards.items()}
     played = [
         (at, at.ns, at.ew, board) for at in _MOVEMENT.seatings if at.ns and at.ew for board in at.boards
     ]
@@ -122,10 +122,10 @@ def _lines(evening: Evening, luck: random.Random) -> Iterator[Write]:
         entered = LineEntered(
             line=line,
             board=board,
-            ns=evening.pair_ids[ns],
-            ew=evening.pair_ids[ew],
+            ns=session.pair_ids[ns],
+            ew=session.pair_ids[ew],
             outcome=luck.choice(outcomes[board]),
             table=at.table,
             round=at.round,
         )
-        yield evening.stream, entered
+        yield session.stream, entered

@@ -15,9 +15,9 @@ from benchmarks.report import Figure, proportion, shared
 from scripts.fit_weights import fit, read_boards
 from station.bridge import SEATS, Deal, Played, Results, TravellerLine
 from station.demo.play import play
-from station.verify.evening import verify
 from station.verify.findings import Finding, FindingKind
 from station.verify.model import Weights
+from station.verify.session import verify
 
 FOULS = (FindingKind.TURNED, FindingKind.SWAPPED, FindingKind.WRONG_DEAL)
 AT_MOST = {
@@ -40,9 +40,9 @@ Lines = Sequence[TravellerLine]
 
 @dataclass
 class Trial:
-    """One evening, and the faults that are tried on it."""
+    """One session, and the faults that are tried on it."""
 
-    evening: Results
+    session: Results
     weights: Weights
     rng: random.Random
     tally: Tally
@@ -52,23 +52,23 @@ class Trial:
 
     def quarters(self) -> Iterator[dict[int, list[TravellerLine]]]:
         """The travellers, a quarter at a time."""
-        travellers = list(self.evening.travellers().items())
+        travellers = list(self.session.travellers().items())
         return (dict(travellers[start::4]) for start in range(4))
 
     def clean(self) -> None:
-        found, boards = self.findings(self.evening), self.evening.boards
+        found, boards = self.findings(self.session), self.session.boards
         for suffix, results in (
-            ("", self.evening),
-            (", no leads", faults.without_leads(self.evening)),
-            (", no rounds", faults.without_order(self.evening)),
+            ("", self.session),
+            (", no leads", faults.without_leads(self.session)),
+            (", no rounds", faults.without_order(self.session)),
         ):
             fouls = self.findings(results)
             self.tally[f"clean boards called fouled{suffix}"] += [bool(_foul(fouls, n)) for n in boards]
-        for board, lines in self.evening.travellers().items():
+        for board, lines in self.session.travellers().items():
             flagged = [faults.fails_lead_check(line, boards[board].deal) for line in lines]
             self.tally["lead check: clean boards flagged"].append(any(flagged))
             self.tally["lead check: clean lines flagged"] += flagged
-        for line in self.evening.lines:
+        for line in self.session.lines:
             self.tally["clean lines called a wrong declarer"].append(
                 bool(_on(found, line, FindingKind.WRONG_DECLARER))
             )
@@ -79,7 +79,7 @@ class Trial:
                 bool(_on(found, line, FindingKind.UNLIKELY_TRICKS))
             )
         self.tally["sure"] += [finding.sure for finding in found]
-        self.tally["evenings"].append(True)
+        self.tally["sessions"].append(True)
 
     def turns(self, name: str, fewest: int, view: Callable[[Results], Results]) -> None:
         for travellers in self.quarters():
@@ -90,7 +90,7 @@ class Trial:
             after = {
                 n: [faults.turned(line, q) for line in travellers[n][r - 1 :]] for n, (r, q) in plan.items()
             }
-            results = view(faults.with_lines(self.evening, [line for n in after for line in after[n]]))
+            results = view(faults.with_lines(self.session, [line for n in after for line in after[n]]))
             found = self.findings(results)
             for board, (first, turns) in plan.items():
                 foul = _foul(found, board)
@@ -111,7 +111,7 @@ class Trial:
     def wrong_deals(self) -> None:
         for travellers in self.quarters():
             results = faults.with_deals(
-                self.evening, {board: Deal.shuffled(self.rng) for board in travellers}
+                self.session, {board: Deal.shuffled(self.rng) for board in travellers}
             )
             found, blind = self.findings(results), self.findings(faults.without_leads(results))
             for board, lines in travellers.items():
@@ -125,20 +125,20 @@ class Trial:
         """Play after a swap cannot be made from real lines, so the swap is put into the record."""
         for travellers in self.quarters():
             seats = {board: self.rng.sample(SEATS, 2) for board in travellers}
-            deals = {board: self.evening.boards[board].deal.swapped(*seats[board]) for board in travellers}
-            found = self.findings(faults.with_deals(self.evening, deals))
+            deals = {board: self.session.boards[board].deal.swapped(*seats[board]) for board in travellers}
+            found = self.findings(faults.with_deals(self.session, deals))
             for board in travellers:
                 foul = _foul(found, board)
-                self.tally["two hands swapped all evening: found"].append(bool(foul))
+                self.tally["two hands swapped all session: found"].append(bool(foul))
                 named = foul and set(foul.seats or ()) == set(seats[board])
-                self.tally["two hands swapped all evening: seats named"].append(bool(named))
+                self.tally["two hands swapped all session: seats named"].append(bool(named))
 
     def swaps_midway(self) -> None:
         """No real traveller has lines on both sides of a swap, so the simulator plays these boards."""
         for travellers in self.quarters():
             plan, lines = {}, []
             for number, traveller in travellers.items():
-                board, seats = self.evening.boards[number], self.rng.sample(SEATS, 2)
+                board, seats = self.session.boards[number], self.rng.sample(SEATS, 2)
                 first = self.rng.randint(2, len(traveller) - 2)
                 swapped = replace(board, deal=board.deal.swapped(*seats))
                 plan[number] = first, set(seats)
@@ -146,7 +146,7 @@ class Trial:
                     replace(line, outcome=play(swapped if turn >= first else board, self.rng))
                     for turn, line in enumerate(traveller, 1)
                 ]
-            found = self.findings(faults.with_lines(self.evening, lines))
+            found = self.findings(faults.with_lines(self.session, lines))
             for number, (first, hands) in plan.items():
                 foul = _foul(found, number)
                 who = "partners" if len({seat.side for seat in hands}) == 1 else "opponents"
@@ -161,7 +161,7 @@ class Trial:
                 self.rng.choice([*filter(faults.is_played, lines)] or lines) for lines in travellers.values()
             ]
             wrong = [faults.turned(line, self.rng.choice((1, 3))) for line in true]
-            results = faults.with_lines(self.evening, wrong)
+            results = faults.with_lines(self.session, wrong)
             found, blind = self.findings(results), self.findings(faults.without_leads(results))
             for line, entered in zip(true, wrong, strict=True):
                 if isinstance(line.outcome, Played):
@@ -176,21 +176,21 @@ class Trial:
 
     def wrong_boards(self) -> None:
         """A table's results on the first two boards of a set, each under the other's number."""
-        travellers = self.evening.travellers()
+        travellers = self.session.travellers()
         sets = range(1, len(travellers), faults.BOARDS_A_ROUND)
         pairs = [self.rng.choice(list(zip(travellers[n], travellers[n + 1], strict=True))) for n in sets]
         wrong = [replace(a, outcome=b.outcome) for pair in pairs for a, b in (pair, pair[::-1])]
-        found = self.findings(faults.with_lines(self.evening, [*map(faults.rescored, wrong)]))
+        found = self.findings(faults.with_lines(self.session, [*map(faults.rescored, wrong)]))
         self.tally["two results exchanged: found"] += [
             bool(_on(found, one, FindingKind.WRONG_BOARD)) for one, _ in pairs
         ]
 
     def misnumbered(self) -> None:
         """A table's result on the second board of a set, under the first one's number."""
-        travellers = self.evening.travellers()
+        travellers = self.session.travellers()
         moved = [self.rng.choice(travellers[n]) for n in range(2, len(travellers) + 1, faults.BOARDS_A_ROUND)]
         wrong = [faults.rescored(replace(line, board=line.board - 1)) for line in moved]
-        found = self.findings(faults.with_lines(self.evening, wrong))
+        found = self.findings(faults.with_lines(self.session, wrong))
         for line in moved:
             finding = _on(found, line, FindingKind.WRONG_BOARD)
             named = finding and finding.suggested_board == line.board
@@ -198,10 +198,10 @@ class Trial:
 
     def first_rounds(self) -> None:
         """Five tables of two boards: the fewest results that a first round can give."""
-        travellers = self.evening.travellers()
+        travellers = self.session.travellers()
         for turn in range(len(travellers[1])):
             chosen = self.rng.sample(sorted(travellers), min(10, len(travellers)))
-            played = [(self.evening.boards[n].deal, [travellers[n][turn].outcome]) for n in chosen]
+            played = [(self.session.boards[n].deal, [travellers[n][turn].outcome]) for n in chosen]
             results = faults.mitchell(played, tables=5, size=2)
             deals = [deal for deal, _ in played]
             for name, record, kind in (
@@ -229,7 +229,7 @@ class Trial:
         self.first_rounds()
         self.wrong_declarers()
         self.wrong_boards()
-        later = replace(self, rng=random.Random(len(self.tally["evenings"])))  # Leaves the draws above alone.
+        later = replace(self, rng=random.Random(len(self.tally["sessions"])))  # Leaves the draws above alone.
         later.swaps_midway()
         later.misnumbered()
 
@@ -263,12 +263,12 @@ def measure(
         for group in faults.disjoint_groups(travellers, size, rng):
             Trial(faults.mitchell(group), weights, rng, tally).run()
 
-    found, evenings = tally.pop("sure"), len(tally.pop("evenings"))
-    inbox = sum(found) / evenings
+    found, sessions = tally.pop("sure"), len(tally.pop("sessions"))
+    inbox = sum(found) / sessions
     measured = (
-        f"{inbox:.2f} sure and {found.count(False) / evenings:.1f} worth a look, over {evenings} evenings"
+        f"{inbox:.2f} sure and {found.count(False) / sessions:.1f} worth a look, over {sessions} sessions"
     )
-    yield Figure(f"{size} lines: findings on a clean evening", measured, "about 1 sure at most", inbox <= 1)
+    yield Figure(f"{size} lines: findings on a clean session", measured, "about 1 sure at most", inbox <= 1)
     for name, hits in tally.items():
         figure, share = (
             Figure(f"{size} lines: {name}", proportion(sum(hits), len(hits))),

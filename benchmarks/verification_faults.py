@@ -1,4 +1,4 @@
-"""Evenings built from real traveller lines, and the faults that the benchmarks and tests put into them."""
+"""Sessions built from real traveller lines, and the faults that the benchmarks and tests put into them."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -40,15 +40,15 @@ def in_sections(sections: Sequence[Results]) -> Results:
 def disjoint_groups(
     travellers: Sequence[Traveller], size: int, rng: random.Random
 ) -> Iterator[list[Traveller]]:
-    """Cut long travellers into short ones, using no line twice, and no deal twice in an evening."""
+    """Cut long travellers into short ones, using no line twice, and no deal twice in a session."""
     shuffled = [(deal, rng.sample(outcomes, len(outcomes))) for deal, outcomes in travellers]
     most = TABLES * BOARDS_A_ROUND
     for start in range(0, max(len(outcomes) for _, outcomes in shuffled), size):
         cut: list[Traveller] = [
             (deal, lines[start : start + size]) for deal, lines in shuffled if len(lines) >= start + size
         ]
-        evenings = -(-len(cut) // most)
-        yield from (cut[first::evenings] for first in range(evenings))
+        sessions = -(-len(cut) // most)
+        yield from (cut[first::sessions] for first in range(sessions))
 
 
 def rescored(line: TravellerLine) -> TravellerLine:

@@ -13,9 +13,9 @@ from benchmarks.report import Figure, proportion, shared
 from benchmarks.verification import FOULS, Tally
 from station.bridge import Deal, Played, Results, TravellerLine
 from station.formats.results_files import read_results
-from station.verify.evening import verify
 from station.verify.findings import Finding, FindingKind
 from station.verify.rounds import derive_rounds
+from station.verify.session import verify
 from station.verify.trays import by_tray
 from station.weights import load_weights
 

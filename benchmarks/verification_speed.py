@@ -1,4 +1,4 @@
-"""The time to verify an evening, against the time that a double-dummy solver takes for one deal."""
+"""The time to verify a session, against the time that a double-dummy solver takes for one deal."""
 
 import random
 import time
@@ -9,7 +9,7 @@ from benchmarks import verification_faults as faults
 from benchmarks.report import CannotRunError, Figure, shared
 from scripts.fit_weights import read_boards
 from station.bridge import Results
-from station.verify.evening import verify
+from station.verify.session import verify
 from station.weights import load_weights
 
 DEALS = 50
@@ -24,7 +24,7 @@ def run() -> Iterator[Figure]:
 
     real = [board for board in read_boards(shared("travellers/lines.tsv")) if board.typed_at_table]
     long = [board for board in real if len(board.outcomes) >= 15][:30]
-    evenings = {
+    sessions = {
         "15 tables, 450 lines": faults.mitchell([(each.deal, each.outcomes[:15]) for each in long], 15, 2),
         "60 tables in four sections, 1,800 lines": faults.in_sections(
             [
@@ -34,14 +34,14 @@ def run() -> Iterator[Figure]:
         ),
     }
     solving: list[float] = []
-    verifying: dict[str, list[float]] = {name: [] for name in evenings}
+    verifying: dict[str, list[float]] = {name: [] for name in sessions}
     for number, board in enumerate(random.Random(0).sample(real, DEALS)):
         start = time.process_time()
         calc_dd_table(Deal(board.deal.pbn()))
         solving.append(time.process_time() - start)
         if number % 5 == 0:
-            for name, evening in evenings.items():
-                verifying[name].append(_seconds_to_verify(evening))
+            for name, session in sessions.items():
+                verifying[name].append(_seconds_to_verify(session))
 
     for name, seconds in verifying.items():
         ratio = mean(seconds) / mean(solving)
@@ -50,7 +50,7 @@ def run() -> Iterator[Figure]:
         yield Figure(name, f"{ratio:.2f} of a solved deal ({times})", *target)
 
 
-def _seconds_to_verify(evening: Results) -> float:
+def _seconds_to_verify(session: Results) -> float:
     weights, start = load_weights(), time.process_time()
-    verify(evening, weights)
+    verify(session, weights)
     return time.process_time() - start

@@ -23,9 +23,9 @@ from station.registry.trays import Origin, Tray
 from station.scoring import ScoringOptions
 from station.store import backups, schema
 from station.store.club_facts import RunPlanned, tray_stream
-from station.store.evening_facts import Described, Phase
 from station.store.journal import By
 from station.store.kinds import KINDS
+from station.store.session_facts import Described, Phase
 from station.workflows.boxes import boards, checks
 from station.workflows.desk.deal import runs
 from station.workflows.play import entry, imports, pairs, setup, timer
@@ -33,7 +33,7 @@ from station.workflows.review import history, publications, rulings
 from station.workflows.services.analysis import Analyst
 from station.workflows.state import secrecy
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 FIXTURES = Path(__file__).resolve().parents[1] / "tests" / "store" / "fixtures"
 
@@ -79,28 +79,28 @@ def opened(club: Club) -> dict[str, object]:
             _words(box.name, box.copy_of): list(map(_tray, box.trays.values())) for box in club.boxes()
         },
         "runs": [_run(runs.load_run(club, run_id)) for run_id in range(1, club.next_id(RunPlanned))],
-        "evenings": [_evening(club, club.evening(heading.id)) for heading in club.evenings()],
+        "evenings": [_session(club, club.session(heading.id)) for heading in club.sessions()],
     }
 
 
-def _evening(club: Club, evening: Evening) -> dict[str, object]:
-    makeable = Analyst(club).makeable(evening.boards.values())
+def _session(club: Club, session: Session) -> dict[str, object]:
+    makeable = Analyst(club).makeable(session.boards.values())
     return {
         "heading": _words(
-            evening.title, evening.date, evening.phase, evening.options.method, evening.awaited
+            session.title, session.date, session.phase, session.options.method, session.awaited
         ),
-        "director": evening.director and evening.director.label,
-        "boards": list(map(_board, evening.boards.values())),
+        "director": session.director and session.director.label,
+        "boards": list(map(_board, session.boards.values())),
         "makeable": [_words(number, table.text()) for number, table in makeable.items()],
         "lines": [
             _words(x.board, x.ns.label, x.ew.label, x.round, x.table, x.copy, x.group, describe(x.outcome))
-            for x in evening.lines.values()
+            for x in session.lines.values()
         ],
         "ranking": [
-            _words(x.place, x.pair.label, x.total, x.percentage, x.fines, evening.results.names(x.pair))
-            for x in evening.scores.ranking
+            _words(x.place, x.pair.label, x.total, x.percentage, x.fines, session.results.names(x.pair))
+            for x in session.scores.ranking
         ],
-        "history": [_words(x.action, x.at, x.who, x.reason, x.undone) for x in history.history(evening)],
+        "history": [_words(x.action, x.at, x.who, x.reason, x.undone) for x in history.history(session)],
     }
 
 
@@ -133,7 +133,7 @@ def _run_a_club(club: Club) -> None:
     boards.declare_dealt(club, By(), red, 1)
     boards.declare_dealt(club, By(), red, 2)
     _share_and_relay(club, red)
-    imports.import_evening(club, By("file"), imports.ResultsFile.read(_FILE, "sections.csv"))
+    imports.import_session(club, By("file"), imports.ResultsFile.read(_FILE, "sections.csv"))
     _hand_dealt_howell(club, luck)
     _deal(club)
 
@@ -141,33 +141,33 @@ def _run_a_club(club: Club) -> None:
 def _share_and_relay(club: Club, box: int) -> None:
     described = Described(title="Pairs", date=datetime.date(2020, 1, 7), club="Club", club_number="0042")
     movement = build(Plan(MovementKind.RELAY, 4, 2, ew_from_one=True))
-    evening = setup.start_evening(club, By(), described, ScoringOptions(), movement, [box])[0].subject
+    session = setup.start_session(club, By(), described, ScoringOptions(), movement, [box])[0].subject
     pairs.name_pairs(
-        club, By(), evening, {n: [f"Player {2 * n - 1}", f"Player {2 * n}"] for n in range(1, 9)}
+        club, By(), session, {n: [f"Player {2 * n - 1}", f"Player {2 * n}"] for n in range(1, 9)}
     )
-    pairs.seat_director(club, By(), evening, 2)
+    pairs.seat_director(club, By(), session, 2)
     boards.mark_tray(club, By(), box, 8, Markings(Seat.NORTH, Markings.for_board(4).vulnerability))
-    timer.start_round(club, By(), evening, 1)
-    timer.adjust(club, By(), evening, running=False, extra_seconds=60)
-    dealt = club.evening(evening).boards
+    timer.start_round(club, By(), session, 1)
+    timer.adjust(club, By(), session, running=False, extra_seconds=60)
+    dealt = club.session(session).boards
     checks.check_tray(club, By(), box, 1, dealt[1].deal.scan(), occasion=checks.Occasion(0, table=1))
-    entry.enter_at_table(club, By("table 1"), evening, entry.TableResult("", 1, 1, 1, "4SN="))
-    entry.enter_at_table(club, By("table 1"), evening, entry.TableResult("", 1, 1, 1, "4SN-1"))
-    dispute = next(n for n in rulings.open_notices(club, club.evening(evening)) if n.kind == "disputed")
-    rulings.accept(club, By(), evening, rulings.reference(dispute, dispute.remedies[0]))
+    entry.enter_at_table(club, By("table 1"), session, entry.TableResult("", 1, 1, 1, "4SN="))
+    entry.enter_at_table(club, By("table 1"), session, entry.TableResult("", 1, 1, 1, "4SN-1"))
+    dispute = next(n for n in rulings.open_notices(club, club.session(session)) if n.kind == "disputed")
+    rulings.accept(club, By(), session, rulings.reference(dispute, dispute.remedies[0]))
     due = [(n, at.ns.number, at.ew.number) for at in movement.seatings if at.ns and at.ew for n in at.boards]
     for line, (board, ns, ew) in enumerate(due[1:]):
-        entry.enter_line(club, By(), evening, entry.Typed(board, ns, ew, _RESULTS[line % len(_RESULTS)]))
-    entry.correct_line(club, By(), evening, 2, entry.Typed(*due[1], "4SN+2"), group=1)
-    entry.swap_pairs(club, By(), evening, 3)
-    entry.cancel_line(club, By(), evening, 4)
-    history.undo(club, By(), evening, entry.cancel_line(club, By(), evening, 5)[0].action)
-    secrecy.reveal(club, By(), evening, 1, cards=True)
+        entry.enter_line(club, By(), session, entry.Typed(board, ns, ew, _RESULTS[line % len(_RESULTS)]))
+    entry.correct_line(club, By(), session, 2, entry.Typed(*due[1], "4SN+2"), group=1)
+    entry.swap_pairs(club, By(), session, 3)
+    entry.cancel_line(club, By(), session, 4)
+    history.undo(club, By(), session, entry.cancel_line(club, By(), session, 5)[0].action)
+    secrecy.reveal(club, By(), session, 1, cards=True)
     boards.note_reveal(club, By(), tray_stream(box, 1), "the cards")
-    setup.set_phase(club, By(), evening, Phase.PROVISIONAL)
-    publications.note_published(club, By(), evening, "ranking", club.evening(evening).seq)
-    setup.set_phase(club, By(), evening, Phase.FINAL)
-    entry.fine(club, By(reason="On appeal"), evening, 1, Fraction(25, 2), "Slow play")
+    setup.set_phase(club, By(), session, Phase.PROVISIONAL)
+    publications.note_published(club, By(), session, "ranking", club.session(session).seq)
+    setup.set_phase(club, By(), session, Phase.FINAL)
+    entry.fine(club, By(reason="On appeal"), session, 1, Fraction(25, 2), "Slow play")
     with Analyst(club) as analyst:
         analyst.makeable([dealt[1]])
         while analyst.busy:
@@ -182,16 +182,16 @@ def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
         ScoringOptions(method=Method.BUTLER),
         build(Plan(MovementKind.HOWELL, 4, 1, missing="8")),
     )
-    evening = setup.start_evening(club, By(), described, options, movement, [box], predealt=False)[0].subject
-    setup.set_options(club, By(), evening, replace(options, butler_drop=0))
-    timer.start_round(club, By(), evening, 1)
-    timer.start_break(club, By(), evening, 10)
+    session = setup.start_session(club, By(), described, options, movement, [box], predealt=False)[0].subject
+    setup.set_options(club, By(), session, replace(options, butler_drop=0))
+    timer.start_round(club, By(), session, 1)
+    timer.start_break(club, By(), session, 10)
     first, second = (board.deal.scan() for board in boards.random_boards([1, 2], luck))
     boards.record_tray(club, By(), box, 1, first, Origin.TYPED)
     boards.record_tray(club, By(), box, 2, Scan((second.pockets[0][1:], *second.pockets[1:])), confirmed=True)
     for at in [at for at in movement.seatings if at.is_played][:12]:
         sent = entry.TableResult("", at.table, at.round, at.boards[0], luck.choice(_RESULTS[:4]))
-        entry.enter_at_table(club, By(f"table {at.table}"), evening, sent)
+        entry.enter_at_table(club, By(f"table {at.table}"), session, sent)
 
 
 def _deal(club: Club) -> None:

@@ -10,7 +10,7 @@ class InputError(StationError, ValueError):
 
 
 class NotFoundError(InputError):
-    """An evening, box, line or the like was named that does not exist."""
+    """A session, box, line or the like was named that does not exist."""
 
 
 class ConflictError(StationError):

@@ -11,7 +11,7 @@ MAX_BOARDS = 10_000
 """The most deals in one file."""
 
 MAX_BOX_BOARDS = 128
-"""The highest board number on a tray, and so in an evening."""
+"""The highest board number on a tray, and so in a session."""
 
 MAX_TABLES = 100
 """The most tables in one section's movement."""
@@ -19,7 +19,7 @@ MAX_TABLES = 100
 MAX_LINES = 250_000
 """The most traveller lines in one file."""
 
-MAX_EVENING_LINES = 20_000
-"""The most lines that a file may bring into a stored evening."""
+MAX_SESSION_LINES = 20_000
+"""The most lines that a file may bring into a stored session."""
 
 MAX_NAME_LENGTH = 200

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from benchmarks import hall
-from benchmarks.crashes import Tally, crash_an_evening
+from benchmarks.crashes import Tally, crash_a_session
 from station.bridge import PassedOut
 from station.movement import MovementKind, Plan, build
 from station.store.journal import By
@@ -12,7 +12,7 @@ from station.workflows.state.club import Club
 
 
 def test_what_was_acknowledged_survives_kills_and_dealing_resumes_at_the_right_board(tmp_path):
-    crash_an_evening(tmp_path, kills=2, seed=0, tally=(tally := Tally()))
+    crash_a_session(tmp_path, kills=2, seed=0, tally=(tally := Tally()))
     assert +tally.faults == {}
     assert min(tally.results, tally.scans, tally.unanswered, tally.kills_while_dealing) > 0
     assert tally.boards >= 24
@@ -20,12 +20,12 @@ def test_what_was_acknowledged_survives_kills_and_dealing_resumes_at_the_right_b
 
 def test_the_audit_notices_a_result_that_is_lost_altered_or_was_never_sent(tmp_path):
     with Club.open(tmp_path) as club:
-        (first, second, *_), *_ = hall.start_evening(
+        (first, second, *_), *_ = hall.start_session(
             club, build(Plan(MovementKind.MITCHELL, 3, 2)), sections=1
         )
         enter_at_table(club, By(), 1, TableResult("", 1, first.round, first.board, "p"))
-        evening, stored = club.evening(1), replace(first, outcome=PassedOut())
-    assert hall.audit(evening, [stored], in_doubt=[second]) == hall.Audit(lost=0, extra=0)
-    assert hall.audit(evening, [stored, second]) == hall.Audit(lost=1, extra=0)
-    assert hall.audit(evening, [first]) == hall.Audit(lost=1, extra=1)
-    assert hall.audit(evening, []) == hall.Audit(lost=0, extra=1)
+        session, stored = club.session(1), replace(first, outcome=PassedOut())
+    assert hall.audit(session, [stored], in_doubt=[second]) == hall.Audit(lost=0, extra=0)
+    assert hall.audit(session, [stored, second]) == hall.Audit(lost=1, extra=0)
+    assert hall.audit(session, [first]) == hall.Audit(lost=1, extra=1)
+    assert hall.audit(session, []) == hall.Audit(lost=0, extra=1)

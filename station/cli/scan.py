@@ -57,8 +57,11 @@ def record(
     confirm: Annotated[
         bool, typer.Option("--confirm", help="Where one card is unread, you have seen that it is there.")
     ] = False,
-    evening: Annotated[
-        int | None, typer.Option(metavar="ID", help="Make them the hand records of this evening, after play.")
+    session: Annotated[
+        int | None,
+        typer.Option(
+            "--evening", metavar="ID", help="Make them the hand records of this session, after play."
+        ),
     ] = None,
     camera: Camera = False,
     video: Video = None,
@@ -78,22 +81,22 @@ def record(
     photos, deals = _read(files or [], means, board)
     with opened(data) as club:
         first = scans.first_place(club, box, board, unrecorded=not replace)
-        if evening is not None:
-            scans.require_use(club, first.box, evening)
+        if session is not None:
+            scans.require_use(club, first.box, session)
         if means:
-            job = RecordJob(club, means, first, evening_id=evening, replacing=replace, growing=True)
+            job = RecordJob(club, means, first, session_id=session, replacing=replace, growing=True)
             _attend(job, video, device, as_json)
         elif deals and files:
             _print(
                 record_deals(
-                    club, first.box, deals.boards, files[0].name, replacing=replace, evening_id=evening
+                    club, first.box, deals.boards, files[0].name, replacing=replace, session_id=session
                 ),
                 as_json,
             )
         else:
             shots = sort_photos(club, photos, first)
             _print(
-                record_shots(club, shots, replacing=replace, confirmed=confirm, evening_id=evening), as_json
+                record_shots(club, shots, replacing=replace, confirmed=confirm, session_id=session), as_json
             )
 
 

@@ -1,4 +1,4 @@
-"""Opening the console, on the club's data or on a simulated evening."""
+"""Opening the console, on the club's data or on a simulated session."""
 
 import os
 import sys
@@ -46,7 +46,7 @@ def serve(
 def demo(
     port: Port = _DEFAULT_PORT + 1, browser: Browser = True, lan: Lan = False, address: Address = None
 ) -> None:
-    """Open the console on a simulated evening. Nothing is kept, and your own data is not touched."""
+    """Open the console on a simulated session. Nothing is kept, and your own data is not touched."""
     from station.demo.stage import staged
 
     _check_address(address, lan)

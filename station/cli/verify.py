@@ -39,13 +39,13 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Find fouled boards, wrong deals, wrong declarers and wrong scores."""
-    from station.verify import evening
+    from station.verify import session
     from station.weights import load_weights
 
     results = _read(results_file, deals, first_board)
     for warning in results.warnings:
         warn(warning)
-    report = evening.verify(results, load_weights())
+    report = session.verify(results, load_weights())
     if as_json:
         print_json(_report_json(report, {line.id: line for line in results.lines}, evidence))
     else:
@@ -69,7 +69,7 @@ def _read(results_file: Path, deals: Path | None, first_board: int | None) -> Re
     travellers = results.travellers()
     if travellers and travellers.keys().isdisjoint(boards):
         raise InputError(f"{deals}: it holds the deal of none of the boards played in {results_file}")
-    # The vulnerability that the evening was scored at must not change with the deal file.
+    # The vulnerability that the session was scored at must not change with the deal file.
     markings = {
         number: results.markings_of(number)
         for number, lines in travellers.items()

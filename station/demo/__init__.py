@@ -1,1 +1,1 @@
-"""A simulated evening in temporary data, made by the same code as a real one."""
+"""A simulated session in temporary data, made by the same code as a real one."""

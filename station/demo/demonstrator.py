@@ -14,7 +14,7 @@ from drivers.simulated.video import FRAMES_A_SECOND, dealing_frames, layout_fram
 from drivers.source import Ended
 from firmware_bridge.simulator import Simulator
 from station.bridge import Deal
-from station.demo.evenings import TURNED_BOARD
+from station.demo.sessions import TURNED_BOARD
 from station.registry.labels import tray_label
 from station.workflows.desk.deal.guided import GuidedDealing
 from station.workflows.desk.equipment import Equipment, Means

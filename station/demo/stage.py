@@ -7,7 +7,7 @@ from pathlib import Path
 
 from firmware_bridge.simulator import Simulator
 from station.decks import load_deck
-from station.demo import evenings
+from station.demo import sessions
 from station.demo.demonstrator import Demonstrator
 from station.settings import save_settings
 from station.web.console import Console
@@ -18,7 +18,7 @@ _CARD_SECONDS = 0.06
 
 @contextmanager
 def staged(say: Callable[[str], None], *, lan: bool = False) -> Iterator[Console]:
-    """A console that holds one finished evening and one in play. `say` is told of each step."""
+    """A console that holds one finished session and one in play. `say` is told of each step."""
     with (
         tempfile.TemporaryDirectory(prefix="station-demo-", ignore_cleanup_errors=True) as folder,
         Simulator(load_deck().modules, card_seconds=_CARD_SECONDS) as machine,
@@ -27,9 +27,9 @@ def staged(say: Callable[[str], None], *, lan: bool = False) -> Iterator[Console
         save_settings({"club": {"name": "Demonstration club"}, "dealer": {"port": machine.url}}, config)
         with Console.open(Path(folder, "data"), config, lan=lan) as console:
             say("Last week: photographing 21 boards with the card renderer, and reading them...")
-            evenings.last_week(console.club)
+            sessions.last_week(console.club)
             say("Tonight: dealing 24 boards on the simulated machine, and playing four rounds...")
-            evenings.tonight(console.club)
+            sessions.tonight(console.club)
             with Demonstrator(console.club, machine) as demonstrator:
                 console.desk.equip = demonstrator.equip
                 yield console

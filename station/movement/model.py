@@ -121,7 +121,7 @@ class Movement:
         return self._by_table.get(table, ())
 
     def of_pair(self, pair: Pair) -> tuple[Seating, ...]:
-        """A pair's evening in order, sit-outs included."""
+        """A pair's session in order, sit-outs included."""
         return self._by_pair.get(pair, ())
 
     def of_board(self, board: int) -> tuple[Seating, ...]:

@@ -15,7 +15,7 @@ from station.movement.rover import with_rover
 from station.movement.wording import name_pairs
 
 _USUAL_BOARDS = 27
-"""The most that a club plays in an evening, for recipes that leave the length open."""
+"""The most that a club plays in a session, for recipes that leave the length open."""
 
 
 class MovementKind(StrEnum):
@@ -95,7 +95,7 @@ def adapt(
     stationary: Sequence[str] = (),
     missing: str | None = None,
 ) -> Movement:
-    """Fit any movement to the evening, as the fields of `Plan` describe. Raises `InputError`."""
+    """Fit any movement to the session, as the fields of `Plan` describe. Raises `InputError`."""
     if stationary:
         movement = _keep_still(movement, stationary)
     if rounds is not None:

@@ -1,6 +1,6 @@
 """Which movements suit so many pairs and about so many boards.
 
-Every drawback has a price, counted in boards by which the evening might as well have missed its length.
+Every drawback has a price, counted in boards by which the session might as well have missed its length.
 Plans are first priced by what can be told without building them, and the cheapest few of each kind are then
 built and priced for their balance, sharing and copies.
 """

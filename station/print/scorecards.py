@@ -15,7 +15,7 @@ _TIGHTEST_ROW = 10.5
 
 
 def scorecards(results: Results, scores: Scores, paper: str = "A4") -> bytes:
-    """A PDF with two cards to a page, or one after a long evening. Raises `InputError` without results."""
+    """A PDF with two cards to a page, or one after a long session. Raises `InputError` without results."""
     report = SessionReport(results, scores)
     cards = {each: _rows(report, report.scorecard(each.pair)) for each in report.standings_by_pair()}
     if not cards:

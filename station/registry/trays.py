@@ -68,7 +68,7 @@ class Box:
 def undeclared_twins(boxes: Iterable[Box], copies: Iterable[int] = ()) -> Iterator[tuple[Tray, Tray]]:
     """Yield each two trays that hold one deal, and are not copies of one board.
 
-    Boxes are copies if they say so, or if both ids are in `copies`: the boxes of one evening.
+    Boxes are copies if they say so, or if both ids are in `copies`: the boxes of one session.
     """
     together = set(copies)
     holding: dict[Deal, list[Tray]] = {}

@@ -98,7 +98,7 @@ def _full_sessions(
         return {pair: earned.boards for pair, earned in earnings.items()}
     if options.sit_outs is SitOuts.ALL_BOARDS:
         return dict.fromkeys(earnings, boards_in_play)
-    sections = {pair: pair.section if options.separate_sections else "" for pair in sessions}
+    sections = {pair: pair.section if options.separate_sections else "" for pair in earnings}
     most: Counter[str] = Counter()
     for pair, section in sections.items():
         most[section] = max(most[section], earnings[pair].boards)

@@ -21,7 +21,7 @@ _NAME = re.compile(r"station-(?P<serial>\d+)-(?P<day>\d{4}-\d\d-\d\d)-\d{6}-(?P<
 _AUTOMATIC = "auto"
 _RECENT_KEPT = 12
 _DAYS_KEPT = 30
-_ROOM_FOR_AN_EVENING = 16 * 2**20
+_ROOM_FOR_AN_SESSION = 16 * 2**20
 
 
 def back_up(folder: Path, target: Path | None = None, *, occasion: str = "manual") -> Path:
@@ -51,7 +51,7 @@ def back_up_automatically(folder: Path) -> None:
     with plain_errors(folder):
         for draft in (folder / "backups").glob(f"*-{_AUTOMATIC}.sqlite3.*.part*"):
             draft.unlink()  # Left by a crash.
-        needed = sum(path.stat().st_size for path in folder.glob(f"{DATABASE_NAME}*")) + _ROOM_FOR_AN_EVENING
+        needed = sum(path.stat().st_size for path in folder.glob(f"{DATABASE_NAME}*")) + _ROOM_FOR_AN_SESSION
         if shutil.disk_usage(folder).free < needed:
             raise StorageError(f"{folder}: the disk is full, or nearly. Free some space.")
         back_up(folder, occasion=_AUTOMATIC)

@@ -1,4 +1,4 @@
-"""The facts that outlive an evening: boxes, their trays, sets of deals, and the club's members."""
+"""The facts that outlive a session: boxes, their trays, sets of deals, and the club's members."""
 
 from collections.abc import Iterable
 

@@ -51,7 +51,7 @@ class Record(Generic[F]):
 
     @property
     def subject(self) -> int:
-        """The number that ends the stream's name: an evening's id, for one."""
+        """The number that ends the stream's name: a session's id, for one."""
         return int(self.stream.rpartition("/")[2])
 
 
@@ -96,7 +96,7 @@ class Journal:
                 return []
             with self._transaction():
                 self._insert(by, writes)
-                # Read back before the commit: a fact that cannot be read would shut its evening for good.
+                # Read back before the commit: a fact that cannot be read would shut its session for good.
                 records = self._select("key = ?", by.key)
             self._recent = (*self._recent, *records)[-_RECENT_KEPT:]
             self._grown = self._grown | {record.stream: record.seq for record in records}

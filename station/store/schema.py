@@ -32,7 +32,7 @@ MIGRATIONS = (
     CREATE TRIGGER facts_are_not_removed BEFORE DELETE ON facts
         BEGIN SELECT RAISE(ABORT, 'a fact is never removed'); END;
 
-    -- Finds the facts that mention a deal, without reading every evening.
+    -- Finds the facts that mention a deal, without reading every session.
     CREATE TABLE mentions (
         deal TEXT NOT NULL,
         seq  INTEGER NOT NULL REFERENCES facts,

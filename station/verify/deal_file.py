@@ -44,7 +44,7 @@ def with_source(room: PlayedTrays, foul: Foul) -> Foul:
 
 
 def check_deal_file(room: PlayedTrays) -> Finding | None:
-    """One finding for the whole evening, if the boards at large do not hold the recorded deals."""
+    """One finding for the whole session, if the boards at large do not hold the recorded deals."""
     trays = [tray for tray in room.trays if tray.sightings or tray.evidence.entries.judged.any()]
     by_board: dict[int, Array] = {}
     for tray in trays:

@@ -55,7 +55,7 @@ class Finding:
     """Stays the same as more results arrive, so that a dismissal lasts. It names no card."""
     kind: FindingKind
     board: int | None
-    """None for a finding about the whole evening."""
+    """None for a finding about the whole session."""
     section: str = ""
     copy: int = 1
     message: str

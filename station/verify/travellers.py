@@ -38,7 +38,7 @@ _PAST_A_GOOD_SCAN = 1e-4
 
 
 def _prior(layout: Arrangement) -> float:
-    """How often a tray meets with this slip in an evening. Half a turn is the easiest to make."""
+    """How often a tray meets with this slip in a session. Half a turn is the easiest to make."""
     if layout.seats:
         return 0.0005 if layout.seats[0].partner is layout.seats[1] else 0.0003
     return 0.004 if layout.quarter_turns == 2 else 0.002

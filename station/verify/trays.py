@@ -1,4 +1,4 @@
-"""One physical board's evening: its lines in the order of play, and its scans."""
+"""One physical board's session: its lines in the order of play, and its scans."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ class PlayedTray:
 
 
 class PlayedTrays:
-    """Every tray of an evening that has a hand record, and every deal that one might hold."""
+    """Every tray of a session that has a hand record, and every deal that one might hold."""
 
     def __init__(
         self,

@@ -35,7 +35,7 @@ class TooManyTriesError(StationError):
 
 @dataclass(frozen=True)
 class TableLink:
-    evening: int
+    session: int
     section: str
     table: int
 
@@ -98,14 +98,14 @@ class Access:
 
     def table_token(self, link: TableLink) -> str:
         # A lone section becomes section A when a second is added, and its cards must go on working.
-        name = f"{link.evening}-{link.section or 'A'}-{link.table}"
+        name = f"{link.session}-{link.section or 'A'}-{link.table}"
         return f"{name}-{hmac.new(self._key, name.encode(), hashlib.sha256).hexdigest()[:20]}"
 
     def table_link(self, token: str) -> TableLink:
         """The table that a token is for. Raises `NotFoundError` unless this station made it."""
         try:
-            evening, section, table, _ = token.split("-")
-            link = TableLink(int(evening), section, int(table))
+            session, section, table, _ = token.split("-")
+            link = TableLink(int(session), section, int(table))
             if hmac.compare_digest(self.table_token(link).encode(), token.encode()):
                 return link
         except ValueError:

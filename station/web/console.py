@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+import fastapi
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
@@ -23,8 +24,8 @@ from station.workflows.services.analysis import Analyst
 from station.workflows.services.auto_backups import Safekeeper
 from station.workflows.services.file_watcher import Follower
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
 from station.workflows.state.secrecy import Sight
+from station.workflows.state.session import Session
 
 
 @dataclass
@@ -79,16 +80,20 @@ async def _club(console: TheConsole) -> Club:
 TheClub = Annotated[Club, Depends(_club)]
 
 
-def _evening(club: TheClub, evening_id: int) -> Evening:
-    return club.evening(evening_id)
+SessionId = Annotated[int, fastapi.Path(alias="evening_id")]
+"""Routes keep the spelling that was released."""
 
 
-TheEvening = Annotated[Evening, Depends(_evening)]
-"""The evening that the path names."""
+def _session(club: TheClub, session_id: SessionId) -> Session:
+    return club.session(session_id)
 
 
-def _sight(evening: TheEvening, show: int | None = None) -> Sight:
-    return Sight.by_ticket(evening, show)
+TheSession = Annotated[Session, Depends(_session)]
+"""The session that the path names."""
+
+
+def _sight(session: TheSession, show: int | None = None) -> Sight:
+    return Sight.by_ticket(session, show)
 
 
 TheSight = Annotated[Sight, Depends(_sight)]

@@ -29,7 +29,7 @@ from station.web.access import TooManyTriesError
 from station.workflows.review.history import effect_of
 from station.workflows.state.actions import ReasonNeededError
 from station.workflows.state.club import Club, Done
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 _MOVES_NAMED = 4
 
@@ -80,10 +80,10 @@ def page(request: Request, template: str, /, **values: object) -> HTMLResponse:
     return HTMLResponse(html)
 
 
-def evening_page(request: Request, template: str, evening: Evening, /, **values: object) -> HTMLResponse:
-    """A page under an evening's own navigation, which counts the findings that are waiting."""
-    waiting = request.app.state.console.findings.waiting(evening)
-    return page(request, template, evening=evening, base=f"/evenings/{evening.id}", waiting=waiting, **values)
+def session_page(request: Request, template: str, session: Session, /, **values: object) -> HTMLResponse:
+    """A page under a session's own navigation, which counts the findings that are waiting."""
+    waiting = request.app.state.console.findings.waiting(session)
+    return page(request, template, session=session, base=f"/evenings/{session.id}", waiting=waiting, **values)
 
 
 def done(message: str = "", go: str | None = None, **more: object) -> JSONResponse:
@@ -91,15 +91,15 @@ def done(message: str = "", go: str | None = None, **more: object) -> JSONRespon
     return JSONResponse({"message": message, "go": go, **more})
 
 
-def changed(club: Club, evening: Evening, records: Done, message: str) -> JSONResponse:
-    """A form has corrected an evening. Once play has ended, say whose places that changed."""
+def changed(club: Club, session: Session, records: Done, message: str) -> JSONResponse:
+    """A form has corrected a session. Once play has ended, say whose places that changed."""
     if not records:
         return done("Nothing was different.")
-    if evening.in_play:
+    if session.in_play:
         return done(message)
     moves = [
         f"pair {change.pair.label} from {change.before.place_label} to {change.after.place_label}"
-        for change in effect_of(club.evening(evening.id), records[0].action)
+        for change in effect_of(club.session(session.id), records[0].action)
         if change.moved and change.before and change.after
     ]
     more = f", and {len(moves) - _MOVES_NAMED} more under History" if len(moves) > _MOVES_NAMED else ""

@@ -14,9 +14,9 @@ from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
-from station.store.evening_facts import LineDisputed
 from station.store.fact import Fact
 from station.store.journal import Record
+from station.store.session_facts import LineDisputed
 from station.web.console import Console, TheConsole
 
 router = APIRouter()

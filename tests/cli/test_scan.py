@@ -111,7 +111,7 @@ def test_a_deal_file_fills_a_box_and_is_compared_without_counting_as_a_check(cli
         (["record", "--box", "New", "--camera", "--machine"], "only one of"),
         (["record", "--box", "New", "--video", "words.jpg"], "words.jpg"),
         (["record", "--box", "New", "--machine"], "No dealing machine"),
-        (["record", "--box", "Red", "--evening", 4, "good.jpg"], "no evening 4"),
+        (["record", "--box", "Red", "--evening", 4, "good.jpg"], "no session 4"),
         (["record", "--box", "Red", "--board", 2, "good.jpg"], "--replace"),
         (["check", "--box", "Blue", "good.jpg"], "The boxes are Red"),
         (["check", "--box", "Red", "--board", 3, "good.jpg", "good.jpg"], "no board 4"),

@@ -18,7 +18,7 @@ TRAVELLERS = {
 
 
 @pytest.fixture
-def evening(tmp_path):
+def session(tmp_path):
     pairs = "".join(
         f"<PAIR><PAIR_NUMBER>{number}</PAIR_NUMBER><DIRECTION>{'NS' if number < 4 else 'EW'}</DIRECTION>"
         f"<PLAYER><PLAYER_NAME>[b]Player {number}</PLAYER_NAME></PLAYER></PAIR>"
@@ -34,7 +34,7 @@ def evening(tmp_path):
         + "</BOARD>"
         for board, lines in TRAVELLERS.items()
     )
-    path = tmp_path / "evening.xml"
+    path = tmp_path / "session.xml"
     path.write_text(
         '<USEBIO Version="1.2"><EVENT EVENT_TYPE="MP_PAIRS"><WINNER_TYPE>2</WINNER_TYPE>'
         f"<PARTICIPANTS>{pairs}</PARTICIPANTS>{boards}</EVENT></USEBIO>",
@@ -43,8 +43,8 @@ def evening(tmp_path):
     return path
 
 
-def test_the_json_has_recomputed_points_and_a_ranking_for_each_field(cli, evening):
-    run = cli("score", evening, "--json")
+def test_the_json_has_recomputed_points_and_a_ranking_for_each_field(cli, session):
+    run = cli("score", session, "--json")
     assert (run.status, run.err) == (0, "")
     keys = ("board", "section", "ns", "ew", "score_ns", "points_ns", "points_ew")
     assert [tuple(line[key] for key in keys) for line in run.json["lines"]] == [
@@ -78,14 +78,14 @@ def test_the_json_has_recomputed_points_and_a_ranking_for_each_field(cli, evenin
         (["--preset", "acbl", "--scale", "two"], 4),
     ],
 )
-def test_flags_override_the_preset_and_the_file(cli, evening, flags, points):
-    report = cli("score", evening, "--json", *flags).json
+def test_flags_override_the_preset_and_the_file(cli, session, flags, points):
+    report = cli("score", session, "--json", *flags).json
     assert report["lines"][0]["points_ns"] == points
     assert (report["ranking"][0]["percentage"] is None) == ("--method" in flags)
 
 
-def test_a_rule_can_be_turned_off(cli, evening):
-    assert cli("score", evening, "--json", "--no-session-average").json["lines"][-1]["points_ew"] == 1.6
+def test_a_rule_can_be_turned_off(cli, session):
+    assert cli("score", session, "--json", "--no-session-average").json["lines"][-1]["points_ew"] == 1.6
 
 
 @pytest.mark.parametrize("form", RESULT_FORMATS)
@@ -107,10 +107,10 @@ def test_our_own_export_brings_its_options_and_fines(cli, tmp_path, form):
     assert "its fines are left out" in warning
 
 
-def test_a_files_warnings_go_to_standard_error(cli, evening):
-    text = evening.read_text(encoding="utf-8")
-    evening.write_text(text.replace("<EW_PAIR_NUMBER>6", "<EW_PAIR_NUMBER>5", 1), encoding="utf-8")
-    run = cli("score", evening, "--json")
+def test_a_files_warnings_go_to_standard_error(cli, session):
+    text = session.read_text(encoding="utf-8")
+    session.write_text(text.replace("<EW_PAIR_NUMBER>6", "<EW_PAIR_NUMBER>5", 1), encoding="utf-8")
+    run = cli("score", session, "--json")
     assert (run.status, len(run.json["lines"])) == (0, 6)
     assert "has 2 results on board 1" in run.err
 
@@ -119,36 +119,36 @@ def rows(text):
     return [" ".join(line.split()) for line in text.splitlines()]
 
 
-def test_the_ranking_is_a_table_in_which_names_stay_text(cli, evening):
-    printed = rows(cli("score", evening).out)
+def test_the_ranking_is_a_table_in_which_names_stay_text(cli, session):
+    printed = rows(cli("score", session).out)
     assert (
         printed.index("N-S ranking")
         < printed.index("1 2 N-S [b]Player 2 2 5.50 68.75")
         < printed.index("E-W ranking")
     )
     assert "Board 1" not in printed
-    assert {"Board 1", "Board 2", "N-S ranking"} <= set(rows(cli("score", evening, "--travellers").out))
+    assert {"Board 1", "Board 2", "N-S ranking"} <= set(rows(cli("score", session, "--travellers").out))
 
 
-def test_one_board_can_be_explained(cli, evening):
-    printed = rows(cli("score", evening, "--board", 2, "--explain").out)
+def test_one_board_can_be_explained(cli, session):
+    printed = rows(cli("score", session, "--board", 2, "--explain").out)
     assert "3 N-S 4 E-W 60% / 40% 2.4 0" in printed
     assert "Pair 3 N-S: Average plus is 60% of the top (2.4 out of 4)." in printed
     assert not {"Board 1", "N-S ranking"} & set(printed)
-    first = cli("score", evening, "--explain", "--json").json["lines"][0]
+    first = cli("score", session, "--explain", "--json").json["lines"][0]
     assert (first["rule_ns"], first["why_ns"]) == ("matchpoints", "+620 beats 2 results: 4 out of 4.")
 
 
 @pytest.mark.parametrize("fault", ["missing", "truncated", "empty", "no such board", "too many dropped"])
-def test_unusable_input_is_one_line_and_status_2(cli, evening, fault):
+def test_unusable_input_is_one_line_and_status_2(cli, session, fault):
     flags = {"no such board": ["--board", 9], "too many dropped": ["--butler-drop", 100]}.get(fault, [])
     if fault == "missing":
-        evening.unlink()
+        session.unlink()
     elif not flags:
-        evening.write_bytes(evening.read_bytes()[: 500 if fault == "truncated" else 0])
-    run = cli("score", evening, "--json", *flags)
+        session.write_bytes(session.read_bytes()[: 500 if fault == "truncated" else 0])
+    run = cli("score", session, "--json", *flags)
     assert (run.status, run.out, len(run.err.splitlines())) == (2, "", 1)
-    assert ("butler_drop" if fault == "too many dropped" else evening.name) in run.err
+    assert ("butler_drop" if fault == "too many dropped" else session.name) in run.err
 
 
 MAGIC_CONTEST = ["--award-imps", "1.5", "--cross-imps", "total", "--sit-outs", "all-boards"]
@@ -235,7 +235,7 @@ def test_brian_leaves_its_short_board_unscaled(cli):
         assert 100 * won[name] / tops[name] == pytest.approx(float(pair.findtext("PERCENTAGE")), abs=1e-5)
 
 
-def test_the_same_evening_as_pbn_without_scores_gives_the_same_ranking(cli):
+def test_the_same_session_as_pbn_without_scores_gives_the_same_ranking(cli):
     usebio, pbn = (
         [
             (pair["pair"], pair["total"])

@@ -20,8 +20,8 @@ from benchmarks.station_process import served
 from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions
 from station.store import backups
-from station.store.evening_facts import Described
 from station.store.journal import By
+from station.store.session_facts import Described
 from station.workflows.play import setup
 from station.workflows.state.club import Club
 from tests.support.small_clubs import contents, fill, refusal, sql, words_in
@@ -38,10 +38,10 @@ def serve(cli):
         yield lambda data: refusal(cli("serve", "--data", data, "--port", taken.getsockname()[1]))
 
 
-def start_evening(data):
+def start_session(data):
     with Club.open(data) as club:
         described = Described(title="Pairs", date=datetime.date.today())
-        setup.start_evening(club, By(), described, ScoringOptions(), build(Plan(MovementKind.MITCHELL, 7, 4)))
+        setup.start_session(club, By(), described, ScoringOptions(), build(Plan(MovementKind.MITCHELL, 7, 4)))
 
 
 def enter(url, board):
@@ -57,7 +57,7 @@ def enter(url, board):
 
 def boards_entered(data):
     with Club.open(data) as club:
-        return [line.board for line in club.evening(1).lines.values()]
+        return [line.board for line in club.session(1).lines.values()]
 
 
 def test_a_port_in_use_is_named_and_the_data_is_let_go(serve, tmp_path):
@@ -89,7 +89,7 @@ def test_the_database_is_not_taken_for_its_folder(serve, tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 def test_a_second_station_is_refused_and_the_first_carries_on_until_ctrl_c(serve, tmp_path):
-    start_evening(data := tmp_path / "data")
+    start_session(data := tmp_path / "data")
     with served(tmp_path) as station:
         assert "another station is using this data" in serve(data)
         assert enter(station.url, 1).status_code == 200
@@ -134,7 +134,7 @@ def files_capped(pid):
 
 
 def carries_on_once_there_is_room(folder, no_room):
-    start_evening(folder / "data")
+    start_session(folder / "data")
     with served(folder) as station:
         assert enter(station.url, 1).status_code == 200
         with no_room(station):
@@ -149,12 +149,12 @@ def carries_on_once_there_is_room(folder, no_room):
 
 
 @linux_only
-def test_a_disk_that_fills_in_mid_evening(small_disk):
+def test_a_disk_that_fills_in_mid_session(small_disk):
     carries_on_once_there_is_room(small_disk, lambda station: filled(small_disk))
 
 
 @linux_only
-def test_a_quota_that_runs_out_in_mid_evening(tmp_path):
+def test_a_quota_that_runs_out_in_mid_session(tmp_path):
     carries_on_once_there_is_room(tmp_path, lambda station: files_capped(station.process.pid))
 
 

@@ -9,10 +9,10 @@ from station.formats.deal_files import write_deals
 from station.formats.results import pbn_writer, usebio_writer
 from station.scoring import score
 from tests.support.reference import shared_files
-from tests.support.simulated_evenings import evening, lines_of, played_with, scores_only, turned
+from tests.support.simulated_sessions import lines_of, played_with, scores_only, session, turned
 
 N, E, S, W = SEATS
-CLEAN = evening()
+CLEAN = session()
 TURNED = turned(CLEAN, 4, 1, range(5, 9))
 SUIT_SIGN = re.compile(r"[♠♥♦♣]|\\u266")
 
@@ -75,7 +75,7 @@ def test_the_deals_may_come_from_another_file(cli, saved):
 
 
 def test_the_wrong_deal_file(cli, saved):
-    run = cli("verify", saved(CLEAN), "--deals", saved(evening(seed=2), "other.pbn"), "--json")
+    run = cli("verify", saved(CLEAN), "--deals", saved(session(seed=2), "other.pbn"), "--json")
     assert [(each["kind"], each["board"]) for each in run.json["findings"]] == [("wrong_deal_file", None)]
 
 
@@ -91,7 +91,7 @@ def sheet(path, lines):
 
 
 def test_two_results_on_a_board_between_the_same_pairs_are_a_finding(cli, saved, tmp_path):
-    results = evening(size=3)
+    results = session(size=3)
     slip = lines_of(results, 4)[2]
     night = sheet(tmp_path / "night.csv", faults.with_lines(results, [replace(slip, board=5)]).lines)
     (finding,) = cli("verify", night, "--deals", saved(results), "--json").json["findings"]
@@ -108,7 +108,7 @@ def test_a_deal_files_vulnerability_does_not_make_the_scores_wrong(cli, tmp_path
 
 
 def test_a_number_with_two_deals_is_not_checked(cli, saved, tmp_path):
-    boards = [*CLEAN.boards.values(), evening(seed=2).boards[3]]
+    boards = [*CLEAN.boards.values(), session(seed=2).boards[3]]
     (tmp_path / "set.pbn").write_bytes(write_deals(boards, "pbn"))
     report = cli("verify", saved(CLEAN), "--deals", tmp_path / "set.pbn", "--json").json
     assert (report["findings"], [each["board"] for each in report["not_checked"]]) == ([], [3])

@@ -15,7 +15,7 @@ from station.formats.results_files import RESULT_FORMATS, read_results, read_wit
 from station.limits import MAX_BOARDS, MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_LINES
 from station.scoring import score
 from tests.support.reference import shared
-from tests.support.sample_files import boards, evening
+from tests.support.sample_files import boards, session
 
 ROUNDS = int(os.environ.get("STATION_FUZZ_ROUNDS", "60"))
 SPLINTERS = (
@@ -76,7 +76,7 @@ def test_deal_files(format):
 
 @pytest.mark.parametrize("format", [*RESULT_FORMATS, "typed"])
 def test_results_files(format):
-    data = TYPED if format == "typed" else write_results(evening(), score(evening()), format)
+    data = TYPED if format == "typed" else write_results(session(), score(session()), format)
     assert not refusals(read_and_publish, [data])
     assert refusals(read_and_publish, (damaged(data, seed) for seed in range(ROUNDS)))
 

@@ -22,7 +22,7 @@ from station.formats.results_files import (
 )
 from station.scoring import PRESETS, score
 from tests.support.reference import shared, shared_files
-from tests.support.sample_files import OUTCOMES, evening
+from tests.support.sample_files import OUTCOMES, session
 
 AWKWARD = ("=1+1", '@a,"b";c', "<&]]>?>", "{[\\", "'x - y", "-", "#", "007", "Łódź ♠", "% PBN", '[Deal "')
 
@@ -72,8 +72,8 @@ def test_a_real_event_gives_its_published_lines_and_survives_being_written(path)
 
 @pytest.mark.parametrize("format", RESULT_FORMATS)
 @pytest.mark.parametrize("method", Method)
-def test_a_whole_evening_reads_back(format, method):
-    results = replace(evening(), method=method)
+def test_a_whole_session_reads_back(format, method):
+    results = replace(session(), method=method)
     again = written_and_read(results, format, replace(PRESETS["acbl"], method=method, one_ranking=True))
     assert replace(again, lines=()) == replace(
         results, lines=(), boards={} if format == "csv" else results.boards
@@ -81,7 +81,7 @@ def test_a_whole_evening_reads_back(format, method):
 
 
 @pytest.mark.parametrize("format", RESULT_FORMATS)
-def test_an_evening_without_results_reads_back(format):
+def test_a_session_without_results_reads_back(format):
     assert written_and_read(Results(()), format).lines == ()
 
 
@@ -117,7 +117,7 @@ def test_pairs_read_back_however_they_are_numbered_and_wherever_they_sit(format,
 @pytest.mark.parametrize("format", RESULT_FORMATS)
 @pytest.mark.parametrize("text", AWKWARD)
 def test_what_people_type_stays_text(format, text):
-    results, pair = evening(), Pair("1", Side.NS)
+    results, pair = session(), Pair("1", Side.NS)
     fines = (Fine(pair, Fraction(10), text),)
     named = {**results.players, pair: (Player(f"\x07{text}\n", text), Player(text))}
     again = written_and_read(replace(results, players=named, title=text, club=text, fines=fines), format)
@@ -126,7 +126,7 @@ def test_what_people_type_stays_text(format, text):
 
 
 def test_no_cell_of_a_spreadsheet_is_a_formula():
-    results = evening()
+    results = session()
     results = replace(
         results, players=dict.fromkeys(results.players, (Player("=1+1", "@2"), Player("\t-1+A1")))
     )
@@ -137,30 +137,30 @@ def test_no_cell_of_a_spreadsheet_is_a_formula():
 
 
 def test_the_ranking_has_places_and_member_numbers():
-    scores = score(evening())
-    rows = list(csv.DictReader(write_ranking(evening(), scores).decode("utf-8-sig").splitlines()))
+    scores = score(session())
+    rows = list(csv.DictReader(write_ranking(session(), scores).decode("utf-8-sig").splitlines()))
     assert [(int(row["Place"]), row["Pair"], row["Direction"], row["Member 1"]) for row in rows] == [
-        (one.place, one.pair.number, one.pair.side, evening().players[one.pair][0].member_number)
+        (one.place, one.pair.number, one.pair.side, session().players[one.pair][0].member_number)
         for one in scores.ranking
     ]
 
 
 def test_a_note_that_was_removed_is_missed():
-    lines = write_results(evening(), score(evening()), "pbn").splitlines(keepends=True)
+    lines = write_results(session(), score(session()), "pbn").splitlines(keepends=True)
     again = read_results(b"".join(line for line in lines if b"slow play" not in line), "ours")
     assert "notes have been removed" in again.warnings[0]
 
 
 def test_other_programs_see_ordinary_usebio_on_the_full_scale():
-    data = write_results(evening(), score(evening(), PRESETS["acbl"]), "usebio")
+    data = write_results(session(), score(session(), PRESETS["acbl"]), "usebio")
     root = ElementTree.fromstring(data)
     assert [pair.text for pair in root.iter("PAIR_NUMBER")] == ["1NS", "2NS", "3NS", "1EW", "2EW", "3EW"]
     assert root.findtext(".//NATIONAL_ID_NUMBER") == "001"
     assert float(root.findtext(".//NS_MATCH_POINTS")) == pytest.approx(
-        2 * score(evening(), PRESETS["acbl"]).lines[0].points_ns, abs=0.005
+        2 * score(session(), PRESETS["acbl"]).lines[0].points_ns, abs=0.005
     )
     assert root.find(".//TRAVELLER_LINE[SCORE='A6040']").find("CONTRACT") is None
-    assert read_deals(data, "ours").boards == tuple(evening().boards.values())
+    assert read_deals(data, "ours").boards == tuple(session().boards.values())
 
 
 def test_usebio_has_ebuscores_order():
@@ -179,5 +179,5 @@ def test_usebio_has_ebuscores_order():
 
 def test_endplay_reads_the_hands_of_our_travellers():
     pbn = pytest.importorskip("endplay.parsers.pbn")
-    theirs = pbn.loads(write_results(evening(), score(evening()), "pbn").decode())
+    theirs = pbn.loads(write_results(session(), score(session()), "pbn").decode())
     assert [board.board_num for board in theirs] == [1, 2, 3, 4, 5, 6]

@@ -5,7 +5,7 @@ from station.movement import build, suggest
 
 
 @pytest.mark.parametrize("pairs", range(4, 61))
-def test_every_number_of_pairs_gets_a_sensible_evening(pairs):
+def test_every_number_of_pairs_gets_a_sensible_session(pairs):
     boards = (24, 21, 27)[pairs % 3]
     best = suggest(pairs, boards)[0]
     assert best.movement == build(best.plan)
@@ -44,7 +44,7 @@ def test_the_number_of_winners_is_respected(pairs, one_winner):
 
 @pytest.mark.parametrize("boards", [6, 12, 36, 60])
 @pytest.mark.parametrize("pairs", [4, 13, 60])
-def test_an_evening_of_unusual_length_still_gets_a_movement(pairs, boards):
+def test_a_session_of_unusual_length_still_gets_a_movement(pairs, boards):
     assert len(suggest(pairs, boards)[0].movement.pairs) == pairs
 
 

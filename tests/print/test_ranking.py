@@ -48,6 +48,6 @@ def test_a_long_list_runs_on_under_its_heading(paper):
     assert_well_set(pdf, paper)
 
 
-def test_an_evening_that_has_not_begun():
+def test_a_session_that_has_not_begun():
     assert pages(printed(Results(()))) == ["Results Matchpoints There are no results yet."]
     assert "No results yet for: 7." in pages(printed(Results((), {Pair("7"): (Player("Player 1"),)})))[0]

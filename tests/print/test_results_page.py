@@ -102,7 +102,7 @@ def test_in_print_the_ranking_has_the_first_page_to_itself(show):
     assert second.startswith("Boards Board 1")
 
 
-def test_an_evening_that_has_not_begun_still_has_a_page():
+def test_a_session_that_has_not_begun_still_has_a_page():
     results = Results((), boards=print_samples.boards([1]))
     page = results_page(results, score(results), {})
     assert "There are no results yet." in page

@@ -114,7 +114,7 @@ def test_passed_out_counts_while_not_played_and_a_missing_line_do_not():
     assert standing(scores, 3).percentage == standing(scores, 4).percentage == 50
 
 
-def test_an_evening_scores_without_its_last_round():
+def test_a_session_scores_without_its_last_round():
     lines = [each for n in range(1, 4) for each in board([420, 400, 170], number=n)]
     scores = scored([each for each in lines if each.ns != Pair(str(each.board))])
     assert {each.top for each in scores.lines} == {2}
@@ -122,7 +122,7 @@ def test_an_evening_scores_without_its_last_round():
 
 
 @pytest.mark.parametrize("method", Method)
-def test_an_evening_with_no_results_ranks_nobody(method):
+def test_a_session_with_no_results_ranks_nobody(method):
     scores = score(Results((), {NS1: (Player("Player 1"),)}, fines=(Fine(NS1, Fraction(10)),), method=method))
     assert (scores.lines, scores.ranking, scores.unranked, scores.options.method) == ((), (), (NS1,), method)
 

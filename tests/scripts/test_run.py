@@ -71,16 +71,16 @@ def test_a_second_run_installs_nothing(first_run):
     assert (ran.returncode, ran.stderr) == (7, "")
 
 
-def test_a_failed_update_stops_the_tests_but_not_the_evening(first_run):
+def test_a_failed_update_stops_the_tests_but_not_the_session(first_run):
     checkout = first_run[0]
     for lock in run.LOCKS.values():
         (checkout / lock).write_text("===", "utf-8")
-    tests, evening = run_script(checkout, "test"), run_script(checkout, "serve")
+    tests, session = run_script(checkout, "test"), run_script(checkout, "serve")
     for lock in run.LOCKS.values():
         (checkout / lock).write_text("", "utf-8")
-    assert (tests.returncode, evening.returncode) == (2, 7)
+    assert (tests.returncode, session.returncode) == (2, 7)
     assert "Could not install" in tests.stderr
-    assert "carrying on with what was installed before" in evening.stderr
+    assert "carrying on with what was installed before" in session.stderr
 
 
 def test_an_old_python_is_told_so(monkeypatch, tmp_path):

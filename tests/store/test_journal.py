@@ -6,7 +6,7 @@ import pytest
 from station.bridge import Deal
 from station.errors import InputError, StorageError
 from station.registry.trays import Origin
-from station.store import club_facts, evening_facts
+from station.store import club_facts, session_facts
 from station.store.club_facts import CardsRevealed, TrayFilled
 from station.store.fact import Fact
 from station.store.journal import By, Journal
@@ -155,5 +155,5 @@ def test_the_database_itself_refuses_to_rewrite_history(tmp_path, statement):
 
 def test_every_kind_of_fact_is_listed_under_a_name_of_its_own():
     ours = [kind for kind in Fact.__subclasses__() if kind.__module__.startswith("station.")]
-    assert {club_facts.SetMade, evening_facts.LineEntered} <= set(ours)
+    assert {club_facts.SetMade, session_facts.LineEntered} <= set(ours)
     assert [kind for kind in ours if KINDS.get(kind.kind) is not kind] == []

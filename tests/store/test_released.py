@@ -35,8 +35,8 @@ def test_every_format_has_a_fixture():
 def test_it_opens_whole_and_the_club_can_carry_on(released, tmp_path):
     with Club.open(tmp_path) as club:
         assert opened(club) == released[1]["opens to"]
-        (evening,) = club.evenings_in_play()
-        assert timer.start_round(club, By(), evening.id, 2)
+        (session,) = club.sessions_in_play()
+        assert timer.start_round(club, By(), session.id, 2)
 
 
 def test_migrating_it_gives_the_tables_that_a_new_database_has(released, tmp_path):

@@ -54,9 +54,9 @@ class Director:
     def does_not_see(self, text):
         expect(self.page.locator("main")).not_to_contain_text(text)
 
-    def start_evening(self, pairs, movement, *, boards=24, box=None):
+    def start_session(self, pairs, movement, *, boards=24, box=None):
         self.page.goto("/")
-        self.follow(self.link("Start an evening"))
+        self.follow(self.link("Start a session"))
         if box:
             self.page.get_by_label("Box of boards").select_option(index=box)
         self.page.get_by_label("About how many boards").fill(str(boards))

@@ -1,4 +1,4 @@
-"""An evening run through the workflows, on real SQLite. Most are a six-table share and relay."""
+"""A session run through the workflows, on real SQLite. Most are a six-table share and relay."""
 
 import datetime
 import random
@@ -9,8 +9,8 @@ from station.bridge import Played, Side, describe
 from station.demo.play import play
 from station.movement import Plan, build
 from station.scoring import ScoringOptions
-from station.store.evening_facts import Described, Phase
 from station.store.journal import By
+from station.store.session_facts import Described, Phase
 from station.workflows.boxes import boards
 from station.workflows.play import entry, pairs, setup
 from station.workflows.play.pairs import pair_text
@@ -49,17 +49,17 @@ def standings(scores):
 
 
 class Hall:
-    def __init__(self, club, movement=RELAY, boxes=(), *, evening=None, predealt=True):
+    def __init__(self, club, movement=RELAY, boxes=(), *, session=None, predealt=True):
         self.club = club
         described = Described(title="Friday pairs", date=datetime.date(2026, 3, 6))
         options = ScoringOptions()
-        self.id = evening or (
-            setup.start_evening(club, By(), described, options, movement, boxes, predealt=predealt)[0].subject
+        self.id = session or (
+            setup.start_session(club, By(), described, options, movement, boxes, predealt=predealt)[0].subject
         )
 
     @property
     def now(self):
-        return self.club.evening(self.id)
+        return self.club.session(self.id)
 
     def do(self, workflow, *arguments, reason="", **more):
         return workflow(self.club, By(reason=reason), self.id, *arguments, **more)

@@ -10,8 +10,8 @@ import httpx
 from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions
 from station.settings import save_settings
-from station.store.evening_facts import Described
 from station.store.journal import By
+from station.store.session_facts import Described
 from station.web.access import TableLink
 from station.web.console import Console
 from station.workflows.boxes import boards
@@ -33,11 +33,11 @@ class LanStation:
         return self.console.club
 
     @property
-    def evening(self):
-        return self.club.evening(1)
+    def session(self):
+        return self.club.session(1)
 
     def start(self, plan=MITCHELL, *, deals=None, dealt=None, title="Club pairs", name="Player {}".format):
-        """Start an evening. `deals` seeds a box of pre-dealt boards: all of them, or those in `dealt`."""
+        """Start a session. `deals` seeds a box of pre-dealt boards: all of them, or those in `dealt`."""
         movement, boxes = build(plan), []
         if deals is not None:
             boxes = [boards.add_box(self.club, By(), title, movement.boards)[0].subject]
@@ -45,15 +45,15 @@ class LanStation:
             deal_set = boards.make_set(self.club, By(), title, made)[0].subject
             boards.declare_dealt(self.club, By(), boxes[0], deal_set)
         described = Described(title=title, date=datetime.date(2025, 3, 4))
-        evening = setup.start_evening(self.club, By(), described, ScoringOptions(), movement, boxes)[
+        session = setup.start_session(self.club, By(), described, ScoringOptions(), movement, boxes)[
             0
         ].subject
-        names = {pair: [name(2 * pair - 1), name(2 * pair)] for pair in self.club.evening(evening).roster}
-        pairs.name_pairs(self.club, By(), evening, names)
-        return evening
+        names = {pair: [name(2 * pair - 1), name(2 * pair)] for pair in self.club.session(session).roster}
+        pairs.name_pairs(self.club, By(), session, names)
+        return session
 
-    def link(self, table, evening=1, section=""):
-        return f"/table/{self.console.access.table_token(TableLink(evening, section, table))}"
+    def link(self, table, session=1, section=""):
+        return f"/table/{self.console.access.table_token(TableLink(session, section, table))}"
 
     def send(self, table, round, board, result, *, key=None, **more):
         body = {"round": round, "board": board, "result": result, **more}

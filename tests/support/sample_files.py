@@ -55,7 +55,7 @@ OUTCOMES = (
 )
 
 
-def evening():
+def session():
     """A three-table Mitchell, with each direction numbered from 1, in which everything happens."""
     ns, ew = ([Pair(str(number), side) for number in (1, 2, 3)] for side in Side)
     seatings = [(table, round_) for round_ in range(3) for table in range(3)]

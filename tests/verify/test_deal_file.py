@@ -6,9 +6,9 @@ import pytest
 from benchmarks import verification_faults as faults
 from station.bridge import Adjusted, Board, Deal
 from station.verify.findings import FindingKind, Inspection
-from tests.support.simulated_evenings import accept, and_then, evening, findings, only, turned, until
+from tests.support.simulated_sessions import accept, and_then, findings, only, session, turned, until
 
-CLEAN = evening()
+CLEAN = session()
 FRESH = {number: Deal.shuffled(random.Random(100 + number)) for number in CLEAN.boards}
 WRONG_FILE = faults.with_deals(CLEAN, FRESH)
 LAST_WEEK = list(CLEAN.boards.values())

@@ -7,11 +7,11 @@ from benchmarks import verification_faults as faults
 from scripts.fit_weights import RealBoard, as_json, fit, read_boards
 from station.bridge import Board, Deal
 from station.demo.play import play
-from station.verify.evening import verify
 from station.verify.model import Weights
+from station.verify.session import verify
 from station.weights import load_weights
 from tests.support.reference import shared
-from tests.support.simulated_evenings import evening, turned
+from tests.support.simulated_sessions import session, turned
 
 
 def test_weights_fitted_to_other_play_have_the_shipped_form_and_find_a_turn():
@@ -24,7 +24,7 @@ def test_weights_fitted_to_other_play_have_the_shipped_form_and_find_a_turn():
         return {(part, name, len(row)) for part, rows in weights.parts.items() for name, row in rows.items()}
 
     assert form(weights) == form(load_weights())
-    found = verify(turned(evening(), 4, 1, range(4, 9)), weights).findings
+    found = verify(turned(session(), 4, 1, range(4, 9)), weights).findings
     assert [(each.board, each.from_round) for each in found if each.fouled] == [(4, 4)]
 
 

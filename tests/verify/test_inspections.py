@@ -7,10 +7,9 @@ from dataclasses import replace
 from benchmarks import verification_faults as faults
 from station.bridge import AVERAGE, SEATS, Adjusted, Deal, Scan
 from station.verify.findings import CheckKind, FindingKind, Inspection
-from tests.support.simulated_evenings import (
+from tests.support.simulated_sessions import (
     accept,
     and_then,
-    evening,
     findings,
     ids,
     lines_of,
@@ -19,12 +18,13 @@ from tests.support.simulated_evenings import (
     played_with,
     report,
     scores_only,
+    session,
     turned,
     until,
 )
 
 N, E, S, W = SEATS
-CLEAN = evening()
+CLEAN = session()
 DEAL = CLEAN.boards[4].deal
 GOOD, TURNED = DEAL.scan(), DEAL.turned(1).scan()
 NEVER_LED = {

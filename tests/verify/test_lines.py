@@ -7,9 +7,9 @@ import pytest
 from benchmarks import verification_faults as faults
 from station.bridge import Contract, Pair, Played, Results, Seat, TravellerLine, Vulnerability
 from station.verify.findings import FindingKind
-from tests.support.simulated_evenings import accept, evening, findings, lines_of, only, turned, until
+from tests.support.simulated_sessions import accept, findings, lines_of, only, session, turned, until
 
-CLEAN = evening(size=3)
+CLEAN = session(size=3)
 LINE, NEXT_BOARD = (lines_of(CLEAN, board, [3])[0] for board in (4, 5))
 
 

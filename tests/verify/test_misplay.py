@@ -89,7 +89,7 @@ def test_no_round_is_invented_or_overruled():
         assert place(RELAY, line) == line
 
 
-def test_an_evening_that_goes_to_plan_has_nothing_to_report():
+def test_a_session_that_goes_to_plan_has_nothing_to_report():
     room = Room(build(Plan("howell", 4, 2, missing="8")))
     room.play(*range(1, 8))
     assert (room.found(), room.progress.waiting, room.progress.late(), room.progress.round) == ([], {}, {}, 7)

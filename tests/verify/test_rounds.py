@@ -7,7 +7,7 @@ from station.bridge import PassedOut, TravellerLine
 from station.errors import InputError
 from station.movement import MovementKind, Plan, build
 from station.verify.rounds import derive_rounds
-from tests.support.simulated_evenings import evening, only, turned
+from tests.support.simulated_sessions import only, session, turned
 
 
 def lines_and_rounds(movement):
@@ -64,7 +64,7 @@ def test_one_misfiled_line_loses_no_rounds():
 
 
 def test_a_foul_in_a_file_without_rounds_is_dated():
-    results = turned(evening(), 4, 1, range(5, 9))
+    results = turned(session(), 4, 1, range(5, 9))
     undated = replace(results, lines=tuple(replace(line, round=None, table=None) for line in results.lines))
     finding = only(undated)
     assert finding.from_round == 5

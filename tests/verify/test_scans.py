@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from station.bridge import DECK, SEATS, Card, Deal, Scan, Seat
 from station.verify.layouts import LAYOUTS
 from station.verify.scans import VerdictKind, compare
-from tests.support.simulated_evenings import moved
+from tests.support.simulated_sessions import moved
 
 N, E, S, W = SEATS
 DEAL = Deal.shuffled(random.Random(7))

@@ -9,10 +9,9 @@ import pytest
 from benchmarks import verification_faults as faults
 from station.bridge import SEATS, Deal, Played, Results
 from station.verify.findings import CheckKind, FindingKind
-from tests.support.simulated_evenings import (
+from tests.support.simulated_sessions import (
     accept,
     and_then,
-    evening,
     findings,
     ids,
     lines_of,
@@ -20,18 +19,19 @@ from tests.support.simulated_evenings import (
     played_with,
     report,
     scores_only,
+    session,
     turned,
     until,
 )
 
 N, E, S, W = SEATS
-CLEAN = evening()
+CLEAN = session()
 OTHER_DEAL = Deal.shuffled(random.Random(99))
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_a_clean_evening_has_no_findings(seed):
-    assert findings(evening(seed)) == ()
+def test_a_clean_session_has_no_findings(seed):
+    assert findings(session(seed)) == ()
 
 
 def test_nothing_to_verify():

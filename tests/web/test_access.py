@@ -10,8 +10,8 @@ import pytest
 from station.bridge import Player
 from station.errors import InputError
 from station.settings import save_settings
-from station.store.evening_facts import Phase
 from station.store.journal import By, Journal
+from station.store.session_facts import Phase
 from station.web.access import COOKIE, Access, TableLink, TooManyTriesError
 from station.workflows.play import entry, pairs, setup, timer
 from tests.support.lan_station import open_hall, unplug
@@ -46,7 +46,7 @@ def test_only_these_routes_are_open_to_the_hall(hall):
         "GET /table/{token}/events",
         "POST /table/{token}/results",
     }
-    assert [record.who for record in hall.evening.records if record.seq > head] == ["table 1"]
+    assert [record.who for record in hall.session.records if record.seq > head] == ["table 1"]
 
 
 def test_signing_in_and_out(hall):
@@ -161,7 +161,7 @@ def test_a_body_that_does_not_declare_its_size_is_cut_off(hall):
 
 
 def play_a_round(hall):
-    for at in hall.evening.movement("").in_round(1):
+    for at in hall.session.movement("").in_round(1):
         for board in at.boards:
             hall.send(at.table, at.round, board, "2HN= SA").raise_for_status()
     hall.send(1, 1, 1, "p").raise_for_status()
@@ -185,7 +185,7 @@ def test_names_stay_text_on_every_page(hall):
             if seen.kind == "text/html" or seen.text.lower().startswith("<!doctype html"):
                 assert not Markup(seen.text).names & {"evil", "onevil"}, call
                 showing |= {call.route} if "{{7*7}}" in seen.text else set()
-    assert showing >= {"/", "/watch", "/table/{token}", "/members", "/evenings/{evening_id}/documents/{name}"}
+    assert showing >= {"/", "/watch", "/table/{token}", "/members", "/evenings/{session_id}/documents/{name}"}
 
 
 def test_no_number_in_a_path_a_query_or_a_form_gives_a_server_error(hall):

@@ -1,4 +1,4 @@
-"""The JSON API. The examples of docs/api.md cover an evening's ordinary course."""
+"""The JSON API. The examples of docs/api.md cover a session's ordinary course."""
 
 import doctest
 from pathlib import Path
@@ -11,7 +11,7 @@ from tests.support.lan_station import open_hall
 from tests.support.server import PHONE, visiting
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "api.md"
-EVENING = "/api/v1/evenings/1"
+SESSION = "/api/v1/evenings/1"
 
 # Scripts depend on these. Add to them freely, and take nothing away.
 PROMISED = {
@@ -20,7 +20,7 @@ PROMISED = {
     "Change": "action at who reason steps undone undoable",
     "Changed": "action",
     "Entered": "line action",
-    "Evening": "id title date phase method sections pairs boards lines awaited",
+    "Session": "id title date phase method sections pairs boards lines awaited",
     "Finding": "id kind boards message sure probability lines evidence rulings checker",
     "Line": "id board section ns ew round table result",
     "Movement": "name tables rounds seatings",
@@ -39,7 +39,7 @@ def hall(tmp_path):
 
 
 def reveal(hall, **asked):
-    return hall.director.post(f"{EVENING}/reveals", json=asked).json()
+    return hall.director.post(f"{SESSION}/reveals", json=asked).json()
 
 
 def test_the_manuals_examples(hall):
@@ -52,18 +52,18 @@ def test_the_manuals_examples(hall):
 
 def test_the_ranking_is_that_of_the_score_command(hall, cli, tmp_path):
     hall.start()
-    for at in hall.evening.movement("").seatings:
+    for at in hall.session.movement("").seatings:
         for board in at.boards:
             hall.send(at.table, at.round, board, f"2HN {at.round * board % 5 + 6}").raise_for_status()
-    hall.director.put(f"{EVENING}/phase", json={"phase": "provisional"})
-    (tmp_path / "evening.xml").write_bytes(hall.director.get("/evenings/1/documents/usebio").content)
-    scored = cli("score", tmp_path / "evening.xml", "--json").json
+    hall.director.put(f"{SESSION}/phase", json={"phase": "provisional"})
+    (tmp_path / "session.xml").write_bytes(hall.director.get("/evenings/1/documents/usebio").content)
+    scored = cli("score", tmp_path / "session.xml", "--json").json
     del scored["lines"]
     assert len(scored["ranking"]) == 6
-    assert hall.director.get(f"{EVENING}/ranking").json() == scored
+    assert hall.director.get(f"{SESSION}/ranking").json() == scored
 
 
-def test_starting_an_evening_twice_with_one_key_starts_one(hall):
+def test_starting_a_session_twice_with_one_key_starts_one(hall):
     box = boards.add_box(hall.club, By(), "Red", range(1, 22))[0].subject
     movement = {"kind": "howell", "tables": 4, "boards_per_round": 3, "missing": "8"}
     new = {"title": "Pairs", "date": "2025-03-04", "method": "butler", "movement": movement, "boxes": [box]}
@@ -71,7 +71,7 @@ def test_starting_an_evening_twice_with_one_key_starts_one(hall):
         hall.director.post("/api/v1/evenings", json=new, headers={"Idempotency-Key": "k"}) for _ in "12"
     )
     assert (one.status_code, one.json()) == (201, two.json())
-    assert (one.json()["method"], len(one.json()["pairs"]), hall.evening.boxes[0].box) == ("butler", 7, box)
+    assert (one.json()["method"], len(one.json()["pairs"]), hall.session.boxes[0].box) == ("butler", 7, box)
     listed = hall.director.get("/api/v1/evenings").json()
     assert listed == [{"id": 1, "title": "Pairs", "date": "2025-03-04", "phase": "in play"}]
 
@@ -82,7 +82,7 @@ def test_a_movement_out_of_range_is_refused(hall, field):
         movement = {"kind": "mitchell", "tables": 5, "boards_per_round": 2, field: value}
         reply = hall.director.post("/api/v1/evenings", json={"title": "Pairs", "movement": movement})
         assert reply.status_code == 422
-    assert hall.club.evenings() == []
+    assert hall.club.sessions() == []
 
 
 def test_a_ticket_opens_only_what_was_asked_for(hall):
@@ -92,23 +92,23 @@ def test_a_ticket_opens_only_what_was_asked_for(hall):
 
     def seen(ticket):
         lines, dealt = (
-            hall.director.get(f"{EVENING}/{part}", params=ticket).json() for part in ("lines", "boards")
+            hall.director.get(f"{SESSION}/{part}", params=ticket).json() for part in ("lines", "boards")
         )
         results = [line["result"] and (line["result"]["score_ns"], line["result"]["lead"]) for line in lines]
         return results, {board["board"]: board["hands"] for board in dealt if board["hands"]}
 
     assert seen({}) == seen({"ticket": 1}) == ([None, None], {})
     assert seen(reveal(hall)) == ([(420, None), (620, None)], {})
-    hands = hall.evening.boards[2].deal.scan().names()
+    hands = hall.session.boards[2].deal.scan().names()
     assert seen(reveal(hall, board=2, cards=True)) == ([None, (620, "DQ")], {2: hands})
 
 
 def test_a_correction_keeps_what_it_leaves_out(hall):
     hall.start()
     hall.send(1, 1, 1, "4SN= DK", switched=True)
-    assert hall.director.patch(f"{EVENING}/lines/1", json={}).json() == {"action": None}
-    hall.director.patch(f"{EVENING}/lines/1", json={"board": 2}).raise_for_status()
-    line = hall.evening.line(1)
+    assert hall.director.patch(f"{SESSION}/lines/1", json={}).json() == {"action": None}
+    hall.director.patch(f"{SESSION}/lines/1", json={"board": 2}).raise_for_status()
+    line = hall.session.line(1)
     assert (line.board, line.ns.number, line.outcome.ns_score, line.outcome.lead.name) == (2, "4", 620, "DK")
 
 
@@ -117,25 +117,25 @@ def test_accepting_undoing_and_dismissing_a_finding(hall):
     hall.send(1, 1, 1, "4SN=")
     hall.send(1, 1, 1, "4SN+1")
     api = hall.director
-    (finding,) = api.get(f"{EVENING}/findings").json()
+    (finding,) = api.get(f"{SESSION}/findings").json()
     assert (finding["kind"], finding["lines"], finding["evidence"]) == ("disputed", [1], None)
-    assert api.get(f"{EVENING}/findings", params=reveal(hall, cards=True)).json()[0]["evidence"]
+    assert api.get(f"{SESSION}/findings", params=reveal(hall, cards=True)).json()[0]["evidence"]
 
-    accept = f"{EVENING}/rulings/{finding['rulings'][0]['id']}/accept"
+    accept = f"{SESSION}/rulings/{finding['rulings'][0]['id']}/accept"
     action = api.post(accept).json()["action"]
-    assert hall.evening.line(1).outcome.ns_score == 450
+    assert hall.session.line(1).outcome.ns_score == 450
     assert api.post(accept).status_code == 409
-    api.post(f"{EVENING}/history/{action}/undo").raise_for_status()
-    assert hall.evening.line(1).outcome.ns_score == 420
+    api.post(f"{SESSION}/history/{action}/undo").raise_for_status()
+    assert hall.session.line(1).outcome.ns_score == 420
 
-    api.post(f"{EVENING}/findings/{finding['id']}/dismiss", json={"reason": "Asked them"}).raise_for_status()
-    assert api.get(f"{EVENING}/findings").json() == []
-    assert api.get(f"{EVENING}/history").json()[0]["reason"] == "Asked them"
+    api.post(f"{SESSION}/findings/{finding['id']}/dismiss", json={"reason": "Asked them"}).raise_for_status()
+    assert api.get(f"{SESSION}/findings").json() == []
+    assert api.get(f"{SESSION}/history").json()[0]["reason"] == "Asked them"
 
 
 def test_a_box_gives_the_state_of_its_trays(hall):
     hall.start(deals=1, dealt=[1, 2])
-    checks.check_tray(hall.club, By(), 1, 1, hall.evening.boards[1].deal.scan())
+    checks.check_tray(hall.club, By(), 1, 1, hall.session.boards[1].deal.scan())
     assert hall.director.get("/api/v1/boxes").json() == [{"id": 1, "name": "Club pairs"}]
     trays = hall.director.get("/api/v1/boxes/1").json()["trays"][:3]
     assert [(tray["recorded"], tray["origin"], tray["check"]) for tray in trays] == [
@@ -149,18 +149,18 @@ def test_every_refusal_is_one_sentence(hall):
     hall.start()
     api, line = hall.director, {"board": 1, "ns": "1", "ew": "4", "result": "p"}
     as_json = {"Content-Type": "application/json"}
-    api.post(f"{EVENING}/lines", json=line)
+    api.post(f"{SESSION}/lines", json=line)
     refusals = [
-        (401, hall.visitor.get(EVENING, headers={"Authorization": "Bearer guess"})),
+        (401, hall.visitor.get(SESSION, headers={"Authorization": "Bearer guess"})),
         (404, api.get("/api/v1/evenings/2")),
         (404, api.get("/api/v1/nothing")),
-        (405, api.delete(EVENING)),
-        (409, api.post(f"{EVENING}/lines", json=line)),
-        (422, api.post(f"{EVENING}/lines", json=line | {"reslut": "p"})),
-        (422, api.post(f"{EVENING}/lines", json=line | {"board": 2, "result": "421"})),
-        (422, api.post(f"{EVENING}/lines", json=line, headers={"Idempotency-Key": "k" * 101})),
-        (422, api.post(f"{EVENING}/lines", content="{", headers=as_json)),
-        (400, api.post(f"{EVENING}/lines", content="[" * 100_000, headers=as_json)),
+        (405, api.delete(SESSION)),
+        (409, api.post(f"{SESSION}/lines", json=line)),
+        (422, api.post(f"{SESSION}/lines", json=line | {"reslut": "p"})),
+        (422, api.post(f"{SESSION}/lines", json=line | {"board": 2, "result": "421"})),
+        (422, api.post(f"{SESSION}/lines", json=line, headers={"Idempotency-Key": "k" * 101})),
+        (422, api.post(f"{SESSION}/lines", content="{", headers=as_json)),
+        (400, api.post(f"{SESSION}/lines", content="[" * 100_000, headers=as_json)),
     ]
     assert [(reply.status_code, list(reply.json())) for _, reply in refusals] == [
         (status, ["error"]) for status, _ in refusals

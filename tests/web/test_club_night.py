@@ -52,7 +52,7 @@ def test_a_first_night(browser, tmp_path):
             board.deal for board in list(BOARDS.values())[1:]
         ]
 
-        director.start_evening(11, "6-table share and relay", boards=18, box=1)
+        director.start_session(11, "6-table share and relay", boards=18, box=1)
         director.sees("Relay")
         director.open("Publish")
         links = {n: director.link(f"Table {n}").get_attribute("href") for n in range(1, 7)}
@@ -89,11 +89,11 @@ def test_a_first_night(browser, tmp_path):
         director.open("Findings")
         director.sees("Nothing needs your attention")
 
-        evening = console.club.evening(1)
-        assert {line.round for line in evening.travellers[TURNED] if line.group} == {3, 4}
-        (mended,) = (line.outcome for line in evening.travellers[MISTYPED[2]] if line.round == MISTYPED[0])
+        session = console.club.session(1)
+        assert {line.round for line in session.travellers[TURNED] if line.group} == {3, 4}
+        (mended,) = (line.outcome for line in session.travellers[MISTYPED[2]] if line.round == MISTYPED[0])
         assert (mended.declarer.side, mended.ns_score) == (room.meant.declarer.side, room.meant.ns_score)
-        awarded = [line for line in evening.lines.values() if isinstance(line.outcome, Adjusted)]
+        awarded = [line for line in session.lines.values() if isinstance(line.outcome, Adjusted)]
         assert {line.board for line in awarded} == {1, 2, 3}
         publish(director)
 
@@ -153,7 +153,7 @@ class Room:
     """The players: they play what the trays hold, and send it from their tables' links."""
 
     def __init__(self, console, url, links):
-        self.movement = console.club.evening(1).movement("")
+        self.movement = console.club.session(1).movement("")
         self.held = dict(BOARDS)
         self._url, self._links = url, links
         self._played = {(pair, 1) for pair in self.movement.seating(1, 1).pairs}

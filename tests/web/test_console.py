@@ -29,13 +29,13 @@ def director(browser, console):
         yield Director(page)
 
 
-def test_an_evening_starts_with_a_number_and_enter(director, console):
+def test_a_session_starts_with_a_number_and_enter(director, console):
     director.page.goto("/start")
     director.type("10")
     with director.page.expect_navigation():
         director.page.keyboard.press("Enter")
     director.sees("Table 5")
-    assert len(console.club.evening(1).players) == 10
+    assert len(console.club.session(1).players) == 10
 
 
 def test_results_typed_before_any_movement_survive_every_change_to_it(director, console):
@@ -63,7 +63,7 @@ def test_results_typed_before_any_movement_survive_every_change_to_it(director, 
     director.button("They have left").click()
     director.agree("They have left")
     director.sees("9 pairs")
-    (line,) = console.club.evening(1).lines.values()
+    (line,) = console.club.session(1).lines.values()
     assert (line.ns.number, line.ew.number, line.outcome.ns_score) == ("1", "6", 400)
 
     director.follow(director.link("Add a section"))
@@ -77,7 +77,7 @@ def test_results_typed_before_any_movement_survive_every_change_to_it(director, 
 
 def test_the_timer_announces_the_skip_and_the_projector_follows(director):
     page = director.page
-    director.start_evening(16, "8-table skip Mitchell", boards=21)
+    director.start_session(16, "8-table skip Mitchell", boards=21)
     projector = page.context.new_page()
     projector.goto("/watch")
     page.get_by_text("A break, or another length of round").click()
@@ -98,11 +98,11 @@ def test_the_timer_announces_the_skip_and_the_projector_follows(director):
 def test_fines_and_scoring_options_change_the_ranking(director, console):
     page = director.page
     page.goto("/")
-    page.get_by_text("Open an evening from another program's file").click()
+    page.get_by_text("Open a session from another program's file").click()
     director.upload("Results file", "cut.xml", b"<USEBIO><EVENT>")
     director.button("Open").click()
     expect(page.get_by_role("alert")).to_contain_text("cut.xml")
-    assert console.club.evenings() == []
+    assert console.club.sessions() == []
     director.upload("Results file", "night.csv", TRAVELLERS.encode())
     director.follow(director.button("Open"))
     assert director.ranking()["1"] == ("1", "100.00")
@@ -129,7 +129,7 @@ def test_fines_and_scoring_options_change_the_ranking(director, console):
 def test_a_results_file_is_followed_during_play(director, tmp_path):
     page, file = director.page, tmp_path / "live.csv"
     file.write_text(TRAVELLERS)
-    director.start_evening(6, "3-table Mitchell")
+    director.start_session(6, "3-table Mitchell")
     director.open("Enter")
     page.get_by_text("From Bridgemates or a file").click()
     page.get_by_label("Or follow it during play").fill(str(file))
@@ -174,7 +174,7 @@ def test_a_set_goes_out_to_a_commercial_machine_and_is_recorded_against_its_box(
     director.sees("The box lacks boards 5-")
 
 
-def test_settings_and_the_clubs_own_movements_reach_the_next_evening(director, console):
+def test_settings_and_the_clubs_own_movements_reach_the_next_session(director, console):
     page = director.page
     page.goto("/settings")
     page.get_by_label("Name", exact=True).fill('The "Quoted" Club')
@@ -191,8 +191,8 @@ def test_settings_and_the_clubs_own_movements_reach_the_next_evening(director, c
     page.get_by_label("Our own Mitchell").check()
     director.follow(director.button("Start"))
     director.sees("Our own Mitchell")
-    evening = console.club.evening(1)
-    assert (evening.results.club, evening.options.scale, len(evening.players)) == (
+    session = console.club.session(1)
+    assert (session.results.club, session.options.scale, len(session.players)) == (
         'The "Quoted" Club',
         "one",
         5,
@@ -201,7 +201,7 @@ def test_settings_and_the_clubs_own_movements_reach_the_next_evening(director, c
 
 def test_the_second_half_of_a_double_click_does_not_start_the_next_round(director):
     page = director.page
-    director.start_evening(6, "3-table Mitchell")
+    director.start_session(6, "3-table Mitchell")
     director.button("Start round 1").click()
     director.sees("Start round 2")
     director.button("Start round 2").hover()
@@ -213,7 +213,7 @@ def test_the_second_half_of_a_double_click_does_not_start_the_next_round(directo
 
 def test_a_result_from_elsewhere_waits_for_an_open_sheet_but_not_for_one_put_away(director, console):
     page = director.page
-    director.start_evening(6, "3-table Mitchell")
+    director.start_session(6, "3-table Mitchell")
     page.goto("/evenings/1/boards/1")
     director.button("Enter").last.click()
     director.type("3nt")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from station.bridge import Side
-from station.demo import evenings
+from station.demo import sessions
 from station.demo.stage import staged
 from station.registry.trays import Origin
 from station.workflows.review.rulings import open_notices
@@ -32,10 +32,10 @@ def test_the_demonstration_is_made_by_the_reader_and_the_machine(demo):
     blue, red = club.boxes()
     assert [tray.origin for tray in blue.trays.values() if tray.deal] == [Origin.SCAN] * 21
     assert [tray.origin for tray in red.trays.values()] == [Origin.MACHINE] * 24
-    assert club.evening(1).awaited == 0
-    assert [notice for notice in open_notices(club, club.evening(1)) if notice.sure] == []
-    found = {(notice.kind, notice.board) for notice in open_notices(club, club.evening(2)) if notice.sure}
-    assert found == {("turned", evenings.TURNED_BOARD), ("wrong_declarer", 1)}
+    assert club.session(1).awaited == 0
+    assert [notice for notice in open_notices(club, club.session(1)) if notice.sure] == []
+    found = {(notice.kind, notice.board) for notice in open_notices(club, club.session(2)) if notice.sure}
+    assert found == {("turned", sessions.TURNED_BOARD), ("wrong_declarer", 1)}
 
 
 @pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
@@ -51,7 +51,7 @@ def test_every_page_fits_the_screen_and_labels_its_fields(browser, demo, viewpor
             for link in page.eval_on_selector_all(
                 "a[href^='/']", "all => all.map(a => a.getAttribute('href'))"
             ):
-                # One page of each kind is enough, for the evening in play and for the finished one.
+                # One page of each kind is enough, for the session in play and for the finished one.
                 kind = re.sub(r"(?<!/evenings/)\d+", "N", link.partition("?")[0])
                 if kind not in kinds and not NOT_PAGES.search(link):
                     kinds.add(kind)
@@ -84,5 +84,5 @@ def test_a_finished_traveller_shows_par_and_says_which_rule_gave_each_figure(bro
         page.goto("/evenings/1/boards/1")
         expect(page.locator(".makeable")).to_be_visible(timeout=120_000)
         Director(page).button("Open").first.click()
-        explained = demo[0].club.evening(1).scores.lines[0].explain(Side.NS)
+        explained = demo[0].club.session(1).scores.lines[0].explain(Side.NS)
         expect(page.locator(":popover-open")).to_contain_text(explained)

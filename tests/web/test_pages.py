@@ -39,7 +39,7 @@ def test_a_web_is_suggested_once_the_box_has_a_copy_and_starts_with_both(hall):
     assert "2 copies of the boards" in offers()[0]
     web = Plan(MovementKind.WEB, 16, 2, rounds=12)
     post(hall, "/start", title="Web", date="2025-03-04", box=2, recipe=recipe_of(web))
-    assert [(use.copy, use.box) for use in hall.evening.boxes] == [(1, 2), (2, 1)]
+    assert [(use.copy, use.box) for use in hall.session.boxes] == [(1, 2), (2, 1)]
     assert "Blue at table 1 Record Red at table 15" in words(hall.director.get("/evenings/1/boards").text)
 
 
@@ -75,12 +75,12 @@ def test_a_mistyped_address_is_no_such_page(hall):
     assert "There is no such page." in reply.text
 
 
-def test_an_evening_started_by_mistake_can_be_discarded_until_it_has_a_result(hall):
+def test_a_session_started_by_mistake_can_be_discarded_until_it_has_a_result(hall):
     for title in ("Kept", "Mistake"):
         post(hall, "/start", title=title, date="2025-03-04", recipe="later")
     post(hall, "/evenings/1/lines", board=1, ns=1, ew=1, result="420")
     assert hall.director.post("/evenings/1/discard").status_code == 409
-    assert "Discard this evening" in hall.director.get("/evenings/2/setup").text
+    assert "Discard this session" in hall.director.get("/evenings/2/setup").text
     post(hall, "/evenings/2/discard")
-    assert [heading.title for heading in hall.club.evenings(1)] == ["Kept"]
-    assert [evening.title for evening in hall.club.evenings_in_play()] == ["Kept"]
+    assert [heading.title for heading in hall.club.sessions(1)] == ["Kept"]
+    assert [session.title for session in hall.club.sessions_in_play()] == ["Kept"]

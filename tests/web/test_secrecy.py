@@ -1,4 +1,4 @@
-"""Twin evenings, alike but for their cards and results, must look the same to whoever may not know them.
+"""Twin sessions, alike but for their cards and results, must look the same to whoever may not know them.
 
 Their results come in the same order on every board, so that even the rankings agree, and nothing that a
 route says has to be overlooked.
@@ -12,8 +12,8 @@ import pytest
 from fastapi import Response
 
 from station.errors import ConflictError
-from station.store.evening_facts import Phase, Revealed
 from station.store.journal import By
+from station.store.session_facts import Phase, Revealed
 from station.web import server
 from station.web.console import TheClub
 from station.web.stream import event_stream
@@ -37,12 +37,12 @@ def twin_halls(folder):
     with open_hall(folder / "one") as one, open_hall(folder / "two") as two:
         for which, hall in enumerate((one, two)):
             hall.start(deals=which, dealt=DEALT)
-            for at in hall.evening.movement("").seatings[:6]:
+            for at in hall.session.movement("").seatings[:6]:
                 for board in at.boards:
                     result = (SCORES if board in DEALT else CONTRACTS)[which][at.round - 1]
                     hall.send(at.table, at.round, board, result).raise_for_status()
             hall.send(1, 1, 2, CONTRACTS[which][2]).raise_for_status()
-            checks.check_tray(hall.club, By(), 1, TURNED, hall.evening.boards[TURNED].deal.turned(1).scan())
+            checks.check_tray(hall.club, By(), 1, TURNED, hall.session.boards[TURNED].deal.turned(1).scan())
         yield one, two
 
 
@@ -85,14 +85,14 @@ def test_no_route_tells_a_visitor_or_a_table_a_card_or_a_result(twins):
 
 def test_the_walk_finds_a_new_page_an_error_and_a_stream_that_leak(tmp_path, monkeypatch):
     def page(club: TheClub):
-        return Response(club.evening(1).boards[3].deal.pbn())
+        return Response(club.session(1).boards[3].deal.pbn())
 
     def error(club: TheClub, token: str):
-        raise ConflictError(f"The score is already {club.evening(1).line(1).outcome.ns_score}.")
+        raise ConflictError(f"The score is already {club.session(1).line(1).outcome.ns_score}.")
 
     def stream(club: TheClub):
         async def leads():
-            yield f"data: {club.evening(1).line(1).outcome.lead.name}\n\n"
+            yield f"data: {club.session(1).line(1).outcome.lead.name}\n\n"
 
         return event_stream(leads())
 
@@ -127,7 +127,7 @@ def test_a_visitor_sees_the_ranking_only_once_play_is_over(twins):
 
 def test_taking_a_backup_during_play_is_recorded_as_seeing_the_cards(twins):
     assert twins[0].director.get("/settings/backup").content.startswith(b"SQLite")
-    assert twins[0].evening.every(Revealed) == [Revealed(board=None, cards=True)]
+    assert twins[0].session.every(Revealed) == [Revealed(board=None, cards=True)]
 
 
 def reading(call):
@@ -139,7 +139,7 @@ def test_the_directors_own_pages_hide_cards_and_results_until_play_ends(twins):
     assert differing(twins, "director", reading) == ASKING
     for hall in twins:
         setup.set_phase(hall.club, By(), 1, Phase.PROVISIONAL)
-    released = {"/evenings/{evening_id}/history", "/api/v1/evenings/{evening_id}/boards"}
+    released = {"/evenings/{session_id}/history", "/api/v1/evenings/{session_id}/boards"}
     assert differing(twins, "director", lambda call: call.route in released) == released
 
 
@@ -154,7 +154,7 @@ def test_asking_opens_one_board_and_is_recorded(twins, cards):
         return [plain(hall, look(hall, hall.director, call)) for hall in twins]
 
     assert {board for board in range(1, 7) if len(set(pages(board))) == 2} == {2}
-    assert twins[0].evening.every(Revealed) == [Revealed(board=2, cards=cards)]
+    assert twins[0].session.every(Revealed) == [Revealed(board=2, cards=cards)]
     assert ("♠A" in re.sub("<.*?>", "", pages(2)[0].text)) == cards
 
 
@@ -162,11 +162,11 @@ def test_a_finding_on_a_board_that_the_director_has_yet_to_play_only_names_a_che
     hall = twins[0]
     findings = "/api/v1/evenings/1/findings"
     assert "turned" in [finding["kind"] for finding in hall.director.get(findings).json()]
-    due = hall.evening.movement("").of_board(TURNED)[-1].ns
-    pairs.seat_director(hall.club, By(), 1, hall.evening.pair_ids[due])
+    due = hall.session.movement("").of_board(TURNED)[-1].ns
+    pairs.seat_director(hall.club, By(), 1, hall.session.pair_ids[due])
     (veiled,) = (finding for finding in hall.director.get(findings).json() if finding["boards"] == [TURNED])
     assert (veiled["kind"], veiled["evidence"], veiled["rulings"]) == ("needs_checking", None, [])
-    assert veiled["checker"]["pair"] == hall.evening.travellers[TURNED][0].ns.number
+    assert veiled["checker"]["pair"] == hall.session.travellers[TURNED][0].ns.number
     for call in calls(hall):
-        if reading(call) and re.search("{(evening|box)_id}", call.route):
+        if reading(call) and re.search("{(session|box)_id}", call.route):
             assert not re.search(r"\bturned\b", look(hall, hall.director, call).text, re.IGNORECASE), call

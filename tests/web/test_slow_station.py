@@ -33,10 +33,10 @@ def test_suggestions_that_arrive_out_of_order_neither_count_nor_hold_up_the_star
     with page.expect_request_finished(lambda request: "pairs=6&" in request.url):
         late[0].continue_()
     director.follow(director.button("Start"))
-    assert len(hall.club.evening(2).players) == 10
+    assert len(hall.club.session(2).players) == 10
 
 
-def test_enter_starts_no_evening_if_the_suggestions_never_come(director, hall):
+def test_enter_starts_no_session_if_the_suggestions_never_come(director, hall):
     page, lost = director.page, []
     page.route("**/movements?pairs=6&*", lambda route: lost.append(route))
     page.goto("/start")
@@ -49,7 +49,7 @@ def test_enter_starts_no_evening_if_the_suggestions_never_come(director, hall):
     director.sees("did not answer")
     page.get_by_label("Pairs", exact=True).fill("10")
     director.follow(director.button("Start"))
-    assert [len(evening.players) for evening in hall.club.evenings_in_play()] == [6, 10]
+    assert [len(session.players) for session in hall.club.sessions_in_play()] == [6, 10]
 
 
 def test_a_change_made_while_another_is_being_saved_is_saved_too(director, hall):
@@ -60,7 +60,7 @@ def test_a_change_made_while_another_is_being_saved_is_saved_too(director, hall)
         page.get_by_label("Scoring method").select_option("butler")
         expect(page.locator("[data-unsent]")).to_have_count(1)
     director.is_done()
-    assert (hall.evening.options.scale, hall.evening.options.method) == ("one", "butler")
+    assert (hall.session.options.scale, hall.session.options.method) == ("one", "butler")
 
 
 def test_the_answer_to_one_sheet_leaves_another_open(director):

@@ -7,8 +7,8 @@ import pytest
 
 from station.bridge import describe
 from station.movement import MovementKind, Plan, build
-from station.store.evening_facts import LineDisputed
 from station.store.journal import By
+from station.store.session_facts import LineDisputed
 from station.web.access import TableLink
 from station.web.pages.table_view import table_view
 from station.workflows.play import entry, setup
@@ -26,8 +26,8 @@ def hall(tmp_path):
 def test_a_new_a_repeated_and_a_different_result_are_answered_alike(hall):
     replies = [hall.send(1, 1, 1, result) for result in ("4SN+1 DK", "4SN+1", "4SN=")]
     assert {(reply.status_code, reply.text) for reply in replies} == {(200, '{"received":true}')}
-    assert [describe(line.outcome) for line in hall.evening.lines.values()] == ["4♠ N +1"]
-    assert [(r.who, describe(r.fact.outcome)) for r in hall.evening.standing(LineDisputed)] == [
+    assert [describe(line.outcome) for line in hall.session.lines.values()] == ["4♠ N +1"]
+    assert [(r.who, describe(r.fact.outcome)) for r in hall.session.standing(LineDisputed)] == [
         ("table 1", "4♠ N =")
     ]
 
@@ -36,16 +36,16 @@ def test_retries_count_once_even_after_the_director_has_cancelled_the_line(hall)
     with ThreadPoolExecutor(6) as phones:
         replies = list(phones.map(lambda _: hall.send(1, 1, 1, "p", key="one"), range(6)))
     assert {reply.status_code for reply in replies} == {200}
-    assert len(hall.evening.lines) == 1
+    assert len(hall.session.lines) == 1
     entry.cancel_line(hall.club, By(), 1, 1)
     hall.send(1, 1, 1, "p", key="one").raise_for_status()
-    assert not hall.evening.lines
+    assert not hall.session.lines
 
 
 def test_one_tables_key_does_not_use_up_anothers(hall):
     hall.send(1, 1, 1, "p", key="same")
     hall.send(2, 1, 3, "p", key="same")
-    assert [line.table for line in hall.evening.lines.values()] == [1, 2]
+    assert [line.table for line in hall.session.lines.values()] == [1, 2]
 
 
 def test_a_link_touches_only_its_own_tables_results(hall):
@@ -53,12 +53,12 @@ def test_a_link_touches_only_its_own_tables_results(hall):
     hall.start()
     for round in range(5):
         for board in range(8):
-            hall.send(2, round, board, "p", table_number=1, section="B", evening=2)
-    own = [(at.round, board) for at in hall.evening.movement("A").at_table(2) for board in at.boards]
-    lines = hall.evening.lines.values()
+            hall.send(2, round, board, "p", table_number=1, section="B", session=2)
+    own = [(at.round, board) for at in hall.session.movement("A").at_table(2) for board in at.boards]
+    lines = hall.session.lines.values()
     assert [(line.round, line.board) for line in lines] == own
     assert {(line.section, line.table) for line in lines} == {("A", 2)}
-    assert not hall.club.evening(2).lines
+    assert not hall.club.session(2).lines
 
 
 @pytest.mark.parametrize("result", ["60/40", "np", "8SN=", "", "\ud800"], ids=ascii)
@@ -68,7 +68,7 @@ def test_a_table_cannot_give_an_award_or_send_nonsense(hall, result):
         f"{hall.link(1)}/results", content=body, headers={"Content-Type": "application/json"}
     )
     assert (reply.status_code, list(reply.json())) == (422, ["error"])
-    assert not hall.evening.lines
+    assert not hall.session.lines
 
 
 def test_a_phone_hears_of_its_own_table_and_not_of_the_others(hall):
@@ -91,8 +91,8 @@ def test_a_phone_hears_of_its_own_table_and_not_of_the_others(hall):
 
 
 def test_the_view_tells_of_a_sit_out_and_an_arrow_switch(hall):
-    evening = hall.club.evening(hall.start(Plan(MovementKind.MITCHELL, 5, 2, one_winner=True, missing="6")))
-    first, *_, last = table_view(evening, TableLink(2, "A", 1)).rounds
+    session = hall.club.session(hall.start(Plan(MovementKind.MITCHELL, 5, 2, one_winner=True, missing="6")))
+    first, *_, last = table_view(session, TableLink(2, "A", 1)).rounds
     assert (first.notes, first.boards, first.ew) == (("Pair 1 sits out this round.",), (), None)
     assert last.notes[0].startswith("Arrow switch")
     assert (last.ew.number, last.move) == ("1", ())
@@ -100,6 +100,6 @@ def test_the_view_tells_of_a_sit_out_and_an_arrow_switch(hall):
 
 def test_a_table_that_has_left_the_movement_has_no_rounds(hall):
     for link in (TableLink(1, "A", 4), TableLink(1, "B", 1)):
-        assert table_view(hall.evening, link).rounds == ()
+        assert table_view(hall.session, link).rounds == ()
         assert hall.visitor.get(hall.link(link.table, section=link.section)).status_code == 200
-    assert hall.visitor.get(f"{hall.link(1, evening=9)}/events").status_code == 404
+    assert hall.visitor.get(f"{hall.link(1, session=9)}/events").status_code == 404

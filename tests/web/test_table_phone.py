@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from station.bridge import Markings, PassedOut, Seat, Vulnerability, describe
 from station.movement import MovementKind, Plan, build
-from station.store.evening_facts import LineDisputed, Phase
 from station.store.journal import By
+from station.store.session_facts import LineDisputed, Phase
 from station.workflows.play import setup, timer
 from tests.support.lan_station import open_hall
 from tests.support.server import PHONE, visiting
@@ -70,7 +70,7 @@ def test_north_enters_east_confirms_and_the_table_is_told_where_to_move(browser,
         expect(screen(page)).to_contain_text("4♠ doubled by West")
         expect(screen(page)).to_contain_text("N-S +500")
         tap(page, "Yes: hand the phone to East")
-        assert not hall.evening.lines
+        assert not hall.session.lines
         tap(page, "I agree")
         expect(button(page, "Board 2 ")).to_contain_text("Done")
         assert "500" not in page.locator("main").text_content() + page.evaluate(
@@ -85,7 +85,7 @@ def test_north_enters_east_confirms_and_the_table_is_told_where_to_move(browser,
         expect(button(page, "Board 1 ")).to_contain_text("Done")
         tap(page, "Go on to round 2")
         expect(screen(page)).to_contain_text("Round 2 of 3")
-    played, passed = (line.outcome for line in hall.evening.lines.values())
+    played, passed = (line.outcome for line in hall.session.lines.values())
     assert (describe(played), played.ns_score, played.lead.name) == ("4♠x W -3", 500, "DT")
     assert passed == PassedOut()
 
@@ -103,7 +103,7 @@ def test_a_double_tap_neither_confirms_for_east_nor_sends_twice(browser, hall):
         double_tap(page, "I agree")
         expect(button(page, "Board 1 ")).to_contain_text("Done")
         assert len(posts) == 1
-    assert [line.outcome.ns_score for line in hall.evening.lines.values()] == [550]
+    assert [line.outcome.ns_score for line in hall.session.lines.values()] == [550]
 
 
 def test_play_goes_on_offline_and_the_results_follow(browser, hall):
@@ -120,11 +120,11 @@ def test_play_goes_on_offline_and_the_results_follow(browser, hall):
         expect(screen(page)).to_contain_text("E-W +1430")
         tap(page, "Yes: hand the phone to East", "I agree")
         expect(page.locator("#delivery")).to_contain_text("Not sent yet: Board 1, Board 2, Board 3.")
-        assert not hall.evening.lines
+        assert not hall.session.lines
         page.context.set_offline(False)
         expect(button(page, "Board 3 ")).to_contain_text("Done")
         expect(page.locator("#delivery")).to_be_hidden()
-    assert [(line.board, line.outcome.ns_score) for line in hall.evening.lines.values()] == [
+    assert [(line.board, line.outcome.ns_score) for line in hall.session.lines.values()] == [
         (1, 0),
         (2, 0),
         (3, -1430),
@@ -154,7 +154,7 @@ def test_a_result_whose_answer_is_lost_survives_a_reload_and_a_move_and_counts_o
         assert page.evaluate("localStorage.length") == 0
     assert len(keys) > 1
     assert len(set(keys)) == 1
-    assert [line.table for line in hall.evening.lines.values()] == [1]
+    assert [line.table for line in hall.session.lines.values()] == [1]
 
 
 def test_a_refused_result_is_kept_for_the_director(browser, hall):
@@ -183,8 +183,8 @@ def test_a_table_may_sit_the_other_way_and_may_send_an_earlier_board_again(brows
         tap(page, "Earlier round", "Board 1 ", "It was wrong: enter it again")
         tap(page, "Passed out", "Yes: hand the phone to East", "I agree")
         expect(button(page, "Board 1 ")).to_contain_text("Done")
-    assert hall.evening.line(3).ns.number == "6"
-    assert [(fact.line, fact.outcome) for fact in hall.evening.every(LineDisputed)] == [(1, PassedOut())]
+    assert hall.session.line(3).ns.number == "6"
+    assert [(fact.line, fact.outcome) for fact in hall.session.every(LineDisputed)] == [(1, PassedOut())]
 
 
 def test_the_page_follows_the_movement_the_markings_and_the_clock(browser, hall):

@@ -54,7 +54,7 @@ def is_taken(page, ns_score):
 
 def entered(hall):
     return ", ".join(
-        f"{x.board}: {x.ns.number} v {x.ew.number} {x.outcome.ns_score}" for x in hall.evening.lines.values()
+        f"{x.board}: {x.ns.number} v {x.ew.number} {x.outcome.ns_score}" for x in hall.session.lines.values()
     )
 
 
@@ -79,7 +79,7 @@ def test_a_refusal_stops_the_results_that_were_typed_after_it(typist, hall):
     field(page, "Result").fill("430 ↵ -50 ↵ -100")
     page.keyboard.press("Enter")
     typist.sees("Board 2")
-    lines = hall.evening.travellers[1]
+    lines = hall.session.travellers[1]
     assert {line.round: line.outcome.ns_score for line in lines} == {1: 420, 2: 450, 3: 430, 4: -50, 5: -100}
 
 

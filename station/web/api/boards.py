@@ -1,4 +1,4 @@
-"""An evening's boards, and the club's boxes."""
+"""A session's boards, and the club's boxes."""
 
 import datetime
 from typing import Literal
@@ -48,7 +48,7 @@ class Box(BoxHeading):
 
 
 def _board(sight: Sight, number: int) -> Board:
-    markings, record = sight.evening.markings_of(number), sight.evening.boards.get(number)
+    markings, record = sight.session.markings_of(number), sight.session.boards.get(number)
     return Board(
         board=number,
         dealer=markings.dealer,
@@ -76,8 +76,8 @@ def _tray(state: TrayState) -> Tray:
 
 @router.get("/evenings/{evening_id}/boards")
 def list_boards(sight: Ticketed) -> list[Board]:
-    """An evening's boards, with their hand records."""
-    return [_board(sight, number) for number in sight.evening.board_numbers]
+    """A session's boards, with their hand records."""
+    return [_board(sight, number) for number in sight.session.board_numbers]
 
 
 @router.get("/boxes")
@@ -88,7 +88,7 @@ def list_boxes(club: TheClub) -> list[BoxHeading]:
 
 @router.get("/boxes/{box_id}")
 def get_box(club: TheClub, box_id: int) -> Box:
-    """The state of every tray. It never gives their cards, which may be for an evening still to come."""
+    """The state of every tray. It never gives their cards, which may be for a session still to come."""
     box = club.box(box_id)
     trays = [_tray(state) for state in tray_states(club, box_id)]
     return Box(id=box.id, name=box.name, copy_of=box.copy_of, trays=trays)

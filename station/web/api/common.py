@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from station import bridge
 from station.store.journal import By
-from station.web.console import TheEvening, request_key
+from station.web.console import TheSession, request_key
 from station.workflows.state.club import Done
 from station.workflows.state.secrecy import Sight
 
@@ -75,12 +75,12 @@ Caller = Annotated[By, Depends(_caller)]
 
 
 def _sight(
-    evening: TheEvening,
+    session: TheSession,
     ticket: Annotated[
         int | None, Query(description="From a reveal. It opens what is secret in play.")
     ] = None,
 ) -> Sight:
-    return Sight.by_ticket(evening, ticket)
+    return Sight.by_ticket(session, ticket)
 
 
 Ticketed = Annotated[Sight, Depends(_sight)]

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed
-from station.web.console import TheClub
+from station.web.console import SessionId, TheClub
 from station.workflows.review import rulings
 from station.workflows.review.inbox import Shown, inbox
 
@@ -63,15 +63,15 @@ def list_findings(club: TheClub, sight: Ticketed) -> list[Finding]:
 
 @router.post("/rulings/{ruling_id}/accept")
 def accept_ruling(
-    club: TheClub, by: Caller, evening_id: int, ruling_id: str, why: Reasoned | None = None
+    club: TheClub, by: Caller, session_id: SessionId, ruling_id: str, why: Reasoned | None = None
 ) -> Changed:
     """Make one of a finding's rulings. It is refused if the ruling has changed since it was listed."""
-    return Changed.by(rulings.accept(club, why.given(by) if why else by, evening_id, ruling_id))
+    return Changed.by(rulings.accept(club, why.given(by) if why else by, session_id, ruling_id))
 
 
 @router.post("/findings/{finding_id}/dismiss")
 def dismiss_finding(
-    club: TheClub, by: Caller, evening_id: int, finding_id: str, why: Reasoned | None = None
+    club: TheClub, by: Caller, session_id: SessionId, finding_id: str, why: Reasoned | None = None
 ) -> Changed:
     """Put a finding aside. No score changes."""
-    return Changed.by(rulings.dismiss(club, why.given(by) if why else by, evening_id, finding_id))
+    return Changed.by(rulings.dismiss(club, why.given(by) if why else by, session_id, finding_id))

@@ -4,9 +4,9 @@ from fastapi import APIRouter
 
 from station.bridge import Played, Seat, Side, describe, table_score
 from station.scoring import ScoredLine
-from station.store.evening_facts import LineEntered
+from station.store.session_facts import LineEntered
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed, number
-from station.web.console import TheClub, TheEvening
+from station.web.console import SessionId, TheClub, TheSession
 from station.workflows.play import entry
 from station.workflows.play.pairs import pair_text
 from station.workflows.state.secrecy import Sight
@@ -101,27 +101,27 @@ def _line(scored: ScoredLine, sight: Sight) -> Line:
 @router.get("")
 def list_lines(sight: Ticketed, board: int | None = None) -> list[Line]:
     """The lines that count, of one board or of all, in the order of their entry."""
-    wanted = (scored for scored in sight.evening.scores.lines if board in (None, scored.line.board))
+    wanted = (scored for scored in sight.session.scores.lines if board in (None, scored.line.board))
     return [_line(scored, sight) for scored in sorted(wanted, key=lambda scored: scored.line.id)]
 
 
 @router.post("", status_code=201)
-def enter_line(club: TheClub, by: Caller, evening_id: int, new: NewLine) -> Entered:
+def enter_line(club: TheClub, by: Caller, session_id: SessionId, new: NewLine) -> Entered:
     """Enter what was played. A second line for the same pairs and board is refused."""
     typed = entry.Typed(new.board, new.ns, new.ew, new.result, new.section)
-    records = entry.enter_line(club, new.given(by), evening_id, typed)
+    records = entry.enter_line(club, new.given(by), session_id, typed)
     line = next(record.fact.line for record in records if isinstance(record.fact, LineEntered))
     return Entered(line=line, action=records[0].action)
 
 
 @router.patch("/{line_id}")
-def correct_line(club: TheClub, by: Caller, evening: TheEvening, line_id: int, new: Correction) -> Changed:
+def correct_line(club: TheClub, by: Caller, session: TheSession, line_id: int, new: Correction) -> Changed:
     """Change a line's board, pairs or result. The history keeps what it was."""
-    old = evening.line(line_id)
+    old = session.line(line_id)
     typed = entry.Typed(
         old.board if new.board is None else new.board,
         pair_text(old.ns, Side.NS) if new.ns is None else new.ns,
         pair_text(old.ew, Side.EW) if new.ew is None else new.ew,
         new.result or "",
     )
-    return Changed.by(entry.correct_line(club, new.given(by), evening.id, line_id, typed))
+    return Changed.by(entry.correct_line(club, new.given(by), session.id, line_id, typed))

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from station.bridge import Method
 from station.web.api.common import Pair, Shape, number
-from station.web.console import TheEvening
+from station.web.console import TheSession
 
 router = APIRouter(tags=["Ranking"])
 
@@ -31,7 +31,7 @@ class Ranking(Shape):
 
 
 @router.get("/evenings/{evening_id}/ranking")
-def get_ranking(evening: TheEvening) -> Ranking:
+def get_ranking(session: TheSession) -> Ranking:
     """The ranking as it stands, with the keys of `station score --json`."""
     standings = [
         Standing(
@@ -45,8 +45,8 @@ def get_ranking(evening: TheEvening) -> Ranking:
             percentage=number(standing.percentage),
             boards=standing.boards,
             fines=float(standing.fines),
-            names=[player.name for player in evening.players.get(standing.pair, ())],
+            names=[player.name for player in session.players.get(standing.pair, ())],
         )
-        for standing in evening.scores.ranking
+        for standing in session.scores.ranking
     ]
-    return Ranking(method=evening.options.method, options=evening.options.as_dict(), ranking=standings)
+    return Ranking(method=session.options.method, options=session.options.as_dict(), ranking=standings)

@@ -41,7 +41,7 @@ def deal_page(request: Request, club: TheClub, box_id: int, set: int | None = No
     sets = club.deal_sets(_RECENT_SETS)
     if set is not None and all(known.id != set for known in sets):
         sets.append(club.deal_set(set))
-    in_play = {use.box for evening in club.evenings_in_play() for use in evening.boxes}
+    in_play = {use.box for session in club.sessions_in_play() for use in session.boxes}
     values = {"sets": sets, "chosen": set, "boxes": club.box_names(), "in_play": in_play}
     return page(request, "desk/deal.html", box=club.box(box_id), **values)
 
@@ -85,12 +85,12 @@ def _deal(console: Console, means: Means, wanted: runs.DealingOrder | int) -> Re
 
 @router.get("/boxes/{box_id}/record")
 def record_page(
-    request: Request, club: TheClub, box_id: int, board: int | None = None, evening: int | None = None
+    request: Request, club: TheClub, box_id: int, board: int | None = None, session: int | None = None
 ) -> Response:
     box = club.box(box_id)
     place = scans.first_place(club, box.name, board, unrecorded=True)
     scans.tray_at(club, place)
-    pinning = club.evening(evening) if evening else None
+    pinning = club.session(session) if session else None
     return page(request, "desk/record.html", box=box, board=place.board, pinning=pinning)
 
 
@@ -100,22 +100,22 @@ def record(
     box_id: int,
     means: By,
     board: Text = "",
-    evening: Text = "",
+    session: Text = "",
     replacing: Tick = False,
     file: UploadFile | None = None,
 ) -> Response:
-    club, evening_id = console.club, optional_number(evening, "The evening")
+    club, session_id = console.club, optional_number(session, "The session")
     place = scans.TrayAddress(club.box(box_id).name, number(board, "The board"))
-    if evening_id:
-        scans.require_use(club, place.box, evening_id)
-    return _scan(console, RecordJob(club, means, place, evening_id=evening_id, replacing=replacing), file)
+    if session_id:
+        scans.require_use(club, place.box, session_id)
+    return _scan(console, RecordJob(club, means, place, session_id=session_id, replacing=replacing), file)
 
 
 @router.get("/boxes/{box_id}/check")
 def check_page(request: Request, club: TheClub, box_id: int, board: int | None = None) -> Response:
     box = club.box(box_id)
     tray = scans.tray_at(club, scans.first_place(club, box.name, board, unrecorded=False))
-    return page(request, "desk/check.html", box=box, board=tray.number, during=checks.evening_of(club, tray))
+    return page(request, "desk/check.html", box=box, board=tray.number, during=checks.session_of(club, tray))
 
 
 @router.post("/boxes/{box_id}/check")

@@ -10,15 +10,15 @@ from fastapi.responses import JSONResponse
 from station.bridge import Outcome, Played, Side, describe, table_score
 from station.errors import ConflictError, InputError
 from station.registry.progress import seating_for
-from station.store import evening_facts as facts
-from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheSight
+from station.store import session_facts as facts
+from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
 from station.web.fields import number
-from station.web.replies import done, evening_page, uploaded
+from station.web.replies import done, session_page, uploaded
 from station.workflows.play.entry import Typed, enter_line, read_typed, refuse_a_second_line
 from station.workflows.play.imports import ResultsFile, merge_results, summary
 from station.workflows.play.pairs import pair_text
 from station.workflows.review import travellers
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
@@ -29,16 +29,16 @@ Order = Literal["round", "pair"]
 def entry_page(
     request: Request, sight: TheSight, board: int | None = None, section: str = "", order: Order = "round"
 ) -> Response:
-    evening = sight.evening
+    session = sight.session
     section = (
-        evening.section(section) if evening.section(section) in evening.sections else evening.sections[0]
+        session.section(section) if session.section(section) in session.sections else session.sections[0]
     )
-    due = _next_line(evening, section, board or 1, order, stay=board is not None)
-    rows = travellers.traveller(evening, due["board"], section, by_pair=order == "pair")
-    return evening_page(
+    due = _next_line(session, section, board or 1, order, stay=board is not None)
+    rows = travellers.traveller(session, due["board"], section, by_pair=order == "pair")
+    return session_page(
         request,
         "entry.html",
-        evening,
+        session,
         sight=sight,
         due=due,
         section=section,
@@ -50,9 +50,9 @@ def entry_page(
 
 
 def _next_line(
-    evening: Evening, section: str, board: int, order: Order, *, stay: bool = False
+    session: Session, section: str, board: int, order: Order, *, stay: bool = False
 ) -> dict[str, Any]:
-    at, next_board = travellers.next_due(evening, section, board, by_pair=order == "pair")
+    at, next_board = travellers.next_due(session, section, board, by_pair=order == "pair")
     if at is None or not (at.ns and at.ew) or (stay and next_board != board):
         return {"board": board, "ns": "", "ew": ""}
     return {"board": next_board, "ns": pair_text(at.ns, Side.NS), "ew": pair_text(at.ew, Side.EW)}
@@ -68,7 +68,7 @@ def _in_words(outcome: Outcome) -> str:
 
 @router.get("/enter/preview")
 def preview(
-    evening: TheEvening,
+    session: TheSession,
     board: str = "",
     ns: str | None = None,
     ew: str | None = None,
@@ -86,14 +86,14 @@ def preview(
     try:
         typed = Typed(number(board, "The board"), place["ns"], place["ew"], result, section)
         if ns is None or steps:
-            place["ns"] = travellers.due_north_south(evening, typed, steps, by_pair=order == "pair")
+            place["ns"] = travellers.due_north_south(session, typed, steps, by_pair=order == "pair")
             typed = replace(typed, ns=place["ns"])
         if ew is None:
-            place["ew"] = travellers.opponents(evening, typed) or ""
+            place["ew"] = travellers.opponents(session, typed) or ""
             typed = replace(typed, ew=place["ew"])
-        line = read_typed(evening, typed)
-        refuse_a_second_line(evening, line)
-        movement = evening.movements.get(line.section)
+        line = read_typed(session, typed)
+        refuse_a_second_line(session, line)
+        movement = session.movements.get(line.section)
         as_planned = movement is None or ((at := seating_for(movement, line)) and at.ns == line.ns)
         reply |= {
             "text": _in_words(line.outcome),
@@ -108,7 +108,7 @@ def preview(
 def enter(
     club: TheClub,
     by: TheDirector,
-    evening: TheEvening,
+    session: TheSession,
     board: Annotated[str, Form()] = "",
     ns: Annotated[str, Form()] = "",
     ew: Annotated[str, Form()] = "",
@@ -116,28 +116,28 @@ def enter(
     section: Annotated[str, Form()] = "",
     order: Annotated[Order, Form()] = "round",
 ) -> Response:
-    records = enter_line(club, by, evening.id, Typed(number(board, "The board"), ns, ew, result, section))
-    evening = club.evening(evening.id)
-    line = evening.as_line(next(r.fact for r in records if isinstance(r.fact, facts.LineEntered)))
+    records = enter_line(club, by, session.id, Typed(number(board, "The board"), ns, ew, result, section))
+    session = club.session(session.id)
+    line = session.as_line(next(r.fact for r in records if isinstance(r.fact, facts.LineEntered)))
     return done(
         entered=f"Board {line.board}, {line.ns.label} v {line.ew.label}: {_in_words(line.outcome)}",
         action=records[0].action,
-        next=_next_line(evening, line.section, line.board, order),
+        next=_next_line(session, line.section, line.board, order),
     )
 
 
 @router.post("/results-file")
-def read_results_file(club: TheClub, by: TheDirector, evening: TheEvening, file: UploadFile) -> Response:
+def read_results_file(club: TheClub, by: TheDirector, session: TheSession, file: UploadFile) -> Response:
     results = ResultsFile.read(*uploaded(file))
-    merged = merge_results(club, replace(by, reason=f"Read from {results.name}"), evening.id, results)
+    merged = merge_results(club, replace(by, reason=f"Read from {results.name}"), session.id, results)
     return done(" ".join([summary(merged), *results.results.warnings[:3]]))
 
 
 @router.post("/follow")
 def follow_results_file(
-    console: TheConsole, evening: TheEvening, path: Annotated[str, Form()] = ""
+    console: TheConsole, session: TheSession, path: Annotated[str, Form()] = ""
 ) -> Response:
     if not path.strip():
         console.follower.stop_following()
         return done("The file is no longer followed.")
-    return done(console.follower.follow(evening.id, Path(path.strip().strip('"'))))
+    return done(console.follower.follow(session.id, Path(path.strip().strip('"'))))

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from station.web.console import TheClub, TheDirector, TheEvening, TheSight
-from station.web.replies import changed, done, evening_page
+from station.web.console import TheClub, TheDirector, TheSession, TheSight
+from station.web.replies import changed, done, session_page
 from station.workflows.review import rulings
 from station.workflows.review.inbox import inbox, is_veiled
 from station.workflows.review.notices import verification
@@ -18,33 +18,33 @@ _EFFECTS_WORKED_OUT = 12
 
 @router.get("")
 def findings_page(request: Request, club: TheClub, sight: TheSight) -> Response:
-    evening, waiting = sight.evening, inbox(club, sight)
+    session, waiting = sight.session, inbox(club, sight)
     remedies = [(shown.notice, remedy) for shown in waiting for remedy in shown.notice.remedies]
     not_checked: dict[str, set[int]] = {}
-    for gap in verification(evening).not_checked:
+    for gap in verification(session).not_checked:
         not_checked.setdefault(gap.reason, set()).add(gap.board)
-    return evening_page(
+    return session_page(
         request,
         "findings.html",
-        evening,
+        session,
         sight=sight,
         inbox=waiting,
         effects={
-            rulings.reference(notice, remedy): rulings.effect_on_ranking(evening, remedy)
+            rulings.reference(notice, remedy): rulings.effect_on_ranking(session, remedy)
             for notice, remedy in remedies[:_EFFECTS_WORKED_OUT]
         },
         reference=rulings.reference,
-        settled=[(record, is_veiled(sight, record.fact.boards)) for record in rulings.settled(evening)],
+        settled=[(record, is_veiled(sight, record.fact.boards)) for record in rulings.settled(session)],
         not_checked=not_checked,
     )
 
 
 @router.post("/accept")
-def accept(club: TheClub, by: TheDirector, evening: TheEvening, ruling: Annotated[str, Form()]) -> Response:
-    return changed(club, evening, rulings.accept(club, by, evening.id, ruling), "The ruling is made.")
+def accept(club: TheClub, by: TheDirector, session: TheSession, ruling: Annotated[str, Form()]) -> Response:
+    return changed(club, session, rulings.accept(club, by, session.id, ruling), "The ruling is made.")
 
 
 @router.post("/dismiss")
-def dismiss(club: TheClub, by: TheDirector, evening: TheEvening, finding: Annotated[str, Form()]) -> Response:
-    rulings.dismiss(club, by, evening.id, finding)
+def dismiss(club: TheClub, by: TheDirector, session: TheSession, finding: Annotated[str, Form()]) -> Response:
+    rulings.dismiss(club, by, session.id, finding)
     return done("Dismissed.")

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from station.web.console import TheClub, TheDirector, TheEvening, TheSight
-from station.web.replies import changed, evening_page
+from station.web.console import TheClub, TheDirector, TheSession, TheSight
+from station.web.replies import changed, session_page
 from station.workflows.review.history import effect_of, history, undo
 
 router = APIRouter(prefix="/evenings/{evening_id}/history")
@@ -16,16 +16,16 @@ _EFFECTS_WORKED_OUT = 10
 def history_page(
     request: Request, sight: TheSight, everything: bool = False, effect: int | None = None
 ) -> Response:
-    evening = sight.evening
-    changes = [change for change in history(evening) if everything or not change.routine]
+    session = sight.session
+    changes = [change for change in history(session) if everything or not change.routine]
     late = [change.action for change in changes if change.after_play]
     wanted = {*late[:_EFFECTS_WORKED_OUT], *(action for action in late if action == effect)}
-    effects = {action: effect_of(evening, action) for action in wanted}
-    return evening_page(
-        request, "history.html", evening, sight=sight, changes=changes, everything=everything, effects=effects
+    effects = {action: effect_of(session, action) for action in wanted}
+    return session_page(
+        request, "history.html", session, sight=sight, changes=changes, everything=everything, effects=effects
     )
 
 
 @router.post("/{action}/undo")
-def take_back(club: TheClub, by: TheDirector, evening: TheEvening, action: int) -> Response:
-    return changed(club, evening, undo(club, by, evening.id, action), "Undone.")
+def take_back(club: TheClub, by: TheDirector, session: TheSession, action: int) -> Response:
+    return changed(club, session, undo(club, by, session.id, action), "Undone.")

@@ -1,4 +1,4 @@
-"""Starting an evening, and choosing or changing a movement. The two share their form."""
+"""Starting a session, and choosing or changing a movement. The two share their form."""
 
 import datetime
 from dataclasses import replace
@@ -11,10 +11,10 @@ from station.bridge import Method
 from station.errors import InputError
 from station.movement import Movement, MovementKind, Plan
 from station.scoring import OPTION_WORDING, PRESETS
-from station.store.evening_facts import Described
-from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheForm
+from station.store.session_facts import Described
+from station.web.console import TheClub, TheConsole, TheDirector, TheForm, TheSession
 from station.web.fields import number, optional_number
-from station.web.replies import done, evening_page, page
+from station.web.replies import done, page, session_page
 from station.workflows.play import movements, setup
 from station.workflows.state.club import Club
 
@@ -94,7 +94,7 @@ def start(
     box = optional_number(form.get("box"), "The box")
     movement = _movement(club, form)
     boxes = movements.with_copies(club, box) if box else []
-    started = setup.start_evening(
+    started = setup.start_session(
         club,
         by,
         Described(title=title, date=date, club=ours.name, club_number=ours.number),
@@ -103,26 +103,26 @@ def start(
         [each.id for each in boxes[: movement.copies if movement else 1]],
         predealt=form.get("predealt", "yes") == "yes",
     )
-    return done("The evening has started.", go=f"/evenings/{started[0].subject}")
+    return done("The session has started.", go=f"/evenings/{started[0].subject}")
 
 
 @router.get("/evenings/{evening_id}/movement")
-def movement_page(request: Request, evening: TheEvening, section: str = "") -> Response:
-    section = evening.section(section[:3].upper())
-    current = evening.movements.get(section)
-    return evening_page(
-        request, "movement.html", evening, section=section, current=current, kinds=MovementKind
+def movement_page(request: Request, session: TheSession, section: str = "") -> Response:
+    section = session.section(section[:3].upper())
+    current = session.movements.get(section)
+    return session_page(
+        request, "movement.html", session, section=section, current=current, kinds=MovementKind
     )
 
 
 @router.post("/evenings/{evening_id}/movement")
-def change_movement(club: TheClub, by: TheDirector, evening: TheEvening, form: TheForm) -> Response:
+def change_movement(club: TheClub, by: TheDirector, session: TheSession, form: TheForm) -> Response:
     movement = _movement(club, form)
     if movement is None:
         raise InputError("Choose a movement from the list.")
-    setup.choose_movement(club, by, evening.id, str(form.get("section", "")), movement)
+    setup.choose_movement(club, by, session.id, str(form.get("section", "")), movement)
     return done(
-        f"The movement is now the {movement.name}. Every result is kept.", go=f"/evenings/{evening.id}"
+        f"The movement is now the {movement.name}. Every result is kept.", go=f"/evenings/{session.id}"
     )
 
 
@@ -130,30 +130,30 @@ def change_movement(club: TheClub, by: TheDirector, evening: TheEvening, form: T
 def play_fewer_rounds(
     club: TheClub,
     by: TheDirector,
-    evening: TheEvening,
+    session: TheSession,
     rounds: Annotated[int, Form()],
     section: Annotated[str, Form()] = "",
     keep_results: Annotated[bool, Form()] = False,
 ) -> Response:
-    setup.drop_rounds(club, by, evening.id, section, rounds, keep_results=keep_results)
-    return done(f"The evening ends after round {rounds}.")
+    setup.drop_rounds(club, by, session.id, section, rounds, keep_results=keep_results)
+    return done(f"The session ends after round {rounds}.")
 
 
 @router.post("/evenings/{evening_id}/movement/leaves")
 def pair_leaves(
-    club: TheClub, by: TheDirector, evening: TheEvening, pair: Annotated[int, Form()]
+    club: TheClub, by: TheDirector, session: TheSession, pair: Annotated[int, Form()]
 ) -> Response:
-    leaving = evening.pair(pair)
+    leaving = session.pair(pair)
     setup.choose_movement(
-        club, by, evening.id, leaving.section, evening.movement(leaving.section).without(leaving)
+        club, by, session.id, leaving.section, session.movement(leaving.section).without(leaving)
     )
     return done(f"Pair {leaving.label} keep their results, and their remaining opponents sit out.")
 
 
 @router.post("/evenings/{evening_id}/movement/arrives")
 def pair_arrives(
-    club: TheClub, by: TheDirector, evening: TheEvening, section: Annotated[str, Form()] = ""
+    club: TheClub, by: TheDirector, session: TheSession, section: Annotated[str, Form()] = ""
 ) -> Response:
-    movement, newcomer = movements.with_empty_seat_filled(evening.movement(section), evening.players)
-    setup.choose_movement(club, by, evening.id, section, movement)
+    movement, newcomer = movements.with_empty_seat_filled(session.movement(section), session.players)
+    setup.choose_movement(club, by, session.id, section, movement)
     return done(f"The newcomers are pair {newcomer.label}. Give the boards that they missed an award, or np.")

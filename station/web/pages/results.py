@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from station.web.console import TheClub, TheConsole, TheEvening, TheSight
-from station.web.replies import evening_page, page
+from station.web.console import TheClub, TheConsole, TheSession, TheSight
+from station.web.replies import page, session_page
 from station.web.stream import changes
 from station.workflows.play.timer import clock
 
@@ -11,33 +11,33 @@ router = APIRouter()
 
 
 @router.get("/evenings/{evening_id}/results")
-def ranking_page(request: Request, console: TheConsole, evening: TheEvening) -> Response:
-    solved = len(console.analyst.makeable(evening.results.boards.values()))
-    return evening_page(request, "results.html", evening, solved=solved)
+def ranking_page(request: Request, console: TheConsole, session: TheSession) -> Response:
+    solved = len(console.analyst.makeable(session.results.boards.values()))
+    return session_page(request, "results.html", session, solved=solved)
 
 
 @router.get("/evenings/{evening_id}/results/{pair_id}")
 def scorecard_page(request: Request, sight: TheSight, pair_id: int) -> Response:
-    evening = sight.evening
-    pair = evening.pair(pair_id)
-    return evening_page(
+    session = sight.session
+    pair = session.pair(pair_id)
+    return session_page(
         request,
         "scorecard.html",
-        evening,
+        session,
         sight=sight,
         pair=pair,
-        standing=next((standing for standing in evening.scores.ranking if standing.pair == pair), None),
-        played=evening.scores.scorecards().get(pair, []),
+        standing=next((standing for standing in session.scores.ranking if standing.pair == pair), None),
+        played=session.scores.scorecards().get(pair, []),
     )
 
 
 @router.get("/watch")
 def watch_the_latest(request: Request, club: TheClub) -> Response:
     """What a visitor sees: the clock, and the ranking once play is over. Before that it hints at results."""
-    latest = club.evenings_in_play()[-1:] or [club.evening(heading.id) for heading in club.evenings(1)]
-    evening = latest[0] if latest else None
-    ranked = evening is not None and not evening.in_play
-    return page(request, "watch.html", evening=evening, clock=evening and clock(evening), ranked=ranked)
+    latest = club.sessions_in_play()[-1:] or [club.session(heading.id) for heading in club.sessions(1)]
+    session = latest[0] if latest else None
+    ranked = session is not None and not session.in_play
+    return page(request, "watch.html", session=session, clock=session and clock(session), ranked=ranked)
 
 
 @router.get("/watch/events")
@@ -46,6 +46,6 @@ async def watch_for_changes(request: Request, console: TheConsole, after: int = 
 
 
 @router.get("/evenings/{evening_id}/projector")
-def projector(request: Request, evening: TheEvening, ranking: bool = True) -> Response:
-    ranked = ranking or not evening.in_play
-    return page(request, "watch.html", evening=evening, clock=clock(evening), ranked=ranked)
+def projector(request: Request, session: TheSession, ranking: bool = True) -> Response:
+    ranked = ranking or not session.in_play
+    return page(request, "watch.html", session=session, clock=clock(session), ranked=ranked)

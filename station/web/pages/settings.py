@@ -72,8 +72,8 @@ def keep_movements(club: TheClub, file: UploadFile) -> Response:
 
 @router.get("/settings/backup")
 def download_a_backup(club: TheClub) -> Response:
-    for evening in club.evenings_in_play():
-        reveal(club, By(reason="A backup, which holds them, was downloaded."), evening.id, None, cards=True)
+    for session in club.sessions_in_play():
+        reveal(club, By(reason="A backup, which holds them, was downloaded."), session.id, None, cards=True)
     backup = backups.back_up(club.journal.folder)
     return download(backup.read_bytes(), backup.name)
 
@@ -106,4 +106,4 @@ def remove_member(
     club: TheClub, by: TheDirector, name: Annotated[str, Form()], member_number: Annotated[str, Form()] = ""
 ) -> Response:
     pairs.remove_member(club, by, Player(name, member_number))
-    return done("Removed from the list. Past evenings keep the name.")
+    return done("Removed from the list. Past sessions keep the name.")

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from pydantic_core import to_json, to_jsonable_python
 
-from station.store import evening_facts as facts
+from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Record
 from station.web.access import TableLink
@@ -20,7 +20,7 @@ from station.web.replies import page
 from station.web.stream import event_stream, wakings
 from station.workflows.play.entry import TableResult, enter_at_table
 from station.workflows.play.timer import clock
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 router = APIRouter(prefix="/table/{token}")
 
@@ -41,9 +41,9 @@ class Confirmed(BaseModel):
 
 @router.get("")
 def table_page(request: Request, club: TheClub, link: TheLink) -> Response:
-    evening = club.evening(link.evening)
-    view = table_view(evening, link)
-    return page(request, "table.html", table=view.table, view=_with_clock(view, evening), scores=score_card())
+    session = club.session(link.session)
+    view = table_view(session, link)
+    return page(request, "table.html", table=view.table, view=_with_clock(view, session), scores=score_card())
 
 
 @router.post("/results")
@@ -55,21 +55,21 @@ def send_result(
     # a board that is refused would show whether the guess had been right.
     digest = hashlib.sha256(repr(sent).encode()).hexdigest()[:16]
     result = TableResult(link.section, link.table, sent.round, sent.board, sent.result, sent.switched)
-    enter_at_table(club, By(f"table {link.table}", key=f"{key} {digest}"), link.evening, result)
+    enter_at_table(club, By(f"table {link.table}", key=f"{key} {digest}"), link.session, result)
     return JSONResponse({"received": True})
 
 
 @router.get("/events")
 async def follow_table(console: TheConsole, link: TheLink) -> Response:
     """Sends the table's view at once, and again whenever it changes."""
-    await run_in_threadpool(console.club.evening, link.evening)  # Refuse before the stream has begun.
+    await run_in_threadpool(console.club.session, link.session)  # Refuse before the stream has begun.
     return event_stream(_views(console, link))
 
 
 async def _views(console: Console, link: TableLink) -> AsyncIterator[str]:
-    def look() -> tuple[TableView, Evening]:
-        evening = console.club.evening(link.evening)
-        return table_view(evening, link), evening
+    def look() -> tuple[TableView, Session]:
+        session = console.club.session(link.session)
+        return table_view(session, link), session
 
     sent = None
     async for woken in wakings(console, lambda record: _may_concern(link, record)):
@@ -77,20 +77,20 @@ async def _views(console: Console, link: TableLink) -> AsyncIterator[str]:
             # A script cannot see a comment, and a phone must notice a connection that has died quietly.
             yield "event: beat\ndata: {}\n\n"
             continue
-        view, evening = await run_in_threadpool(look)
-        latest = (view, evening.latest(facts.TimerSet), evening.phase)
+        view, session = await run_in_threadpool(look)
+        latest = (view, session.latest(facts.TimerSet), session.phase)
         if latest != sent:
             sent = latest
-            yield f"data: {to_json(_with_clock(view, evening)).decode()}\n\n"
+            yield f"data: {to_json(_with_clock(view, session)).decode()}\n\n"
 
 
 def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
-    """Other tables' entries are nearly all that happens in an evening, and cost this table nothing."""
-    if record.stream != facts.evening_stream(link.evening):
+    """Other tables' entries are nearly all that happens in a session, and cost this table nothing."""
+    if record.stream != facts.session_stream(link.session):
         return False
     return not isinstance(record.fact, facts.LineEntered) or record.fact.table in (None, link.table)
 
 
-def _with_clock(view: TableView, evening: Evening) -> dict[str, object]:
-    shown: dict[str, object] = to_jsonable_python(vars(view) | {"clock": clock(evening)})
+def _with_clock(view: TableView, session: Session) -> dict[str, object]:
+    shown: dict[str, object] = to_jsonable_python(vars(view) | {"clock": clock(session)})
     return shown

@@ -1,7 +1,7 @@
 """All that a table's phone is told: who plays which boards there in each round, and which are done.
 
 It holds no result and no card, since the link stays on the phones of pairs who have yet to play the boards.
-It holds every round, so that the phone can go on through the evening while the network is down.
+It holds every round, so that the phone can go on through the session while the network is down.
 """
 
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from station.bridge.contract import CONTRACTS
 from station.bridge.results import partnership
 from station.movement import Movement, Seating, name_all
 from station.registry.whereabouts import moves_after
-from station.store.evening_facts import Phase
+from station.store.session_facts import Phase
 from station.web.access import TableLink
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 
 @dataclass(frozen=True)
@@ -53,33 +53,33 @@ class TableView:
     """Empty if the movement has no such table."""
 
 
-def table_view(evening: Evening, link: TableLink) -> TableView:
-    section = evening.section(link.section)
-    movement = evening.movements.get(section)
-    rounds = _rounds(evening, movement, link.table) if movement and link.table <= movement.tables else ()
-    return TableView(evening.title, f"{section}{link.table}", evening.phase is Phase.FINAL, rounds)
+def table_view(session: Session, link: TableLink) -> TableView:
+    section = session.section(link.section)
+    movement = session.movements.get(section)
+    rounds = _rounds(session, movement, link.table) if movement and link.table <= movement.tables else ()
+    return TableView(session.title, f"{section}{link.table}", session.phase is Phase.FINAL, rounds)
 
 
-def _rounds(evening: Evening, movement: Movement, table: int) -> tuple[RoundView, ...]:
+def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView, ...]:
     moves, rounds = _moves(movement), []
     for number in range(1, movement.rounds + 1):
         at = movement.seating(number, table) or Seating(number, table, None, None, ())
-        ns, ew = _pair(evening, at.ns), _pair(evening, at.ew)
+        ns, ew = _pair(session, at.ns), _pair(session, at.ew)
         move = moves.get((number, table), ())
-        rounds.append(RoundView(number, ns, ew, _boards(evening, at), _notes(movement, at), move))
+        rounds.append(RoundView(number, ns, ew, _boards(session, at), _notes(movement, at), move))
     return tuple(rounds)
 
 
-def _pair(evening: Evening, pair: Pair | None) -> PairView | None:
-    return PairView(pair.number, partnership(evening.names.get(pair, ()))) if pair else None
+def _pair(session: Session, pair: Pair | None) -> PairView | None:
+    return PairView(pair.number, partnership(session.names.get(pair, ()))) if pair else None
 
 
-def _boards(evening: Evening, at: Seating) -> tuple[BoardView, ...]:
+def _boards(session: Session, at: Seating) -> tuple[BoardView, ...]:
     if not (at.ns and at.ew):
         return ()
-    marked = {board: evening.markings_of(board) for board in at.boards}
+    marked = {board: session.markings_of(board) for board in at.boards}
     return tuple(
-        BoardView(board, m.dealer, m.vulnerability, evening.line_between(board, at.ns, at.ew) is not None)
+        BoardView(board, m.dealer, m.vulnerability, session.line_between(board, at.ns, at.ew) is not None)
         for board, m in marked.items()
     )
 

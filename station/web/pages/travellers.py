@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Request, Response
 from station.bridge import Markings, Seat, Vulnerability
 from station.bridge.analysis import par
 from station.errors import InputError, NotFoundError
-from station.web.console import TheClub, TheConsole, TheDirector, TheEvening, TheSight
+from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
 from station.web.fields import number, optional_number
-from station.web.replies import changed, done, evening_page
+from station.web.replies import changed, done, session_page
 from station.workflows.play import entry
 from station.workflows.play.pairs import pair_text
 from station.workflows.play.setup import mark_board
@@ -24,10 +24,10 @@ router = APIRouter(prefix="/evenings/{evening_id}")
 
 @router.get("/boards")
 def boards_page(request: Request, club: TheClub, sight: TheSight) -> Response:
-    return evening_page(
+    return session_page(
         request,
         "boards.html",
-        sight.evening,
+        sight.session,
         tiles=travellers.overview(club, sight),
         box_names=club.box_names(),
     )
@@ -35,29 +35,29 @@ def boards_page(request: Request, club: TheClub, sight: TheSight) -> Response:
 
 @router.get("/boards/{board}")
 def traveller_page(request: Request, console: TheConsole, sight: TheSight, board: int) -> Response:
-    evening, numbers = sight.evening, sight.evening.board_numbers
+    session, numbers = sight.session, sight.session.board_numbers
     if board not in numbers:
-        raise NotFoundError(f"There is no board {board} in this evening.")
-    hands = evening.boards.get(board) if sight.cards(board) else None
+        raise NotFoundError(f"There is no board {board} in this session.")
+    hands = session.boards.get(board) if sight.cards(board) else None
     makeable = console.analyst.makeable([hands]).get(board) if hands else None
     place = numbers.index(board)
-    return evening_page(
+    return session_page(
         request,
         "traveller.html",
-        evening,
+        session,
         sight=sight,
         board=board,
         previous=numbers[place - 1],
         following=numbers[(place + 1) % len(numbers)],
-        markings=evening.markings_of(board),
+        markings=session.markings_of(board),
         hands=hands,
         makeable=makeable,
         par=par(makeable, hands.markings) if hands and makeable else None,
-        rows=[row for section in evening.sections for row in travellers.traveller(evening, board, section)],
+        rows=[row for section in session.sections for row in travellers.traveller(session, board, section)],
         findings=[shown for shown in inbox(console.club, sight) if board in shown.notice.boards],
-        checks=None if is_veiled(sight, (board,)) else verification(evening).checks.get(board),
+        checks=None if is_veiled(sight, (board,)) else verification(session).checks.get(board),
         changes=[
-            c for c in history(evening) if not c.routine and any(step.board == board for step in c.steps)
+            c for c in history(session) if not c.routine and any(step.board == board for step in c.steps)
         ],
         pair_text=pair_text,
         Vulnerability=Vulnerability,
@@ -68,14 +68,14 @@ def traveller_page(request: Request, console: TheConsole, sight: TheSight, board
 def ask_to_see(
     club: TheClub,
     by: TheDirector,
-    evening: TheEvening,
+    session: TheSession,
     back: Annotated[str, Form()],
     board: Annotated[str, Form()] = "",
     cards: Annotated[bool, Form()] = False,
 ) -> Response:
-    if not back.startswith(f"/evenings/{evening.id}/"):
-        raise InputError("That page is not part of this evening.")
-    (ticket,) = reveal(club, by, evening.id, optional_number(board, "The board"), cards=cards)
+    if not back.startswith(f"/evenings/{session.id}/"):
+        raise InputError("That page is not part of this session.")
+    (ticket,) = reveal(club, by, session.id, optional_number(board, "The board"), cards=cards)
     return done(go=f"{back}{'&' if '?' in back else '?'}show={ticket.seq}")
 
 
@@ -83,12 +83,12 @@ def ask_to_see(
 def mark(
     club: TheClub,
     by: TheDirector,
-    evening: TheEvening,
+    session: TheSession,
     board: int,
     dealer: Annotated[Seat, Form()],
     vulnerability: Annotated[Vulnerability, Form()],
 ) -> Response:
-    mark_board(club, by, evening.id, board, Markings(dealer, vulnerability))
+    mark_board(club, by, session.id, board, Markings(dealer, vulnerability))
     return done(f"Board {board} is scored as it is marked.")
 
 
@@ -96,7 +96,7 @@ def mark(
 def correct(
     club: TheClub,
     by: TheDirector,
-    evening: TheEvening,
+    session: TheSession,
     line: int,
     board: Annotated[str, Form()] = "",
     ns: Annotated[str, Form()] = "",
@@ -106,16 +106,16 @@ def correct(
 ) -> Response:
     typed = entry.Typed(number(board, "The board"), ns, ew, result)
     corrected = entry.correct_line(
-        club, by, evening.id, line, typed, optional_number(group, "The scoring group")
+        club, by, session.id, line, typed, optional_number(group, "The scoring group")
     )
-    return changed(club, evening, corrected, "Corrected.")
+    return changed(club, session, corrected, "Corrected.")
 
 
 @router.post("/lines/{line}/swap")
-def swap(club: TheClub, by: TheDirector, evening: TheEvening, line: int) -> Response:
-    return changed(club, evening, entry.swap_pairs(club, by, evening.id, line), "The pairs are swapped.")
+def swap(club: TheClub, by: TheDirector, session: TheSession, line: int) -> Response:
+    return changed(club, session, entry.swap_pairs(club, by, session.id, line), "The pairs are swapped.")
 
 
 @router.post("/lines/{line}/cancel")
-def cancel(club: TheClub, by: TheDirector, evening: TheEvening, line: int) -> Response:
-    return changed(club, evening, entry.cancel_line(club, by, evening.id, line), "The line is cancelled.")
+def cancel(club: TheClub, by: TheDirector, session: TheSession, line: int) -> Response:
+    return changed(club, session, entry.cancel_line(club, by, session.id, line), "The line is cancelled.")

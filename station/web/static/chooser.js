@@ -22,7 +22,7 @@ async function suggest() {
   radio.checked = wasByHand || radio.value !== "custom";
 }
 
-// Pressing Enter straight after typing the number must not start the evening with the movement for the old one.
+// Pressing Enter straight after typing the number must not start the session with the movement for the old one.
 let pending = null;
 
 form.addEventListener("input", (event) => {

@@ -1,4 +1,4 @@
-// A table's page. The station sends a view of the whole evening at this table, and all else happens here:
+// A table's page. The station sends a view of the whole session at this table, and all else happens here:
 // a tap changes `state`, and `draw` shows it. A result leaves the screen for good once East has agreed.
 
 import * as words from "./table-entry.js";
@@ -32,7 +32,7 @@ function remember() {
   }
 }
 
-// Where the evening has got to
+// Where the session has got to
 
 function statusOf(round, board) {
   const ours = (item) => item.link === LINK && item.body.round === round.number && item.body.board === board.number;

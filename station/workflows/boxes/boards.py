@@ -11,8 +11,8 @@ from station.errors import ConflictError, InputError, NotFoundError
 from station.limits import MAX_BOX_BOARDS
 from station.registry.trays import Box, Origin, Tray
 from station.store import club_facts as facts
-from station.store.evening_facts import BoardsPinned
 from station.store.journal import Write
+from station.store.session_facts import BoardsPinned
 from station.workflows.play.setup import check_set, marking_facts
 from station.workflows.state.club import Club, DealSet, action, tidy
 
@@ -119,29 +119,29 @@ def declare_dealt(club: Club, box_id: int, set_id: int) -> Iterator[Write]:
 
 
 def fill_facts(
-    club: Club, tray: Tray, filled: facts.TrayFilled, evening_id: int | None = None
+    club: Club, tray: Tray, filled: facts.TrayFilled, session_id: int | None = None
 ) -> Iterator[Write]:
-    """Record what a tray now holds, and keep any evening in play that uses it in step.
+    """Record what a tray now holds, and keep any session in play that uses it in step.
 
-    An evening's hand record follows its tray until the board has been played. After that only a recording
-    can give it one, and only where it has none or `evening_id` names it.
+    A session's hand record follows its tray until the board has been played. After that only a recording
+    can give it one, and only where it has none or `session_id` names it.
     """
     yield facts.tray_stream(tray.box, tray.number), filled
-    evenings = [club.evening(evening_id)] if evening_id else club.evenings_in_play()
-    for evening in evenings:
-        use = evening.use_of(tray.box)
-        known = tray.number in evening.boards
-        if evening_id:
+    sessions = [club.session(session_id)] if session_id else club.sessions_in_play()
+    for session in sessions:
+        use = session.use_of(tray.box)
+        known = tray.number in session.boards
+        if session_id:
             follows = filled.deal is not None
-        elif tray.number in evening.travellers:
+        elif tray.number in session.travellers:
             follows = use is not None and not known and filled.deal_set is None
         else:
-            follows = use is not None and (use == evening.boxes[0] or not known)
+            follows = use is not None and (use == session.boxes[0] or not known)
         if follows and filled.deal:
-            board = Board(tray.number, filled.deal, evening.markings_of(tray.number))
-            yield evening.stream, BoardsPinned(boards=(board,))
+            board = Board(tray.number, filled.deal, session.markings_of(tray.number))
+            yield session.stream, BoardsPinned(boards=(board,))
         elif follows and known:
-            yield evening.stream, BoardsPinned(withdrawn=(tray.number,))
+            yield session.stream, BoardsPinned(withdrawn=(tray.number,))
 
 
 def one_card_short(scan: Scan) -> tuple[Seat, Card] | None:
@@ -161,14 +161,14 @@ def record_tray(
     origin: Origin = Origin.SCAN,
     *,
     confirmed: bool = False,
-    evening_id: int | None = None,
+    session_id: int | None = None,
 ) -> Iterator[Write]:
     """Record a tray's cards as its deal. Raises `InputError`, naming no card, if they are not one.
 
     `confirmed` says that a person has seen the one card that was not read, in the hand that lacks it.
     """
     tray = club.tray(box_id, number)
-    yield from fill_facts(club, tray, filling(number, scan, origin, confirmed=confirmed), evening_id)
+    yield from fill_facts(club, tray, filling(number, scan, origin, confirmed=confirmed), session_id)
 
 
 def filling(number: int, scan: Scan, origin: Origin, *, confirmed: bool = False) -> facts.TrayFilled:
@@ -188,9 +188,9 @@ def mark_tray(club: Club, box_id: int, number: int, markings: Markings) -> Itera
         return
     standard = markings == Markings.for_board(number)
     yield facts.tray_stream(box_id, number), facts.TrayMarked(markings=None if standard else markings)
-    for evening in club.evenings_in_play():
-        if evening.boxes and evening.boxes[0].box == box_id:
-            yield from ((evening.stream, fact) for fact in marking_facts(evening, number, markings))
+    for session in club.sessions_in_play():
+        if session.boxes and session.boxes[0].box == box_id:
+            yield from ((session.stream, fact) for fact in marking_facts(session, number, markings))
 
 
 @action

@@ -6,7 +6,7 @@ from station.movement import name_all
 from station.registry.trays import Tray, undeclared_twins
 from station.scoring.display import date_text
 from station.verify.scans import VerdictKind, compare
-from station.workflows.boxes.checks import evening_of, evenings_that_played, recorded_deal
+from station.workflows.boxes.checks import recorded_deal, session_of, sessions_that_played
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import director_has_yet_to_play
 
@@ -23,7 +23,7 @@ class TrayState:
 
 def tray_states(club: Club, box_id: int) -> list[TrayState]:
     box, names = club.box(box_id), club.box_names()
-    tonight = [use.box for evening in club.evenings_in_play() for use in evening.boxes]
+    tonight = [use.box for session in club.sessions_in_play() for use in session.boxes]
     twins: dict[int, list[str]] = {}
     for pair in undeclared_twins(club.boxes(), tonight):
         for tray, other in (pair, pair[::-1]):
@@ -33,15 +33,15 @@ def tray_states(club: Club, box_id: int) -> list[TrayState]:
 
 
 def _state(club: Club, tray: Tray, twins: list[str]) -> TrayState:
-    evening = evening_of(club, tray)
-    tonight = evening.id if evening and evening.in_play else None
+    session = session_of(club, tray)
+    tonight = session.id if session and session.in_play else None
     cautions = [f"The same cards as {name_all('board', twins)}"] if twins else []
-    if tray.deal and (played := next(evenings_that_played(club, tray.deal, apart_from=tonight), None)):
+    if tray.deal and (played := next(sessions_that_played(club, tray.deal, apart_from=tonight), None)):
         cautions.append(f"Played on {date_text(played.date)}")
-    deal = recorded_deal(tray, evening)
+    deal = recorded_deal(tray, session)
     if not (tray.last_check and deal):
         return TrayState(tray, "", "", tuple(cautions))
     verdict = compare(tray.last_check.scan, deal)
     check = "failed" if verdict.faulty else "passed" if verdict.kind is VerdictKind.SAME else "incomplete"
-    veiled = verdict.faulty and evening and director_has_yet_to_play(evening, tray.number)
+    veiled = verdict.faulty and session and director_has_yet_to_play(session, tray.number)
     return TrayState(tray, check, "It needs checking." if veiled else verdict.message, tuple(cautions))

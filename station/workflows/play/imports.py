@@ -1,6 +1,6 @@
-"""Taking results from another program's file: as a new evening, or again and again during play.
+"""Taking results from another program's file: as a new session, or again and again during play.
 
-This module puts the file's sections, pairs and scores into the evening's terms. `merging` does the rest.
+This module puts the file's sections, pairs and scores into the session's terms. `merging` does the rest.
 """
 
 import datetime
@@ -13,20 +13,20 @@ from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
 from station.errors import InputError
 from station.formats.bridgemate import bws
 from station.formats.results_files import read_with_options
-from station.limits import MAX_BOX_BOARDS, MAX_EVENING_LINES
+from station.limits import MAX_BOX_BOARDS, MAX_SESSION_LINES
 from station.movement import Movement, Seating
 from station.movement.pair_numbers import after_change, on_first_choice
 from station.scoring import ScoringOptions
-from station.store import evening_facts as facts
+from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Write
 from station.workflows.play.entry import rescored
 from station.workflows.play.imported_rows import Merge, row_names, section_of
 from station.workflows.play.pairs import Roster
 from station.workflows.play.setup import movement_facts, opening
-from station.workflows.state.actions import evening_action
+from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, Done, action
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,13 @@ class ResultsFile:
     def read(data: bytes, name: str) -> "ResultsFile":
         """Raises `InputError`. Reading is kept apart from importing, which holds up every other writer."""
         results, options = read_with_options(data, name)
-        if len(results.lines) > MAX_EVENING_LINES:
+        if len(results.lines) > MAX_SESSION_LINES:
             raise InputError(
-                f"{name}: an evening holds at most {MAX_EVENING_LINES} lines. `station score` takes more."
+                f"{name}: a session holds at most {MAX_SESSION_LINES} lines. `station score` takes more."
             )
         if beyond := [line.board for line in results.lines if line.board > MAX_BOX_BOARDS]:
             raise InputError(
-                f"{name}: has board {beyond[0]}, and an evening's boards go up to {MAX_BOX_BOARDS}."
+                f"{name}: has board {beyond[0]}, and a session's boards go up to {MAX_BOX_BOARDS}."
             )
         return ResultsFile(name, results, options, _movements(data, name) if bws.is_bws(data) else {})
 
@@ -66,8 +66,8 @@ def _movements(data: bytes, name: str) -> dict[str, Movement]:
 
 
 @action
-def import_evening(club: Club, file: ResultsFile) -> Iterator[Write]:
-    """Make an evening out of a file. It is provisional, unless the file's movement still awaits results."""
+def import_session(club: Club, file: ResultsFile) -> Iterator[Write]:
+    """Make a session out of a file. It is provisional, unless the file's movement still awaits results."""
     results = file.results
     described = facts.Described(
         title=(results.title or file.name)[:100],
@@ -75,7 +75,7 @@ def import_evening(club: Club, file: ResultsFile) -> Iterator[Write]:
         club=results.club,
         club_number=results.club_number,
     )
-    blank = Evening(club.next_id(facts.Described), [])
+    blank = Session(club.next_id(facts.Described), [])
     made = [*opening(described, file.options)]
     made += _merged(blank.supposing(made), file, results.fines)
     if not blank.supposing(made).awaited:
@@ -83,10 +83,10 @@ def import_evening(club: Club, file: ResultsFile) -> Iterator[Write]:
     yield from ((blank.stream, fact) for fact in made)
 
 
-@evening_action
-def merge_results(club: Club, evening: Evening, file: ResultsFile) -> Iterator[Fact]:
-    """Bring an evening up to date with a file, repeating no line and undoing no correction."""
-    yield from _merged(evening, file)
+@session_action
+def merge_results(club: Club, session: Session, file: ResultsFile) -> Iterator[Fact]:
+    """Bring a session up to date with a file, repeating no line and undoing no correction."""
+    yield from _merged(session, file)
 
 
 def summary(merged: Done) -> str:
@@ -102,92 +102,92 @@ def summary(merged: Done) -> str:
     return f"Results: {', '.join(parts)}." if parts else "The file has no new results."
 
 
-def _merged(evening: Evening, file: ResultsFile, fines: Iterable[Fine] = ()) -> Iterator[Fact]:
-    results, sections = file.results, _our_sections(evening, file)
+def _merged(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()) -> Iterator[Fact]:
+    results, sections = file.results, _our_sections(session, file)
     for theirs, section in sections.items():
-        if theirs in file.movements and _is_to_be_adopted(evening, section, file.movements[theirs]):
-            made = list(movement_facts(evening, section, file.movements[theirs]))
-        elif evening.section(section) in evening.movements:
+        if theirs in file.movements and _is_to_be_adopted(session, section, file.movements[theirs]):
+            made = list(movement_facts(session, section, file.movements[theirs]))
+        elif session.section(section) in session.movements:
             continue
         else:
             pairs = [pair for pair in results.pairs() if pair.section == theirs]
-            made = list(_following_the_file(evening, evening.section(section), pairs))
+            made = list(_following_the_file(session, session.section(section), pairs))
         yield from made
-        evening = evening.supposing(made)
-    sections = {theirs: evening.section(section) for theirs, section in sections.items()}
-    ours, roster = _our_pairs(evening, file, sections), Roster(evening)
+        session = session.supposing(made)
+    sections = {theirs: session.section(section) for theirs, section in sections.items()}
+    ours, roster = _our_pairs(session, file, sections), Roster(session)
     lines = [
         replace(
             line,
             ns=ours[line.ns],
             ew=ours[line.ew],
             section=sections[line.section],
-            outcome=_as_marked(evening, results, line),
+            outcome=_as_marked(session, results, line),
         )
         for line in results.lines
     ]
     rows = dict(zip(row_names(results.lines), lines, strict=True))
-    yield from Merge(evening, roster, file.name).of(rows, sections)
+    yield from Merge(session, roster, file.name).of(rows, sections)
     for pair, players in results.players.items():
         # Players give their names one at a time, so the file may add to names but never replaces them.
-        if set(players) > set(evening.names.get(ours[pair], ())):
+        if set(players) > set(session.names.get(ours[pair], ())):
             yield facts.PairNamed(pair=roster.id_of(ours[pair]), players=players)
     for fine in fines:
         yield facts.Fined(
             pair=roster.id_of(ours.get(fine.pair, fine.pair)), amount=fine.amount, reason=fine.reason
         )
     yield from roster.facts()
-    yield from _board_facts(evening, results)
+    yield from _board_facts(session, results)
 
 
-def _is_to_be_adopted(evening: Evening, section: str, movement: Movement) -> bool:
+def _is_to_be_adopted(session: Session, section: str, movement: Movement) -> bool:
     """The file's movement is taken, and its later changes, unless the director has chosen another."""
-    ours = evening.section(section)
+    ours = session.section(section)
     had = [
-        fact.movement for fact in evening.every(facts.MovementChosen) if evening.section(fact.section) == ours
+        fact.movement for fact in session.every(facts.MovementChosen) if session.section(fact.section) == ours
     ]
     return not had or (had[-1].name == movement.name and movement.in_section("") not in had)
 
 
-def _board_facts(evening: Evening, results: Results) -> Iterator[Fact]:
+def _board_facts(session: Session, results: Results) -> Iterator[Fact]:
     # A hand record that the director has withdrawn or corrected must not come back with the next reading.
-    ever_pinned = {board.number for fact in evening.every(facts.BoardsPinned) for board in fact.boards}
+    ever_pinned = {board.number for fact in session.every(facts.BoardsPinned) for board in fact.boards}
     if boards := tuple(board for board in results.boards.values() if board.number not in ever_pinned):
         yield facts.BoardsPinned(boards=boards)
     for board, markings in results.markings.items():
-        if board not in evening.markings and markings != evening.markings_of(board):
+        if board not in session.markings and markings != session.markings_of(board):
             yield facts.BoardMarked(board=board, markings=markings)
 
 
-def _as_marked(evening: Evening, results: Results, line: TravellerLine) -> Outcome:
+def _as_marked(session: Session, results: Results, line: TravellerLine) -> Outcome:
     """The other program cannot know that a tray's own vulnerability governs (Law 2)."""
     outcome, assumed = line.outcome, results.markings_of(line.board).vulnerability
-    if line.board in evening.markings and isinstance(outcome, Played):
+    if line.board in session.markings and isinstance(outcome, Played):
         worked_out = outcome.expected_ns_score(assumed) == outcome.ns_score
-        return rescored(evening, outcome, line.board) if worked_out else outcome
+        return rescored(session, outcome, line.board) if worked_out else outcome
     return outcome
 
 
-def _our_sections(evening: Evening, file: ResultsFile) -> dict[str, str]:
-    """A file's only section is the evening's only section, whatever it is called, and then remains so."""
-    placed = {fact.line: fact.section for fact in evening.every(facts.LineEntered)}
-    rows = [row for row in evening.every(facts.RowImported) if row.line in placed]
-    ours = {section_of(row.row): evening.section(placed[row.line]) for row in rows}
-    if len(file.sections) == len(evening.sections) == 1:
+def _our_sections(session: Session, file: ResultsFile) -> dict[str, str]:
+    """A file's only section is the session's only section, whatever it is called, and then remains so."""
+    placed = {fact.line: fact.section for fact in session.every(facts.LineEntered)}
+    rows = [row for row in session.every(facts.RowImported) if row.line in placed]
+    ours = {section_of(row.row): session.section(placed[row.line]) for row in rows}
+    if len(file.sections) == len(session.sections) == 1:
         [only] = file.sections
         # Two files, each with its own letter, are two sections.
         if not (only and ours and "" not in ours and only not in ours):
-            return {only: evening.sections[0]}
+            return {only: session.sections[0]}
     for theirs in sorted(file.sections - set(ours)):
         taken = {section or "A" for name, section in ours.items() if name}
         ours[theirs] = next(name for name in (theirs, *ascii_uppercase, f"{theirs}*") if name not in taken)
     return {theirs: ours[theirs] for theirs in sorted(file.sections)}
 
 
-def _following_the_file(evening: Evening, section: str, theirs: list[Pair]) -> Iterator[Fact]:
+def _following_the_file(session: Session, section: str, theirs: list[Pair]) -> Iterator[Fact]:
     """Without a movement, only as its results come in does a file show whether there are two winners."""
     renumbered = {}
-    for pair_id, pair in evening.roster.items():
+    for pair_id, pair in session.roster.items():
         namesakes = [replace(other, section=section) for other in theirs if other.number == pair.number]
         if pair.section == section and len(namesakes) == 1 and bool(pair.side) != bool(namesakes[0].side):
             renumbered[pair_id] = namesakes[0]
@@ -195,24 +195,24 @@ def _following_the_file(evening: Evening, section: str, theirs: list[Pair]) -> I
         yield facts.PairsNumbered(pairs=renumbered)
 
 
-def _our_pairs(evening: Evening, file: ResultsFile, sections: Mapping[str, str]) -> dict[Pair, Pair]:
-    """The file may number its pairs otherwise than the evening's movement does."""
+def _our_pairs(session: Session, file: ResultsFile, sections: Mapping[str, str]) -> dict[Pair, Pair]:
+    """The file may number its pairs otherwise than the session's movement does."""
     pairs = {pair: replace(pair, section=sections[pair.section]) for pair in file.results.pairs()}
     for theirs, section in sections.items():
-        if section not in evening.movements:
+        if section not in session.movements:
             continue
         members = {pair: ours for pair, ours in pairs.items() if pair.section == theirs}
         lines = [line for line in file.results.lines if line.section == theirs]
-        becomes = _seated(evening, section, list(members.values()), lines, file.movements.get(theirs))
+        becomes = _seated(session, section, list(members.values()), lines, file.movements.get(theirs))
         pairs |= {pair: becomes[ours] for pair, ours in members.items()}
     return pairs
 
 
 def _seated(
-    evening: Evening, section: str, pairs: list[Pair], lines: list[TravellerLine], theirs: Movement | None
+    session: Session, section: str, pairs: list[Pair], lines: list[TravellerLine], theirs: Movement | None
 ) -> Mapping[Pair, Pair]:
-    """Players go by the number that the device shows, if the evening has it, and otherwise by their seat."""
-    movement = evening.movements[section]
+    """Players go by the number that the device shows, if the session has it, and otherwise by their seat."""
+    movement = session.movements[section]
     if theirs is None:
         return on_first_choice(pairs, lines, movement)
     theirs = theirs.in_section(section)

@@ -6,45 +6,45 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from station.bridge import Pair, Player, Side
 from station.errors import ConflictError, InputError
 from station.formats.csv.players import ListedPlayer
-from station.store import evening_facts as facts
+from station.store import session_facts as facts
 from station.store.club_facts import MEMBERS_STREAM, MembersListed
 from station.store.fact import Fact
 from station.store.journal import Write
-from station.workflows.state.actions import evening_action
+from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, action, tidy
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 
 class Roster:
     """Hands out internal ids during one action. Yield `facts()` to record the pairs that were new."""
 
-    def __init__(self, evening: Evening) -> None:
-        self._evening = evening
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._new: dict[Pair, int] = {}
 
     def id_of(self, pair: Pair) -> int:
-        pair = Pair(pair.number, pair.side, self._evening.section(pair.section))
-        if pair in self._evening.pair_ids:
-            return self._evening.pair_ids[pair]
-        return self._new.setdefault(pair, len(self._evening.roster) + len(self._new) + 1)
+        pair = Pair(pair.number, pair.side, self._session.section(pair.section))
+        if pair in self._session.pair_ids:
+            return self._session.pair_ids[pair]
+        return self._new.setdefault(pair, len(self._session.roster) + len(self._new) + 1)
 
     def facts(self) -> Iterator[Fact]:
         if self._new:
             yield facts.PairsNumbered(pairs={pair_id: pair for pair, pair_id in self._new.items()})
 
 
-def find_pair(evening: Evening, section: str, text: str, seated: Side) -> Pair:
+def find_pair(session: Session, section: str, text: str, seated: Side) -> Pair:
     """The pair that somebody means by ``7`` or ``7EW`` in a traveller's N-S or E-W column.
 
     Until the section has a movement any number will do. Raises `InputError`.
     """
     wanted = _bare(text)
-    present = [pair for pair in evening.players if pair.section == section]
+    present = [pair for pair in session.players if pair.section == section]
     found = [pair for pair in present if wanted in _spellings(pair)]
     for pair in found:
         if pair.side in (seated, None) or wanted != pair.number:
             return pair
-    movement = evening.movements.get(section)
+    movement = session.movements.get(section)
     if movement is None and re.fullmatch(r"[1-9][0-9]{0,2}", wanted):
         return Pair(wanted, seated if all(pair.side for pair in present) else None, section)
     if found:
@@ -88,19 +88,19 @@ def find_player(text: str, members: Sequence[Player]) -> Player:
     return found[0] if found else Player(text)
 
 
-def names_from_list(evening: Evening, listed: Iterable[ListedPlayer], name: str) -> dict[int, list[str]]:
+def names_from_list(session: Session, listed: Iterable[ListedPlayer], name: str) -> dict[int, list[str]]:
     """What `name_pairs` takes, from a list that gives pair numbers. Raises `InputError`."""
     names: dict[int, list[str]] = {}
     for row in listed:
         if row.pair:
             try:
-                pair = find_pair(evening, evening.section(row.section), row.pair, row.side or Side.NS)
+                pair = find_pair(session, session.section(row.section), row.pair, row.side or Side.NS)
             except InputError as error:
                 raise InputError(f"{name}: {row.player.name}: {error}") from None
-            if pair not in evening.pair_ids:
+            if pair not in session.pair_ids:
                 raise ConflictError("Choose a movement first, so that there are pairs to name.")
-            names.setdefault(evening.pair_ids[pair], []).append(player_text(row.player))
-    if crowded := [evening.pair(pair_id) for pair_id, players in names.items() if len(players) > 2]:
+            names.setdefault(session.pair_ids[pair], []).append(player_text(row.player))
+    if crowded := [session.pair(pair_id) for pair_id, players in names.items() if len(players) > 2]:
         raise InputError(
             f"{name}: pair {crowded[0].label} has more than two players. Add a direction column."
         )
@@ -109,23 +109,23 @@ def names_from_list(evening: Evening, listed: Iterable[ListedPlayer], name: str)
     return names
 
 
-@evening_action
-def name_pairs(club: Club, evening: Evening, names: Mapping[int, Sequence[str]]) -> Iterator[Fact | Write]:
+@session_action
+def name_pairs(club: Club, session: Session, names: Mapping[int, Sequence[str]]) -> Iterator[Fact | Write]:
     """Name pairs by internal id. A player who is not yet on the club's list joins it, for next time."""
     members = club.members()
     named: list[Player] = []
     for pair_id, texts in names.items():
         players = tuple(find_player(text, members) for text in texts if text.strip())
-        if players != evening.names.get(evening.pair(pair_id), ()):
+        if players != session.names.get(session.pair(pair_id), ()):
             named += players
             yield facts.PairNamed(pair=pair_id, players=players)
     yield from _joining(members, named)
 
 
-@evening_action
-def seat_director(club: Club, evening: Evening, pair_id: int | None) -> Iterator[Fact]:
+@session_action
+def seat_director(club: Club, session: Session, pair_id: int | None) -> Iterator[Fact]:
     """Say in which pair the director is playing, so that findings keep their boards from them."""
-    if (evening.pair(pair_id) if pair_id else None) != evening.director:
+    if (session.pair(pair_id) if pair_id else None) != session.director:
         yield facts.DirectorSeated(pair=pair_id)
 
 

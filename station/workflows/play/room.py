@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from station.movement import Relay, Seating
 from station.registry.progress import Status
 from station.registry.whereabouts import Move, announcements, moves_after, who_deals
-from station.store.evening_facts import TimerSet
-from station.workflows.state.evening import Evening
+from station.store.session_facts import TimerSet
+from station.workflows.state.session import Session
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,15 @@ class Room:
     """Who shuffles and deals which set this round, on a night without pre-dealt boards."""
 
 
-def current_round(evening: Evening, section: str) -> int:
+def current_round(session: Session, section: str) -> int:
     """The round that the results show or the timer has started, whichever is later."""
-    progress, timer = evening.progress[section], evening.latest(TimerSet)
+    progress, timer = session.progress[section], session.latest(TimerSet)
     return min(max(progress.round, timer.round if timer else 1), progress.movement.rounds)
 
 
-def room(evening: Evening, section: str, round: int | None = None) -> Room:
+def room(session: Session, section: str, round: int | None = None) -> Room:
     """One section that has a movement, in the given round or else the current one."""
-    progress, now = evening.progress[section], current_round(evening, section)
+    progress, now = session.progress[section], current_round(session, section)
     movement = progress.movement
     round = min(max(round or now, 1), movement.rounds)
     moves = {move.table: move for move in moves_after(movement, round)}
@@ -61,7 +61,7 @@ def room(evening: Evening, section: str, round: int | None = None) -> Room:
         )
         for at in movement.in_round(round)
     ]
-    predealt = any(use.predealt for use in evening.boxes) or (not evening.boxes and evening.boards)
+    predealt = any(use.predealt for use in session.boxes) or (not session.boxes and session.boards)
     dealing = [] if predealt else [d.sentence for d in who_deals(movement) if round in (1, d.round)]
     resting = [relay for relay in relays if relay.after_table is None]
     return Room(section, round, movement.rounds, tables, resting, announcements(movement, round), dealing)

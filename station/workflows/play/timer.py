@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from station.errors import ConflictError, InputError
 from station.registry.whereabouts import announcements
-from station.store.evening_facts import TimerSet
 from station.store.fact import Fact
-from station.workflows.state.actions import evening_action
+from station.store.session_facts import TimerSet
+from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 _SECONDS_A_BOARD = 420
 _LONGEST_MINUTES = 180
@@ -28,14 +28,14 @@ class Clock:
     """What to announce when the time is up: a skip, an arrow switch, the last round."""
 
 
-def clock(evening: Evening) -> Clock | None:
+def clock(session: Session) -> Clock | None:
     """None until a round has been started, and once play has ended."""
-    timer = evening.latest(TimerSet)
-    if timer is None or not evening.in_play:
+    timer = session.latest(TimerSet)
+    if timer is None or not session.in_play:
         return None
     calls = [
         f"Section {section}: {call}" if section else call
-        for section, movement in evening.movements.items()
+        for section, movement in session.movements.items()
         for call in announcements(movement, timer.round)
     ]
     return Clock(timer.round, timer.on_break, timer.running_since is not None, _seconds_left(timer), calls)
@@ -46,44 +46,44 @@ def _seconds_left(timer: TimerSet) -> float:
     return timer.seconds_left - (time.time() - timer.running_since if timer.running_since else 0)
 
 
-def round_seconds(evening: Evening) -> int:
+def round_seconds(session: Session) -> int:
     """The length last used, or seven minutes a board and one for the move."""
-    timer = evening.latest(TimerSet)
-    boards = max((movement.boards_per_round for movement in evening.movements.values()), default=3)
+    timer = session.latest(TimerSet)
+    boards = max((movement.boards_per_round for movement in session.movements.values()), default=3)
     return timer.round_seconds if timer else boards * _SECONDS_A_BOARD + 60
 
 
-@evening_action
-def start_round(club: Club, evening: Evening, round: int, minutes: int | None = None) -> Iterator[Fact]:
-    rounds = max((movement.rounds for movement in evening.movements.values()), default=99)
+@session_action
+def start_round(club: Club, session: Session, round: int, minutes: int | None = None) -> Iterator[Fact]:
+    rounds = max((movement.rounds for movement in session.movements.values()), default=99)
     if not 1 <= round <= rounds:
         raise InputError(f"The rounds are 1 to {rounds}.")
-    seconds = round_seconds(evening) if minutes is None else _seconds(minutes)
+    seconds = round_seconds(session) if minutes is None else _seconds(minutes)
     yield TimerSet(
         round=round, round_seconds=seconds, on_break=False, seconds_left=seconds, running_since=time.time()
     )
 
 
-@evening_action
-def start_break(club: Club, evening: Evening, minutes: int) -> Iterator[Fact]:
+@session_action
+def start_break(club: Club, session: Session, minutes: int) -> Iterator[Fact]:
     """Take a break after the round that was running."""
     changes = {"on_break": True, "seconds_left": _seconds(minutes), "running_since": time.time()}
-    yield _started(evening).model_copy(update=changes)
+    yield _started(session).model_copy(update=changes)
 
 
-@evening_action
+@session_action
 def adjust(
-    club: Club, evening: Evening, *, running: bool | None = None, extra_seconds: int = 0
+    club: Club, session: Session, *, running: bool | None = None, extra_seconds: int = 0
 ) -> Iterator[Fact]:
     """Pause, resume, or give more or less time."""
-    timer = _started(evening)
+    timer = _started(session)
     running = timer.running_since is not None if running is None else running
     left = max(0.0, max(0.0, _seconds_left(timer)) + extra_seconds)
     yield timer.model_copy(update={"seconds_left": left, "running_since": time.time() if running else None})
 
 
-def _started(evening: Evening) -> TimerSet:
-    timer = evening.latest(TimerSet)
+def _started(session: Session) -> TimerSet:
+    timer = session.latest(TimerSet)
     if timer is None:
         raise ConflictError("Start a round first.")
     return timer

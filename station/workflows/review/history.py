@@ -1,4 +1,4 @@
-"""Who did what to an evening, what it changed, and undoing it."""
+"""Who did what to a session, what it changed, and undoing it."""
 
 import datetime
 from collections import Counter
@@ -11,13 +11,13 @@ from station.errors import ConflictError, NotFoundError
 from station.movement import name_boards
 from station.scoring import OPTION_WORDING, PlaceChange, place_changes, points_text
 from station.scoring.display import date_text
-from station.store import evening_facts as facts
+from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Record
-from station.workflows.state.actions import SCORING, evening_action
+from station.workflows.state.actions import SCORING, session_action
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
 from station.workflows.state.secrecy import Sight
+from station.workflows.state.session import Session
 
 _UNDOABLE = (
     facts.LineEntered,
@@ -28,7 +28,7 @@ _UNDOABLE = (
     facts.BoardMarked,
     facts.BoardsPinned,
 )
-# These reach beyond the evening's lines, and are put right by choosing again.
+# These reach beyond the session's lines, and are put right by choosing again.
 _NOT_UNDOABLE = (facts.Described, facts.MovementChosen, facts.BoxChosen)
 
 
@@ -64,10 +64,10 @@ class Change:
     """It could change the ranking, and was made after play had ended."""
 
 
-def history(evening: Evening) -> list[Change]:
+def history(session: Session) -> list[Change]:
     """Every action that a director would care about, the newest first."""
-    teller, changes, in_play = _Teller(evening), [], True
-    for action, group in groupby(evening.records, key=lambda record: record.action):
+    teller, changes, in_play = _Teller(session), [], True
+    for action, group in groupby(session.records, key=lambda record: record.action):
         records = list(group)
         steps = tuple(step for record in records if (step := teller.tell(record)))
         made = [record.fact for record in records]
@@ -75,7 +75,7 @@ def history(evening: Evening) -> list[Change]:
             (f.phase is facts.Phase.IN_PLAY for f in made if isinstance(f, facts.PhaseSet)), in_play
         )
         if steps:
-            first, undone = records[0], action in evening.undone
+            first, undone = records[0], action in session.undone
             routine = all(map(_is_routine, made)) and not first.reason
             after_play = not in_play and not routine and any(isinstance(fact, SCORING) for fact in made)
             undoable = not undone and _can_be_undone(made)
@@ -87,39 +87,39 @@ def history(evening: Evening) -> list[Change]:
     return changes[::-1]
 
 
-def effect_of(evening: Evening, action: int) -> tuple[PlaceChange, ...]:
+def effect_of(session: Session, action: int) -> tuple[PlaceChange, ...]:
     """What an action did to the ranking when it was made."""
-    seqs = [record.seq for record in _records_of(evening, action)]
-    if seqs[0] == evening.records[0].seq:
+    seqs = [record.seq for record in _records_of(session, action)]
+    if seqs[0] == session.records[0].seq:
         return ()
-    return place_changes(evening.before(seqs[0]).scores, evening.before(seqs[-1] + 1).scores)
+    return place_changes(session.before(seqs[0]).scores, session.before(seqs[-1] + 1).scores)
 
 
-@evening_action
-def undo(club: Club, evening: Evening, action: int) -> Iterator[Fact]:
+@session_action
+def undo(club: Club, session: Session, action: int) -> Iterator[Fact]:
     """Take back an entry, a correction, a fine or a ruling. Whatever was done since still stands."""
-    if not _can_be_undone([record.fact for record in _records_of(evening, action)]):
+    if not _can_be_undone([record.fact for record in _records_of(session, action)]):
         raise ConflictError("That cannot be undone. Choose again instead.")
-    if action in evening.undone:
+    if action in session.undone:
         return
     undone = facts.Undone(action=action)
-    if doubled := _entered_twice(evening.supposing([undone])) - _entered_twice(evening):
+    if doubled := _entered_twice(session.supposing([undone])) - _entered_twice(session):
         raise ConflictError(
             f"Those two pairs now have another line on board {min(doubled)[0]}. Remove that first."
         )
     yield undone
 
 
-def _entered_twice(evening: Evening) -> set[tuple[int, str]]:
+def _entered_twice(session: Session) -> set[tuple[int, str]]:
     """The boards on which two pairs have more than one line, with the pairs."""
-    met = Counter((line.board, frozenset((line.ns, line.ew))) for line in evening.lines.values())
+    met = Counter((line.board, frozenset((line.ns, line.ew))) for line in session.lines.values())
     return {(board, min(pair.label for pair in pairs)) for (board, pairs), lines in met.items() if lines > 1}
 
 
-def _records_of(evening: Evening, action: int) -> list[Record[Fact]]:
-    records = [record for record in evening.records if record.action == action]
+def _records_of(session: Session, action: int) -> list[Record[Fact]]:
+    records = [record for record in session.records if record.action == action]
     if not records:
-        raise NotFoundError(f"{evening.title} has no change {action}.")
+        raise NotFoundError(f"{session.title} has no change {action}.")
     return records
 
 
@@ -136,7 +136,7 @@ def _is_routine(fact: Fact) -> bool:
 
 
 def _options_changed(before: Mapping[str, object], after: Mapping[str, object]) -> str:
-    """In the words of the Set-up page. Of an evening's first options, only the method is worth naming."""
+    """In the words of the Set-up page. Of a session's first options, only the method is worth naming."""
     names = [name for name in OPTION_WORDING if before.get(name) != after.get(name)] if before else []
     told = []
     for name in names or ["method"]:
@@ -152,8 +152,8 @@ def _options_changed(before: Mapping[str, object], after: Mapping[str, object]) 
 class _Teller:
     """Puts facts into words, in order, remembering each line so as to say what a correction replaced."""
 
-    def __init__(self, evening: Evening) -> None:
-        self._evening = evening
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._lines: dict[int, facts.LineEntered] = {}
         self._first_steps: dict[int, Step] = {}
         self._options: Mapping[str, object] = {}
@@ -163,7 +163,7 @@ class _Teller:
         if isinstance(fact, facts.Undone):
             undone = self._first_steps[fact.action]
             return Step(f"Undone: {undone.text}", undone.board, undone.result)
-        step = self._about_a_line(record) or self._about_a_board(fact) or self._about_the_evening(fact)
+        step = self._about_a_line(record) or self._about_a_board(fact) or self._about_the_session(fact)
         if step:
             self._first_steps.setdefault(record.action, step)
         return step
@@ -175,7 +175,7 @@ class _Teller:
                 return self._line_step(fact, "entered", describe(fact.outcome))
             case facts.LineAmended():
                 old = self._lines[fact.line]
-                if record.action not in self._evening.undone:
+                if record.action not in self._session.undone:
                     self._lines[fact.line] = old.amended(fact)
                 return self._amendment(old, old.amended(fact))
             case facts.LineCancelled():
@@ -204,7 +204,7 @@ class _Teller:
         return Step(f"Board {line.board}, {self._pairs(line)}: {what}", line.board, result)
 
     def _pairs(self, line: facts.LineEntered) -> str:
-        return f"{self._evening.roster[line.ns].label} v {self._evening.roster[line.ew].label}"
+        return f"{self._session.roster[line.ns].label} v {self._session.roster[line.ew].label}"
 
     def _about_a_board(self, fact: Fact) -> Step | None:
         match fact:
@@ -231,21 +231,21 @@ class _Teller:
                 return Step(f"The {'cards' if fact.cards else 'results'} of {boards} were shown", fact.board)
         return None
 
-    def _about_the_evening(self, fact: Fact) -> Step | None:
+    def _about_the_session(self, fact: Fact) -> Step | None:
         match fact:
             case facts.Described():
                 return Step(f"Named {fact.title}, {date_text(fact.date)}")
             case facts.PhaseSet():
-                return Step(f"The evening is {fact.phase}")
+                return Step(f"The session is {fact.phase}")
             case facts.OptionsSet():
                 before, self._options = self._options, fact.options
                 return Step(_options_changed(before, fact.options))
             case facts.MovementChosen():
-                section = self._evening.section(fact.section)
+                section = self._session.section(fact.section)
                 name = f"{fact.movement.name}, {fact.movement.rounds} rounds"
                 return Step(f"Movement{f' of section {section}' if section else ''}: {name}")
             case facts.Fined():
-                pair = self._evening.roster[fact.pair]
+                pair = self._session.roster[fact.pair]
                 return Step(f"Pair {pair.label} fined {points_text(fact.amount)}: {fact.reason}")
             case facts.Exported():
                 return Step(f"Published: {fact.what}")

@@ -1,4 +1,4 @@
-"""Everything about an evening that wants the director's attention, in one shape.
+"""Everything about a session that wants the director's attention, in one shape.
 
 Notices come from four accounts: the travellers and scans held against the deals, the results held against
 the movement, two versions of one result, and the trays held against the club's past.
@@ -13,16 +13,16 @@ from station.movement import Movement, name_boards
 from station.registry.progress import seating_for
 from station.registry.trays import Box, Tray, undeclared_twins
 from station.scoring.display import date_text
-from station.store import evening_facts as facts
+from station.store import session_facts as facts
 from station.store.fact import fingerprint
-from station.verify.evening import verify
 from station.verify.findings import Finding, Inspection, Verification
 from station.verify.misplay import HARMLESS, Misplay, MisplayKind, misplays, stray_tray
+from station.verify.session import verify
 from station.weights import load_weights
-from station.workflows.boxes.checks import evenings_that_played
+from station.workflows.boxes.checks import sessions_that_played
 from station.workflows.play.entry import same_result
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 _TITLES = {
     "turned": "Hands turned",
@@ -70,34 +70,34 @@ class Notice:
         return self.boards[0] if len(self.boards) == 1 else None
 
 
-def notices(club: Club, evening: Evening) -> list[Notice]:
+def notices(club: Club, session: Session) -> list[Notice]:
     """Every notice, settled or not."""
-    return [*_about_trays(club, evening), *_about_play(evening)]
+    return [*_about_trays(club, session), *_about_play(session)]
 
 
 @lru_cache(maxsize=4)
-def verification(evening: Evening) -> Verification:
+def verification(session: Session) -> Verification:
     inspections = [
-        Inspection(fact.board, evening.section(fact.section), fact.copy_number, fact.scan, fact.after_round)
-        for fact in evening.every(facts.BoardInspected)
+        Inspection(fact.board, session.section(fact.section), fact.copy_number, fact.scan, fact.after_round)
+        for fact in session.every(facts.BoardInspected)
     ]
-    earlier = evening.latest(facts.EarlierDealsNoted)
+    earlier = session.latest(facts.EarlierDealsNoted)
     return verify(
-        evening.results,
+        session.results,
         load_weights(),
         inspections=inspections,
         other_deals=earlier.boards if earlier else (),
-        dismissed={fact.key for fact in evening.every(facts.FindingSettled) if not fact.accepted},
+        dismissed={fact.key for fact in session.every(facts.FindingSettled) if not fact.accepted},
     )
 
 
 @lru_cache(maxsize=4)
-def _about_play(evening: Evening) -> tuple[Notice, ...]:
-    out_of_place = [_from_misplay(misplay) for misplay in _misplays(evening)]
+def _about_play(session: Session) -> tuple[Notice, ...]:
+    out_of_place = [_from_misplay(misplay) for misplay in _misplays(session)]
     # A line under the wrong number fits its deal badly, and one explanation of that is enough.
     misnumbered = {n.line_ids for n in out_of_place if n.kind == MisplayKind.WRONG_BOARD_NUMBER}
-    unfitting = [finding for finding in verification(evening).findings if finding.line_ids not in misnumbered]
-    return (*_disputes(evening), *out_of_place, *map(_from_finding, unfitting))
+    unfitting = [finding for finding in verification(session).findings if finding.line_ids not in misnumbered]
+    return (*_disputes(session), *out_of_place, *map(_from_finding, unfitting))
 
 
 def _from_finding(finding: Finding) -> Notice:
@@ -116,34 +116,34 @@ def _from_finding(finding: Finding) -> Notice:
     )
 
 
-def _misplays(evening: Evening) -> Iterator[Misplay]:
-    for section, progress in evening.progress.items():
+def _misplays(session: Session) -> Iterator[Misplay]:
+    for section, progress in session.progress.items():
         yield from misplays(
             progress,
-            earlier=_played_as_formerly(evening, section),
-            markings=evening.markings_of,
-            identity=evening.pair_ids.get,
+            earlier=_played_as_formerly(session, section),
+            markings=session.markings_of,
+            identity=session.pair_ids.get,
         )
     last_seen = {
-        (evening.section(f.section), f.board, f.copy_number): f for f in evening.every(facts.TraySighted)
+        (session.section(f.section), f.board, f.copy_number): f for f in session.every(facts.TraySighted)
     }
     for (section, board, copy), seen in last_seen.items():
-        if section in evening.progress and evening.in_play:
+        if section in session.progress and session.in_play:
             stray = stray_tray(
-                evening.progress[section], board, table=seen.table, round=seen.round, copy=copy
+                session.progress[section], board, table=seen.table, round=seen.round, copy=copy
             )
             yield from filter(None, [stray])
 
 
-def _played_as_formerly(evening: Evening, section: str) -> set[int]:
+def _played_as_formerly(session: Session, section: str) -> set[int]:
     """The lines that a former movement explains better than the present one, whenever they were typed."""
-    *former, present = evening.movement_history(section)
+    *former, present = session.movement_history(section)
 
     def fit(movement: Movement, line: TravellerLine) -> int:
         seating = seating_for(movement, line)
         return 0 if seating is None else 1 + (seating.ns == line.ns)
 
-    lines = evening.progress[section].lines
+    lines = session.progress[section].lines
     return {line.id for movement in former for line in lines if fit(movement, line) > fit(present, line)}
 
 
@@ -160,12 +160,12 @@ def _from_misplay(misplay: Misplay) -> Notice:
     )
 
 
-def _disputes(evening: Evening) -> Iterator[Notice]:
-    for record in evening.standing(facts.LineDisputed):
-        line = evening.lines.get(record.fact.line)
+def _disputes(session: Session) -> Iterator[Notice]:
+    for record in session.standing(facts.LineDisputed):
+        line = session.lines.get(record.fact.line)
         if line is None:
             continue
-        ns, ew = (line.ew, line.ns) if evening.roster[record.fact.ns] == line.ew else (line.ns, line.ew)
+        ns, ew = (line.ew, line.ns) if session.roster[record.fact.ns] == line.ew else (line.ns, line.ew)
         other = replace(line, ns=ns, ew=ew, outcome=record.fact.outcome)
         if other.ns != line.ns or not same_result(other.outcome, line.outcome):
             yield Notice(
@@ -183,32 +183,32 @@ def _disputes(evening: Evening) -> Iterator[Notice]:
             )
 
 
-def _about_trays(club: Club, evening: Evening) -> Iterator[Notice]:
+def _about_trays(club: Club, session: Session) -> Iterator[Notice]:
     """These say nothing about how a board was played, so they name boards in the message alone."""
-    if not evening.in_play or not evening.boxes:
+    if not session.in_play or not session.boxes:
         return
     boxes = {box.id: box for box in club.boxes()}
-    for use in evening.boxes:
-        movement = evening.movements.get(use.section)
+    for use in session.boxes:
+        movement = session.movements.get(use.section)
         needed = (
             {b for at in movement.seatings if at.copy == use.copy for b in at.boards} if movement else set()
         )
-        yield from _about_a_box(evening, boxes[use.box], needed)
-    yield from _already_played(club, evening)
-    yield from _twins(evening, boxes)
+        yield from _about_a_box(session, boxes[use.box], needed)
+    yield from _already_played(club, session)
+    yield from _twins(session, boxes)
 
 
 def _tray_notice(kind: str, about: object, message: str) -> Notice:
     return Notice(key=f"{kind}:{about}", kind=kind, boards=(), message=message)
 
 
-def _about_a_box(evening: Evening, box: Box, needed: set[int]) -> Iterator[Notice]:
+def _about_a_box(session: Session, box: Box, needed: set[int]) -> Iterator[Notice]:
     if lacking := sorted(needed - set(box.trays)):
         message = f"The movement needs {name_boards(lacking)}, which the box {box.name} does not have."
         yield _tray_notice("boards_lacking", (box.id, lacking), message)
-    if box.id == evening.boxes[0].box:
+    if box.id == session.boxes[0].box:
         return
-    tonight = evening.boards
+    tonight = session.boards
     different = [
         number
         for number, tray in box.trays.items()
@@ -223,11 +223,11 @@ def _about_a_box(evening: Evening, box: Box, needed: set[int]) -> Iterator[Notic
         yield _tray_notice("copies_differ", (box.id, different), message)
 
 
-def _already_played(club: Club, evening: Evening) -> Iterator[Notice]:
-    played: dict[int, tuple[Evening, list[int]]] = {}
-    for number, board in evening.results.boards.items():
-        others = evenings_that_played(club, board.deal, apart_from=evening.id)
-        if earlier := next((other for other in others if other.id < evening.id), None):
+def _already_played(club: Club, session: Session) -> Iterator[Notice]:
+    played: dict[int, tuple[Session, list[int]]] = {}
+    for number, board in session.results.boards.items():
+        others = sessions_that_played(club, board.deal, apart_from=session.id)
+        if earlier := next((other for other in others if other.id < session.id), None):
             played.setdefault(earlier.id, (earlier, []))[1].append(number)
     for earlier, numbers in played.values():
         message = (
@@ -237,11 +237,11 @@ def _already_played(club: Club, evening: Evening) -> Iterator[Notice]:
         yield _tray_notice("already_played", earlier.id, message)
 
 
-def _twins(evening: Evening, boxes: dict[int, Box]) -> Iterator[Notice]:
-    own = {use.box for use in evening.boxes}
+def _twins(session: Session, boxes: dict[int, Box]) -> Iterator[Notice]:
+    own = {use.box for use in session.boxes}
 
     def tonight(tray: Tray) -> bool:
-        return tray.box in own and tray.number in evening.board_numbers
+        return tray.box in own and tray.number in session.board_numbers
 
     between: dict[tuple[int, int], list[tuple[Tray, Tray]]] = {}
     for one, other in undeclared_twins(boxes.values(), own):

@@ -1,4 +1,4 @@
-"""Paper and files: what an evening can give, and whether what was given out is still true."""
+"""Paper and files: what a session can give, and whether what was given out is still true."""
 
 import datetime
 import re
@@ -16,12 +16,12 @@ from station.print.scorecards import scorecards
 from station.print.table_cards import table_cards
 from station.print.travellers import travellers
 from station.scoring.display import date_text
-from station.store import evening_facts as facts
+from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.workflows.review.rulings import open_notices
-from station.workflows.state.actions import SCORING, evening_action
+from station.workflows.state.actions import SCORING, session_action
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 _OUTDATING = (*SCORING, facts.PairNamed, facts.BoardsPinned, facts.BoardMarked, facts.Described)
 
@@ -30,7 +30,7 @@ _OUTDATING = (*SCORING, facts.PairNamed, facts.BoardsPinned, facts.BoardMarked, 
 class PublicationOrder:
     """What a document is made from."""
 
-    evening: Evening
+    session: Session
     paper: str = "A4"
     section: str = ""
     makeable: Mapping[int, Makeable] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class PublicationOrder:
 
     @property
     def heading(self) -> str:
-        return f"{self.evening.title}, {date_text(self.evening.date)}"
+        return f"{self.session.title}, {date_text(self.session.date)}"
 
 
 @dataclass(frozen=True)
@@ -54,21 +54,21 @@ class Publication:
 
 
 def _table_cards(order: PublicationOrder) -> bytes:
-    movement = order.evening.movement(order.section)
+    movement = order.session.movement(order.section)
     return table_cards(
-        movement, order.evening.section(order.section), order.table_links, order.heading, order.paper
+        movement, order.session.section(order.section), order.table_links, order.heading, order.paper
     )
 
 
 def _travellers(order: PublicationOrder) -> bytes:
-    evening = order.evening
-    section = evening.section(order.section)
-    boards = evening.movements.get(section) or evening.board_numbers or range(1, 33)
-    return travellers(boards, section, order.heading, order.paper, evening.markings)
+    session = order.session
+    section = session.section(order.section)
+    boards = session.movements.get(section) or session.board_numbers or range(1, 33)
+    return travellers(boards, section, order.heading, order.paper, session.markings)
 
 
 def _export(format: str) -> Callable[[PublicationOrder], bytes]:
-    return lambda order: write_results(order.evening.results, order.evening.scores, format)
+    return lambda order: write_results(order.session.results, order.session.scores, format)
 
 
 DOCUMENTS: Mapping[str, Publication] = {
@@ -82,27 +82,27 @@ DOCUMENTS: Mapping[str, Publication] = {
         "Hand records",
         "With makeable contracts and par",
         "pdf",
-        lambda o: hand_records(o.evening.results.boards.values(), o.makeable, o.heading, o.paper),
+        lambda o: hand_records(o.session.results.boards.values(), o.makeable, o.heading, o.paper),
         is_result=False,
     ),
     "ranking": Publication(
         "Ranking",
         "For the notice board",
         "pdf",
-        lambda o: ranking(o.evening.results, o.evening.scores, o.paper),
+        lambda o: ranking(o.session.results, o.session.scores, o.paper),
         False,
     ),
     "scorecards": Publication(
         "Scorecards",
         "One for each pair",
         "pdf",
-        lambda o: scorecards(o.evening.results, o.evening.scores, o.paper),
+        lambda o: scorecards(o.session.results, o.session.scores, o.paper),
     ),
     "results": Publication(
         "Results page",
         "One file to send round or put on the club's site",
         "html",
-        lambda o: results_page(o.evening.results, o.evening.scores, o.makeable).encode(),
+        lambda o: results_page(o.session.results, o.session.scores, o.makeable).encode(),
     ),
     "usebio": Publication(
         "USEBIO", "For the federation and results sites, with member numbers", "xml", _export("usebio")
@@ -113,7 +113,7 @@ DOCUMENTS: Mapping[str, Publication] = {
         "Ranking as CSV",
         "For a spreadsheet",
         "csv",
-        lambda o: write_ranking(o.evening.results, o.evening.scores),
+        lambda o: write_ranking(o.session.results, o.session.scores),
         False,
     ),
 }
@@ -125,15 +125,15 @@ def document(name: str) -> Publication:
     return DOCUMENTS[name]
 
 
-def file_name(evening: Evening, name: str) -> str:
+def file_name(session: Session, name: str) -> str:
     """One that every system can save."""
-    title = " ".join(re.sub(r'[<>:"/\\|?*]', " ", evening.title[:60]).split())
-    return f"{evening.date} {title} {name}.{document(name).extension}"
+    title = " ".join(re.sub(r'[<>:"/\\|?*]', " ", session.title[:60]).split())
+    return f"{session.date} {title} {name}.{document(name).extension}"
 
 
-@evening_action
-def note_published(club: Club, evening: Evening, name: str, as_of: int) -> Iterator[Fact]:
-    """Record that a document was given out, made from the evening as it stood at fact `as_of`."""
+@session_action
+def note_published(club: Club, session: Session, name: str, as_of: int) -> Iterator[Fact]:
+    """Record that a document was given out, made from the session as it stood at fact `as_of`."""
     if document(name).is_result:
         yield facts.Exported(what=name, as_of=as_of)
 
@@ -144,10 +144,10 @@ class Published:
     stale: bool
 
 
-def published(evening: Evening) -> dict[str, Published]:
-    """When each document was last given out, and whether the evening has changed since."""
-    changed = max(record.seq for record in evening.records if isinstance(record.fact, _OUTDATING))
-    return {r.fact.what: Published(r.at, r.fact.as_of < changed) for r in evening.standing(facts.Exported)}
+def published(session: Session) -> dict[str, Published]:
+    """When each document was last given out, and whether the session has changed since."""
+    changed = max(record.seq for record in session.records if isinstance(record.fact, _OUTDATING))
+    return {r.fact.what: Published(r.at, r.fact.as_of < changed) for r in session.standing(facts.Exported)}
 
 
 @dataclass(frozen=True)
@@ -157,13 +157,13 @@ class Caution:
     """Where it is put right."""
 
 
-def cautions(club: Club, evening: Evening) -> list[Caution]:
+def cautions(club: Club, session: Session) -> list[Caution]:
     """What the director should know before publishing."""
-    findings = sum(notice.sure for notice in open_notices(club, evening))
-    unnamed = sum(not players for players in evening.players.values())
+    findings = sum(notice.sure for notice in open_notices(club, session))
+    unnamed = sum(not players for players in session.players.values())
     counts = (
         (findings, "findings", "finding is still open", "findings are still open"),
-        (evening.awaited, "enter", "result has not been entered", "results have not been entered"),
+        (session.awaited, "enter", "result has not been entered", "results have not been entered"),
         (unnamed, "pairs", "pair has no names", "pairs have no names"),
     )
     return [Caution(f"{n} {one if n == 1 else many}.", page) for n, page, one, many in counts if n]

@@ -9,36 +9,36 @@ from itertools import count
 from station.bridge import Remedy
 from station.errors import ConflictError
 from station.scoring import PlaceChange, place_changes
-from station.store import evening_facts as facts
+from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Record
 from station.workflows.play.entry import line_facts
 from station.workflows.play.pairs import Roster
 from station.workflows.review.notices import Notice, notices
-from station.workflows.state.actions import evening_action
+from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, Done
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 _REFERENCE_KEY = secrets.token_bytes(16)
 
 
-def open_notices(club: Club, evening: Evening) -> list[Notice]:
+def open_notices(club: Club, session: Session) -> list[Notice]:
     """Those that the director has still to deal with, the sure ones first.
 
     A dismissal lasts unless a later scan bears the finding out. An accepted one returns if it has spread.
     """
-    latest = {record.fact.key: record for record in evening.standing(facts.FindingSettled)}
+    latest = {record.fact.key: record for record in session.standing(facts.FindingSettled)}
     waiting = [
         notice
-        for notice in notices(club, evening)
-        if notice.key not in latest or _is_open_again(evening, notice, latest[notice.key])
+        for notice in notices(club, session)
+        if notice.key not in latest or _is_open_again(session, notice, latest[notice.key])
     ]
     return sorted(waiting, key=lambda notice: not notice.sure)
 
 
-def _is_open_again(evening: Evening, notice: Notice, ruling: Record[facts.FindingSettled]) -> bool:
+def _is_open_again(session: Session, notice: Notice, ruling: Record[facts.FindingSettled]) -> bool:
     if not ruling.fact.accepted:
-        scans = (scan for scan in evening.standing(facts.BoardInspected) if scan.seq > ruling.seq)
+        scans = (scan for scan in session.standing(facts.BoardInspected) if scan.seq > ruling.seq)
         return bool(notice.tray_to_restore) and any(
             scan.fact.board == notice.board and scan.fact.scan.complete for scan in scans
         )
@@ -46,12 +46,12 @@ def _is_open_again(evening: Evening, notice: Notice, ruling: Record[facts.Findin
         return True  # Somebody is still owed an award.
     # On the lines that the ruling covered, whatever the director has chosen since is the last word.
     covered = notice.line_ids and set(notice.line_ids) <= set(ruling.fact.lines)
-    return not covered and any(any(remedy_facts(evening, remedy)) for remedy in notice.remedies)
+    return not covered and any(any(remedy_facts(session, remedy)) for remedy in notice.remedies)
 
 
-def settled(evening: Evening) -> list[Record[facts.FindingSettled]]:
+def settled(session: Session) -> list[Record[facts.FindingSettled]]:
     """The findings that have been accepted or dismissed, the newest first."""
-    return evening.standing(facts.FindingSettled)[::-1]
+    return session.standing(facts.FindingSettled)[::-1]
 
 
 def reference(notice: Notice, remedy: Remedy | None = None) -> str:
@@ -64,34 +64,34 @@ def reference(notice: Notice, remedy: Remedy | None = None) -> str:
     return hmac.new(_REFERENCE_KEY, repr((notice.key, remedy)).encode(), "sha256").hexdigest()[:16]
 
 
-def remedy_facts(evening: Evening, remedy: Remedy) -> Iterator[Fact]:
+def remedy_facts(session: Session, remedy: Remedy) -> Iterator[Fact]:
     """What accepting a ruling records: its effect, so that it stands whatever later versions would advise."""
-    roster, new_ids = Roster(evening), count(evening.next_line_id)
+    roster, new_ids = Roster(session), count(session.next_line_id)
     for line in remedy.lines:
-        yield from line_facts(evening, roster, line if line.id else replace(line, id=next(new_ids)))
+        yield from line_facts(session, roster, line if line.id else replace(line, id=next(new_ids)))
     yield from roster.facts()
-    yield from (facts.LineCancelled(line=line) for line in remedy.cancelled_lines if line in evening.lines)
-    boards = tuple(board for board in remedy.boards if board != evening.boards.get(board.number))
-    withdrawn = tuple(number for number in remedy.withdrawn_boards if number in evening.boards)
+    yield from (facts.LineCancelled(line=line) for line in remedy.cancelled_lines if line in session.lines)
+    boards = tuple(board for board in remedy.boards if board != session.boards.get(board.number))
+    withdrawn = tuple(number for number in remedy.withdrawn_boards if number in session.boards)
     if boards or withdrawn:
         yield facts.BoardsPinned(boards=boards, withdrawn=withdrawn)
     for board in boards:
-        if board.markings != evening.markings_of(board.number):
+        if board.markings != session.markings_of(board.number):
             yield facts.BoardMarked(board=board.number, markings=board.markings)
 
 
-def effect_on_ranking(evening: Evening, remedy: Remedy) -> tuple[PlaceChange, ...]:
-    return place_changes(evening.scores, evening.supposing(remedy_facts(evening, remedy)).scores)
+def effect_on_ranking(session: Session, remedy: Remedy) -> tuple[PlaceChange, ...]:
+    return place_changes(session.scores, session.supposing(remedy_facts(session, remedy)).scores)
 
 
-def accept(club: Club, by: By, evening_id: int, ruling: str) -> Done:
+def accept(club: Club, by: By, session_id: int, ruling: str) -> Done:
     """Make the ruling that has this `reference`."""
-    return _accept(club, replace(by, reason=by.reason or "A finding was accepted."), evening_id, ruling)
+    return _accept(club, replace(by, reason=by.reason or "A finding was accepted."), session_id, ruling)
 
 
-@evening_action
-def _accept(club: Club, evening: Evening, ruling: str) -> Iterator[Fact]:
-    for notice in open_notices(club, evening):
+@session_action
+def _accept(club: Club, session: Session, ruling: str) -> Iterator[Fact]:
+    for notice in open_notices(club, session):
         for remedy in notice.remedies:
             if reference(notice, remedy) == ruling:
                 message = f"{notice.message} {remedy.summary}"
@@ -102,15 +102,15 @@ def _accept(club: Club, evening: Evening, ruling: str) -> Iterator[Fact]:
                     message=message,
                     lines=notice.line_ids,
                 )
-                yield from remedy_facts(evening, remedy)
+                yield from remedy_facts(session, remedy)
                 return
     raise ConflictError("That finding has changed, or has been dealt with. Look at it again.")
 
 
-@evening_action
-def dismiss(club: Club, evening: Evening, finding: str) -> Iterator[Fact]:
+@session_action
+def dismiss(club: Club, session: Session, finding: str) -> Iterator[Fact]:
     """Put aside the notice that has this `reference`."""
-    notice = next((n for n in open_notices(club, evening) if reference(n) == finding), None)
+    notice = next((n for n in open_notices(club, session) if reference(n) == finding), None)
     if notice is None:
         raise ConflictError("That finding has gone, or has been dealt with.")
     yield facts.FindingSettled(key=notice.key, accepted=False, boards=notice.boards, message=notice.message)

@@ -15,8 +15,8 @@ from station.workflows.play.room import current_round
 from station.workflows.review.inbox import inbox, is_veiled
 from station.workflows.review.notices import verification
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
 from station.workflows.state.secrecy import Sight
+from station.workflows.state.session import Session
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class TravellerRow:
     scored: ScoredLine | None = None
 
 
-def traveller(evening: Evening, board: int, section: str, *, by_pair: bool = False) -> list[TravellerRow]:
+def traveller(session: Session, board: int, section: str, *, by_pair: bool = False) -> list[TravellerRow]:
     """One section's rows for a board, in order of play or else by North-South pair."""
     rows = [
         TravellerRow(line.round, line.table, line.ns, line.ew, Status.of(line), scored)
-        for scored in evening.scores.lines
+        for scored in session.scores.lines
         if (line := scored.line).board == board and line.section == section
     ]
-    if progress := evening.progress.get(section):
+    if progress := session.progress.get(section):
         visits = [at for at in progress.movement.of_board(board) if at.pairs and not progress.line(at, board)]
         rows += [TravellerRow(at.round, at.table, at.ns, at.ew, progress.status(at, board)) for at in visits]
     if by_pair:
@@ -46,9 +46,9 @@ def traveller(evening: Evening, board: int, section: str, *, by_pair: bool = Fal
     return sorted(rows, key=lambda row: (row.round is None, row.round or 0, row.table or 0))
 
 
-def _owed(evening: Evening, section: str, *, by_pair: bool) -> list[tuple[Seating, int]]:
+def _owed(session: Session, section: str, *, by_pair: bool) -> list[tuple[Seating, int]]:
     """Each line that is still to be entered, with its board, in the order of typing."""
-    waiting = evening.progress[section].waiting if section in evening.progress else {}
+    waiting = session.progress[section].waiting if section in session.progress else {}
 
     def order(item: tuple[Seating, int]) -> tuple[object, ...]:
         at, number = item
@@ -58,16 +58,16 @@ def _owed(evening: Evening, section: str, *, by_pair: bool) -> list[tuple[Seatin
 
 
 def next_due(
-    evening: Evening, section: str, board: int, *, by_pair: bool = False
+    session: Session, section: str, board: int, *, by_pair: bool = False
 ) -> tuple[Seating | None, int]:
     """The next line to type, and its board: the first that is owed on this board, or else on a later one."""
-    owed = _owed(evening, section, by_pair=by_pair)
+    owed = _owed(session, section, by_pair=by_pair)
     return min(owed, key=lambda item: item[1] < board, default=(None, board))
 
 
-def due_north_south(evening: Evening, typed: Typed, steps: int, *, by_pair: bool) -> str:
+def due_north_south(session: Session, typed: Typed, steps: int, *, by_pair: bool) -> str:
     """Of the N-S pairs that the board awaits, the one so many steps from the typed one or the first."""
-    owed = _owed(evening, evening.section(typed.section), by_pair=by_pair)
+    owed = _owed(session, session.section(typed.section), by_pair=by_pair)
     due = [pair_text(at.pairs[0], Side.NS) for at, board in owed if board == typed.board]
     if not due:
         return typed.ns
@@ -75,13 +75,13 @@ def due_north_south(evening: Evening, typed: Typed, steps: int, *, by_pair: bool
     return due[(start + steps) % len(due)]
 
 
-def opponents(evening: Evening, typed: Typed) -> str | None:
+def opponents(session: Session, typed: Typed) -> str | None:
     """Whom the typed N-S pair were due to meet on the board. Raises `InputError` for an unknown pair."""
-    section = evening.section(typed.section)
-    if section not in evening.movements:
+    section = session.section(typed.section)
+    if section not in session.movements:
         return None
-    ns = find_pair(evening, section, typed.ns, Side.NS)
-    meetings = (at for at in evening.movements[section].of_pair(ns) if typed.board in at.boards)
+    ns = find_pair(session, section, typed.ns, Side.NS)
+    meetings = (at for at in session.movements[section].of_pair(ns) if typed.board in at.boards)
     return next((pair_text(other, Side.EW) for at in meetings for other in at.pairs if other != ns), None)
 
 
@@ -110,40 +110,40 @@ class Tile:
 
 
 def overview(club: Club, sight: Sight) -> list[Tile]:
-    evening = sight.evening
+    session = sight.session
     flagged = {board for shown in inbox(club, sight) if shown.notice.sure for board in shown.notice.boards}
     awaited = Counter(
-        b for progress in evening.progress.values() for boards in progress.waiting.values() for b in boards
+        b for progress in session.progress.values() for boards in progress.waiting.values() for b in boards
     )
-    checks = verification(evening).checks
+    checks = verification(session).checks
     tiles = []
-    for board in evening.board_numbers:
+    for board in session.board_numbers:
         made = checks.get(board)
         scan = "passed" if made and CheckKind.SCAN in made.passed else ""
         if made and CheckKind.SCAN in made.failed and not is_veiled(sight, (board,)):
             scan = "failed"
-        entered = len(evening.travellers.get(board, ()))
+        entered = len(session.travellers.get(board, ()))
         tiles.append(
             Tile(
                 board,
-                board in evening.boards,
+                board in session.boards,
                 scan,
                 entered,
                 awaited[board],
                 board in flagged,
-                _trays(evening, board),
+                _trays(session, board),
             )
         )
     return tiles
 
 
-def _trays(evening: Evening, board: int) -> list[BoardCopy]:
-    uses = {(use.section, use.copy): use for use in evening.boxes}
+def _trays(session: Session, board: int) -> list[BoardCopy]:
+    uses = {(use.section, use.copy): use for use in session.boxes}
     places = {
-        (section, copy): place_of(movement, board, current_round(evening, section), copy).label
-        if evening.in_play
+        (section, copy): place_of(movement, board, current_round(session, section), copy).label
+        if session.in_play
         else ""
-        for section, movement in evening.movements.items()
+        for section, movement in session.movements.items()
         for copy in sorted({at.copy for at in movement.of_board(board)})
     }
     return [

@@ -7,9 +7,9 @@ from typing import Self
 
 from station.errors import StationError
 from station.store import backups
-from station.store.evening_facts import PhaseSet
 from station.store.fact import Fact
 from station.store.journal import Record
+from station.store.session_facts import PhaseSet
 from station.workflows.state.club import Club
 
 _EVERY_SECONDS = 300
@@ -18,7 +18,7 @@ _EVERY_SECONDS = 300
 class Safekeeper:
     """Backs up whatever the newest backup lacks.
 
-    It does so on starting, every five minutes, when an evening starts or ends, and on stopping.
+    It does so on starting, every five minutes, when a session starts or ends, and on stopping.
     """
 
     def __init__(self, club: Club, every: float = _EVERY_SECONDS) -> None:

@@ -16,12 +16,12 @@ from station.workflows.state.club import Club
 _EVERY_SECONDS = 5
 _NOTE = "followed-file"
 _RESUMED_WITHIN_SECONDS = 12 * 3600
-"""Next week's results may be in a file of the same name, and this evening may never have been ended."""
+"""Next week's results may be in a file of the same name, and this session may never have been ended."""
 
 
 @dataclass
 class Followed:
-    evening: int
+    session: int
     path: Path
     last_read: bytes = b""
     problem: str = ""
@@ -53,11 +53,11 @@ class Follower:
         self._closed.set()
         self._thread.join()
 
-    def follow(self, evening: int, path: Path) -> str:
+    def follow(self, session: int, path: Path) -> str:
         """Read the file now, and say what came of it. If that raises, the file is not followed."""
-        followed = Followed(evening, path.absolute())
+        followed = Followed(session, path.absolute())
         outcome = self._read(followed)
-        note = {"evening": evening, "path": str(followed.path), "since": time.time()}
+        note = {"evening": session, "path": str(followed.path), "since": time.time()}
         self._club.journal.keep_note(_NOTE, json.dumps(note))
         self.followed = followed
         return outcome
@@ -70,7 +70,7 @@ class Follower:
         while not self._closed.wait(self._every):
             if followed := self.followed:
                 try:
-                    if self._club.evening(followed.evening).in_play:
+                    if self._club.session(followed.session).in_play:
                         self._read(followed)
                         followed.problem = ""
                 except StationError as error:
@@ -82,7 +82,7 @@ class Follower:
         if data == followed.last_read:
             return ""
         merged = merge_results(
-            self._club, By(name, f"Read from {name}"), followed.evening, ResultsFile.read(data, name)
+            self._club, By(name, f"Read from {name}"), followed.session, ResultsFile.read(data, name)
         )
         followed.last_read = data
         return summary(merged)

@@ -1,4 +1,4 @@
-"""Actions on one evening, and the rule that a late change gives its reason."""
+"""Actions on one session, and the rule that a late change gives its reason."""
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Concatenate, ParamSpec
 
 from station.errors import ConflictError
-from station.store import evening_facts as facts
-from station.store.evening_facts import Phase
+from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Write
+from station.store.session_facts import Phase
 from station.workflows.state.club import Club, Done, tidy
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 P = ParamSpec("P")
 
@@ -27,21 +27,21 @@ class ReasonNeededError(ConflictError):
     """The same request will succeed once it gives a reason."""
 
 
-def evening_action(
-    decide: Callable[Concatenate[Club, Evening, P], Iterable[Fact | Write]],
+def session_action(
+    decide: Callable[Concatenate[Club, Session, P], Iterable[Fact | Write]],
 ) -> Callable[Concatenate[Club, By, int, P], Done]:
-    """Like `action`, for a workflow that takes an evening's id. A bare fact goes to that evening's stream."""
+    """Like `action`, for a workflow that takes a session's id. A bare fact goes to that session's stream."""
 
     @functools.wraps(decide)
-    def act(club: Club, by: By, evening_id: int, /, *args: P.args, **kwargs: P.kwargs) -> Done:
+    def act(club: Club, by: By, session_id: int, /, *args: P.args, **kwargs: P.kwargs) -> Done:
         reason = tidy(by.reason, "The reason", required=False)
 
         def writes() -> Iterator[Write]:
-            evening = club.evening(evening_id)
-            for write in decide(club, evening, *args, **kwargs):
-                if not reason and isinstance(write, _NEED_A_REASON[evening.phase]):
+            session = club.session(session_id)
+            for write in decide(club, session, *args, **kwargs):
+                if not reason and isinstance(write, _NEED_A_REASON[session.phase]):
                     raise ReasonNeededError("Play has ended, so give the reason for this change.")
-                yield (evening.stream, write) if isinstance(write, Fact) else write
+                yield (session.stream, write) if isinstance(write, Fact) else write
 
         return club.journal.append(replace(by, reason=reason), writes)
 

@@ -16,18 +16,18 @@ from station.errors import InputError, NotFoundError
 from station.limits import MAX_NAME_LENGTH
 from station.registry.trays import Box, Tray, TrayCheck
 from station.store import club_facts as facts
-from station.store.evening_facts import Described, Phase, PhaseSet, evening_stream
 from station.store.fact import Fact
 from station.store.journal import By, Journal, Record, Write
-from station.workflows.state.evening import Evening
+from station.store.session_facts import Described, Phase, PhaseSet, session_stream
+from station.workflows.state.session import Session
 
 P = ParamSpec("P")
 
-_EVENINGS_KEPT_OPEN = 8
+_SESSIONS_KEPT_OPEN = 8
 
 
 @dataclass(frozen=True)
-class EveningHeading:
+class SessionHeading:
     id: int
     title: str
     date: datetime.date
@@ -48,7 +48,7 @@ class Club:
 
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
-        self._evenings: dict[int, Evening] = {}
+        self._sessions: dict[int, Session] = {}
         self._trays: dict[str, tuple[int, Tray]] = {}
         self._lock = threading.Lock()
 
@@ -59,34 +59,34 @@ class Club:
         with Journal.open(folder) as journal:
             yield Club(journal)
 
-    def evening(self, evening_id: int) -> Evening:
-        """Reads only this evening's facts, and of those only the ones that are new."""
-        known = self._evenings.get(evening_id)
-        new = self.journal.read(evening_stream(evening_id), after=known.seq if known else 0)
+    def session(self, session_id: int) -> Session:
+        """Reads only this session's facts, and of those only the ones that are new."""
+        known = self._sessions.get(session_id)
+        new = self.journal.read(session_stream(session_id), after=known.seq if known else 0)
         if known and not new:
             return known
         if not new:
-            raise NotFoundError(f"There is no evening {evening_id}.")
-        evening = known.after(new) if known else Evening(evening_id, new)
+            raise NotFoundError(f"There is no session {session_id}.")
+        session = known.after(new) if known else Session(session_id, new)
         with self._lock:
-            rival = self._evenings.pop(evening_id, evening)
-            self._evenings[evening_id] = max(rival, evening, key=lambda snapshot: snapshot.seq)
-            if len(self._evenings) > _EVENINGS_KEPT_OPEN:
-                del self._evenings[next(iter(self._evenings))]
-            return self._evenings[evening_id]
+            rival = self._sessions.pop(session_id, session)
+            self._sessions[session_id] = max(rival, session, key=lambda snapshot: snapshot.seq)
+            if len(self._sessions) > _SESSIONS_KEPT_OPEN:
+                del self._sessions[next(iter(self._sessions))]
+            return self._sessions[session_id]
 
-    def evenings(self, limit: int = -1) -> list[EveningHeading]:
+    def sessions(self, limit: int = -1) -> list[SessionHeading]:
         """The newest first."""
         headings = [
-            EveningHeading(record.subject, record.fact.title, record.fact.date, self._phase(record.stream))
+            SessionHeading(record.subject, record.fact.title, record.fact.date, self._phase(record.stream))
             for record in self.journal.latest_of_each_where(Described, "discarded", False, limit=limit)
         ]
         return sorted(headings, key=lambda heading: (heading.date, heading.id), reverse=True)
 
-    def evenings_in_play(self) -> list[Evening]:
+    def sessions_in_play(self) -> list[Session]:
         """Oldest first."""
         in_play = self.journal.latest_of_each_where(PhaseSet, "phase", Phase.IN_PLAY.value)
-        return [self.evening(record.subject) for record in in_play]
+        return [self.session(record.subject) for record in in_play]
 
     def _phase(self, stream: str) -> Phase:
         latest = self.journal.latest(stream, PhaseSet)
@@ -165,7 +165,7 @@ class Club:
         return sorted(members, key=lambda player: (player.name.casefold(), player.member_number))
 
     def next_id(self, first_fact: type[Fact]) -> int:
-        """The id for a new box, set or evening. Call it inside an action."""
+        """The id for a new box, set or session. Call it inside an action."""
         return self.journal.count_streams(first_fact) + 1
 
 

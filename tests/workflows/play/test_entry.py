@@ -1,4 +1,4 @@
-"""Entering and correcting results, the phases of an evening, and its history."""
+"""Entering and correcting results, the phases of a session, and its history."""
 
 import datetime
 from fractions import Fraction
@@ -8,8 +8,8 @@ import pytest
 from station.bridge import SEATS, Method
 from station.errors import ConflictError, InputError, NotFoundError
 from station.scoring import ScoringOptions
-from station.store.evening_facts import Phase
 from station.store.journal import By
+from station.store.session_facts import Phase
 from station.workflows.play import entry, setup
 from station.workflows.play.entry import Typed
 from station.workflows.review import history, publications, travellers
@@ -35,7 +35,7 @@ def test_a_repeated_key_repeats_nothing_even_after_a_correction_and_a_restart(tm
         first = hall.send(1, 1, 1, "110", tap)
         hall.do(entry.correct_line, 1, Typed(1, "1", "6", "140"))
     with Club.open(tmp_path) as club:
-        hall = Hall(club, evening=hall.id)
+        hall = Hall(club, session=hall.id)
         assert hall.send(1, 1, 1, "110", tap) == first
         assert (scores(hall), hall.open()) == ([140], [])
 

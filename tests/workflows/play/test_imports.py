@@ -1,4 +1,4 @@
-"""Another program's results: as a new evening, and read again and again during play."""
+"""Another program's results: as a new session, and read again and again during play."""
 
 import shutil
 import time
@@ -25,7 +25,7 @@ needs_mdbtools = pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbt
 
 
 def imported(club, file):
-    return Hall(club, evening=imports.import_evening(club, By(), file)[0].subject)
+    return Hall(club, session=imports.import_session(club, By(), file)[0].subject)
 
 
 def check_import(club, path):
@@ -66,7 +66,7 @@ def test_a_real_bridgemate_file_read_as_it_grows_ends_the_same(club):
 
 @needs_mdbtools
 @pytest.mark.parametrize("ew_from_one", [False, True])
-def test_a_real_bridgemate_file_is_read_into_an_evening_that_has_its_own_movement(club, ew_from_one):
+def test_a_real_bridgemate_file_is_read_into_a_session_that_has_its_own_movement(club, ew_from_one):
     path = shared("bridgemate/12tables1section.bws")
     file = ResultsFile.read(path.read_bytes(), path.name)
     own = build(Plan("relay", 12, 2, ew_from_one=ew_from_one))
@@ -246,7 +246,7 @@ def test_a_file_adds_a_partner_s_name_but_does_not_replace_the_director_s(club):
 
 
 @pytest.mark.parametrize("format", RESULT_FORMATS)
-def test_an_evening_with_a_fine_and_two_sections_survives_export(club, format):
+def test_a_session_with_a_fine_and_two_sections_survives_export(club, format):
     hall = Hall(club, MITCHELL)
     hall.do(setup.choose_movement, "B", MITCHELL)
     for section in "AB":
@@ -294,14 +294,14 @@ def test_a_file_is_still_followed_after_a_restart_but_not_next_week(tmp_path, mo
     path = tmp_path / "night.csv"
     path.write_text("Board,NS,EW,NS score\n1,1,6,110\n")
     with Club.open(tmp_path / "club") as club:
-        evening = Hall(club, MITCHELL).id
-        Follower(club).follow(evening, path)
+        session = Hall(club, MITCHELL).id
+        Follower(club).follow(session, path)
     path.write_text("Board,NS,EW,NS score\n1,1,6,110\n2,1,6,140\n")
     with Club.open(tmp_path / "club") as club:
         with monkeypatch.context() as next_week:
             next_week.setattr(time, "time", lambda now=time.time: now() + 7 * 24 * 3600)
             assert Follower(club).followed is None
         with Follower(club, every=0.01) as follower:
-            soon(lambda: len(club.evening(evening).lines) == 2)
+            soon(lambda: len(club.session(session).lines) == 2)
             follower.stop_following()
         assert Follower(club).followed is None

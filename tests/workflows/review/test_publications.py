@@ -13,7 +13,7 @@ OPENINGS = {"pdf": b"%PDF", "html": b"<!doctype", "xml": b"<?xml", "pbn": b"%", 
 
 
 @pytest.fixture(scope="module")
-def evenings(tmp_path_factory):
+def sessions(tmp_path_factory):
     """One with nothing, one not yet begun, and one in two sections with a ruling and an unplayed board."""
     with Club.open(tmp_path_factory.mktemp("club")) as club:
         hall = Hall(club, MITCHELL, [dealt_box(club)])
@@ -28,22 +28,22 @@ def evenings(tmp_path_factory):
         return {"empty": Hall(club, None).now, "unplayed": unplayed, "played": hall.now}
 
 
-def is_made(name, evening):
+def is_made(name, session):
     document = DOCUMENTS[name]
-    return document.make(PublicationOrder(evening)).lower().startswith(OPENINGS[document.extension].lower())
+    return document.make(PublicationOrder(session)).lower().startswith(OPENINGS[document.extension].lower())
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
-def test_every_document_is_made_or_plainly_refused_while_there_is_nothing_to_put_in_it(evenings, name):
-    assert is_made(name, evenings["played"])
+def test_every_document_is_made_or_plainly_refused_while_there_is_nothing_to_put_in_it(sessions, name):
+    assert is_made(name, sessions["played"])
     refused = {"unplayed": {"scorecards"}}
     refused["empty"] = refused["unplayed"] | {"table-cards", "hand-records"}
     for state, names in refused.items():
         if name in names:
             with pytest.raises(StationError):
-                is_made(name, evenings[state])
+                is_made(name, sessions[state])
         else:
-            assert is_made(name, evenings[state])
+            assert is_made(name, sessions[state])
 
 
 def test_publishing_warns_of_open_findings_missing_results_and_names(club):

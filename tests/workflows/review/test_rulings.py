@@ -166,7 +166,7 @@ def test_one_mishap_is_one_finding_to_accept_or_dismiss_and_either_can_be_undone
     assert (hall.open(kind), rulings.settled(hall.now)) == ([notice], [])
 
 
-def test_a_clean_evening_leaves_the_inbox_empty(hall):
+def test_a_clean_session_leaves_the_inbox_empty(hall):
     hall.play()
     assert hall.open() == []
 
@@ -346,7 +346,7 @@ def test_a_second_copy_that_differs_and_a_box_that_is_too_small(club):
     assert sorted(notice.kind for notice in hall.open()) == ["boards_lacking"] * 2 + ["copies_differ"]
 
 
-def test_a_tray_s_own_markings_govern_tonight_and_change_no_past_evening(club):
+def test_a_tray_s_own_markings_govern_tonight_and_change_no_past_session(club):
     past, box = last_week(club)
     ranking = standings(past.now.scores)
     redeal(club, box, 2)

@@ -5,8 +5,8 @@ import pytest
 
 from station.scoring import ScoringOptions
 from station.store import backups
-from station.store.evening_facts import Described, Phase
 from station.store.journal import By
+from station.store.session_facts import Described, Phase
 from station.workflows.play import setup
 from station.workflows.services.auto_backups import Safekeeper
 from station.workflows.state.club import Club
@@ -41,9 +41,9 @@ def test_changes_are_backed_up_as_time_passes_and_a_quiet_spell_adds_nothing(clu
     assert len(backups.backups(tmp_path)) == 2
 
 
-def test_the_start_and_end_of_an_evening_are_backed_up_at_once(club):
+def test_the_start_and_end_of_a_session_are_backed_up_at_once(club):
     with Safekeeper(club):
-        setup.start_evening(
+        setup.start_session(
             club, By(), Described(title="Pairs", date=datetime.date.today()), ScoringOptions()
         )
         until(lambda: is_safe(club))

@@ -20,7 +20,7 @@ from station.store.journal import By, Record, Write
 from station.workflows.boxes import boards
 from station.workflows.desk.scan.scans import box_called
 from station.workflows.state.club import Club, DealSet, action
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
 _RECENT_RUNS = 12
 
@@ -123,7 +123,7 @@ def resume_run(club: Club, run_id: int) -> DealingRun:
     if not run.waiting:
         raise ConflictError(f"Nothing is left to deal of {run.name}.")
     planned = club.journal.read(facts.run_stream(run_id))[0]
-    later = (evening for evening in club.evenings_in_play() if evening.records[0].seq > planned.seq)
+    later = (session for session in club.sessions_in_play() if session.records[0].seq > planned.seq)
     _refuse_boards_in_play(later, run.waiting, "End play first.")
     return run
 
@@ -162,7 +162,7 @@ def plan_run(club: Club, order: DealingOrder) -> Iterator[Write]:
     first, *copies = boxes.values()
     slots = {RunTray(box.id, number) for box in boxes.values() for number in numbers}
     if not order.even_in_play:
-        _refuse_boards_in_play(club.evenings_in_play(), slots, "End play first, or say to deal them even so.")
+        _refuse_boards_in_play(club.sessions_in_play(), slots, "End play first, or say to deal them even so.")
     yield from writes
     for copy in copies:
         if copy.copy_of != (original := first.copy_of or first.id) and copy.id != original:
@@ -176,11 +176,11 @@ def plan_run(club: Club, order: DealingOrder) -> Iterator[Write]:
     yield facts.run_stream(club.next_id(facts.RunPlanned)), planned
 
 
-def _refuse_boards_in_play(evenings: Iterable[Evening], slots: Collection[RunTray], remedy: str) -> None:
-    for evening in evenings:
-        used = {use.box for use in evening.boxes}
-        if played := {slot.board for slot in slots if slot.box in used and slot.board in evening.travellers}:
-            raise ConflictError(f"{evening.title} is still playing {name_boards(played)}. {remedy}")
+def _refuse_boards_in_play(sessions: Iterable[Session], slots: Collection[RunTray], remedy: str) -> None:
+    for session in sessions:
+        used = {use.box for use in session.boxes}
+        if played := {slot.board for slot in slots if slot.box in used and slot.board in session.travellers}:
+            raise ConflictError(f"{session.title} is still playing {name_boards(played)}. {remedy}")
 
 
 @action

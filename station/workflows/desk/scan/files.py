@@ -72,7 +72,7 @@ def _next(club: Club, shots: Sequence[Shot], first: TrayAddress) -> TrayAddress:
 
 
 def record_shots(
-    club: Club, shots: Sequence[Shot], *, replacing: bool, confirmed: bool, evening_id: int | None
+    club: Club, shots: Sequence[Shot], *, replacing: bool, confirmed: bool, session_id: int | None
 ) -> list[ScanOutcome]:
     """Record those that are whole deals, or one card short if that is `confirmed`."""
     filled: dict[TrayAddress, TrayFilled] = {}
@@ -96,29 +96,29 @@ def record_shots(
                 ScanOutcome(place, "not_recorded", f"Not recorded. These are the cards of board {twin}.")
             )
             continue
-        reports.append(_report(club, place, fact.deal, replacing, evening_id))
+        reports.append(_report(club, place, fact.deal, replacing, session_id))
         if reports[-1].status == "recorded":
             filled[place] = fact
-    scans.record(club, By(), filled, evening_id)
+    scans.record(club, By(), filled, session_id)
     return reports
 
 
 def record_deals(
-    club: Club, box: str, dealt: Sequence[Board], source: str, *, replacing: bool, evening_id: int | None
+    club: Club, box: str, dealt: Sequence[Board], source: str, *, replacing: bool, session_id: int | None
 ) -> list[ScanOutcome]:
     check_set(dealt, source)
     reports = [
-        _report(club, TrayAddress(box, board.number), board.deal, replacing, evening_id) for board in dealt
+        _report(club, TrayAddress(box, board.number), board.deal, replacing, session_id) for board in dealt
     ]
     if any(report.status == "recorded" for report in reports):
-        scans.record_file(club, By(), box, dealt, source, evening_id)
+        scans.record_file(club, By(), box, dealt, source, session_id)
     return reports
 
 
 def _report(
-    club: Club, place: TrayAddress, deal: Deal, replacing: bool, evening_id: int | None
+    club: Club, place: TrayAddress, deal: Deal, replacing: bool, session_id: int | None
 ) -> ScanOutcome:
-    known = scans.known_deal(club, place, evening_id)
+    known = scans.known_deal(club, place, session_id)
     if known == deal:
         return ScanOutcome(place, "unchanged", "It was recorded with these cards already.")
     if known and not replacing:

@@ -36,13 +36,13 @@ class RecordJob(ScanJob):
         means: Means,
         place: TrayAddress,
         *,
-        evening_id: int | None = None,
+        session_id: int | None = None,
         replacing: bool = False,
         growing: bool = False,
     ) -> None:
         super().__init__(club, means, place)
         self.name = f"Recording box {place.box}"
-        self._evening_id, self._replacing, self._growing = evening_id, replacing, growing
+        self._session_id, self._replacing, self._growing = session_id, replacing, growing
         self._doubt: HeldDeal | None = None
         self._named: Scan | None = None
         """The scan whose one missing card has been named."""
@@ -82,7 +82,7 @@ class RecordJob(ScanJob):
 
     def _propose(self, place: TrayAddress, scan: Scan) -> None:
         filled = boards.filling(place.board, scan, self._origin, confirmed=not scan.complete)
-        known = scans.known_deal(self._club, place, self._evening_id)
+        known = scans.known_deal(self._club, place, self._session_id)
         twin = scans.twin_of(self._club, place, filled.deal) if filled.deal else None
         if known == filled.deal:
             self._finish(ScanOutcome(place, "unchanged", "It was recorded with these cards already."), scan)
@@ -107,7 +107,7 @@ class RecordJob(ScanJob):
         self._record(doubt.place, doubt.scan, doubt.filled)
 
     def _record(self, place: TrayAddress, scan: Scan, filled: TrayFilled) -> None:
-        scans.record(self._club, By(), {place: filled}, self._evening_id)
+        scans.record(self._club, By(), {place: filled}, self._session_id)
         self._finish(ScanOutcome(place, "recorded", "Recorded."), scan)
 
     def _finish(self, report: ScanOutcome, scan: Scan) -> None:

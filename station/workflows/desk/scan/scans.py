@@ -85,12 +85,12 @@ def labelled_place(club: Club, text: str, own_box: str) -> TrayAddress | None:
     )
 
 
-def known_deal(club: Club, place: TrayAddress, evening_id: int | None = None) -> Deal | None:
+def known_deal(club: Club, place: TrayAddress, session_id: int | None = None) -> Deal | None:
     """What recording this tray would replace."""
     box = club.box_named(place.box)
     tray = box.trays.get(place.board) if box else None
-    if box and (evening_id := _evening_using(club, box, evening_id)):
-        pinned = club.evening(evening_id).boards.get(place.board)
+    if box and (session_id := _session_using(club, box, session_id)):
+        pinned = club.session(session_id).boards.get(place.board)
         return pinned.deal if pinned else None
     return tray.deal if tray else None
 
@@ -104,15 +104,15 @@ def twin_of(club: Club, place: TrayAddress, deal: Deal) -> int | None:
 
 @action
 def record(
-    club: Club, filled: Mapping[TrayAddress, facts.TrayFilled], evening_id: int | None
+    club: Club, filled: Mapping[TrayAddress, facts.TrayFilled], session_id: int | None
 ) -> Iterator[Write]:
-    """Record trays, making any box or tray that is new. They become the hand records of `evening_id`."""
-    yield from _filling(club, filled, evening_id)
+    """Record trays, making any box or tray that is new. They become the hand records of `session_id`."""
+    yield from _filling(club, filled, session_id)
 
 
 @action
 def record_file(
-    club: Club, box: str, dealt: Sequence[Board], source: str, evening_id: int | None
+    club: Club, box: str, dealt: Sequence[Board], source: str, session_id: int | None
 ) -> Iterator[Write]:
     """Keep a file's deals as a set, and say that a box holds them."""
     set_id = club.next_id(facts.SetMade)
@@ -121,11 +121,11 @@ def record_file(
         TrayAddress(box, board.number): facts.TrayFilled(deal=board.deal, origin=Origin.FILE, deal_set=set_id)
         for board in dealt
     }
-    yield from _filling(club, filled, evening_id)
+    yield from _filling(club, filled, session_id)
 
 
 def _filling(
-    club: Club, filled: Mapping[TrayAddress, facts.TrayFilled], evening_id: int | None
+    club: Club, filled: Mapping[TrayAddress, facts.TrayFilled], session_id: int | None
 ) -> Iterator[Write]:
     wanted = {place.box: [other.board for other in filled if other.box == place.box] for place in filled}
     boxes, writes = boards.make_room(club, wanted)
@@ -133,21 +133,21 @@ def _filling(
     for place, fact in filled.items():
         box = boxes[place.box]
         yield from boards.fill_facts(
-            club, box.trays[place.board], fact, _evening_using(club, box, evening_id)
+            club, box.trays[place.board], fact, _session_using(club, box, session_id)
         )
 
 
-def require_use(club: Club, box: str, evening_id: int) -> None:
-    """Raise `InputError` unless this evening is played with this box."""
-    evening = club.evening(evening_id)
-    if not _evening_using(club, box_called(club, box), evening_id):
-        raise InputError(f"{evening.title} is not played with the box {box}.")
+def require_use(club: Club, box: str, session_id: int) -> None:
+    """Raise `InputError` unless this session is played with this box."""
+    session = club.session(session_id)
+    if not _session_using(club, box_called(club, box), session_id):
+        raise InputError(f"{session.title} is not played with the box {box}.")
 
 
-def _evening_using(club: Club, box: Box, evening_id: int | None) -> int | None:
-    """A label may name a box that has nothing to do with the evening."""
-    uses = club.evening(evening_id).boxes if evening_id else ()
-    return evening_id if any(use.box == box.id for use in uses) else None
+def _session_using(club: Club, box: Box, session_id: int | None) -> int | None:
+    """A label may name a box that has nothing to do with the session."""
+    uses = club.session(session_id).boxes if session_id else ()
+    return session_id if any(use.box == box.id for use in uses) else None
 
 
 @dataclass(frozen=True)
@@ -168,7 +168,7 @@ class Checked:
 
 def deal_to_check(club: Club, place: TrayAddress) -> Deal | None:
     tray = tray_at(club, place)
-    return checks.recorded_deal(tray, checks.evening_of(club, tray))
+    return checks.recorded_deal(tray, checks.session_of(club, tray))
 
 
 def check(club: Club, place: TrayAddress, scan: Scan, origin: Origin, occasion: checks.Occasion) -> Checked:
@@ -179,21 +179,21 @@ def check(club: Club, place: TrayAddress, scan: Scan, origin: Origin, occasion: 
 
 
 def as_told(club: Club, place: TrayAddress, verdict: Verdict) -> Checked:
-    evening = checks.evening_of(club, tray_at(club, place))
-    if verdict.faulty and evening and secrecy.director_has_yet_to_play(evening, place.board):
-        return Checked(place, verdict, veiled=True, checker=secrecy.suggest_checker(evening, place.board))
+    session = checks.session_of(club, tray_at(club, place))
+    if verdict.faulty and session and secrecy.director_has_yet_to_play(session, place.board):
+        return Checked(place, verdict, veiled=True, checker=secrecy.suggest_checker(session, place.board))
     return Checked(place, verdict)
 
 
 def note_asking(club: Club, place: TrayAddress, what: str, *, cards: bool = True) -> None:
-    """Record that somebody asked about a tray's cards: on the tray, and in its evening's history."""
+    """Record that somebody asked about a tray's cards: on the tray, and in its session's history."""
     box = club.box_named(place.box)
     if box is None or place.board not in box.trays:
         return
     boards.note_reveal(club, By(), facts.tray_stream(box.id, place.board), what)
-    evening = checks.evening_of(club, box.trays[place.board])
-    if cards and evening and evening.in_play:
-        secrecy.reveal(club, By(reason=what.capitalize()), evening.id, place.board, cards=True)
+    session = checks.session_of(club, box.trays[place.board])
+    if cards and session and session.in_play:
+        secrecy.reveal(club, By(reason=what.capitalize()), session.id, place.board, cards=True)
 
 
 def report_of(club: Club, checked: Checked, *, checker: bool = False, moves: bool = False) -> ScanOutcome:

@@ -3,8 +3,8 @@
 from drivers.source import ColumnsSeen
 from station.bridge import SEATS, Scan, Seat
 from station.registry.labels import tray_label
-from station.store.evening_facts import BoardInspected, Revealed, TraySighted
 from station.store.journal import By
+from station.store.session_facts import BoardInspected, Revealed, TraySighted
 from station.workflows.boxes import boards
 from station.workflows.boxes.checks import Occasion
 from station.workflows.boxes.stock import tray_states
@@ -104,11 +104,11 @@ def test_the_camera_goes_on_past_a_board_that_it_could_not_finish(club):
     assert held(club) == {1: deal(1), 2: None, 3: deal(3)}
 
 
-def test_a_board_recorded_after_play_becomes_the_evenings_hand_record(club):
+def test_a_board_recorded_after_play_becomes_the_sessions_hand_record(club):
     hall = Hall(club, boxes=[boards.add_box(club, By(), "Red", range(1, 13))[0].subject], predealt=False)
     hall.play(1)
     hall.end()
-    tell(recording(club, evening_id=hall.id), deal(1).pbn())
+    tell(recording(club, session_id=hall.id), deal(1).pbn())
     assert hall.now.boards[1].deal == deal(1)
 
 

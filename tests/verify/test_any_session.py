@@ -10,9 +10,9 @@ from benchmarks import verification_faults as faults
 from station.bridge import AVERAGE, DECK, SEATS, Adjusted, Deal, NotPlayed, PassedOut, Played, Scan
 from station.verify.findings import CheckKind, Inspection
 from station.verify.layouts import LAYOUTS
-from tests.support.simulated_evenings import accept, evening, findings, moved, played_with, report
+from tests.support.simulated_sessions import accept, findings, moved, played_with, report, session
 
-CLEAN = evening(boards=6, rounds=6, size=3)
+CLEAN = session(boards=6, rounds=6, size=3)
 
 
 def muddled_line(line, rng):

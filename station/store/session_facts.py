@@ -1,4 +1,4 @@
-"""The facts of one evening, in the stream ``evening/ID``.
+"""The facts of one session, in the stream ``evening/ID``.
 
 Pairs are named by an internal id, so that renumbering them when the movement changes loses no result.
 A section of "" is section A.
@@ -23,8 +23,8 @@ from station.store.values import (
 )
 
 
-def evening_stream(evening: int) -> str:
-    return f"evening/{evening}"
+def session_stream(session: int) -> str:
+    return f"evening/{session}"
 
 
 class Phase(StrEnum):
@@ -34,7 +34,7 @@ class Phase(StrEnum):
 
 
 class Described(Fact):
-    """An evening's first fact, repeated if it is renamed."""
+    """A session's first fact, repeated if it is renamed."""
 
     kind = "evening.described"
     title: str
@@ -53,7 +53,7 @@ class PhaseSet(Fact):
 class OptionsSet(Fact):
     kind = "evening.options"
     options: dict[str, Any]
-    """Every scoring option, so that a later change of defaults leaves this evening alone."""
+    """Every scoring option, so that a later change of defaults leaves this session alone."""
 
 
 class MovementChosen(Fact):
@@ -88,7 +88,7 @@ class BoxChosen(Fact):
 
 
 class BoardsPinned(Fact):
-    """The evening's own hand records, which redealing a tray does not change."""
+    """The session's own hand records, which redealing a tray does not change."""
 
     kind = "evening.boards"
     boards: tuple[StoredBoard, ...] = ()

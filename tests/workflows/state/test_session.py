@@ -5,15 +5,15 @@ from station.movement import MovementKind, Plan, build
 from station.store.journal import By
 from station.workflows.play import entry
 from station.workflows.state.club import Club
-from station.workflows.state.evening import Evening
+from station.workflows.state.session import Session
 
-PARTS = [name for name, part in vars(Evening).items() if isinstance(part, cached_property)]
+PARTS = [name for name, part in vars(Session).items() if isinstance(part, cached_property)]
 COMPARABLE = [name for name in PARTS if name not in ("progress", "scores")]
 
 
 def test_a_snapshot_that_starts_from_the_last_is_the_same_as_one_worked_out_afresh(tmp_path):
     with Club.open(tmp_path) as club:
-        hall.start_evening(club, build(Plan(MovementKind.MITCHELL, 3, 2)), sections=2)
+        hall.start_session(club, build(Plan(MovementKind.MITCHELL, 3, 2)), sections=2)
         for change in (
             lambda: entry.enter_at_table(club, By(), 1, entry.TableResult("A", 1, 1, 1, "4SN=")),
             lambda: entry.enter_line(club, By(), 1, entry.Typed(1, "2", "6", "110", "B")),
@@ -21,7 +21,7 @@ def test_a_snapshot_that_starts_from_the_last_is_the_same_as_one_worked_out_afre
             lambda: entry.enter_at_table(club, By(), 1, entry.TableResult("A", 1, 1, 1, "p")),
         ):
             change()
-            evening = club.evening(1)
-            afresh = Evening(1, evening.records)
-            assert [name for name in COMPARABLE if getattr(evening, name) != getattr(afresh, name)] == []
-            assert evening.scores.ranking == afresh.scores.ranking
+            session = club.session(1)
+            afresh = Session(1, session.records)
+            assert [name for name in COMPARABLE if getattr(session, name) != getattr(afresh, name)] == []
+            assert session.scores.ranking == afresh.scores.ranking

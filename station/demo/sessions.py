@@ -1,4 +1,4 @@
-"""The demonstration's two evenings. Everything in them goes through the workflows that a director uses."""
+"""The demonstration's two sessions. Everything in them goes through the workflows that a director uses."""
 
 import datetime
 import random
@@ -19,8 +19,8 @@ from station.errors import StationError
 from station.movement import MovementKind, Plan, Seating, build
 from station.registry.trays import Origin
 from station.scoring import ScoringOptions
-from station.store.evening_facts import Described, Phase
 from station.store.journal import By
+from station.store.session_facts import Described, Phase
 from station.workflows.boxes import boards, checks
 from station.workflows.play import entry, pairs, setup, timer
 from station.workflows.state.club import Club
@@ -38,12 +38,12 @@ def last_week(club: Club) -> int:
     box = boards.add_box(club, By(), "Blue", range(1, 25))[0].subject
     for board in boards.random_boards(range(1, 22), luck):
         boards.record_tray(club, By(), box, board.number, _photograph(board.deal, luck))
-    evening = _start(club, Plan(MovementKind.HOWELL, 4, 3, missing="8"), box, days_ago=7)
-    for seating in club.evening(evening).movement("").seatings:
-        _enter(club, evening, seating, (club.evening(evening).boards[n] for n in seating.boards), luck)
-    setup.set_phase(club, By(), evening, Phase.PROVISIONAL)
-    setup.set_phase(club, By(), evening, Phase.FINAL)
-    return evening
+    session = _start(club, Plan(MovementKind.HOWELL, 4, 3, missing="8"), box, days_ago=7)
+    for seating in club.session(session).movement("").seatings:
+        _enter(club, session, seating, (club.session(session).boards[n] for n in seating.boards), luck)
+    setup.set_phase(club, By(), session, Phase.PROVISIONAL)
+    setup.set_phase(club, By(), session, Phase.FINAL)
+    return session
 
 
 def tonight(club: Club) -> int:
@@ -55,27 +55,27 @@ def tonight(club: Club) -> int:
     ].subject
     _deal_by_machine(club, box, deal_set)
     boards.make_set(club, By(), "Next week's deals", boards.random_boards(range(1, 25)))
-    evening = _start(club, Plan(MovementKind.RELAY, 6, 4), box, days_ago=0)
-    dealt = club.evening(evening).boards
+    session = _start(club, Plan(MovementKind.RELAY, 6, 4), box, days_ago=0)
+    dealt = club.session(session).boards
     for number in (1, TURNED_BOARD):
         checks.check_tray(club, By(), box, number, _photograph(dealt[number].deal, luck))
     turned = replace(dealt[TURNED_BOARD], deal=dealt[TURNED_BOARD].deal.turned(1))
-    for seating in club.evening(evening).movement("").seatings:
+    for seating in club.session(session).movement("").seatings:
         as_they_lie = {**dealt, TURNED_BOARD: turned} if seating.round >= TURNED_FROM_ROUND else dealt
         finished = {5: (seating.table + 1) % 4, 6: 0}.get(seating.round, len(seating.boards))
         played = [as_they_lie[number] for number in seating.boards[:finished]]
-        _enter(club, evening, seating, played, luck, mistyped=(seating.round, seating.table) == _MISTYPED)
-    timer.start_round(club, By(), evening, 5)
-    return evening
+        _enter(club, session, seating, played, luck, mistyped=(seating.round, seating.table) == _MISTYPED)
+    timer.start_round(club, By(), session, 5)
+    return session
 
 
 def _start(club: Club, plan: Plan, box: int, *, days_ago: int) -> int:
     date = datetime.date.today() - datetime.timedelta(days=days_ago)
     described = Described(title=f"{date:%A} pairs (simulated)", date=date, club="Demonstration club")
-    evening = setup.start_evening(club, By(), described, ScoringOptions(), build(plan), [box])[0].subject
-    names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.evening(evening).roster}
-    pairs.name_pairs(club, By(), evening, names)
-    return evening
+    session = setup.start_session(club, By(), described, ScoringOptions(), build(plan), [box])[0].subject
+    names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.session(session).roster}
+    pairs.name_pairs(club, By(), session, names)
+    return session
 
 
 def _photograph(deal: Deal, luck: random.Random) -> Scan:
@@ -106,7 +106,7 @@ def _deal_by_machine(club: Club, box: int, deal_set: int) -> None:
 
 def _enter(
     club: Club,
-    evening: int,
+    session: int,
     seating: Seating,
     played: Iterable[Board],
     luck: random.Random,
@@ -121,4 +121,4 @@ def _enter(
             declarer, mistyped = outcome.declarer.lho if mistyped else outcome.declarer, False
             text = f"{describe(replace(outcome, declarer=declarer))} {outcome.lead}"
         sent = entry.TableResult("", seating.table, seating.round, board.number, text)
-        entry.enter_at_table(club, By(f"table {seating.table}"), evening, sent)
+        entry.enter_at_table(club, By(f"table {seating.table}"), session, sent)

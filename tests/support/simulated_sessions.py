@@ -1,4 +1,4 @@
-"""Simulated evenings, and what a director does to them."""
+"""Simulated sessions, and what a director does to them."""
 
 import random
 from dataclasses import replace
@@ -7,12 +7,12 @@ from functools import cache
 from benchmarks import verification_faults as faults
 from station.bridge import Board, Deal, Played, Scan
 from station.demo.play import play
-from station.verify.evening import verify
+from station.verify.session import verify
 from station.weights import load_weights
 
 
 @cache
-def evening(seed=1, boards=9, rounds=8, size=1):
+def session(seed=1, boards=9, rounds=8, size=1):
     """A nine-table Mitchell in which every contract is played and every lead typed correctly."""
     rng = random.Random(seed)
     deals = [Deal.shuffled(rng) for _ in range(boards)]
@@ -30,7 +30,7 @@ def careful_play(board, rng):
 
 
 def played_with(results, board, deal, rounds, section=None):
-    """The evening as it would have gone had a board held another deal in some rounds."""
+    """The session as it would have gone had a board held another deal in some rounds."""
     rng, actual = random.Random(0), Board.standard(board, deal)
     lines = [line for line in lines_of(results, board, rounds) if section in (None, line.section)]
     return faults.with_lines(results, [replace(line, outcome=careful_play(actual, rng)) for line in lines])
@@ -53,7 +53,7 @@ def until(results, last_round):
 
 
 def and_then(so_far, whole):
-    """Add the lines of the whole evening that have not yet been entered."""
+    """Add the lines of the whole session that have not yet been entered."""
     entered = {line.id for line in so_far.lines}
     return replace(so_far, lines=so_far.lines + tuple(line for line in whole.lines if line.id not in entered))
 

@@ -24,7 +24,7 @@ def places(results):
     return {s.pair.number: (s.place_label, percentage_text(s.percentage)) for s in score(results).ranking}
 
 
-def test_a_paper_evening_and_a_correction_the_next_day(browser, tmp_path):
+def test_a_paper_session_and_a_correction_the_next_day(browser, tmp_path):
     luck = random.Random(11)
     boards = {n: Board.standard(n, Deal.shuffled(luck)) for n in range(1, 15)}
 
@@ -39,7 +39,7 @@ def test_a_paper_evening_and_a_correction_the_next_day(browser, tmp_path):
         director.button("Read the list").click()
         director.sees("Playér <b>Two</b>")
 
-        director.start_evening(13, "7-table Mitchell", boards=14)
+        director.start_session(13, "7-table Mitchell", boards=14)
         director.sees("Sit-out")
         director.sees("Table 1 deals boards 1-2")
         director.open("Set-up")
@@ -57,7 +57,7 @@ def test_a_paper_evening_and_a_correction_the_next_day(browser, tmp_path):
         director.is_told("keep your unplayed boards from you")
 
         # The first traveller is typed during play. A score that cannot be is flagged, and not taken.
-        movement = console.club.evening(1).movement("")
+        movement = console.club.session(1).movement("")
         lines = [
             TravellerLine(n, at.ns, at.ew, play(board, luck))
             for n, board in boards.items()
@@ -97,7 +97,7 @@ def test_a_paper_evening_and_a_correction_the_next_day(browser, tmp_path):
         director.end_play()
         director.sees("results have not been entered")
         director.open("Enter")
-        typed = {(line.board, line.ns) for line in console.club.evening(1).lines.values()}
+        typed = {(line.board, line.ns) for line in console.club.session(1).lines.values()}
         for line in lines:
             if (line.board, line.ns) not in typed:
                 director.type_result(as_typed(line.outcome))

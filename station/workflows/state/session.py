@@ -1,6 +1,6 @@
-"""One evening as its facts leave it.
+"""One session as its facts leave it.
 
-An `Evening` is a snapshot: it never changes, and each part of it is worked out when first asked for.
+A `Session` is a snapshot: it never changes, and each part of it is worked out when first asked for.
 Facts of an action that has been undone are passed over.
 """
 
@@ -18,10 +18,10 @@ from station.errors import ConflictError, NotFoundError
 from station.movement import Movement
 from station.registry.progress import Progress, place
 from station.scoring import Scores, ScoringOptions, score
-from station.store import evening_facts as facts
-from station.store.evening_facts import Phase
+from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Record
+from station.store.session_facts import Phase
 
 F = TypeVar("F", bound=Fact)
 _Meeting = tuple[int, frozenset[Pair]]
@@ -39,7 +39,7 @@ _APART_FROM_LINES = (
     "markings",
     "boards",
 )
-"""The cached parts of an evening that no new line can change."""
+"""The cached parts of a session that no new line can change."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,10 @@ class BoxInUse:
     predealt: bool
 
 
-class Evening:
-    def __init__(self, evening_id: int, records: Sequence[Record[Fact]]) -> None:
-        self.id = evening_id
-        self.stream = facts.evening_stream(evening_id)
+class Session:
+    def __init__(self, session_id: int, records: Sequence[Record[Fact]]) -> None:
+        self.id = session_id
+        self.stream = facts.session_stream(session_id)
         self.records = records
         """Every fact, undone or not, in order."""
         self._by_kind: defaultdict[type, list[Record[Any]]] = defaultdict(list)
@@ -71,31 +71,31 @@ class Evening:
     def latest(self, kind: type[F]) -> F | None:
         return next(reversed(self.every(kind)), None)
 
-    def after(self, new: Sequence[Record[Fact]]) -> Evening:
+    def after(self, new: Sequence[Record[Fact]]) -> Session:
         """The next snapshot. After nothing but new lines, it starts from what this one has worked out.
 
         Otherwise each entry would go through every line before it, and sixty tables would feel that.
         """
-        evening = Evening(self.id, [*self.records, *new])
+        session = Session(self.id, [*self.records, *new])
         added = {r.fact.line: r.fact for r in new if isinstance(r.fact, facts.LineEntered)}
         if len(added) == len(new):
             known = dict(vars(self))
-            vars(evening).update({name: known[name] for name in _APART_FROM_LINES if name in known})
+            vars(session).update({name: known[name] for name in _APART_FROM_LINES if name in known})
             if "lines" in known:
-                lines = {line_id: evening.as_line(fact) for line_id, fact in added.items()}
-                vars(evening).update(entered={**self.entered, **added}, lines={**self.lines, **lines})
+                lines = {line_id: session.as_line(fact) for line_id, fact in added.items()}
+                vars(session).update(entered={**self.entered, **added}, lines={**self.lines, **lines})
             if "_meetings" in known:
-                vars(evening).update(_meetings={**evening._meetings_in(added), **self._meetings})
-        return evening
+                vars(session).update(_meetings={**session._meetings_in(added), **self._meetings})
+        return session
 
-    def before(self, seq: int) -> Evening:
-        """The evening as it stood before a fact."""
-        return Evening(self.id, [record for record in self.records if record.seq < seq])
+    def before(self, seq: int) -> Session:
+        """The session as it stood before a fact."""
+        return Session(self.id, [record for record in self.records if record.seq < seq])
 
-    def supposing(self, further: Iterable[Fact]) -> Evening:
-        """The evening as it would stand with some more facts, which are not stored."""
+    def supposing(self, further: Iterable[Fact]) -> Session:
+        """The session as it would stand with some more facts, which are not stored."""
         supposed = (Record(0, 0, self.stream, datetime.datetime.min, "", "", fact) for fact in further)
-        return Evening(self.id, [*self.records, *supposed])
+        return Session(self.id, [*self.records, *supposed])
 
     @property
     def seq(self) -> int:
@@ -136,7 +136,7 @@ class Evening:
         return frozenset(letter or _FIRST_SECTION for letter in used)
 
     def section(self, letter: str) -> str:
-        """What this evening calls a section: a lone section A goes unnamed."""
+        """What this session calls a section: a lone section A goes unnamed."""
         letter = letter or _FIRST_SECTION
         return "" if letter == _FIRST_SECTION and self._letters <= {letter} else letter
 

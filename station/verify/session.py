@@ -1,4 +1,4 @@
-"""Verifies a whole evening, from the widest explanation to the narrowest.
+"""Verifies a whole session, from the widest explanation to the narrowest.
 
 The deal file comes first, since a wrong one would make every board look wrong. Then each tray is
 judged by its scans or, failing those, by its traveller. Last come single lines, each against the
@@ -40,20 +40,20 @@ def verify(
 
     `other_deals` are deals that the trays held in earlier sessions, under the trays' numbers.
     `dismissed` holds the keys that the director has dismissed. Such a finding is still returned, but one
-    about the whole evening no longer stands in for those about single boards and lines.
+    about the whole session no longer stands in for those about single boards and lines.
     """
     room = PlayedTrays(results, weights, derive_rounds(results.lines), inspections, other_deals)
-    whole_evening = check_deal_file(room)
+    whole_session = check_deal_file(room)
     set_aside = []
-    if whole_evening and whole_evening.key in dismissed:
-        set_aside, whole_evening = [whole_evening], None
-    findings = [whole_evening] if whole_evening else []
-    if whole_evening and whole_evening.sure:
+    if whole_session and whole_session.key in dismissed:
+        set_aside, whole_session = [whole_session], None
+    findings = [whole_session] if whole_session else []
+    if whole_session and whole_session.sure:
         layouts = {tray: np.full(len(tray.lines), UNKNOWN) for tray in room.trays}
     else:
         board_findings, layouts = _check_boards(room)
         findings += board_findings
-    if not whole_evening:
+    if not whole_session:
         findings += LineChecker(room, layouts).findings()
     findings += _check_scores(results, findings)
 

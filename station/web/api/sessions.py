@@ -1,4 +1,4 @@
-"""Evenings: starting one, its phase, its movement and its history."""
+"""Sessions: starting one, its phase, its movement and its history."""
 
 import datetime
 from dataclasses import replace
@@ -9,13 +9,13 @@ from fastapi import APIRouter, Query
 from station.bridge import Method
 from station.movement import MovementKind, Plan, build
 from station.scoring import PRESETS
-from station.store.evening_facts import Described, Phase
+from station.store.session_facts import Described, Phase
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed
-from station.web.console import TheClub, TheConsole, TheEvening
+from station.web.console import SessionId, TheClub, TheConsole, TheSession
 from station.workflows.play import setup
 from station.workflows.review import history
-from station.workflows.state import evening as stored
 from station.workflows.state import secrecy
+from station.workflows.state import session as stored
 
 router = APIRouter(prefix="/evenings", tags=["Evenings"])
 
@@ -111,60 +111,60 @@ class Change(Shape):
     undoable: bool
 
 
-def _evening(evening: stored.Evening) -> Evening:
+def _session(session: stored.Session) -> Evening:
     return Evening(
-        id=evening.id,
-        title=evening.title,
-        date=evening.date,
-        phase=evening.phase,
-        method=evening.options.method,
-        sections=evening.sections,
+        id=session.id,
+        title=session.title,
+        date=session.date,
+        phase=session.phase,
+        method=session.options.method,
+        sections=session.sections,
         pairs=[
             NamedPair(**dict(Pair.of(pair)), names=[player.name for player in players])
-            for pair, players in evening.players.items()
+            for pair, players in session.players.items()
         ],
-        boards=evening.board_numbers,
-        lines=len(evening.lines),
-        awaited=evening.awaited,
+        boards=session.board_numbers,
+        lines=len(session.lines),
+        awaited=session.awaited,
     )
 
 
 @router.get("")
 def list_evenings(club: TheClub, limit: Annotated[int, Query(ge=1, le=100_000)] = 100) -> list[Heading]:
     """The newest first."""
-    return [Heading.model_validate(heading, from_attributes=True) for heading in club.evenings(limit)]
+    return [Heading.model_validate(heading, from_attributes=True) for heading in club.sessions(limit)]
 
 
 @router.post("", status_code=201)
 def start_evening(console: TheConsole, by: Caller, new: NewEvening) -> Evening:
-    """Start an evening, which is then in play."""
+    """Start a session, which is then in play."""
     club, own = console.club, console.settings.club
     described = Described(
         title=new.title, date=new.date or datetime.date.today(), club=own.name, club_number=own.number
     )
     options = replace(PRESETS[own.preset], method=new.method)
     movement = build(Plan(**dict(new.movement))) if new.movement else None
-    records = setup.start_evening(club, by, described, options, movement, new.boxes, predealt=new.predealt)
-    return _evening(club.evening(records[0].subject))
+    records = setup.start_session(club, by, described, options, movement, new.boxes, predealt=new.predealt)
+    return _session(club.session(records[0].subject))
 
 
 @router.get("/{evening_id}")
-def get_evening(evening: TheEvening) -> Evening:
-    """An evening's pairs and boards, and how far it has got."""
-    return _evening(evening)
+def get_evening(session: TheSession) -> Evening:
+    """A session's pairs and boards, and how far it has got."""
+    return _session(session)
 
 
 @router.put("/{evening_id}/phase")
-def set_phase(club: TheClub, by: Caller, evening_id: int, new: NewPhase) -> Evening:
+def set_phase(club: TheClub, by: Caller, session_id: SessionId, new: NewPhase) -> Evening:
     """Go one step forward or back. Ending play releases the cards."""
-    setup.set_phase(club, new.given(by), evening_id, new.phase)
-    return _evening(club.evening(evening_id))
+    setup.set_phase(club, new.given(by), session_id, new.phase)
+    return _session(club.session(session_id))
 
 
 @router.get("/{evening_id}/movement")
-def get_movement(evening: TheEvening, section: str = "") -> Movement:
+def get_movement(session: TheSession, section: str = "") -> Movement:
     """Who plays which boards where in one section, by round and table."""
-    movement = evening.movement(section)
+    movement = session.movement(section)
     seatings = [
         Seating(
             round=at.round,
@@ -179,9 +179,9 @@ def get_movement(evening: TheEvening, section: str = "") -> Movement:
 
 
 @router.post("/{evening_id}/reveals", status_code=201)
-def reveal(club: TheClub, by: Caller, evening_id: int, asked: Reveal) -> Ticket:
+def reveal(club: TheClub, by: Caller, session_id: SessionId, asked: Reveal) -> Ticket:
     """Ask to see what is secret during play. The asking is recorded in the history."""
-    return Ticket(ticket=secrecy.reveal(club, by, evening_id, asked.board, cards=asked.cards)[0].seq)
+    return Ticket(ticket=secrecy.reveal(club, by, session_id, asked.board, cards=asked.cards)[0].seq)
 
 
 @router.get("/{evening_id}/history")
@@ -197,11 +197,13 @@ def get_history(sight: Ticketed) -> list[Change]:
             undone=change.undone,
             undoable=change.undoable,
         )
-        for change in history.history(sight.evening)
+        for change in history.history(sight.session)
     ]
 
 
 @router.post("/{evening_id}/history/{action}/undo")
-def undo(club: TheClub, by: Caller, evening_id: int, action: int, why: Reasoned | None = None) -> Changed:
+def undo(
+    club: TheClub, by: Caller, session_id: SessionId, action: int, why: Reasoned | None = None
+) -> Changed:
     """Take back an entry, a correction, a fine or a ruling. Whatever was done since still stands."""
-    return Changed.by(history.undo(club, why.given(by) if why else by, evening_id, action))
+    return Changed.by(history.undo(club, why.given(by) if why else by, session_id, action))
