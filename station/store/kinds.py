@@ -1,11 +1,24 @@
-"""Every kind of fact that this version can read."""
+"""Every kind of fact that this version can read, gathered from the store's modules named ``*_facts``."""
 
-from station.store import club_facts, session_facts
+import importlib
+import pkgutil
+from collections.abc import Iterator
+
+import station.store
 from station.store.fact import Fact
 
-KINDS: dict[str, type[Fact]] = {
-    value.kind: value
-    for module in (club_facts, session_facts)
-    for value in vars(module).values()
-    if isinstance(value, type) and issubclass(value, Fact) and value is not Fact
-}
+
+def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:
+    for child in parent.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+def _find_kinds() -> dict[str, type[Fact]]:
+    for module in pkgutil.walk_packages(station.store.__path__, "station.store."):
+        if module.name.endswith("_facts"):
+            importlib.import_module(module.name)
+    return {kind.kind: kind for kind in _descendants(Fact) if "kind" in vars(kind)}
+
+
+KINDS = _find_kinds()

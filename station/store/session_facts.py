@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any
 
-from station.bridge import Deal
-from station.store.fact import Fact
+from station.bridge import Adjusted, Deal
+from station.store.fact import Fact, NeedsReason, Outdates, Undoing
 from station.store.values import (
     StoredBoard,
     StoredFraction,
@@ -37,6 +37,9 @@ class Described(Fact):
     """A session's first fact, repeated if it is renamed."""
 
     kind = "evening.described"
+    undoing = Undoing.FORBIDS
+    outdates = Outdates.RESULTS
+
     title: str
     date: datetime.date
     club: str = ""
@@ -52,23 +55,34 @@ class PhaseSet(Fact):
 
 class OptionsSet(Fact):
     kind = "evening.options"
+    needs_reason = NeedsReason.ONCE_FINAL
+    outdates = Outdates.RESULTS
+
     options: dict[str, Any]
     """Every scoring option, so that a later change of defaults leaves this session alone."""
 
 
 class MovementChosen(Fact):
     kind = "evening.movement"
+    needs_reason = NeedsReason.ONCE_FINAL
+    undoing = Undoing.FORBIDS
+    outdates = Outdates.RESULTS
+
     section: str
     movement: StoredMovement
 
 
 class PairsNumbered(Fact):
     kind = "evening.pairs"
+    routine = True
+
     pairs: dict[int, StoredPair]
 
 
 class PairNamed(Fact):
     kind = "evening.names"
+    outdates = Outdates.RESULTS
+
     pair: int
     players: tuple[StoredPlayer, ...]
 
@@ -80,6 +94,8 @@ class DirectorSeated(Fact):
 
 class BoxChosen(Fact):
     kind = "evening.box"
+    undoing = Undoing.FORBIDS
+
     section: str
     copy_number: int
     box: int | None
@@ -91,6 +107,9 @@ class BoardsPinned(Fact):
     """The session's own hand records, which redealing a tray does not change."""
 
     kind = "evening.boards"
+    undoing = Undoing.ALLOWS
+    outdates = Outdates.RESULTS
+
     boards: tuple[StoredBoard, ...] = ()
     withdrawn: tuple[int, ...] = ()
 
@@ -107,12 +126,17 @@ class EarlierDealsNoted(Fact):
 
 class BoardMarked(Fact):
     kind = "evening.markings"
+    undoing = Undoing.ALLOWS
+    outdates = Outdates.RESULTS
+
     board: int
     markings: StoredMarkings
 
 
 class BoardInspected(Fact):
     kind = "evening.inspection"
+    routine = True
+
     board: int
     section: str
     copy_number: int
@@ -125,6 +149,8 @@ class TraySighted(Fact):
     """A tray was seen at a table."""
 
     kind = "evening.sighting"
+    routine = True
+
     board: int
     section: str
     copy_number: int
@@ -134,6 +160,10 @@ class TraySighted(Fact):
 
 class LineEntered(Fact):
     kind = "line.entered"
+    needs_reason = NeedsReason.ONCE_FINAL
+    undoing = Undoing.ALLOWS
+    outdates = Outdates.RESULTS
+
     line: int
     board: int
     ns: int
@@ -145,6 +175,9 @@ class LineEntered(Fact):
     copy_number: int = 1
     group: int = 0
 
+    def is_routine(self) -> bool:
+        return not isinstance(self.outcome, Adjusted)
+
     def amended(self, amendment: "LineAmended") -> "LineEntered":
         return self.model_copy(update={name: value for name, value in amendment if value is not None})
 
@@ -153,6 +186,10 @@ class LineAmended(Fact):
     """Holds only what changed, so that undoing one correction leaves the others standing."""
 
     kind = "line.amended"
+    needs_reason = NeedsReason.AFTER_PLAY
+    undoing = Undoing.ALLOWS
+    outdates = Outdates.RESULTS
+
     line: int
     board: int | None = None
     ns: int | None = None
@@ -166,6 +203,10 @@ class LineAmended(Fact):
 
 class LineCancelled(Fact):
     kind = "line.cancelled"
+    needs_reason = NeedsReason.AFTER_PLAY
+    undoing = Undoing.ALLOWS
+    outdates = Outdates.RESULTS
+
     line: int
 
 
@@ -183,6 +224,8 @@ class RowImported(Fact):
     """What a row of another program's file said, so that reading the file again can tell what is new."""
 
     kind = "line.imported"
+    routine = True
+
     row: str
     line: int
     board: int
@@ -195,6 +238,10 @@ class RowImported(Fact):
 
 class Fined(Fact):
     kind = "evening.fine"
+    needs_reason = NeedsReason.ONCE_FINAL
+    undoing = Undoing.ALLOWS
+    outdates = Outdates.RESULTS
+
     pair: int
     amount: StoredFraction
     reason: str
@@ -204,6 +251,8 @@ class FindingSettled(Fact):
     """The effect of an accepted ruling is in the other facts of the same action."""
 
     kind = "evening.finding"
+    undoing = Undoing.ALLOWS
+
     key: str
     accepted: bool
     boards: tuple[int, ...]
@@ -214,6 +263,9 @@ class FindingSettled(Fact):
 
 class Undone(Fact):
     kind = "evening.undone"
+    needs_reason = NeedsReason.AFTER_PLAY
+    outdates = Outdates.RESULTS
+
     action: int
 
 

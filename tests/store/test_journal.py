@@ -1,8 +1,11 @@
+import importlib
+import pkgutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import station.store
 from station.bridge import Deal
 from station.errors import InputError, StorageError
 from station.registry.trays import Origin
@@ -154,6 +157,8 @@ def test_the_database_itself_refuses_to_rewrite_history(tmp_path, statement):
 
 
 def test_every_kind_of_fact_is_listed_under_a_name_of_its_own():
+    for module in pkgutil.walk_packages(station.store.__path__, "station.store."):
+        importlib.import_module(module.name)
     ours = [kind for kind in Fact.__subclasses__() if kind.__module__.startswith("station.")]
     assert {club_facts.SetMade, session_facts.LineEntered} <= set(ours)
     assert [kind for kind in ours if KINDS.get(kind.kind) is not kind] == []

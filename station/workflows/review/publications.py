@@ -17,13 +17,11 @@ from station.print.table_cards import table_cards
 from station.print.travellers import travellers
 from station.scoring.display import date_text
 from station.store import session_facts as facts
-from station.store.fact import Fact
+from station.store.fact import Fact, Outdates
 from station.workflows.review.rulings import open_notices
-from station.workflows.state.actions import SCORING, session_action
+from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
-
-_OUTDATING = (*SCORING, facts.PairNamed, facts.BoardsPinned, facts.BoardMarked, facts.Described)
 
 
 @dataclass(frozen=True)
@@ -146,7 +144,7 @@ class Published:
 
 def published(session: Session) -> dict[str, Published]:
     """When each document was last given out, and whether the session has changed since."""
-    changed = max(record.seq for record in session.records if isinstance(record.fact, _OUTDATING))
+    changed = max(record.seq for record in session.records if Outdates.RESULTS in record.fact.outdates)
     return {r.fact.what: Published(r.at, r.fact.as_of < changed) for r in session.standing(facts.Exported)}
 
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Concatenate, ParamSpec
 
 from station.errors import ConflictError
-from station.store import session_facts as facts
-from station.store.fact import Fact
+from station.store.fact import Fact, NeedsReason
 from station.store.journal import By, Write
 from station.store.session_facts import Phase
 from station.workflows.state.club import Club, Done, tidy
@@ -15,12 +14,11 @@ from station.workflows.state.session import Session
 
 P = ParamSpec("P")
 
-CORRECTIONS = (facts.LineAmended, facts.LineCancelled, facts.Undone)
-SCORING = (*CORRECTIONS, facts.LineEntered, facts.Fined, facts.OptionsSet, facts.MovementChosen)
-"""The facts that can change the ranking."""
-
-# Paper travellers are typed after play has ended, so new lines need no reason until the result is final.
-_NEED_A_REASON = {Phase.IN_PLAY: (), Phase.PROVISIONAL: CORRECTIONS, Phase.FINAL: SCORING}
+_DUE = {
+    Phase.IN_PLAY: (),
+    Phase.PROVISIONAL: (NeedsReason.AFTER_PLAY,),
+    Phase.FINAL: (NeedsReason.AFTER_PLAY, NeedsReason.ONCE_FINAL),
+}
 
 
 class ReasonNeededError(ConflictError):
@@ -39,9 +37,10 @@ def session_action(
         def writes() -> Iterator[Write]:
             session = club.session(session_id)
             for write in decide(club, session, *args, **kwargs):
-                if not reason and isinstance(write, _NEED_A_REASON[session.phase]):
+                stream, fact = (session.stream, write) if isinstance(write, Fact) else write
+                if not reason and fact.needs_reason in _DUE[session.phase]:
                     raise ReasonNeededError("Play has ended, so give the reason for this change.")
-                yield (session.stream, write) if isinstance(write, Fact) else write
+                yield stream, fact
 
         return club.journal.append(replace(by, reason=reason), writes)
 
