@@ -26,6 +26,7 @@ from station.movement import name_boards, spans
 from station.scoring import percentage_text, points_text
 from station.scoring.display import counted, date_text
 from station.web.access import TooManyTriesError
+from station.web.forms import explain
 from station.workflows.review.history import effect_of
 from station.workflows.state.actions import ReasonNeededError
 from station.workflows.state.club import Club, Done
@@ -147,9 +148,7 @@ def explain_errors(app: FastAPI) -> None:
         elif isinstance(error, RequestValidationError) and wants_a_page:
             status, message = 404, "There is no such page."
         elif isinstance(error, RequestValidationError):
-            first = error.errors()[0]
-            field = next(part for part in reversed(first["loc"]) if isinstance(part, str))
-            status, message = 422, f"{field.replace('_', ' ').capitalize()}: {first['msg']}."
+            status, message = 422, explain(error.errors()[0])
         else:
             status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)
             message = str(error)

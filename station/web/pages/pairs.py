@@ -2,14 +2,14 @@
 
 import re
 from fractions import Fraction
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response, UploadFile
+from pydantic import Field, field_validator
 
 from station.errors import InputError
 from station.formats.csv.players import read_players
-from station.web.console import TheClub, TheDirector, TheForm, TheSession
-from station.web.fields import number, optional_number
+from station.web.console import TheClub, TheDirector, TheSession
+from station.web.forms import FormModel, Posted, Several, Whole
 from station.web.replies import done, session_page, uploaded
 from station.workflows.play import pairs
 from station.workflows.play.entry import fine
@@ -29,14 +29,13 @@ def pairs_page(request: Request, club: TheClub, session: TheSession) -> Response
     )
 
 
+class PairNamesForm(FormModel):
+    pair: dict[Whole, Several[str]]
+
+
 @router.post("/pairs")
-def name_pairs(club: TheClub, by: TheDirector, session: TheSession, form: TheForm) -> Response:
-    names = {
-        number(field.removeprefix("pair-"), "The pair"): [str(name) for name in form.getlist(field)]
-        for field in form
-        if field.startswith("pair-")
-    }
-    pairs.name_pairs(club, by, session.id, names)
+def name_pairs(club: TheClub, by: TheDirector, session: TheSession, form: Posted[PairNamesForm]) -> Response:
+    pairs.name_pairs(club, by, session.id, form.pair)
     return done("Saved.")
 
 
@@ -48,25 +47,32 @@ def name_pairs_from_a_file(club: TheClub, by: TheDirector, session: TheSession, 
     return done(f"Named {len(names)} pairs.", go=f"/evenings/{session.id}/pairs")
 
 
+class DirectorsPairForm(FormModel):
+    pair: Whole | None = None
+
+
 @router.post("/director")
 def seat_director(
-    club: TheClub, by: TheDirector, session: TheSession, pair: Annotated[str, Form()] = ""
+    club: TheClub, by: TheDirector, session: TheSession, form: Posted[DirectorsPairForm]
 ) -> Response:
-    pair_id = optional_number(pair, "The pair")
-    pairs.seat_director(club, by, session.id, pair_id)
-    return done("Findings will keep your unplayed boards from you." if pair_id else "Saved.")
+    pairs.seat_director(club, by, session.id, form.pair)
+    return done("Findings will keep your unplayed boards from you." if form.pair else "Saved.")
+
+
+class FineForm(FormModel):
+    pair: Whole
+    amount: Fraction = Field(title="The fine")
+    reason: str = ""
+
+    @field_validator("amount", mode="before")
+    @classmethod
+    def _decimal(cls, typed: object) -> str:
+        if not re.fullmatch(r"[0-9]{1,4}([.,][0-9]{1,3})?", amount := str(typed).strip(" %")):
+            raise InputError("The fine is a number, such as 10 or 1.5.")
+        return amount.replace(",", ".")
 
 
 @router.post("/fines")
-def impose_fine(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    pair: Annotated[int, Form()],
-    amount: Annotated[str, Form()],
-    reason: Annotated[str, Form()] = "",
-) -> Response:
-    if not re.fullmatch(r"[0-9]{1,4}([.,][0-9]{1,3})?", amount := amount.strip(" %")):
-        raise InputError("The fine is a number, such as 10 or 1.5.")
-    fine(club, by, session.id, pair, Fraction(amount.replace(",", ".")), reason)
+def impose_fine(club: TheClub, by: TheDirector, session: TheSession, form: Posted[FineForm]) -> Response:
+    fine(club, by, session.id, form.pair, form.amount, form.reason)
     return done("The fine has been deducted. It can be undone under History.")

@@ -1,11 +1,13 @@
 """The room, and the round timer."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
 
+from station.errors import InputError
 from station.web.console import TheClub, TheDirector, TheSession
-from station.web.fields import number, optional_number
+from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, session_page
 from station.workflows.play import timer
 from station.workflows.play.room import current_round, room
@@ -26,22 +28,25 @@ def room_page(request: Request, session: TheSession, round: int | None = None) -
     )
 
 
+class TimerForm(FormModel):
+    do: Literal["start", "break", "pause", "resume", "more", "less"]
+    round: Whole | None = None
+    minutes: Whole | None = Field(None, title="The length")
+
+
 @router.post("/timer")
-def set_timer(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    do: Annotated[Literal["start", "break", "pause", "resume", "more", "less"], Form()],
-    round: Annotated[str, Form()] = "",
-    minutes: Annotated[str, Form()] = "",
-) -> Response:
-    if do == "start":
-        timer.start_round(
-            club, by, session.id, number(round, "The round"), optional_number(minutes, "The length")
-        )
-    elif do == "break":
-        timer.start_break(club, by, session.id, number(minutes, "The break's length"))
-    else:
-        running, extra = {"pause": False, "resume": True}.get(do), {"more": 60, "less": -60}.get(do, 0)
-        timer.adjust(club, by, session.id, running=running, extra_seconds=extra)
+def set_timer(club: TheClub, by: TheDirector, session: TheSession, form: Posted[TimerForm]) -> Response:
+    match form:
+        case TimerForm(do="start", round=int(round)):
+            timer.start_round(club, by, session.id, round, form.minutes)
+        case TimerForm(do="break", minutes=int(minutes)):
+            timer.start_break(club, by, session.id, minutes)
+        case TimerForm(do="start" | "break"):
+            raise InputError(
+                "The round is missing." if form.do == "start" else "The break's length is missing."
+            )
+        case _:
+            running = {"pause": False, "resume": True}.get(form.do)
+            extra = {"more": 60, "less": -60}.get(form.do, 0)
+            timer.adjust(club, by, session.id, running=running, extra_seconds=extra)
     return done()

@@ -1,14 +1,13 @@
 """One board: its hands beside its traveller, and the corrections that can be made there."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
 
 from station.bridge import Markings, Seat, Vulnerability
 from station.bridge.analysis import par
 from station.errors import InputError, NotFoundError
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
-from station.web.fields import number, optional_number
+from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import changed, done, session_page
 from station.workflows.play import entry
 from station.workflows.play.pairs import pair_text
@@ -64,50 +63,47 @@ def traveller_page(request: Request, console: TheConsole, sight: TheSight, board
     )
 
 
+class RevealForm(FormModel):
+    back: str
+    board: Whole | None = None
+    cards: bool = False
+
+
 @router.post("/reveal")
-def ask_to_see(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    back: Annotated[str, Form()],
-    board: Annotated[str, Form()] = "",
-    cards: Annotated[bool, Form()] = False,
-) -> Response:
-    if not back.startswith(f"/evenings/{session.id}/"):
+def ask_to_see(club: TheClub, by: TheDirector, session: TheSession, form: Posted[RevealForm]) -> Response:
+    if not form.back.startswith(f"/evenings/{session.id}/"):
         raise InputError("That page is not part of this session.")
-    (ticket,) = reveal(club, by, session.id, optional_number(board, "The board"), cards=cards)
-    return done(go=f"{back}{'&' if '?' in back else '?'}show={ticket.seq}")
+    (ticket,) = reveal(club, by, session.id, form.board, cards=form.cards)
+    return done(go=f"{form.back}{'&' if '?' in form.back else '?'}show={ticket.seq}")
+
+
+class BoardMarkingsForm(FormModel):
+    dealer: Seat
+    vulnerability: Vulnerability
 
 
 @router.post("/boards/{board}/markings")
 def mark(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    board: int,
-    dealer: Annotated[Seat, Form()],
-    vulnerability: Annotated[Vulnerability, Form()],
+    club: TheClub, by: TheDirector, session: TheSession, board: int, form: Posted[BoardMarkingsForm]
 ) -> Response:
-    mark_board(club, by, session.id, board, Markings(dealer, vulnerability))
+    mark_board(club, by, session.id, board, Markings(form.dealer, form.vulnerability))
     return done(f"Board {board} is scored as it is marked.")
+
+
+class CorrectionForm(FormModel):
+    board: Whole
+    ns: str = ""
+    ew: str = ""
+    result: str = ""
+    group: Whole | None = Field(None, title="The scoring group")
 
 
 @router.post("/lines/{line}")
 def correct(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    line: int,
-    board: Annotated[str, Form()] = "",
-    ns: Annotated[str, Form()] = "",
-    ew: Annotated[str, Form()] = "",
-    result: Annotated[str, Form()] = "",
-    group: Annotated[str, Form()] = "",
+    club: TheClub, by: TheDirector, session: TheSession, line: int, form: Posted[CorrectionForm]
 ) -> Response:
-    typed = entry.Typed(number(board, "The board"), ns, ew, result)
-    corrected = entry.correct_line(
-        club, by, session.id, line, typed, optional_number(group, "The scoring group")
-    )
+    typed = entry.Typed(form.board, form.ns, form.ew, form.result)
+    corrected = entry.correct_line(club, by, session.id, line, typed, form.group)
     return changed(club, session, corrected, "Corrected.")
 
 
