@@ -23,3 +23,9 @@ MAX_SESSION_LINES = 20_000
 """The most lines that a file may bring into a stored session."""
 
 MAX_NAME_LENGTH = 200
+
+MAX_PAGE_STREAMS = 200
+"""The most visitors' pages that update by themselves at one time, and as many again for the director."""
+
+MAX_TABLE_STREAMS = 20
+"""The same for the phones at one table."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import uuid
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
@@ -43,6 +44,8 @@ class Console:
     """Such as ``http://192.168.1.20:8470``: where phones find the station. None unless it serves the hall."""
     stopping: bool = False
     """Set when the server is asked to stop, so that open event streams end."""
+    open_streams: Counter[str] = field(default_factory=Counter)
+    """How many event streams each audience has open. Only the event loop touches it."""
 
     @staticmethod
     @contextmanager

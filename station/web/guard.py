@@ -54,7 +54,8 @@ class Guard:
             if message["type"] == "http.response.start":
                 caching = "no-cache" if scope["path"].startswith("/static/") else "no-store"
                 headers = MutableHeaders(scope=message)
-                for name, value in (_HEADERS | {"Cache-Control": caching}).items():
+                headers["Cache-Control"] = caching
+                for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)
 

@@ -157,7 +157,7 @@ def explain_errors(app: FastAPI) -> None:
             html.status_code = status
             return html
         needs_reason = {"needs_reason": True} if isinstance(error, ReasonNeededError) else {}
-        return JSONResponse({"error": message, **needs_reason}, status)
+        return JSONResponse({"error": message, **needs_reason}, status, getattr(error, "headers", None))
 
     for kind in (StationError, DriverError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, reply)

@@ -6,14 +6,14 @@ so the count would show whether a guess at the result was right.
 """
 
 import asyncio
-import json
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 
+from station.limits import MAX_PAGE_STREAMS
 from station.store.fact import Fact
 from station.store.journal import Record
 from station.store.session_facts import LineDisputed
@@ -21,34 +21,43 @@ from station.web.console import Console, TheConsole
 
 router = APIRouter()
 
-_POLL_SECONDS = 0.5
-_POLLS_BETWEEN_HEARTBEATS = 30
-_HEARTBEAT = ": nothing new\n\n"
+OPENING = ServerSentEvent(retry=1000)
+"""Every stream's first event, which has the browser reconnect after a second."""
+BEAT = ServerSentEvent(event="beat", data={})
+"""Lets a page notice a connection that has died quietly. A script cannot see FastAPI's own comments."""
+BEAT_SECONDS = 15.0
+POLL_SECONDS = 0.5
+"""How often a quiet stream looks whether the server is stopping."""
 
 
-@router.get("/events")
-async def events(request: Request, console: TheConsole, after: int = 0) -> StreamingResponse:
-    return changes(request, console, after, lambda _stream: True)
+@contextmanager
+def counted_stream(console: Console, audience: str, limit: int) -> Iterator[None]:
+    """Count an open stream against its audience's limit, so that no audience can crowd out another."""
+    if console.open_streams[audience] >= limit:
+        message = f"Too many pages are open: the limit is {limit}. Close some, then try again."
+        raise HTTPException(503, message, {"Connection": "close"})
+    console.open_streams[audience] += 1
+    try:
+        yield
+    finally:
+        console.open_streams[audience] -= 1
 
 
-def changes(
-    request: Request, console: Console, after: int, wanted: Callable[[str], bool]
-) -> StreamingResponse:
-    """Say when one of the wanted streams changes: to the director, which, from the fact after `after`."""
-    if not request.state.is_director:
-        return event_stream(_nudges(console, wanted))
+async def _count_page(request: Request, console: TheConsole) -> AsyncIterator[None]:
+    with counted_stream(console, "director" if request.state.is_director else "visitors", MAX_PAGE_STREAMS):
+        yield
+
+
+@router.get("/events", response_class=EventSourceResponse, dependencies=[Depends(_count_page)])
+@router.get("/watch/events", response_class=EventSourceResponse, dependencies=[Depends(_count_page)])
+async def events(request: Request, console: TheConsole, after: int = 0) -> AsyncIterator[ServerSentEvent]:
+    """Tell the director which streams have changed since the fact `after`; a visitor, only that one has."""
+    prefix = "evening/" if request.url.path.startswith("/watch") else ""
     resumed = request.headers.get("last-event-id", "")
     seq = int(resumed) if resumed.isdecimal() and len(resumed) < 18 else min(max(after, 0), 2**62)
-    return event_stream(_stream_names(console, seq, wanted))
-
-
-def event_stream(messages: AsyncIterator[str]) -> StreamingResponse:
-    async def opened() -> AsyncIterator[str]:
-        yield "retry: 1000\n\n"
-        async for message in messages:
-            yield message
-
-    return StreamingResponse(opened(), media_type="text/event-stream")
+    yield OPENING
+    async for event in _stream_names(console, seq, prefix) if request.state.is_director else _nudges(console):
+        yield event
 
 
 async def wakings(console: Console, matters: Callable[[Record[Fact]], bool]) -> AsyncIterator[bool]:
@@ -69,29 +78,29 @@ async def wakings(console: Console, matters: Callable[[Record[Fact]], bool]) -> 
             woken = changed.is_set()
             changed.clear()
             yield woken
-            for _ in range(_POLLS_BETWEEN_HEARTBEATS):
+            for _ in range(round(BEAT_SECONDS / POLL_SECONDS)):
                 if changed.is_set() or console.stopping:
                     break
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), _POLL_SECONDS)
+                    await asyncio.wait_for(changed.wait(), POLL_SECONDS)
 
 
-async def _stream_names(console: Console, seq: int, wanted: Callable[[str], bool]) -> AsyncIterator[str]:
+async def _stream_names(console: Console, seq: int, prefix: str) -> AsyncIterator[ServerSentEvent]:
     journal = console.club.journal
 
     def news() -> tuple[int, list[str]]:
-        return journal.head(), [stream for stream in journal.streams_since(seq) if wanted(stream)]
+        return journal.head(), [stream for stream in journal.streams_since(seq) if stream.startswith(prefix)]
 
     async for _ in wakings(console, lambda _record: True):
         seq, streams = await run_in_threadpool(news)
-        yield f"id: {seq}\ndata: {json.dumps(streams[:100])}\n\n" if streams else _HEARTBEAT
+        yield ServerSentEvent(id=str(seq), data=streams[:100]) if streams else BEAT
 
 
-async def _nudges(console: Console, wanted: Callable[[str], bool]) -> AsyncIterator[str]:
-    """The first comes at once, since there is no telling what the page has missed."""
+async def _nudges(console: Console) -> AsyncIterator[ServerSentEvent]:
+    """Yield an empty event whenever a session changes, and one at once for whatever the page has missed."""
 
     def matters(record: Record[Fact]) -> bool:
-        return wanted(record.stream) and not isinstance(record.fact, LineDisputed)
+        return record.stream.startswith("evening/") and not isinstance(record.fact, LineDisputed)
 
     async for woken in wakings(console, matters):
-        yield "id: 0\ndata: []\n\n" if woken else _HEARTBEAT
+        yield ServerSentEvent(id="0", data=[]) if woken else BEAT

@@ -10,13 +10,13 @@ from dataclasses import replace
 
 import pytest
 from fastapi import Response
+from fastapi.sse import EventSourceResponse
 
 from station.errors import ConflictError
 from station.store.journal import By
 from station.store.session_facts import Phase, Revealed
 from station.web import server
 from station.web.console import TheClub
-from station.web.stream import event_stream
 from station.workflows.boxes import checks
 from station.workflows.play import pairs, setup
 from tests.support.lan_station import open_hall
@@ -91,16 +91,13 @@ def test_the_walk_finds_a_new_page_an_error_and_a_stream_that_leak(tmp_path, mon
         raise ConflictError(f"The score is already {club.session(1).line(1).outcome.ns_score}.")
 
     def stream(club: TheClub):
-        async def leads():
-            yield f"data: {club.session(1).line(1).outcome.lead.name}\n\n"
-
-        return event_stream(leads())
+        yield club.session(1).line(1).outcome.lead.name
 
     def leaky(console, create_app=server.create_app):
         app = create_app(console)
         app.get("/watch/hands")(page)
         app.post("/table/{token}/check")(error)
-        app.get("/table/{token}/leads")(stream)
+        app.get("/table/{token}/leads", response_class=EventSourceResponse)(stream)
         app.get("/watchful")(page)  # A new path is the director's, however like an open one it begins.
         return app
 

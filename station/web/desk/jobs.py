@@ -1,20 +1,21 @@
 """A job's page: its views as they come, and what is typed, pressed and photographed for it."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import RedirectResponse, StreamingResponse
+from fastapi.responses import RedirectResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from drivers.scanner import MAX_SCAN_BYTES, clean_scan
 from drivers.source import interpret
 from station.errors import ConflictError, InputError, NotFoundError
 from station.web.console import Console, TheConsole
 from station.web.replies import TEMPLATES, done, page, uploaded
+from station.web.stream import BEAT, BEAT_SECONDS, OPENING, POLL_SECONDS
 from station.workflows.desk.deal.run_job import DealingJob
 from station.workflows.desk.equipment import Equipment
 from station.workflows.desk.job import Job
@@ -23,8 +24,6 @@ from station.workflows.desk.scan.scan_job import ScanJob
 from station.workflows.desk.view import View
 
 router = APIRouter(prefix="/desk/jobs/{job_id}")
-
-_POLL_SECONDS = 0.5
 
 
 def _job(console: TheConsole, job_id: str) -> Job:
@@ -47,12 +46,8 @@ def job_page(request: Request, console: TheConsole, job_id: str) -> Response:
     return page(request, "desk/job.html", job=job, view=job.view(), kind=kind)
 
 
-@router.get("/views")
-async def views(console: TheConsole, job: TheJob) -> StreamingResponse:
-    return StreamingResponse(_messages(console, job), media_type="text/event-stream")
-
-
-async def _messages(console: Console, job: Job) -> AsyncIterator[str]:
+@router.get("/views", response_class=EventSourceResponse)
+async def views(console: TheConsole, job: TheJob) -> AsyncIterator[ServerSentEvent]:
     loop, waiting = asyncio.get_running_loop(), asyncio.Queue[View]()
     template = TEMPLATES.get_template("desk/_view.html")
 
@@ -62,11 +57,17 @@ async def _messages(console: Console, job: Job) -> AsyncIterator[str]:
 
     with ExitStack() as stack:
         await run_in_threadpool(stack.enter_context, job.listening(pass_on))
-        yield "retry: 1000\n\n"
+        yield OPENING
+        beat_at = loop.time() + BEAT_SECONDS
         while not console.stopping:
-            with suppress(TimeoutError):
-                view = await asyncio.wait_for(waiting.get(), _POLL_SECONDS)
-                yield f"data: {json.dumps(template.render(job=job, view=view))}\n\n"
+            try:
+                view = await asyncio.wait_for(waiting.get(), POLL_SECONDS)
+            except TimeoutError:
+                if loop.time() >= beat_at:
+                    beat_at = loop.time() + BEAT_SECONDS
+                    yield BEAT
+            else:
+                yield ServerSentEvent(data=template.render(job=job, view=view))
 
 
 @router.post("/typed")

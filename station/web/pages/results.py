@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request, Response
 
 from station.web.console import TheClub, TheConsole, TheSession, TheSight
 from station.web.replies import page, session_page
-from station.web.stream import changes
 from station.workflows.play.timer import clock
 
 router = APIRouter()
@@ -38,11 +37,6 @@ def watch_the_latest(request: Request, club: TheClub) -> Response:
     session = latest[0] if latest else None
     ranked = session is not None and not session.in_play
     return page(request, "watch.html", session=session, clock=session and clock(session), ranked=ranked)
-
-
-@router.get("/watch/events")
-async def watch_for_changes(request: Request, console: TheConsole, after: int = 0) -> Response:
-    return changes(request, console, after, lambda stream: stream.startswith("evening/"))
 
 
 @router.get("/evenings/{evening_id}/projector")

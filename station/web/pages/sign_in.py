@@ -1,11 +1,10 @@
 """The director's sign-in, which is needed only when the station serves the hall."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from station.web.access import COOKIE
 from station.web.console import TheConsole
+from station.web.forms import FormModel, Posted
 from station.web.replies import done, page
 
 router = APIRouter()
@@ -18,9 +17,13 @@ def sign_in_page(request: Request) -> Response:
     return page(request, "sign_in.html")
 
 
+class SignInForm(FormModel):
+    code: str = ""
+
+
 @router.post("/sign-in")
-def sign_in(request: Request, console: TheConsole, code: Annotated[str, Form()] = "") -> Response:
-    session = console.access.sign_in(code, request.client.host if request.client else "")
+def sign_in(request: Request, console: TheConsole, form: Posted[SignInForm]) -> Response:
+    session = console.access.sign_in(form.code, request.client.host if request.client else "")
     reply = done(go="/")
     reply.set_cookie(COOKIE, session, max_age=_A_DAY, httponly=True, samesite="strict")
     return reply

@@ -7,17 +7,19 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel
 from pydantic_core import to_json, to_jsonable_python
 
+from station.limits import MAX_TABLE_STREAMS
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Record
 from station.web.access import TableLink
-from station.web.console import Console, TheClub, TheConsole, request_key
+from station.web.console import TheClub, TheConsole, request_key
 from station.web.pages.table_view import TableView, score_card, table_view
 from station.web.replies import page
-from station.web.stream import event_stream, wakings
+from station.web.stream import BEAT, OPENING, counted_stream, wakings
 from station.workflows.play.entry import TableResult, enter_at_table
 from station.workflows.play.timer import clock
 from station.workflows.state.session import Session
@@ -59,29 +61,31 @@ def send_result(
     return JSONResponse({"received": True})
 
 
-@router.get("/events")
-async def follow_table(console: TheConsole, link: TheLink) -> Response:
-    """Sends the table's view at once, and again whenever it changes."""
+async def _count_table(console: TheConsole, link: TheLink) -> AsyncIterator[None]:
     await run_in_threadpool(console.club.session, link.session)  # Refuse before the stream has begun.
-    return event_stream(_views(console, link))
+    with counted_stream(console, repr(link), MAX_TABLE_STREAMS):
+        yield
 
 
-async def _views(console: Console, link: TableLink) -> AsyncIterator[str]:
+@router.get("/events", response_class=EventSourceResponse, dependencies=[Depends(_count_table)])
+async def follow_table(console: TheConsole, link: TheLink) -> AsyncIterator[ServerSentEvent]:
+    """Send the table's view at once, and again whenever it changes."""
+
     def look() -> tuple[TableView, Session]:
         session = console.club.session(link.session)
         return table_view(session, link), session
 
+    yield OPENING
     sent = None
     async for woken in wakings(console, lambda record: _may_concern(link, record)):
         if not woken:
-            # A script cannot see a comment, and a phone must notice a connection that has died quietly.
-            yield "event: beat\ndata: {}\n\n"
+            yield BEAT
             continue
         view, session = await run_in_threadpool(look)
         latest = (view, session.latest(facts.TimerSet), session.phase)
         if latest != sent:
             sent = latest
-            yield f"data: {to_json(_with_clock(view, session)).decode()}\n\n"
+            yield ServerSentEvent(raw_data=to_json(_with_clock(view, session)).decode())
 
 
 def _may_concern(link: TableLink, record: Record[Fact]) -> bool:

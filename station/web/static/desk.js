@@ -1,5 +1,6 @@
 // A job's page. The station sends every view as HTML; this draws it, sounds it, and sends back what is typed.
 
+import { listen } from "./events.js";
 import { NO_ANSWER, toast } from "./forms.js";
 import { tones } from "./sound.js";
 
@@ -46,18 +47,6 @@ function draw(html) {
   if (news.number !== heard) sound(news);
 }
 
-function listen() {
-  const views = new EventSource(`${address}/views`);
-  views.onmessage = (event) => draw(JSON.parse(event.data));
-  views.onopen = () => (offline.hidden = true);
-  views.onerror = () => {
-    offline.hidden = false;
-    // The station answers but has no such job, so it has been restarted. Its desk says what to resume.
-    if (views.readyState === EventSource.CLOSED) location.assign("/desk");
-  };
-  addEventListener("pagehide", () => views.close(), { once: true });
-}
-
 let sending = Promise.resolve();
 
 /** One at a time, since a scanner is quicker than a reply and the order matters. */
@@ -97,5 +86,13 @@ const unmute = document.getElementById("unmute");
 unmute.hidden = navigator.userActivation?.hasBeenActive ?? true;
 for (const touch of ["click", "keydown"]) document.addEventListener(touch, () => (unmute.hidden = true));
 
-listen();
-addEventListener("pageshow", (event) => event.persisted && listen());
+listen(() => `${address}/views`, {
+  onData: (html) => draw(html),
+  onContact: (reached) => (offline.hidden = reached),
+  onError(refused) {
+    offline.hidden = false;
+    // The station answers but has no such job, so it has been restarted. Its desk says what to resume.
+    if (refused) location.assign("/desk");
+  },
+  whileHidden: true, // The sounds must go on.
+});

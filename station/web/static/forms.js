@@ -4,14 +4,10 @@
 // is, and data-reset empties the form. A form receives a "settled" event once it may be sent again. A field
 // with data-submit sends its form whenever it is changed.
 
+import { newKey } from "./keys.js";
 import { refresh } from "./live.js";
 
 export const NO_ANSWER = "The station did not answer. Check that it is running, then try again.";
-
-export function newKey() {
-  // randomUUID needs HTTPS, which a hall's network does not have.
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (b) => b.toString(16).padStart(2, "0")).join("");
-}
 
 let toastTimer;
 

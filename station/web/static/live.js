@@ -2,6 +2,8 @@
 // each element with data-live and an id is replaced, unless somebody is in the middle of using it.
 // An element with data-poll asks for the same every two seconds, for progress that is not a stored fact.
 
+import { listen } from "./events.js";
+
 const PAUSE_MS = 700;
 const AIM_MS = 3000;
 const PATIENCE_MS = 15000;
@@ -74,7 +76,7 @@ async function fetchAndReplace(turn, after) {
   deferred ||= !status;
   if (!text) return;
   shown = turn;
-  if (source?.readyState === EventSource.CLOSED) listen();
+  listenAgain?.();
   const fresh = new DOMParser().parseFromString(text, "text/html");
   remember(fresh);
   deferred = false;
@@ -102,28 +104,17 @@ async function refreshSoon() {
   running = false;
 }
 
-let source = null;
 let seen = document.body.dataset.seq;
-
-// A browser allows six connections to one host, so a hidden tab gives its stream up.
-function listen() {
-  source?.close();
-  if (document.hidden || !document.body.dataset.events) return;
-  const offline = document.getElementById("offline");
-  source = new EventSource(`${document.body.dataset.events}?after=${seen}`);
-  source.onmessage = (event) => {
-    seen = event.lastEventId;
-    refreshSoon();
-  };
-  source.onopen = () => (offline.hidden = true);
-  source.onerror = () => {
-    deferred = true; // A station that has been restarted knows its findings by other references.
-    setTimeout(() => (offline.hidden = source.readyState === EventSource.OPEN), 2500);
-  };
-}
+const { events } = document.body.dataset;
 
 remember(document);
-listen();
-document.addEventListener("visibilitychange", listen);
+const listenAgain = !events ? null : listen(() => `${events}?after=${seen}`, {
+  onData(_streams, id) {
+    seen = id;
+    refreshSoon();
+  },
+  onContact: (reached) => (document.getElementById("offline").hidden = reached),
+  onError: () => (deferred = true), // A station that has been restarted knows its findings by other references.
+});
 document.addEventListener("input", (event) => event.target.form && (event.target.form.dataset.edited = "yes"));
 setInterval(() => !document.hidden && (deferred || document.querySelector("[data-poll]")) && refreshSoon(), 2000);

@@ -41,11 +41,6 @@ export function items() {
   return [...stored(), ...unstored.values()].sort((one, other) => one.at - other.at);
 }
 
-// crypto.randomUUID needs HTTPS, which a hall does not have.
-export function newKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
-
 export function post(item) {
   keep({ ...item, at: Date.now() });
   deliver();

@@ -1,6 +1,7 @@
 // A table's page. The station sends a view of the whole session at this table, and all else happens here:
 // a tap changes `state`, and `draw` shows it. A result leaves the screen for good once East has agreed.
 
+import { newKey } from "./keys.js";
 import * as words from "./table-entry.js";
 import { follow, setClock } from "./table-live.js";
 import * as outbox from "./table-outbox.js";
@@ -224,7 +225,7 @@ const ACTIONS = {
   switch: () => (state.switched[state.round] = !state.switched[state.round]),
   open(number) {
     const board = shownRound().boards.find((each) => each.number === Number(number));
-    state.entry = { board, key: outbox.newKey(), step: isEntered(shownRound(), board) ? "again" : "contract" };
+    state.entry = { board, key: newKey(), step: isEntered(shownRound(), board) ? "again" : "contract" };
   },
   next: () => stepBy(1),
   back() {
