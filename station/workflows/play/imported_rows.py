@@ -5,8 +5,7 @@ change is applied only to a line that came from a file and that the director has
 director's version stands, and the file's is put in the inbox. A line that the director cancelled stays so.
 """
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -14,27 +13,13 @@ from station.bridge import TravellerLine
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.workflows.play.entry import dispute_facts, line_facts, rescored
+from station.workflows.play.import_keys import section_of
 from station.workflows.play.pairs import Roster
 from station.workflows.state.session import Session
 
 
-def row_names(lines: Iterable[TravellerLine]) -> Iterator[str]:
-    """A name for each of a file's lines that outlasts its other rows coming and going."""
-    seen: Counter[str] = Counter()
-    for line in lines:
-        seated = f"round {line.round} table {line.table}" if line.round and line.table else ""
-        name = f"{line.section}|{line.board}|{seated or f'{line.ns.number} v {line.ew.number}'}"
-        seen[name] += 1
-        yield f"{name}|{seen[name]}"
-
-
-def section_of(row: str) -> str:
-    """What the file called the section of the row with this name."""
-    return row.partition("|")[0]
-
-
 class Merge:
-    """One reading of one file."""
+    """Works out the facts that one reading of a file adds to a session."""
 
     def __init__(self, session: Session, roster: Roster, source: str) -> None:
         self._session, self._roster, self._source = session, roster, source
@@ -48,7 +33,10 @@ class Merge:
         self._new_ids = count(session.next_line_id)
 
     def of(self, rows: Mapping[str, TravellerLine], sections: Collection[str]) -> Iterator[Fact]:
-        """`rows` are in the session's terms. `sections` are those that the file covers, as it calls them."""
+        """Yield the facts for these rows, which are keyed by `row_keys` and given in the session's terms.
+
+        `sections` are those that the file covers, under the file's own names for them.
+        """
         gone = [
             before
             for row, before in self._known.items()
@@ -62,7 +50,7 @@ class Merge:
         yield from (facts.LineCancelled(line=line_id) for line_id in sorted(erased))
 
     def _row(self, row: str, line: TravellerLine, erased: set[int]) -> Iterator[Fact]:
-        """Take one row. If it is an erased line under another name, that line is erased no longer."""
+        """Yield one row's facts. A line that has only changed its key is taken out of `erased`."""
         session, before = self._session, self._known.get(row)
         if before and self._says(before, line):
             return

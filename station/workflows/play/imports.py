@@ -1,6 +1,6 @@
 """Taking results from another program's file: as a new session, or again and again during play.
 
-This module puts the file's sections, pairs and scores into the session's terms. `merging` does the rest.
+This module puts the file's sections, pairs and scores into the session's terms. `imported_rows` merges.
 """
 
 import datetime
@@ -21,7 +21,8 @@ from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Write
 from station.workflows.play.entry import rescored
-from station.workflows.play.imported_rows import Merge, row_names, section_of
+from station.workflows.play.import_keys import BRIDGEMATE_MOVEMENT, row_keys, section_of
+from station.workflows.play.imported_rows import Merge
 from station.workflows.play.pairs import Roster
 from station.workflows.play.setup import movement_facts, opening
 from station.workflows.state.actions import session_action
@@ -61,7 +62,7 @@ def _movements(data: bytes, name: str) -> dict[str, Movement]:
     sections: dict[str, list[Seating]] = {}
     for row in bws.read_seatings(data, name):
         sections.setdefault(row.section, []).append(Seating(row.round, row.table, row.ns, row.ew, row.boards))
-    movements = {section: Movement("Bridgemate movement", tuple(rows)) for section, rows in sections.items()}
+    movements = {section: Movement(BRIDGEMATE_MOVEMENT, tuple(rows)) for section, rows in sections.items()}
     return {s: m for s, m in movements.items() if not m.faults() and m.boards[-1] <= MAX_BOX_BOARDS}
 
 
@@ -126,7 +127,7 @@ def _merged(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()) -> 
         )
         for line in results.lines
     ]
-    rows = dict(zip(row_names(results.lines), lines, strict=True))
+    rows = dict(zip(row_keys(results.lines), lines, strict=True))
     yield from Merge(session, roster, file.name).of(rows, sections)
     for pair, players in results.players.items():
         # Players give their names one at a time, so the file may add to names but never replaces them.
