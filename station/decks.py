@@ -5,6 +5,7 @@ from pathlib import Path
 
 from drivers.readers.barcode.table import CodeTable, CodeTableError
 from station.errors import InputError, NotFoundError
+from station.formats.text import decode_text
 from station.limits import MAX_LINE_LENGTH
 from station.resources import shipped
 from station.settings import config_folder
@@ -33,10 +34,9 @@ def load_deck(name: str = "", folder: Path | None = None) -> CodeTable:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(data) > MAX_LINE_LENGTH:
         raise InputError(f"{path}: is far too large to be a table of 52 codes")
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8"
     try:
-        return CodeTable.parse(data.decode(encoding, "replace"))
-    except CodeTableError as error:
+        return CodeTable.parse(decode_text(data))
+    except (CodeTableError, InputError) as error:
         raise InputError(f"{path}: {error}") from None
 
 

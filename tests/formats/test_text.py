@@ -36,3 +36,20 @@ def test_a_name_loses_its_control_characters():
 
 def test_an_accent_is_the_same_however_it_was_saved():
     assert one_line("Playe\u0301r") == "Playér"
+
+
+@pytest.mark.parametrize(
+    "text", ["Søren Ærø\n", "François Lefèvre,12\n", "Þór Guðmundsson;1\nIñaki Muñoz;2\n", "Siân O’Neill\n"]
+)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_short_western_list_is_not_taken_for_another_alphabet(text, encoding):
+    assert decode_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "alphabet"),
+    [("Hráč První,1\n", "cp1250"), ("Игрок Первый,1\n", "cp1251"), ("Παίκτης Ένας,1\n", "cp1253")],
+)
+def test_a_chosen_alphabet_is_used_unless_the_text_is_unicode(text, alphabet):
+    assert decode_text(text.encode(alphabet), alphabet=alphabet) == text
+    assert decode_text(text.encode("utf-8"), alphabet=alphabet) == text

@@ -1,6 +1,5 @@
 """Reading USEBIO, the XML in which clubs send results to their federation and their web site."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, ProcessingInstruction, TreeBuilder
@@ -20,6 +19,7 @@ from station.formats.text import decode_text, one_line
 from station.formats.values import as_date, as_side, at, board_number
 
 _MOST_ELEMENTS = 1_000_000
+_DECLARED_ALPHABET = re.compile(rb"encoding=.(ISO-8859-(?:[2-9]|1[3-6])|windows-125[013-8])\b", re.IGNORECASE)
 _METHODS = {
     "MP_PAIRS": Method.MATCHPOINTS,
     "MATCH_POINTS": Method.MATCHPOINTS,
@@ -83,8 +83,8 @@ def read_hands(data: bytes) -> DealFile:
 
 
 def _parse(data: bytes) -> Element:
-    # An editor changes the encoding and leaves the declaration, which is therefore only the last resort.
-    text = decode_text(data, long_lines=True, fallback=_declared_encoding(data))
+    declared = _DECLARED_ALPHABET.search(data[:200])
+    text = decode_text(data, long_lines=True, alphabet=declared[1].decode() if declared else "")
     text = re.sub(r"\A(\s*)<\?xml[^>]*>", r"\1", text)
     if text.count("<") - text.count("</") > _MOST_ELEMENTS:
         raise InputError(f"the XML has more elements than the limit of {_MOST_ELEMENTS:,}")
@@ -106,14 +106,6 @@ def _parse(data: bytes) -> Element:
     if root.tag != "USEBIO":
         raise InputError(f"this is XML, but not USEBIO: its root is <{root.tag[:30]}>")
     return root
-
-
-def _declared_encoding(data: bytes) -> str:
-    match = re.search(rb"encoding=.(ISO-8859-(?:[2-9]|1[3-6])|windows-125\d)[\"']", data[:200], re.IGNORECASE)
-    try:
-        return codecs.lookup(match[1].decode("ascii")).name if match else "cp1252"
-    except LookupError:
-        return "cp1252"
 
 
 def _text(element: Element, path: str) -> str:
