@@ -33,7 +33,8 @@ from station.settings import save_settings
 from station.store.club_facts import RunPlanned, TrayChecked, TrayFilled, tray_stream
 from station.store.journal import By
 from station.store.session_facts import BoardInspected
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets
+from station.workflows.boxes.boxes import add_box
 from station.workflows.desk.deal.runs import load_run
 from station.workflows.state.club import Club
 
@@ -195,7 +196,7 @@ class _Scanner:
     """Checks tonight's trays and records another box's. No two of its scans are alike."""
 
     def __init__(self, club: Club, seed: int) -> None:
-        boards.add_box(club, By(), "Green", _BOARDS)
+        add_box(club, By(), "Green", _BOARDS)
         self._luck = random.Random(f"scans {seed}")
         self._sent: list[Scan] = []
         self.acknowledged: list[Scan] = []
@@ -225,8 +226,10 @@ class _Dealing:
     """One set after another into the same box. The machine says which boards really came out of it."""
 
     def __init__(self, club: Club, machine: Simulator, runs: int) -> None:
-        boards.add_box(club, By(), "Blue", _BOARDS)
-        made = (boards.make_set(club, By(), f"Week {n}", boards.random_boards(_BOARDS)) for n in range(runs))
+        add_box(club, By(), "Blue", _BOARDS)
+        made = (
+            deal_sets.make_set(club, By(), f"Week {n}", deal_sets.random_boards(_BOARDS)) for n in range(runs)
+        )
         self._sets = deque(records[0].subject for records in made)
         self._machine = machine
         self.unfinished: int | None = None

@@ -15,7 +15,8 @@ from station.scoring import ScoringOptions
 from station.store.journal import By
 from station.store.session_facts import Described, LineDisputed, LineEntered
 from station.web.access import Access, TableLink
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets, trays
+from station.workflows.boxes.boxes import add_box
 from station.workflows.play import pairs, setup
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
@@ -39,9 +40,11 @@ class Result:
 def start_session(club: Club, movement: Movement, sections: int) -> list[list[Result]]:
     """Start session 1 from box 1, with all sections on the same deals. Gives each table's results."""
     luck = random.Random(1)
-    box = boards.add_box(club, By(), "Red", movement.boards)[0].subject
-    deals = boards.make_set(club, By(), "Tonight", boards.random_boards(movement.boards, luck))[0].subject
-    boards.declare_dealt(club, By(), box, deals)
+    box = add_box(club, By(), "Red", movement.boards)[0].subject
+    deals = deal_sets.make_set(club, By(), "Tonight", deal_sets.random_boards(movement.boards, luck))[
+        0
+    ].subject
+    trays.declare_dealt(club, By(), box, deals)
     described = Described(title="Pairs", date=datetime.date.today())
     setup.start_session(club, By(), described, ScoringOptions(), movement, [box])
     for letter in string.ascii_uppercase[1:sections]:

@@ -14,7 +14,8 @@ from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions
 from station.store.journal import By
 from station.store.session_facts import Described
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets, trays
+from station.workflows.boxes.boxes import add_box
 from station.workflows.play import entry, imports, setup
 from station.workflows.review.notices import verification
 from station.workflows.review.rulings import open_notices
@@ -51,10 +52,10 @@ def _timed(work: Callable[..., object], *arguments: object) -> float:
 def _nearly_finished(club: Club) -> tuple[int, list[entry.TableResult]]:
     """A session that lacks only its last few results, and those results."""
     luck, movement = random.Random(1), build(Plan(MovementKind.WEB, _TABLES, 3, rounds=9))
-    deals = {board.number: board for board in boards.random_boards(movement.boards, luck)}
-    box = boards.add_box(club, By(), "Red", movement.boards)[0].subject
-    deal_set = boards.make_set(club, By(), "Tonight", list(deals.values()))[0].subject
-    boards.declare_dealt(club, By(), box, deal_set)
+    deals = {board.number: board for board in deal_sets.random_boards(movement.boards, luck)}
+    box = add_box(club, By(), "Red", movement.boards)[0].subject
+    deal_set = deal_sets.make_set(club, By(), "Tonight", list(deals.values()))[0].subject
+    trays.declare_dealt(club, By(), box, deal_set)
     described = Described(title="Congress", date=datetime.date.today())
     session = setup.start_session(club, By(), described, ScoringOptions(), movement, [box])[0].subject
     lines = [

@@ -34,7 +34,8 @@ from station.settings import save_settings
 from station.store.club_facts import TrayChecked
 from station.store.journal import By
 from station.store.sqlite import DATABASE_NAME
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets, trays
+from station.workflows.boxes.boxes import add_box
 from station.workflows.services.analysis import Analyst
 from station.workflows.state.club import Club
 
@@ -114,11 +115,11 @@ def _prepare(folder: Path, rounds: int) -> tuple[list[list[Result]], list[int]]:
             while analyst.busy:
                 time.sleep(0.1)
         unsolved = [
-            boards.make_set(club, By(), f"Week {week}", boards.random_boards(range(1, 129)))[0].subject
+            deal_sets.make_set(club, By(), f"Week {week}", deal_sets.random_boards(range(1, 129)))[0].subject
             for week in range(_SETS_TO_SOLVE)
         ]
-        box = boards.add_box(club, By(), "Blue", range(1, _FILMED_BOARDS + 1))[0].subject
-        boards.declare_dealt(club, By(), box, unsolved[0])
+        box = add_box(club, By(), "Blue", range(1, _FILMED_BOARDS + 1))[0].subject
+        trays.declare_dealt(club, By(), box, unsolved[0])
         filmed = [board.deal.scan().names() for board in club.box(box).boards]
     pictures = (board_picture(hands, load_deck(), "webcam", seed) for seed, hands in enumerate(filmed))
     video = write_video(folder / "boards.avi", layout_frames(pictures, seconds=1))

@@ -26,7 +26,8 @@ from station.store.session_facts import Described, LineEntered, Phase
 from station.store.sqlite import DATABASE_NAME
 from station.web.app import create_app
 from station.web.console import Console
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets, trays
+from station.workflows.boxes.boxes import add_box
 from station.workflows.play import pairs, setup
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
@@ -87,7 +88,7 @@ async def _fetch(console: Console, *paths: str) -> list[float]:
 def _make_club(folder: Path, past: int) -> None:
     with Club.open(folder) as club:
         for name in _BOXES:
-            boards.add_box(club, By(), name, range(1, 25))
+            add_box(club, By(), name, range(1, 25))
         for weeks_ago in range(past, 0, -1):
             session = _play_session(club, weeks_ago)
             setup.set_phase(club, By(), session, Phase.PROVISIONAL)
@@ -99,8 +100,8 @@ def _make_club(folder: Path, past: int) -> None:
 def _play_session(club: Club, weeks_ago: int) -> int:
     luck, box = random.Random(weeks_ago), weeks_ago % len(_BOXES) + 1
     date = datetime.date.today() - datetime.timedelta(weeks=weeks_ago)
-    deals = boards.make_set(club, By(), str(date), boards.random_boards(range(1, 25), luck))[0].subject
-    boards.declare_dealt(club, By(), box, deals)
+    deals = deal_sets.make_set(club, By(), str(date), deal_sets.random_boards(range(1, 25), luck))[0].subject
+    trays.declare_dealt(club, By(), box, deals)
     described = Described(title="Weekly pairs", date=date)
     session = setup.start_session(club, By(), described, ScoringOptions(), _MOVEMENT, [box])[0].subject
     names = {

@@ -26,7 +26,8 @@ from station.store.club_facts import RunPlanned, tray_stream
 from station.store.journal import By
 from station.store.kinds import KINDS
 from station.store.session_facts import Described, Phase
-from station.workflows.boxes import boards, checks
+from station.workflows.boxes import checks, deal_sets, trays
+from station.workflows.boxes.boxes import add_box
 from station.workflows.desk.deal import runs
 from station.workflows.play import entry, imports, pairs, setup, timer
 from station.workflows.review import history, publications, rulings
@@ -126,12 +127,14 @@ def _run_a_club(club: Club) -> None:
     luck = random.Random(1)
     pairs.add_members(club, By(), [Player("Player 1", "000123"), Player("Player 99")])
     pairs.remove_member(club, By(), Player("Player 99"))
-    red = boards.add_box(club, By(), "Red", _BOARDS)[0].subject
-    boards.add_box(club, By(), "Rosé ♥", _BOARDS, copy_of=red)
+    red = add_box(club, By(), "Red", _BOARDS)[0].subject
+    add_box(club, By(), "Rosé ♥", _BOARDS, copy_of=red)
     for week in (1, 2, 3):
-        boards.make_set(club, By(), f"Week {week}", boards.random_boards(_BOARDS, luck), f"week-{week}.pbn")
-    boards.declare_dealt(club, By(), red, 1)
-    boards.declare_dealt(club, By(), red, 2)
+        deal_sets.make_set(
+            club, By(), f"Week {week}", deal_sets.random_boards(_BOARDS, luck), f"week-{week}.pbn"
+        )
+    trays.declare_dealt(club, By(), red, 1)
+    trays.declare_dealt(club, By(), red, 2)
     _share_and_relay(club, red)
     imports.import_session(club, By("file"), imports.ResultsFile.read(_FILE, "sections.csv"))
     _hand_dealt_howell(club, luck)
@@ -146,7 +149,7 @@ def _share_and_relay(club: Club, box: int) -> None:
         club, By(), session, {n: [f"Player {2 * n - 1}", f"Player {2 * n}"] for n in range(1, 9)}
     )
     pairs.seat_director(club, By(), session, 2)
-    boards.mark_tray(club, By(), box, 8, Markings(Seat.NORTH, Markings.for_board(4).vulnerability))
+    trays.mark_tray(club, By(), box, 8, Markings(Seat.NORTH, Markings.for_board(4).vulnerability))
     timer.start_round(club, By(), session, 1)
     timer.adjust(club, By(), session, running=False, extra_seconds=60)
     dealt = club.session(session).boards
@@ -163,7 +166,7 @@ def _share_and_relay(club: Club, box: int) -> None:
     entry.cancel_line(club, By(), session, 4)
     history.undo(club, By(), session, entry.cancel_line(club, By(), session, 5)[0].action)
     secrecy.reveal(club, By(), session, 1, cards=True)
-    boards.note_reveal(club, By(), tray_stream(box, 1), "the cards")
+    trays.note_reveal(club, By(), tray_stream(box, 1), "the cards")
     setup.set_phase(club, By(), session, Phase.PROVISIONAL)
     publications.note_published(club, By(), session, "ranking", club.session(session).seq)
     setup.set_phase(club, By(), session, Phase.FINAL)
@@ -176,7 +179,7 @@ def _share_and_relay(club: Club, box: int) -> None:
 
 def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
     """Left in play, with a half table."""
-    box = boards.add_box(club, By(), "Blue", _BOARDS)[0].subject
+    box = add_box(club, By(), "Blue", _BOARDS)[0].subject
     described = Described(title="Butler", date=datetime.date(2020, 1, 14))
     options, movement = (
         ScoringOptions(method=Method.BUTLER),
@@ -186,9 +189,9 @@ def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
     setup.set_options(club, By(), session, replace(options, butler_drop=0))
     timer.start_round(club, By(), session, 1)
     timer.start_break(club, By(), session, 10)
-    first, second = (board.deal.scan() for board in boards.random_boards([1, 2], luck))
-    boards.record_tray(club, By(), box, 1, first, Origin.TYPED)
-    boards.record_tray(club, By(), box, 2, Scan((second.pockets[0][1:], *second.pockets[1:])), confirmed=True)
+    first, second = (board.deal.scan() for board in deal_sets.random_boards([1, 2], luck))
+    trays.record_tray(club, By(), box, 1, first, Origin.TYPED)
+    trays.record_tray(club, By(), box, 2, Scan((second.pockets[0][1:], *second.pockets[1:])), confirmed=True)
     for at in [at for at in movement.seatings if at.is_played][:12]:
         sent = entry.TableResult("", at.table, at.round, at.boards[0], luck.choice(_RESULTS[:4]))
         entry.enter_at_table(club, By(f"table {at.table}"), session, sent)

@@ -55,7 +55,7 @@ def list_boxes(data: Data = None, as_json: AsJson = False) -> None:
 
 
 @boxes.command("add")
-def add_box(
+def new_box(
     name: str,
     numbers: Numbers = "1-32",
     copy_of: Annotated[str | None, typer.Option(metavar="BOX", help="The box that it duplicates.")] = None,
@@ -64,20 +64,19 @@ def add_box(
     """Add a box of numbered trays."""
     from station.movement import name_boards
     from station.store.journal import By
-    from station.workflows.boxes import boards
-    from station.workflows.desk.scan.scans import box_called
+    from station.workflows.boxes.boxes import add_box, board_numbers, box_called
 
-    wanted = boards.board_numbers(numbers)
+    wanted = board_numbers(numbers)
     with opened(data) as club:
-        (added,) = boards.add_box(club, By(), name, wanted, box_called(club, copy_of).id if copy_of else None)
+        (added,) = add_box(club, By(), name, wanted, box_called(club, copy_of).id if copy_of else None)
         print(f"Added the box {club.box(added.subject).name}, with {name_boards(wanted)}.")
 
 
 @boxes.command("show")
 def show_box(name: str, data: Data = None, as_json: AsJson = False) -> None:
     """Say what is known of each tray of a box. No card is shown."""
+    from station.workflows.boxes.boxes import box_called
     from station.workflows.boxes.stock import tray_states
-    from station.workflows.desk.scan.scans import box_called
 
     with opened(data) as club:
         box = box_called(club, name)
@@ -139,11 +138,12 @@ def list_sets(data: Data = None, as_json: AsJson = False) -> None:
 def new_set(name: str, numbers: Numbers = "1-32", data: Data = None) -> None:
     """Make a set of deals from the operating system's randomness."""
     from station.store.journal import By
-    from station.workflows.boxes import boards
+    from station.workflows.boxes import deal_sets
+    from station.workflows.boxes.boxes import board_numbers
 
-    dealt = boards.random_boards(boards.board_numbers(numbers))
+    dealt = deal_sets.random_boards(board_numbers(numbers))
     with opened(data) as club:
-        (made,) = boards.make_set(club, By(), name, dealt)
+        (made,) = deal_sets.make_set(club, By(), name, dealt)
     print(f"Made set {made.subject}, with {len(dealt)} deal{'s' * (len(dealt) != 1)} that nobody has seen.")
 
 
@@ -160,11 +160,11 @@ def import_set(
     from station.formats.deal_files import read_deals
     from station.formats.files import read_file
     from station.store.journal import By
-    from station.workflows.boxes import boards
+    from station.workflows.boxes import deal_sets
 
     deals = read_deals(read_file(file), str(file), first_board)
     with opened(data) as club:
-        (made,) = boards.make_set(club, By(), name or file.stem[-120:], deals.boards, file.name)
+        (made,) = deal_sets.make_set(club, By(), name or file.stem[-120:], deals.boards, file.name)
     for warning in deals.warnings:
         warn(f"{file}: {warning}")
     print(f"Made set {made.subject}, with {len(deals.boards)} deal{'s' * (len(deals.boards) != 1)}.")
@@ -185,15 +185,15 @@ def export_set(
     from station.formats.values import at
     from station.store.club_facts import set_stream
     from station.store.journal import By
-    from station.workflows.boxes import boards
+    from station.workflows.boxes import deal_sets, trays
 
     extension = target.suffix.lower().removeprefix(".")
     with opened(data) as club:
-        deal_set = boards.set_called(club, name)
+        deal_set = deal_sets.set_called(club, name)
         with at(str(target)):
             written = write_deals(deal_set.boards, extension, blind=blind, title=deal_set.name)
         write_file(target, written)
-        boards.note_reveal(club, By(), set_stream(deal_set.id), f"a {extension.upper()} file")
+        trays.note_reveal(club, By(), set_stream(deal_set.id), f"a {extension.upper()} file")
     for loss in losses(deal_set.boards, extension):
         warn(f"{target}: {loss}")
     print(f"Wrote {deal_set.name} to {target}")
@@ -213,8 +213,7 @@ def labels(
     from station.formats.files import write_file
     from station.print.labels import card_labels, tray_labels
     from station.settings import load_settings
-    from station.workflows.boxes.boards import board_numbers
-    from station.workflows.desk.scan.scans import box_called
+    from station.workflows.boxes.boxes import board_numbers, box_called
     from station.workflows.state.club import tidy
 
     if cards == (box is not None):

@@ -45,7 +45,8 @@ def deal(
     as_json: AsJson = False,
 ) -> None:
     """Deal a set into a box: by hand, guided card by card, or by machine. No card is shown."""
-    from station.workflows.boxes.boards import board_numbers, set_called
+    from station.workflows.boxes.boxes import board_numbers
+    from station.workflows.boxes.deal_sets import set_called
     from station.workflows.desk.deal.guided import GuidedDealing
     from station.workflows.desk.deal.machine import MachineDealing
     from station.workflows.desk.deal.runs import DealingOrder, latest_unfinished

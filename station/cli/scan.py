@@ -124,6 +124,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Compare boards with their record: the same, turned, hands swapped, cards moved, or another deal."""
+    from station.workflows.boxes.boxes import box_called
     from station.workflows.boxes.checks import Occasion
     from station.workflows.desk.scan import scans
     from station.workflows.desk.scan.check_job import CheckJob
@@ -133,7 +134,7 @@ def check(
     occasion, asked = Occasion(after_round, table), {"checker": checker, "moves": moves}
     photos, deals = _read(files or [], means, board)
     with opened(data) as club:
-        first = scans.first_place(club, scans.box_called(club, box).name, board, unrecorded=False)
+        first = scans.first_place(club, box_called(club, box).name, board, unrecorded=False)
         if means:
             _attend(CheckJob(club, means, first, occasion, **asked), video, device, as_json)
         elif deals:

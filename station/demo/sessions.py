@@ -21,7 +21,8 @@ from station.registry.trays import Origin
 from station.scoring import ScoringOptions
 from station.store.journal import By
 from station.store.session_facts import Described, Phase
-from station.workflows.boxes import boards, checks
+from station.workflows.boxes import checks, deal_sets, trays
+from station.workflows.boxes.boxes import add_box
 from station.workflows.play import entry, pairs, setup, timer
 from station.workflows.state.club import Club
 
@@ -35,9 +36,9 @@ _PICTURES_TRIED = 5
 def last_week(club: Club) -> int:
     """A Howell with a half table, on boards that were shuffled by hand and recorded by camera."""
     luck = random.Random(1)
-    box = boards.add_box(club, By(), "Blue", range(1, 25))[0].subject
-    for board in boards.random_boards(range(1, 22), luck):
-        boards.record_tray(club, By(), box, board.number, _photograph(board.deal, luck))
+    box = add_box(club, By(), "Blue", range(1, 25))[0].subject
+    for board in deal_sets.random_boards(range(1, 22), luck):
+        trays.record_tray(club, By(), box, board.number, _photograph(board.deal, luck))
     session = _start(club, Plan(MovementKind.HOWELL, 4, 3, missing="8"), box, days_ago=7)
     for seating in club.session(session).movement("").seatings:
         _enter(club, session, seating, (club.session(session).boards[n] for n in seating.boards), luck)
@@ -49,12 +50,12 @@ def last_week(club: Club) -> int:
 def tonight(club: Club) -> int:
     """A share and relay in its fifth round, with one board turned and one declarer mistyped."""
     luck = random.Random(2)
-    box = boards.add_box(club, By(), "Red", range(1, 25))[0].subject
-    deal_set = boards.make_set(club, By(), "Tonight's deals", boards.random_boards(range(1, 25), luck))[
+    box = add_box(club, By(), "Red", range(1, 25))[0].subject
+    deal_set = deal_sets.make_set(club, By(), "Tonight's deals", deal_sets.random_boards(range(1, 25), luck))[
         0
     ].subject
     _deal_by_machine(club, box, deal_set)
-    boards.make_set(club, By(), "Next week's deals", boards.random_boards(range(1, 25)))
+    deal_sets.make_set(club, By(), "Next week's deals", deal_sets.random_boards(range(1, 25)))
     session = _start(club, Plan(MovementKind.RELAY, 6, 4), box, days_ago=0)
     dealt = club.session(session).boards
     for number in (1, TURNED_BOARD):
@@ -101,7 +102,7 @@ def _deal_by_machine(club: Club, box: int, deal_set: int) -> None:
                 raise StationError(
                     f"The simulated machine did not deal board {board.number}: {outcome.reason}"
                 )
-            boards.record_tray(club, By(), box, board.number, board.deal.scan(), Origin.MACHINE)
+            trays.record_tray(club, By(), box, board.number, board.deal.scan(), Origin.MACHINE)
 
 
 def _enter(

@@ -11,7 +11,7 @@ from station.bridge import DECK, SEATS
 from station.decks import load_deck
 from station.store.club_facts import CardsRevealed, tray_stream
 from station.store.journal import By
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets
 from tests.support.hall import deals
 
 TABLE = load_deck()
@@ -28,7 +28,7 @@ def pack(seed=0):
 
 
 def make_set(club, count=3, name="Friday"):
-    return boards.make_set(club, By(), name, list(deals().values())[:count])[0].subject
+    return deal_sets.make_set(club, By(), name, list(deals().values())[:count])[0].subject
 
 
 def held(club, box="Red"):

@@ -11,7 +11,8 @@ from station.movement import Plan, build
 from station.scoring import ScoringOptions
 from station.store.journal import By
 from station.store.session_facts import Described, Phase
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets, trays
+from station.workflows.boxes.boxes import add_box
 from station.workflows.play import entry, pairs, setup
 from station.workflows.play.pairs import pair_text
 from station.workflows.review import history, rulings
@@ -22,18 +23,18 @@ MITCHELL = build(Plan("mitchell", 5, 2))
 
 @cache
 def deals(seed=1):
-    return {board.number: board for board in boards.random_boards(range(1, 25), random.Random(seed))}
+    return {board.number: board for board in deal_sets.random_boards(range(1, 25), random.Random(seed))}
 
 
 def dealt_box(club, name="Red", seed=1, **more):
-    box = boards.add_box(club, By(), name, range(1, 25), **more)[0].subject
+    box = add_box(club, By(), name, range(1, 25), **more)[0].subject
     redeal(club, box, seed)
     return box
 
 
 def redeal(club, box, seed):
-    made = boards.make_set(club, By(), f"Set {seed}", list(deals(seed).values()))[0].subject
-    boards.declare_dealt(club, By(), box, made)
+    made = deal_sets.make_set(club, By(), f"Set {seed}", list(deals(seed).values()))[0].subject
+    trays.declare_dealt(club, By(), box, made)
 
 
 def text_of(outcome):

@@ -14,7 +14,8 @@ from station.store.journal import By
 from station.store.session_facts import Described
 from station.web.access import TableLink
 from station.web.console import Console
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets, trays
+from station.workflows.boxes.boxes import add_box
 from station.workflows.play import pairs, setup
 from tests.support.server import serving
 
@@ -40,10 +41,10 @@ class LanStation:
         """Start a session. `deals` seeds a box of pre-dealt boards: all of them, or those in `dealt`."""
         movement, boxes = build(plan), []
         if deals is not None:
-            boxes = [boards.add_box(self.club, By(), title, movement.boards)[0].subject]
-            made = boards.random_boards(dealt or movement.boards, random.Random(deals))
-            deal_set = boards.make_set(self.club, By(), title, made)[0].subject
-            boards.declare_dealt(self.club, By(), boxes[0], deal_set)
+            boxes = [add_box(self.club, By(), title, movement.boards)[0].subject]
+            made = deal_sets.random_boards(dealt or movement.boards, random.Random(deals))
+            deal_set = deal_sets.make_set(self.club, By(), title, made)[0].subject
+            trays.declare_dealt(self.club, By(), boxes[0], deal_set)
         described = Described(title=title, date=datetime.date(2025, 3, 4))
         session = setup.start_session(self.club, By(), described, ScoringOptions(), movement, boxes)[
             0

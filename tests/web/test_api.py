@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from station.store.journal import By
-from station.workflows.boxes import boards, checks
+from station.workflows.boxes import checks
+from station.workflows.boxes.boxes import add_box
 from tests.support.lan_station import open_hall
 from tests.support.server import PHONE, visiting
 
@@ -64,7 +65,7 @@ def test_the_ranking_is_that_of_the_score_command(hall, cli, tmp_path):
 
 
 def test_starting_a_session_twice_with_one_key_starts_one(hall):
-    box = boards.add_box(hall.club, By(), "Red", range(1, 22))[0].subject
+    box = add_box(hall.club, By(), "Red", range(1, 22))[0].subject
     movement = {"kind": "howell", "tables": 4, "boards_per_round": 3, "missing": "8"}
     new = {"title": "Pairs", "date": "2025-03-04", "method": "butler", "movement": movement, "boxes": [box]}
     one, two = (

@@ -15,7 +15,7 @@ from station.registry.labels import tray_label
 from station.settings import data_folder, save_settings
 from station.store.journal import By
 from station.web.console import Console
-from station.workflows.boxes import boards
+from station.workflows.boxes.boxes import add_box
 from station.workflows.play import pairs
 from station.workflows.state.club import Club
 from tests.support.desk import A_CARD, TABLE, deal, held, make_set, pack, picture, reveals
@@ -47,7 +47,7 @@ def url(console):
 
 def empty_box(club):
     make_set(club)
-    boards.add_box(club, By(), "Red", range(1, 4))
+    add_box(club, By(), "Red", range(1, 4))
 
 
 def press(page, name):

@@ -6,7 +6,7 @@ import pytest
 
 from station.store.journal import By
 from station.web import stream
-from station.workflows.boxes import boards
+from station.workflows.boxes.boxes import add_box
 from tests.support.lan_station import listening, open_hall
 
 
@@ -22,7 +22,7 @@ def test_the_director_hears_what_changed_and_after_a_break_what_was_missed(hall)
         hall.send(1, 1, 1, "p")
         heard = next(messages)
     assert json.loads(heard["data"]) == ["evening/1"]
-    boards.add_box(hall.club, By(), "Red", [1])
+    add_box(hall.club, By(), "Red", [1])
     with listening(hall.director, "/events", headers={"Last-Event-ID": heard["id"]}) as messages:
         assert json.loads(next(messages)["data"]) == ["box/1"]
 

@@ -10,7 +10,8 @@ from station.web.console import Console, TheClub, TheConsole, TheDirector, TheFo
 from station.web.desk.jobs import photo_of
 from station.web.fields import number, optional_number
 from station.web.replies import done, page
-from station.workflows.boxes import boards, checks
+from station.workflows.boxes import checks
+from station.workflows.boxes.boxes import board_numbers
 from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.guided import GuidedDealing
 from station.workflows.desk.deal.machine import MachineDealing
@@ -52,7 +53,7 @@ def deal(console: TheConsole, form: TheForm, box_id: int, means: By, even_in_pla
     deal_set = club.deal_set(number(form.get("deal_set"), "The set"))
     boxes = [club.box(box_id), *(club.box(number(copy, "A copy")) for copy in form.getlist("copies"))]
     fitting = [board.number for board in deal_set.boards if board.number in boxes[0].trays]
-    wanted = boards.board_numbers(numbers) if numbers else fitting
+    wanted = board_numbers(numbers) if numbers else fitting
     if not wanted:
         raise InputError(f"The box {boxes[0].name} has none of the boards of {deal_set.name}.")
     for box in boxes:

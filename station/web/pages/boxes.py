@@ -9,7 +9,7 @@ from station.print.labels import card_labels, tray_labels
 from station.web.console import TheClub, TheConsole, TheDirector
 from station.web.fields import optional_number
 from station.web.replies import done, download, page
-from station.workflows.boxes import boards, stock
+from station.workflows.boxes import boxes, stock, trays
 
 router = APIRouter(prefix="/boxes")
 
@@ -25,7 +25,7 @@ def boxes_page(request: Request, club: TheClub) -> Response:
 def add_box(
     club: TheClub, by: TheDirector, name: Annotated[str, Form()] = "", numbers: Annotated[str, Form()] = ""
 ) -> Response:
-    (added,) = boards.add_box(club, by, name, boards.board_numbers(numbers))
+    (added,) = boxes.add_box(club, by, name, boxes.board_numbers(numbers))
     return done("The box is added.", go=f"/boxes/{added.subject}")
 
 
@@ -56,8 +56,8 @@ def describe_box(
     numbers: Annotated[str, Form()] = "",
     copy_of: Annotated[str, Form()] = "",
 ) -> Response:
-    boards.describe_box(
-        club, by, box_id, name, boards.board_numbers(numbers), optional_number(copy_of, "The original")
+    boxes.describe_box(
+        club, by, box_id, name, boxes.board_numbers(numbers), optional_number(copy_of, "The original")
     )
     return done("Saved.")
 
@@ -70,7 +70,7 @@ def print_tray_labels(console: TheConsole, box_id: int) -> Response:
 
 @router.post("/{box_id}/holds")
 def declare_dealt(club: TheClub, by: TheDirector, box_id: int, deal_set: Annotated[int, Form()]) -> Response:
-    boards.declare_dealt(club, by, box_id, deal_set)
+    trays.declare_dealt(club, by, box_id, deal_set)
     return done("Recorded. Check one board before play, to be sure that it is the right set.")
 
 
@@ -83,5 +83,5 @@ def mark_tray(
     dealer: Annotated[Seat, Form()],
     vulnerability: Annotated[Vulnerability, Form()],
 ) -> Response:
-    boards.mark_tray(club, by, box_id, board, Markings(dealer, vulnerability))
+    trays.mark_tray(club, by, box_id, board, Markings(dealer, vulnerability))
     return done(f"Board {board} will be scored as it is marked.")

@@ -11,7 +11,8 @@ from station.store.journal import By
 from station.web.console import TheClub, TheConsole, TheDirector
 from station.web.fields import optional_number
 from station.web.replies import done, download, page, uploaded
-from station.workflows.boxes import boards
+from station.workflows.boxes import deal_sets, trays
+from station.workflows.boxes.boxes import board_numbers
 
 router = APIRouter(prefix="/sets")
 
@@ -20,7 +21,7 @@ router = APIRouter(prefix="/sets")
 def deal_at_random(
     club: TheClub, by: TheDirector, name: Annotated[str, Form()] = "", numbers: Annotated[str, Form()] = ""
 ) -> Response:
-    (made,) = boards.make_set(club, by, name, boards.random_boards(boards.board_numbers(numbers)))
+    (made,) = deal_sets.make_set(club, by, name, deal_sets.random_boards(board_numbers(numbers)))
     return done("The deals are made. Nobody has seen them.", go=f"/sets/{made.subject}")
 
 
@@ -30,7 +31,7 @@ def read_a_file(
 ) -> Response:
     data, name = uploaded(file)
     deals = read_deals(data, name, optional_number(first_board, "The first board"))
-    (made,) = boards.make_set(club, by, name, deals.boards, name)
+    (made,) = deal_sets.make_set(club, by, name, deals.boards, name)
     return done(
         " ".join([f"Read {len(deals.boards)} deals.", *deals.warnings[:3]]), go=f"/sets/{made.subject}"
     )
@@ -56,7 +57,7 @@ def set_page(request: Request, console: TheConsole, set_id: int) -> Response:
 def write_a_file(club: TheClub, set_id: int, format: str, blind: bool = False) -> Response:
     deal_set = club.deal_set(set_id)
     data = write_deals(deal_set.boards, format, blind=blind and format in BLIND_FORMATS, title=deal_set.name)
-    boards.note_reveal(club, By(), set_stream(set_id), f"a {format.upper()} file")
+    trays.note_reveal(club, By(), set_stream(set_id), f"a {format.upper()} file")
     return download(data, f"{deal_set.name.removesuffix(f'.{format}')}.{format}")
 
 
@@ -65,5 +66,5 @@ def print_hand_records(console: TheConsole, set_id: int) -> Response:
     deal_set = console.club.deal_set(set_id)
     makeable = console.analyst.makeable(deal_set.boards)
     data = hand_records(deal_set.boards, makeable, deal_set.name, console.settings.club.paper)
-    boards.note_reveal(console.club, By(), set_stream(set_id), "hand records")
+    trays.note_reveal(console.club, By(), set_stream(set_id), "hand records")
     return download(data, f"{deal_set.name} hand records.pdf")

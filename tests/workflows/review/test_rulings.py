@@ -21,7 +21,8 @@ from station.demo.play import play
 from station.errors import ConflictError
 from station.movement import Plan, build
 from station.store.journal import By
-from station.workflows.boxes import boards, checks
+from station.workflows.boxes import checks, trays
+from station.workflows.boxes.boxes import add_box, describe_box
 from station.workflows.play import entry, pairs, setup
 from station.workflows.play.imports import ResultsFile, merge_results
 from station.workflows.review import history, rulings, travellers
@@ -335,12 +336,12 @@ def test_a_box_wrongly_believed_redealt_is_caught_in_round_one_and_no_result_sta
 def test_two_boxes_with_one_set_are_flagged_until_they_are_declared_copies(hall):
     other = dealt_box(hall.club, "Blue")
     assert [notice.kind for notice in hall.open()] == ["twins"]
-    boards.describe_box(hall.club, By(), other, "Blue", range(1, 25), copy_of=1)
+    describe_box(hall.club, By(), other, "Blue", range(1, 25), copy_of=1)
     assert hall.open() == []
 
 
 def test_a_second_copy_that_differs_and_a_box_that_is_too_small(club):
-    small = boards.add_box(club, By(), "Small", range(1, 25))[0].subject
+    small = add_box(club, By(), "Small", range(1, 25))[0].subject
     redeal(club, small, 2)
     hall = Hall(club, build(Plan("web", 10, 3)), [dealt_box(club), small])
     assert sorted(notice.kind for notice in hall.open()) == ["boards_lacking"] * 2 + ["copies_differ"]
@@ -353,7 +354,7 @@ def test_a_tray_s_own_markings_govern_tonight_and_change_no_past_session(club):
     hall = Hall(club, RELAY, [box])
     hall.type(1, 1, 7, "4S N =")
     hall.type(1, 6, 12, "420")
-    boards.mark_tray(club, By(), box, 1, Markings(Seat.NORTH, Vulnerability.ALL))
+    trays.mark_tray(club, By(), box, 1, Markings(Seat.NORTH, Vulnerability.ALL))
     assert [line.outcome.ns_score for line in hall.now.lines.values()] == [620, 420]
     assert standings(past.now.scores) == ranking
     assert past.now.markings_of(1) == Markings.for_board(1)

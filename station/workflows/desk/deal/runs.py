@@ -17,8 +17,8 @@ from station.registry.trays import Origin
 from station.store import club_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Record, Write
-from station.workflows.boxes import boards
-from station.workflows.desk.scan.scans import box_called
+from station.workflows.boxes import trays
+from station.workflows.boxes.boxes import box_called, make_room
 from station.workflows.state.club import Club, DealSet, action
 from station.workflows.state.session import Session
 
@@ -158,7 +158,7 @@ def plan_run(club: Club, order: DealingOrder) -> Iterator[Write]:
     names = {" ".join(name.split()).casefold(): name for name in order.boxes}.values()
     if not names:
         raise InputError("Choose a box to deal into.")
-    boxes, writes = boards.make_room(club, dict.fromkeys(names, numbers))
+    boxes, writes = make_room(club, dict.fromkeys(names, numbers))
     first, *copies = boxes.values()
     slots = {RunTray(box.id, number) for box in boxes.values() for number in numbers}
     if not order.even_in_play:
@@ -230,4 +230,4 @@ def _note(
 ) -> Iterator[Write]:
     yield facts.run_stream(run.id), fact
     if filled:
-        yield from boards.fill_facts(club, club.tray(slot.box, slot.board), filled)
+        yield from trays.fill_facts(club, club.tray(slot.box, slot.board), filled)

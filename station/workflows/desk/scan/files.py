@@ -9,7 +9,8 @@ from station.registry.trays import Origin
 from station.store.club_facts import TrayFilled
 from station.store.fact import fingerprint
 from station.store.journal import By
-from station.workflows.boxes import boards, checks
+from station.workflows.boxes import checks, trays
+from station.workflows.boxes.boxes import box_called
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.partial_scan import Collection, same_board
 from station.workflows.desk.scan.pictures import Photo
@@ -80,11 +81,11 @@ def record_shots(
     reports = []
     for shot in shots:
         place, scan = shot.place, shot.cards.scan
-        if not (scan.complete or (confirmed and boards.one_card_short(scan))):
+        if not (scan.complete or (confirmed and trays.one_card_short(scan))):
             reason = ", ".join(scan.faults()) if shot.cards.size else "No hand could be read"
             reports.append(ScanOutcome(place, "not_recorded", f"Not recorded. {reason}.", shot.advice))
             continue
-        fact = boards.filling(place.board, scan, Origin.SCAN, confirmed=confirmed)
+        fact = trays.filling(place.board, scan, Origin.SCAN, confirmed=confirmed)
         assert fact.deal is not None
         if filled.get(place, fact).deal != fact.deal:
             raise ConflictError(f"{place} is in two pictures, with different cards. Nothing was recorded.")
@@ -147,7 +148,7 @@ def compare_deals(
     club: Club, box: str, dealt: Sequence[Board], *, checker: bool, moves: bool
 ) -> Iterator[ScanOutcome]:
     """Hold a file against the record. Nobody has looked in a tray, so this does not count as its check."""
-    held = scans.box_called(club, box)
+    held = box_called(club, box)
     for board in dealt:
         place = TrayAddress(held.name, board.number)
         deal = scans.deal_to_check(club, place) if board.number in held.trays else None

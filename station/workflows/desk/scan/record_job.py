@@ -7,7 +7,7 @@ from functools import partial
 from station.bridge import Scan
 from station.store.club_facts import TrayFilled
 from station.store.journal import By
-from station.workflows.boxes import boards
+from station.workflows.boxes import trays
 from station.workflows.desk.equipment import Means
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.scan_job import ScanJob
@@ -67,7 +67,7 @@ class RecordJob(ScanJob):
                 Choice("replace", "Replace the record", record, awaited=True),
                 Choice("all", "Replace this and the rest", partial(self._replace_all, doubt), awaited=True),
             ]
-        if self.place is None or not boards.one_card_short(scan):
+        if self.place is None or not trays.one_card_short(scan):
             return []
         if self._named == scan:
             confirm = partial(self._propose, self.place, scan)
@@ -75,13 +75,13 @@ class RecordJob(ScanJob):
         return [Choice("name", "Name the missing card", partial(self._name_card, self.place, scan), True)]
 
     def _name_card(self, place: TrayAddress, scan: Scan) -> None:
-        if short := boards.one_card_short(scan):
+        if short := trays.one_card_short(scan):
             scans.note_asking(self._club, place, "the name of the one unread card")
             self._named = scan
             self._confide(News(f"Look in {short[0].label}'s hand. Is the {short[1].label} there?", Mood.WARN))
 
     def _propose(self, place: TrayAddress, scan: Scan) -> None:
-        filled = boards.filling(place.board, scan, self._origin, confirmed=not scan.complete)
+        filled = trays.filling(place.board, scan, self._origin, confirmed=not scan.complete)
         known = scans.known_deal(self._club, place, self._session_id)
         twin = scans.twin_of(self._club, place, filled.deal) if filled.deal else None
         if known == filled.deal:

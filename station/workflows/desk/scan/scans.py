@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from station.bridge import Board, Deal, Pair, Scan
-from station.errors import InputError, NotFoundError
+from station.errors import InputError
 from station.limits import MAX_BOX_BOARDS
 from station.registry.labels import parse_tray_label
 from station.registry.trays import Box, Origin, Tray
@@ -12,7 +12,8 @@ from station.store import club_facts as facts
 from station.store.fact import fingerprint
 from station.store.journal import By, Write
 from station.verify.scans import Verdict
-from station.workflows.boxes import boards, checks
+from station.workflows.boxes import checks, deal_sets, trays
+from station.workflows.boxes.boxes import box_called, make_room
 from station.workflows.state import secrecy
 from station.workflows.state.club import Club, action, tidy
 
@@ -41,15 +42,6 @@ class ScanOutcome:
     """recorded, unchanged, not_recorded, not_checked, needs_checking, or a `VerdictKind`."""
     message: str
     details: tuple[str, ...] = ()
-
-
-def box_called(club: Club, name: str) -> Box:
-    if box := club.box_named(name):
-        return box
-    known = ", ".join(club.box_names().values())
-    raise NotFoundError(
-        f"There is no box called {name[:60]}." + (f" The boxes are {known}." if known else "")
-    )
 
 
 def tray_at(club: Club, place: TrayAddress) -> Tray:
@@ -116,7 +108,7 @@ def record_file(
 ) -> Iterator[Write]:
     """Keep a file's deals as a set, and say that a box holds them."""
     set_id = club.next_id(facts.SetMade)
-    yield facts.set_stream(set_id), boards.set_fact(source[-120:], dealt, source)
+    yield facts.set_stream(set_id), deal_sets.set_fact(source[-120:], dealt, source)
     filled = {
         TrayAddress(box, board.number): facts.TrayFilled(deal=board.deal, origin=Origin.FILE, deal_set=set_id)
         for board in dealt
@@ -128,13 +120,11 @@ def _filling(
     club: Club, filled: Mapping[TrayAddress, facts.TrayFilled], session_id: int | None
 ) -> Iterator[Write]:
     wanted = {place.box: [other.board for other in filled if other.box == place.box] for place in filled}
-    boxes, writes = boards.make_room(club, wanted)
+    boxes, writes = make_room(club, wanted)
     yield from writes
     for place, fact in filled.items():
         box = boxes[place.box]
-        yield from boards.fill_facts(
-            club, box.trays[place.board], fact, _session_using(club, box, session_id)
-        )
+        yield from trays.fill_facts(club, box.trays[place.board], fact, _session_using(club, box, session_id))
 
 
 def require_use(club: Club, box: str, session_id: int) -> None:
@@ -190,7 +180,7 @@ def note_asking(club: Club, place: TrayAddress, what: str, *, cards: bool = True
     box = club.box_named(place.box)
     if box is None or place.board not in box.trays:
         return
-    boards.note_reveal(club, By(), facts.tray_stream(box.id, place.board), what)
+    trays.note_reveal(club, By(), facts.tray_stream(box.id, place.board), what)
     session = checks.session_of(club, box.trays[place.board])
     if cards and session and session.in_play:
         secrecy.reveal(club, By(reason=what.capitalize()), session.id, place.board, cards=True)

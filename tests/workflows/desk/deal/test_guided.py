@@ -4,7 +4,7 @@ from station.bridge import Card
 from station.errors import ConflictError, InputError
 from station.registry.labels import tray_label
 from station.store.journal import By
-from station.workflows.boxes import boards
+from station.workflows.boxes import trays
 from station.workflows.boxes.stock import tray_states
 from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.guided import GuidedDealing
@@ -99,9 +99,9 @@ def test_a_run_resumes_at_the_interrupted_board_and_comes_back_to_a_skipped_one(
 
 def test_an_interrupted_board_that_reads_back_right_is_not_dealt_again(club, job):
     tell(job, *pack()[:51])
-    boards.record_tray(club, By(), 1, 1, deal(1).turned(1).scan())
+    trays.record_tray(club, By(), 1, 1, deal(1).turned(1).scan())
     assert runs.load_run(club, 1).dealt == 0
-    boards.record_tray(club, By(), 1, 1, deal(1).scan())
+    trays.record_tray(club, By(), 1, 1, deal(1).scan())
     assert runs.load_run(club, 1).waiting == (RunTray(1, 2), RunTray(1, 3))
 
 

@@ -5,7 +5,7 @@ from station.bridge import SEATS, Scan, Seat
 from station.registry.labels import tray_label
 from station.store.journal import By
 from station.store.session_facts import BoardInspected, Revealed, TraySighted
-from station.workflows.boxes import boards
+from station.workflows.boxes.boxes import add_box
 from station.workflows.boxes.checks import Occasion
 from station.workflows.boxes.stock import tray_states
 from station.workflows.desk import job as jobs
@@ -32,7 +32,7 @@ from tests.support.hall import Hall, deals, dealt_box
 
 def recording(club, means=Means.KEYBOARD, **how):
     if not club.boxes():
-        boards.add_box(club, By(), "Red", range(1, 4))
+        add_box(club, By(), "Red", range(1, 4))
     return begun(RecordJob(club, means, TrayAddress("Red", 1), **how))
 
 
@@ -105,7 +105,7 @@ def test_the_camera_goes_on_past_a_board_that_it_could_not_finish(club):
 
 
 def test_a_board_recorded_after_play_becomes_the_sessions_hand_record(club):
-    hall = Hall(club, boxes=[boards.add_box(club, By(), "Red", range(1, 13))[0].subject], predealt=False)
+    hall = Hall(club, boxes=[add_box(club, By(), "Red", range(1, 13))[0].subject], predealt=False)
     hall.play(1)
     hall.end()
     tell(recording(club, session_id=hall.id), deal(1).pbn())
