@@ -24,6 +24,7 @@ from station.web.pages import (
     setup,
     sign_in,
     table,
+    tickets,
     travellers,
 )
 from station.web.replies import explain_errors
@@ -37,6 +38,7 @@ _PAGES = (
     pairs,
     entry,
     travellers,
+    tickets,
     findings,
     results,
     history,

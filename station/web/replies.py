@@ -30,6 +30,7 @@ from station.web.forms import explain
 from station.workflows.review.history import effect_of
 from station.workflows.state.actions import ReasonNeededError
 from station.workflows.state.club import Club, Done
+from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
 
 _MOVES_NAMED = 4
@@ -71,7 +72,7 @@ TEMPLATES.filters |= {
     "without_side": lambda pair: replace(pair, side=None).label,
     "with_label": lambda member: (member.value, member.label),
 }
-TEMPLATES.globals |= {"Seat": Seat, "Side": Side, "Strain": Strain, "Suit": Suit}
+TEMPLATES.globals |= {"Seat": Seat, "Side": Side, "Sight": Sight, "Strain": Strain, "Suit": Suit}
 
 
 def page(request: Request, template: str, /, **values: object) -> HTMLResponse:

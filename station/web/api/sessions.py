@@ -197,7 +197,7 @@ def get_history(sight: Ticketed) -> list[Change]:
             undone=change.undone,
             undoable=change.undoable,
         )
-        for change in history.history(sight.session)
+        for change in history.visible_history(sight)
     ]
 
 

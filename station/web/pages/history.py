@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from station.web.console import TheClub, TheDirector, TheSession, TheSight
 from station.web.replies import changed, session_page
-from station.workflows.review.history import effect_of, history, undo
+from station.workflows.review.history import effect_of, undo, visible_history
 
 router = APIRouter(prefix="/evenings/{evening_id}/history")
 
@@ -17,7 +17,7 @@ def history_page(
     request: Request, sight: TheSight, everything: bool = False, effect: int | None = None
 ) -> Response:
     session = sight.session
-    changes = [change for change in history(session) if everything or not change.routine]
+    changes = [change for change in visible_history(sight) if everything or not change.routine]
     late = [change.action for change in changes if change.after_play]
     wanted = {*late[:_EFFECTS_WORKED_OUT], *(action for action in late if action == effect)}
     effects = {action: effect_of(session, action) for action in wanted}

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from station.bridge import Markings, Seat, Vulnerability
 from station.bridge.analysis import par
-from station.errors import InputError, NotFoundError
+from station.errors import NotFoundError
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
 from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import changed, done, session_page
@@ -13,10 +13,9 @@ from station.workflows.play import entry
 from station.workflows.play.pairs import pair_text
 from station.workflows.play.setup import mark_board
 from station.workflows.review import travellers
-from station.workflows.review.history import history
+from station.workflows.review.history import visible_history
 from station.workflows.review.inbox import inbox, is_veiled
 from station.workflows.review.notices import verification
-from station.workflows.state.secrecy import reveal
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
@@ -55,26 +54,10 @@ def traveller_page(request: Request, console: TheConsole, sight: TheSight, board
         rows=[row for section in session.sections for row in travellers.traveller(session, board, section)],
         findings=[shown for shown in inbox(console.club, sight) if board in shown.notice.boards],
         checks=None if is_veiled(sight, (board,)) else verification(session).checks.get(board),
-        changes=[
-            c for c in history(session) if not c.routine and any(step.board == board for step in c.steps)
-        ],
+        changes=[c for c in visible_history(sight) if not c.routine and c.steps_about(board)],
         pair_text=pair_text,
         Vulnerability=Vulnerability,
     )
-
-
-class RevealForm(FormModel):
-    back: str
-    board: Whole | None = None
-    cards: bool = False
-
-
-@router.post("/reveal")
-def ask_to_see(club: TheClub, by: TheDirector, session: TheSession, form: Posted[RevealForm]) -> Response:
-    if not form.back.startswith(f"/evenings/{session.id}/"):
-        raise InputError("That page is not part of this session.")
-    (ticket,) = reveal(club, by, session.id, form.board, cards=form.cards)
-    return done(go=f"{form.back}{'&' if '?' in form.back else '?'}show={ticket.seq}")
 
 
 class BoardMarkingsForm(FormModel):

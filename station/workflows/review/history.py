@@ -3,10 +3,11 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from station.errors import ConflictError, NotFoundError
+from station.movement import name_boards
 from station.scoring import PlaceChange, place_changes
 from station.store import session_facts as facts
 from station.store.fact import Fact, NeedsReason, Undoing
@@ -14,6 +15,7 @@ from station.store.journal import Record
 from station.workflows.review.history_steps import Step, Teller
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
+from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
 
 
@@ -32,6 +34,9 @@ class Change:
     """It is an ordinary entry or scan during play, and not a correction, an award or a decision."""
     after_play: bool
     """It could change the ranking, and was made after play had ended."""
+
+    def steps_about(self, board: int) -> list[Step]:
+        return [step for step in self.steps if board in step.boards]
 
 
 def history(session: Session) -> list[Change]:
@@ -56,6 +61,25 @@ def history(session: Session) -> list[Change]:
                 )
             )
     return changes[::-1]
+
+
+def visible_history(sight: Sight) -> list[Change]:
+    """The history as a page may show it: of a board that is still to be played, only that it was changed."""
+    veiled = {board for board in sight.unplayed() if not sight.remarks(board)}
+    return [_veiled(change, veiled) for change in history(sight.session)]
+
+
+def _veiled(change: Change, veiled: set[int]) -> Change:
+    secret = [step for step in change.steps if step.remark and veiled.intersection(step.boards)]
+    if not secret:
+        return change
+    boards = tuple(sorted({board for step in secret for board in step.boards}))
+    text = f"{name_boards(boards).capitalize()}: a change that is hidden until the director has played"
+    # What follows in the same action, such as a corrected hand record, is that change's effect.
+    first = change.steps.index(secret[0])
+    others = (step for step in change.steps[first:] if step.boards and veiled.isdisjoint(step.boards))
+    steps = (*change.steps[:first], Step(text, other_boards=boards), *others)
+    return replace(change, steps=steps, reason="")
 
 
 def effect_of(session: Session, action: int) -> tuple[PlaceChange, ...]:

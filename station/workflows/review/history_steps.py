@@ -1,7 +1,7 @@
 """A session's facts in words, for its history."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from station.bridge import describe
 from station.movement import name_boards
@@ -10,7 +10,7 @@ from station.scoring.display import date_text
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Record
-from station.workflows.state.secrecy import Sight
+from station.workflows.state.secrecy import Sight, what_was_shown
 from station.workflows.state.session import Session
 
 
@@ -23,10 +23,17 @@ class Step:
     board: int | None = None
     result: str = ""
     """The rest of the sentence, which is secret during play."""
+    other_boards: tuple[int, ...] = ()
+    remark: bool = True
+    """False if the text says nothing about how its boards were played."""
+
+    @property
+    def boards(self) -> tuple[int, ...]:
+        return (self.board, *self.other_boards) if self.board else self.other_boards
 
     def told(self, sight: Sight) -> str:
         """As much of the sentence as a page may show."""
-        return f"{self.text}: {self.result}" if self.result and sight.results(self.board) else self.text
+        return f"{self.text}: {self.result}" if self.result and sight.results(self.boards) else self.text
 
 
 def _options_changed(before: Mapping[str, object], after: Mapping[str, object]) -> str:
@@ -56,17 +63,28 @@ class Teller:
         fact = record.fact
         if isinstance(fact, facts.Undone):
             undone = self._first_steps[fact.action]
-            return Step(f"Undone: {undone.text}", undone.board, undone.result)
+            return replace(undone, text=f"Undone: {undone.text}")
+        if isinstance(fact, facts.Revealed):
+            return self._request(record)
         step = self._about_a_line(record) or self._about_a_board(fact) or self._about_the_session(fact)
         if step:
             self._first_steps.setdefault(record.action, step)
         return step
 
+    def _request(self, record: Record[Fact]) -> Step | None:
+        """One step for all the boards that were asked for together."""
+        asked = [r for r in self._session.standing(facts.Revealed) if r.action == record.action]
+        if not asked or asked[0].seq != record.seq:
+            return None
+        text = f"{what_was_shown([r.fact for r in asked]).capitalize()} were shown"
+        return Step(text, other_boards=tuple(r.fact.board for r in asked if r.fact.board), remark=False)
+
     def _about_a_line(self, record: Record[Fact]) -> Step | None:
         match fact := record.fact:
             case facts.LineEntered():
                 self._lines[fact.line] = fact
-                return self._line_step(fact, "entered", describe(fact.outcome))
+                step = self._line_step(fact, "entered", describe(fact.outcome))
+                return replace(step, remark=not fact.is_routine())
             case facts.LineAmended():
                 old = self._lines[fact.line]
                 if record.action not in self._session.undone:
@@ -92,7 +110,8 @@ class Teller:
         result = (
             f"{describe(old.outcome)} became {describe(new.outcome)}" if new.outcome != old.outcome else ""
         )
-        return self._line_step(old, ", ".join(text for text, so in what.items() if so) or "corrected", result)
+        step = self._line_step(old, ", ".join(text for text, so in what.items() if so) or "corrected", result)
+        return replace(step, other_boards=(new.board,) if new.board != old.board else ())
 
     def _line_step(self, line: facts.LineEntered, what: str, result: str) -> Step:
         return Step(f"Board {line.board}, {self._pairs(line)}: {what}", line.board, result)
@@ -110,19 +129,14 @@ class Teller:
                 marked = (
                     f"dealer {fact.markings.dealer.label}, vulnerable: {fact.markings.vulnerability.label}"
                 )
-                return Step(f"Board {fact.board} is marked {marked}", fact.board)
+                return Step(f"Board {fact.board} is marked {marked}", fact.board, remark=False)
             case facts.BoardInspected():
                 when = f"after round {fact.after_round}" if fact.after_round else "before play"
-                return Step(f"Board {fact.board} was scanned {when}", fact.board)
+                return Step(f"Board {fact.board} was scanned {when}", fact.board, remark=False)
             case facts.FindingSettled():
                 about = f" on {name_boards(fact.boards)}" if fact.boards else ""
-                board = fact.boards[0] if len(fact.boards) == 1 else None
-                return Step(
-                    f"Finding{about} {'accepted' if fact.accepted else 'dismissed'}", board, fact.message
-                )
-            case facts.Revealed():
-                boards = f"board {fact.board}" if fact.board else "every board"
-                return Step(f"The {'cards' if fact.cards else 'results'} of {boards} were shown", fact.board)
+                text = f"Finding{about} {'accepted' if fact.accepted else 'dismissed'}"
+                return Step(text, result=fact.message, other_boards=fact.boards)
         return None
 
     def _about_the_session(self, fact: Fact) -> Step | None:
