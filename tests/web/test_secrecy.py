@@ -136,7 +136,7 @@ def test_the_directors_own_pages_hide_cards_and_results_until_play_ends(twins):
     assert differing(twins, "director", reading) == ASKING
     for hall in twins:
         setup.set_phase(hall.club, By(), 1, Phase.PROVISIONAL)
-    released = {"/evenings/{session_id}/history", "/api/v1/evenings/{session_id}/boards"}
+    released = {"/evenings/{evening_id}/history", "/api/v1/evenings/{evening_id}/boards"}
     assert differing(twins, "director", lambda call: call.route in released) == released
 
 
@@ -165,5 +165,5 @@ def test_a_finding_on_a_board_that_the_director_has_yet_to_play_only_names_a_che
     assert (veiled["kind"], veiled["evidence"], veiled["rulings"]) == ("needs_checking", None, [])
     assert veiled["checker"]["pair"] == hall.session.travellers[TURNED][0].ns.number
     for call in calls(hall):
-        if reading(call) and re.search("{(session|box)_id}", call.route):
+        if reading(call) and re.search("{(evening|box)_id}", call.route):
             assert not re.search(r"\bturned\b", look(hall, hall.director, call).text, re.IGNORECASE), call

@@ -23,7 +23,7 @@ from station.movement import Plan, build
 from station.store.journal import By
 from station.workflows.boxes import checks, trays
 from station.workflows.boxes.boxes import add_box, describe_box
-from station.workflows.play import entry, pairs, setup
+from station.workflows.play import entry, pairs, setup, timer
 from station.workflows.play.imports import ResultsFile, merge_results
 from station.workflows.review import history, rulings, travellers
 from station.workflows.review.inbox import inbox
@@ -289,6 +289,7 @@ def test_a_playing_director_learns_only_that_a_board_needs_checking(hall):
     assert not asked.results(BOARD + 1)
     assert not Sight.by_ticket(hall.now, ticket - 1).cards(BOARD)
 
+    hall.do(timer.start_round, 6)
     hall.play(6, only=[BOARD], held=turned_in(6))
     [shown] = inbox(hall.club, Sight(hall.now))
     assert (shown.notice.kind, shown.evidence_withheld, shown.notice.evidence) == ("turned", True, ())
