@@ -17,8 +17,8 @@ from station.store.session_facts import Described
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import add_box
 from station.workflows.play import entry, imports, setup
-from station.workflows.review.notices import verification
-from station.workflows.review.rulings import open_notices
+from station.workflows.review.findings import verification
+from station.workflows.review.rulings import open_findings
 from station.workflows.state.club import Club
 
 _TABLES, _TIMED = 60, 20
@@ -27,16 +27,16 @@ _TABLES, _TIMED = 60, 20
 def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, Club.open(Path(folder)) as club:
         session, last = _nearly_finished(club)
-        seconds = dict.fromkeys(("entry", "scores", "verification", "notices"), 0.0)
+        seconds = dict.fromkeys(("entry", "scores", "verification", "findings"), 0.0)
         for sent in last:
             seconds["entry"] += _timed(entry.enter_at_table, club, By(), session, sent)
             seconds["scores"] += _timed(lambda: club.session(session).scores)
             seconds["verification"] += _timed(verification, club.session(session))
-            seconds["notices"] += _timed(open_notices, club, club.session(session))
+            seconds["findings"] += _timed(open_findings, club, club.session(session))
     for name, what in (
         ("entry", "Entering a result"),
         ("scores", "A new snapshot and its ranking"),
-        ("notices", "The findings other than verification's"),
+        ("findings", "The findings other than verification's"),
     ):
         ratio = seconds[name] / seconds["verification"]
         measured = f"{ratio:.2f} of verifying the session ({1000 * seconds[name] / _TIMED:.0f} ms)"
@@ -65,7 +65,7 @@ def _nearly_finished(club: Club) -> tuple[int, list[entry.TableResult]]:
     ]
     file = imports.ResultsFile("so far", Results(tuple(lines[:-_TIMED])), ScoringOptions(), {})
     imports.merge_results(club, By(), session, file)
-    open_notices(club, club.session(session))
+    open_findings(club, club.session(session))
     return session, [
         entry.TableResult("", line.table or 0, line.round or 0, line.board, describe(line.outcome))
         for line in lines[-_TIMED:]

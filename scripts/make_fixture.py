@@ -156,7 +156,7 @@ def _share_and_relay(club: Club, box: int) -> None:
     checks.check_tray(club, By(), box, 1, dealt[1].deal.scan(), occasion=checks.Occasion(0, table=1))
     entry.enter_at_table(club, By("table 1"), session, entry.TableResult("", 1, 1, 1, "4SN="))
     entry.enter_at_table(club, By("table 1"), session, entry.TableResult("", 1, 1, 1, "4SN-1"))
-    dispute = next(n for n in rulings.open_notices(club, club.session(session)) if n.kind == "disputed")
+    dispute = next(n for n in rulings.open_findings(club, club.session(session)) if n.kind == "disputed")
     rulings.accept(club, By(), session, rulings.reference(dispute, dispute.remedies[0]))
     due = [(n, at.ns.number, at.ew.number) for at in movement.seatings if at.ns and at.ew for n in at.boards]
     for line, (board, ns, ew) in enumerate(due[1:]):

@@ -105,7 +105,7 @@ def _finding_json(finding: Finding, lines: Lines, with_evidence: bool) -> dict[s
         "board": finding.board,
         "section": finding.section,
         "message": finding.message,
-        "probability": round(finding.probability, 4),
+        "probability": round(finding.probability or 1.0, 4),
         "sure": finding.sure,
         "ruling": finding.remedy.summary if finding.remedy else None,
         "lines": _lines_json(finding.line_ids, lines),
@@ -158,11 +158,11 @@ def _print_report(report: Verification, results: Results, with_evidence: bool) -
 
 
 def _print_finding(finding: Finding, with_evidence: bool) -> None:
-    chance = "" if finding.kind in _MATTERS_OF_FACT else f" ({min(finding.probability, 0.99):.0%})"
+    chance = "" if finding.kind in _MATTERS_OF_FACT else f" ({min(finding.probability or 1, 0.99):.0%})"
     print(f"  {finding.message}{chance}")
     if finding.remedy:
         print(f"      Proposed: {finding.remedy.summary}")
-    for sentence in finding.evidence if with_evidence else ():
+    for sentence in (finding.evidence or ()) if with_evidence else ():
         print(f"      {sentence}")
 
 

@@ -34,8 +34,8 @@ class Foul:
     """A tray that did not hold its recorded deal, for some lines or for all."""
 
     tray: PlayedTray
-    name: str
-    """Tells this foul from any other on the tray."""
+    cause: str
+    """The part of its key that tells this foul from any other on the tray."""
     layout: int
     extent: Extent
     probability: float

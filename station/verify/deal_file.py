@@ -11,10 +11,11 @@ import numpy as np
 from station.bridge import AVERAGE_PLUS, Adjusted, Board, Remedy
 from station.limits import MAX_BOX_BOARDS
 from station.scoring.display import counted
+from station.verify import keys
 from station.verify.accounts import Foul, shares
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
-from station.verify.findings import SURE, Finding, FindingKind
+from station.verify.findings import SURE, Finding, FindingKind, offered
 from station.verify.layouts import SIMPLE_LAYOUTS
 from station.verify.scans import VerdictKind, compare
 from station.verify.trays import PlayedTray, PlayedTrays, pooled
@@ -62,21 +63,20 @@ def check_deal_file(room: PlayedTrays) -> Finding | None:
 
     trays = trays[:MAX_BOX_BOARDS]
     kind, message, remedy, shift = _explain(room, trays, fitting)
-    key = f"{kind}:{shift}" if shift else str(kind)
+    key = keys.whole_session(kind, shift)
     if kind is FindingKind.NOT_REDEALT and any(tray.awards for tray in trays):
         # The ruling turns results into awards, so only results that came after it are news.
         if remedy is None:
             return None
-        key += f":{min(line.id for line in remedy.lines)}"
+        key = keys.since_ruling(key, remedy.lines)
     return Finding(
         key=key,
         kind=kind,
-        board=None,
         message=message + ("" if probability >= SURE else " Scan another board to be sure."),
         evidence=tuple(_tally(trays)),
         probability=probability,
         sure=probability >= SURE,
-        remedy=remedy,
+        remedies=offered(remedy),
         shift=shift,
     )
 

@@ -1,4 +1,4 @@
-"""What verification is given besides the results, and what it gives back."""
+"""A finding and its kinds, and the other values that verification takes and returns."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from station.bridge import Remedy, Scan, Seat
+from station.bridge import Pair, Remedy, Scan, Seat
 
 SURE = 0.9
 """From this probability, a finding goes into the director's inbox."""
@@ -25,6 +25,9 @@ class Inspection:
 
 
 class FindingKind(StrEnum):
+    """The values are public and go into stored keys, so they never change."""
+
+    # The cards, held against the hand record
     TURNED = "turned"
     SWAPPED = "swapped"
     REARRANGED = "rearranged"
@@ -39,12 +42,53 @@ class FindingKind(StrEnum):
     SHIFTED_SET = "shifted_set"
     NOT_REDEALT = "not_redealt"
     """The cards are those of an earlier session (Law 6D2)."""
+
+    # Single lines
     WRONG_DECLARER = "wrong_declarer"
     WRONG_BOARD = "wrong_board"
     WRONG_SCORE = "wrong_score"
     WRONG_VULNERABILITY = "wrong_vulnerability"
     """The whole traveller is scored at another vulnerability, so the tray may be marked so (Law 2)."""
     UNLIKELY_TRICKS = "unlikely_tricks"
+    DISPUTED = "disputed"
+
+    # The results, held against the movement
+    WRONG_WAY = "wrong_way"
+    MISSED_ARROW_SWITCH = "missed_arrow_switch"
+    WRONG_OPPONENTS = "wrong_opponents"
+    WRONG_BOARDS = "wrong_boards"
+    WRONG_BOARD_NUMBER = "wrong_board_number"
+    WRONG_PAIR_NUMBER = "wrong_pair_number"
+    PLAYED_TWICE = "played_twice"
+    MOVEMENT_CHANGED = "movement_changed"
+    """Nobody erred, but the new movement brings a pair to a board that it played in the old."""
+    STRAY_TRAY = "stray_tray"
+
+    # The boxes
+    ALREADY_PLAYED = "already_played"
+    TWINS = "twins"
+    COPIES_DIFFER = "copies_differ"
+    BOARDS_LACKING = "boards_lacking"
+
+    NEEDS_CHECKING = "needs_checking"
+    """Stands in for any finding on a board that the director has yet to play."""
+
+
+_TITLES = {
+    FindingKind.TURNED: "Hands turned",
+    FindingKind.SWAPPED: "Two hands swapped",
+    FindingKind.REARRANGED: "Hands in the wrong pockets",
+    FindingKind.WRONG_COUNT: "Wrong number of cards",
+    FindingKind.WRONG_WAY: "Pairs sat the wrong way",
+    FindingKind.WRONG_BOARDS: "Wrong boards played",
+    FindingKind.WRONG_BOARD: "Result under the wrong board",
+    FindingKind.DISPUTED: "Two versions of a result",
+    FindingKind.ALREADY_PLAYED: "Deals already played",
+    FindingKind.TWINS: "One deal in two trays",
+    FindingKind.COPIES_DIFFER: "The copies differ",
+    FindingKind.BOARDS_LACKING: "Boards missing from the box",
+}
+"""The headings that differ from the kind's own name."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,25 +96,32 @@ class Finding:
     """Something for the director to rule on. Fields that do not apply to its kind are None or empty."""
 
     key: str
-    """Stays the same as more results arrive, so that a dismissal lasts. It names no card."""
+    """Made in `keys`. It is stored when the finding is accepted or dismissed."""
     kind: FindingKind
-    board: int | None
-    """None for a finding about the whole session."""
+    boards: tuple[int, ...] = ()
+    """The boards whose play it says something about. Empty if it is about the whole session or a box."""
     section: str = ""
     copy: int = 1
     message: str
     """Gives away no card and no contract."""
-    evidence: tuple[str, ...] = field(default=(), repr=False)
-    """Sentences that may name cards."""
-    probability: float
-    sure: bool
+    evidence: tuple[str, ...] | None = field(default=(), repr=False)
+    """Sentences that may name cards. None while they are withheld from the viewer."""
+    probability: float | None = None
+    """None for a plain fact."""
+    sure: bool = True
     """True for the director's inbox, and False for "worth a look"."""
     line_ids: tuple[int, ...] = ()
     """The lines that are probably affected."""
     ask_line_ids: tuple[int, ...] = ()
     """The lines that may or may not be: their tables are the ones to ask."""
-    remedy: Remedy | None = field(default=None, repr=False)
-    """None where the evidence supports no particular change."""
+    remedies: tuple[Remedy, ...] = field(default=(), repr=False)
+    """The rulings proposed, the likeliest first. Empty where the evidence supports no particular change."""
+
+    round: int | None = None
+    table: int | None = None
+    """With `round`, where a mishap of the movement happened."""
+    affected: tuple[Pair, ...] = ()
+    """The pairs that lose boards by it, and have no award yet."""
 
     from_round: int | None = None
     """The likeliest first affected round."""
@@ -93,6 +144,36 @@ class Finding:
     expected_ns_score: int | None = None
     shift: int | None = None
     """Board n holds the deal recorded for board n + shift."""
+
+    # Filled in by the inbox
+    whereabouts: str = ""
+    """Where a tray that should be scanned is now."""
+    box_to_check: int | None = None
+    checker: Pair | None = None
+    """A pair that could look at a board that the director has yet to play."""
+
+    @property
+    def notice(self) -> Finding:
+        return self
+
+    @property
+    def title(self) -> str:
+        return _TITLES.get(self.kind, self.kind.replace("_", " ").capitalize())
+
+    @property
+    def board(self) -> int | None:
+        """The board, if the finding is about exactly one."""
+        return self.boards[0] if len(self.boards) == 1 else None
+
+    @property
+    def remedy(self) -> Remedy | None:
+        """The likeliest ruling."""
+        return self.remedies[0] if self.remedies else None
+
+
+def offered(*remedies: Remedy | None) -> tuple[Remedy, ...]:
+    """Return those of the remedies that exist, for `Finding.remedies`."""
+    return tuple(remedy for remedy in remedies if remedy)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from station.bridge import SEATS
+from station.verify import keys
 from station.verify.accounts import Extent, Foul, extent_of, first_rounds, shares, spans
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
@@ -104,7 +105,7 @@ def _foul(tray: PlayedTray, spell: _Spell) -> Foul | None:
         return None
     return Foul(
         tray=tray,
-        name=f"scan{spell.number}",
+        cause=keys.scan_cause(spell.number),
         layout=layout,
         extent=extent,
         probability=1.0,

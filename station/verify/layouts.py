@@ -39,11 +39,6 @@ class Arrangement:
         return (displaced[0], displaced[1]) if len(displaced) == 2 else None
 
     @property
-    def name(self) -> str:
-        """Such as ``ESWN``."""
-        return "".join(self.pockets)
-
-    @property
     def phrase(self) -> str:
         """What has happened, to follow "with": ``East's and West's hands swapped``."""
         if self.seats:

@@ -15,7 +15,7 @@ import numpy as np
 from station.bridge import SEATS, Pair, Played, Remedy, Seat, TravellerLine, Vulnerability, describe
 from station.verify.evidence import ROLE, STRAY_LINE, UNKNOWN
 from station.verify.features import Array
-from station.verify.findings import SURE, Finding, FindingKind
+from station.verify.findings import SURE, Finding, FindingKind, offered
 from station.verify.rulings import lead_note
 from station.verify.trays import PlayedTray, PlayedTrays
 from station.verify.wording import line_finding, table_of
@@ -223,7 +223,7 @@ class LineChecker:
             sure=other_side and probability >= SURE,
         )
         remedy = Remedy(f"Make {seat.label} declarer{', and score it again' * other_side}.", (mended,))
-        return replace(finding, suggested_declarer=seat, remedy=remedy)
+        return replace(finding, suggested_declarer=seat, remedies=(remedy,))
 
     def _board_finding(self, entry: _Entry, move: _Move, probability: float) -> Finding:
         line, other = entry.line, move.exchanged_with
@@ -246,7 +246,7 @@ class LineChecker:
             finding,
             line_ids=tuple(each.id for each in lines),
             suggested_board=move.board,
-            remedy=Remedy(summary, lines),
+            remedies=(Remedy(summary, lines),),
         )
 
     def _tricks_finding(self, entry: _Entry) -> Finding:
@@ -267,4 +267,4 @@ class LineChecker:
             probability=0.5 if remedy else 0.25,
             sure=False,
         )
-        return replace(finding, remedy=remedy)
+        return replace(finding, remedies=offered(remedy))

@@ -8,64 +8,27 @@ none, `sightings` says where it was probably played or how it was mistyped, and 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 
 from station.bridge import Markings, Pair, PassedOut, Played, Remedy, TravellerLine
 from station.movement import name_boards, name_pairs
-from station.registry.progress import Progress, Status, place
+from station.registry.progress import Progress, place
 from station.registry.whereabouts import place_of
-from station.verify import deprived
+from station.verify import deprived, keys
+from station.verify.findings import Finding, FindingKind, offered
 from station.verify.sightings import Sighting, sightings, slips
 
-__all__ = ["HARMLESS", "Misplay", "MisplayKind", "Progress", "Status", "misplays", "place", "stray_tray"]
-
-
-class MisplayKind(StrEnum):
-    WRONG_WAY = "wrong_way"
-    MISSED_ARROW_SWITCH = "missed_arrow_switch"
-    WRONG_OPPONENTS = "wrong_opponents"
-    WRONG_BOARDS = "wrong_boards"
-    WRONG_BOARD_NUMBER = "wrong_board_number"
-    WRONG_PAIR_NUMBER = "wrong_pair_number"
-    PLAYED_TWICE = "played_twice"
-    MOVEMENT_CHANGED = "movement_changed"
-    """Nobody erred, but the new movement brings a pair to a board that it played in the old."""
-    STRAY_TRAY = "stray_tray"
-
-
-HARMLESS = (MisplayKind.WRONG_WAY, MisplayKind.MISSED_ARROW_SWITCH)
+_HARMLESS = (FindingKind.WRONG_WAY, FindingKind.MISSED_ARROW_SWITCH)
 """The pairs are scored where they sat, and there is nothing to mend."""
 
 _MANY_TABLES = 3
 _AT_MANY_TABLES = {
-    MisplayKind.WRONG_WAY: "sat the wrong way round. They are scored where they sat.",
-    MisplayKind.MISSED_ARROW_SWITCH: "missed the arrow switch. They are scored where they sat.",
-    MisplayKind.WRONG_OPPONENTS: "had pairs that were not due to meet. What they scored stands.",
-    MisplayKind.WRONG_BOARDS: "played the wrong set. What they scored stands.",
-    MisplayKind.PLAYED_TWICE: "had a pair that had played the boards. The first results stand (Law 15).",
+    FindingKind.WRONG_WAY: "sat the wrong way round. They are scored where they sat.",
+    FindingKind.MISSED_ARROW_SWITCH: "missed the arrow switch. They are scored where they sat.",
+    FindingKind.WRONG_OPPONENTS: "had pairs that were not due to meet. What they scored stands.",
+    FindingKind.WRONG_BOARDS: "played the wrong set. What they scored stands.",
+    FindingKind.PLAYED_TWICE: "had a pair that had played the boards. The first results stand (Law 15).",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Misplay:
-    kind: MisplayKind
-    key: str
-    """The same for as long as the mishap lasts, however many more of its boards are entered."""
-    message: str
-    """It names no card and no score."""
-    boards: tuple[int, ...]
-    pairs: tuple[Pair, ...]
-    """Those at the table."""
-    affected: tuple[Pair, ...] = ()
-    """Those who lose the boards by it, and have no award yet."""
-    lines: tuple[int, ...] = ()
-    """The ids of the lines concerned."""
-    round: int | None = None
-    table: int | None = None
-    remedy: Remedy | None = None
-    alternative: Remedy | None = None
-    """For a wrong board or pair number: the ruling to make if the number was right after all."""
 
 
 def misplays(
@@ -73,8 +36,8 @@ def misplays(
     *,
     earlier: Collection[int] = (),
     markings: Callable[[int], Markings] = Markings.for_board,
-    identity: Callable[[Pair], object] = lambda pair: pair.label,
-) -> list[Misplay]:
+    identity: Callable[[Pair], object] = lambda pair: pair.order,
+) -> list[Finding]:
     """Every line that is out of place, gathered into one misplay for each table and set, or for the room.
 
     `earlier` holds the ids of the lines that were played under a former movement. They, and lines from
@@ -84,7 +47,7 @@ def misplays(
     return list(_Review(progress, earlier, markings, identity).findings())
 
 
-def stray_tray(progress: Progress, board: int, *, table: int, round: int, copy: int = 1) -> Misplay | None:
+def stray_tray(progress: Progress, board: int, *, table: int, round: int, copy: int = 1) -> Finding | None:
     """Check a tray that was scanned at a table. None if it belongs there in that round."""
     movement = progress.movement
     seating = movement.seating(round, table)
@@ -106,12 +69,11 @@ def stray_tray(progress: Progress, board: int, *, table: int, round: int, copy: 
     if lost:
         sentences.append(f"If it is played here, {name_pairs(lost)} will lose it.")
     section = movement.pairs[0].section
-    return Misplay(
-        MisplayKind.STRAY_TRAY,
-        f"stray_tray:{section}:{board}:{copy}:{round}:{table}",
-        " ".join(sentences),
+    return Finding(
+        key=keys.stray_tray(board, section, copy, round, table),
+        kind=FindingKind.STRAY_TRAY,
         boards=(board,),
-        pairs=seating.pairs if seating else (),
+        message=" ".join(sentences),
         affected=tuple(dict.fromkeys((*lost, *(() if home.idle else kept_waiting)))),
         round=round,
         table=table,
@@ -126,7 +88,7 @@ class _Review:
         markings: Callable[[int], Markings],
         identity: Callable[[Pair], object],
     ) -> None:
-        self._identity, self._section = identity, progress.movement.pairs[0].section or "A"
+        self._identity, self._section = identity, progress.movement.pairs[0].section
         self._progress, self._movement, self._markings = progress, progress.movement, markings
         self._sightings = sightings(progress, earlier)
         self._slips = slips(progress, self._sightings)
@@ -136,39 +98,47 @@ class _Review:
             lines = [line for line in lines if line not in self._slips]
         self._replays = set(deprived.replays(lines))
 
-    def findings(self) -> Iterator[Misplay]:
-        groups: dict[str, tuple[MisplayKind, list[Sighting]]] = {}
+    def findings(self) -> Iterator[Finding]:
+        groups: dict[str, tuple[FindingKind, list[Sighting]]] = {}
         for seen in self._sightings:
             if deprived.was_played(seen.line) and (kind := self._kind(seen)):
                 groups.setdefault(self._key(kind, seen), (kind, []))[1].append(seen)
-        together: dict[tuple[MisplayKind, int], list[str]] = {}
+        together: dict[tuple[FindingKind, int], list[str]] = {}
         for key, (kind, group) in groups.items():
             if kind in _AT_MANY_TABLES and group[0].round:
                 together.setdefault((kind, group[0].round), []).append(key)
-        for (kind, round), keys in together.items():
-            if len(keys) >= _MANY_TABLES:
-                yield self._across_the_room(kind, round, [groups.pop(key)[1] for key in keys])
+        for (kind, round), alike in together.items():
+            if len(alike) >= _MANY_TABLES:
+                yield self._across_the_room(kind, round, [groups.pop(key)[1] for key in alike])
         for key, (kind, group) in groups.items():
-            if kind is MisplayKind.MOVEMENT_CHANGED:
+            if kind is FindingKind.MOVEMENT_CHANGED:
                 yield from self._cost_of_changing(key, group)
             else:
                 yield self._misplay(kind, key, group)
 
     def _across_the_room(
-        self, kind: MisplayKind, round: int, tables: Sequence[Sequence[Sighting]]
-    ) -> Misplay:
+        self, kind: FindingKind, round: int, tables: Sequence[Sequence[Sighting]]
+    ) -> Finding:
         """A missed skip, or boards that were moved twice, is one mishap."""
         lines = [seen.line for table in tables for seen in table]
         boards = tuple(sorted({line.board for line in lines}))
-        affected, remedy = ((), None) if kind in HARMLESS else self._ruling(boards, self._slips)
+        affected, remedy = ((), None) if kind in _HARMLESS else self._ruling(boards, self._slips)
         message = f"Round {round}: {len(tables)} tables {_AT_MANY_TABLES[kind]}"
         if affected:
             message += f" That costs {name_pairs(affected)} some of {name_boards(boards)}."
-        pairs = tuple(dict.fromkeys(pair for table in tables for pair in table[0].pairs))
-        key, ids = f"{kind}:{self._section}:round {round}", tuple(line.id for line in lines)
-        return Misplay(kind, key, message, boards, pairs, affected, ids, round, remedy=remedy)
+        return Finding(
+            key=keys.whole_round(kind, self._section, round),
+            kind=kind,
+            boards=boards,
+            message=message,
+            sure=kind not in _HARMLESS,
+            line_ids=tuple(line.id for line in lines),
+            remedies=offered(remedy),
+            round=round,
+            affected=affected,
+        )
 
-    def _cost_of_changing(self, key: str, group: Sequence[Sighting]) -> Iterator[Misplay]:
+    def _cost_of_changing(self, key: str, group: Sequence[Sighting]) -> Iterator[Finding]:
         affected, remedy = self._ruling(sorted({seen.line.board for seen in group}), self._slips)
         if remedy and affected:
             boards = tuple(sorted({line.board for line in remedy.lines}))
@@ -176,83 +146,85 @@ class _Review:
                 f"Some pairs played {name_boards(boards)} before the movement was changed, and cannot play "
                 f"them again. What they scored stands. That leaves {name_pairs(affected)} without opponents."
             )
-            lines = tuple(seen.line.id for seen in group)
-            yield Misplay(
-                MisplayKind.MOVEMENT_CHANGED, key, message, boards, (), affected, lines, remedy=remedy
+            # It lists no boards: it says nothing about their play, so a playing director may know all of it.
+            yield Finding(
+                key=key,
+                kind=FindingKind.MOVEMENT_CHANGED,
+                message=message,
+                line_ids=tuple(seen.line.id for seen in group),
+                remedies=(remedy,),
+                affected=affected,
             )
 
-    def _kind(self, seen: Sighting) -> MisplayKind | None:
+    def _kind(self, seen: Sighting) -> FindingKind | None:
         at = seen.seating
         if self._slips and (meant := self._slips.get(seen.line)):
             same_board = meant.board == seen.line.board
-            return MisplayKind.WRONG_PAIR_NUMBER if same_board else MisplayKind.WRONG_BOARD_NUMBER
+            return FindingKind.WRONG_PAIR_NUMBER if same_board else FindingKind.WRONG_BOARD_NUMBER
         if self._replays and seen.line in self._replays:
-            return MisplayKind.PLAYED_TWICE
+            return FindingKind.PLAYED_TWICE
         if seen.excused:
-            return MisplayKind.MOVEMENT_CHANGED if seen.strays else None
+            return FindingKind.MOVEMENT_CHANGED if seen.strays else None
         if seen.strays:
-            return MisplayKind.WRONG_BOARDS if seen.right_opponents else MisplayKind.WRONG_OPPONENTS
+            return FindingKind.WRONG_BOARDS if seen.right_opponents else FindingKind.WRONG_OPPONENTS
         if at and at.ns != seen.line.ns:
             switched = at in self._movement.arrow_switched
-            return MisplayKind.MISSED_ARROW_SWITCH if switched else MisplayKind.WRONG_WAY
+            return FindingKind.MISSED_ARROW_SWITCH if switched else FindingKind.WRONG_WAY
         return None
 
-    def _key(self, kind: MisplayKind, seen: Sighting) -> str:
-        if kind is MisplayKind.MOVEMENT_CHANGED:
-            return f"{kind}:{self._section}"
-        # Later results can change which of these two a paper line seems to be.
-        name = "out_of_place" if kind in (MisplayKind.WRONG_BOARDS, MisplayKind.WRONG_OPPONENTS) else kind
+    def _key(self, kind: FindingKind, seen: Sighting) -> str:
+        if kind is FindingKind.MOVEMENT_CHANGED:
+            return keys.movement_changed(self._section)
         visits = self._movement.of_board(seen.line.board)
         first_of_set = visits[0].boards[0] if visits else seen.line.board
-        return f"{name}:{first_of_set}:{':'.join(sorted(str(self._identity(pair)) for pair in seen.pairs))}"
+        return keys.meeting(kind, first_of_set, map(self._identity, seen.pairs))
 
-    def _misplay(self, kind: MisplayKind, key: str, group: Sequence[Sighting]) -> Misplay:
+    def _misplay(self, kind: FindingKind, key: str, group: Sequence[Sighting]) -> Finding:
         first = group[0]
         boards = tuple(sorted({seen.line.board for seen in group}))
         table = first.line.table or (first.seating.table if first.seating else None)
-        known = first.round and table and kind is not MisplayKind.WRONG_PAIR_NUMBER
+        known = first.round and table and kind is not FindingKind.WRONG_PAIR_NUMBER
         where = f"Round {first.round}, table {table}: " if known else ""
         text = self._describe(kind, first, boards)
-        found = Misplay(
-            kind,
-            key,
-            where + text if where else text[0].upper() + text[1:],
-            boards,
-            first.pairs,
-            lines=tuple(seen.line.id for seen in group),
+        found = Finding(
+            key=key,
+            kind=kind,
+            boards=boards,
+            message=where + text if where else text[0].upper() + text[1:],
+            sure=kind not in _HARMLESS,
+            line_ids=tuple(seen.line.id for seen in group),
             round=first.round if known else None,
             table=table if known else None,
         )
-        if kind in HARMLESS:
+        if kind in _HARMLESS:
             return found
         if first.line in self._slips:
-            return replace(
-                found, remedy=self._correction(first.line), alternative=self._ruling(boards, ())[1]
-            )
+            # The second ruling is for the case that the number was right after all.
+            return replace(found, remedies=offered(self._correction(first.line), self._ruling(boards, ())[1]))
         affected, remedy = self._ruling(boards, self._slips)
         cost = f" That costs {name_pairs(affected)} {name_boards(boards)}." if affected else ""
-        return replace(found, message=found.message + cost, affected=affected, remedy=remedy)
+        return replace(found, message=found.message + cost, affected=affected, remedies=offered(remedy))
 
-    def _describe(self, kind: MisplayKind, first: Sighting, boards: Sequence[int]) -> str:
+    def _describe(self, kind: FindingKind, first: Sighting, boards: Sequence[int]) -> str:
         pairs, played = name_pairs(first.pairs), name_boards(boards)
         if_right = "If that was entered correctly, what they scored stands."
         stands = "They are scored where they sat, and nothing is fouled."
         match kind:
-            case MisplayKind.WRONG_WAY:
+            case FindingKind.WRONG_WAY:
                 return f"{pairs} sat the wrong way round for {played}. {stands}"
-            case MisplayKind.MISSED_ARROW_SWITCH:
+            case FindingKind.MISSED_ARROW_SWITCH:
                 return f"{pairs} missed the arrow switch on {played}. {stands}"
-            case MisplayKind.WRONG_BOARD_NUMBER:
+            case FindingKind.WRONG_BOARD_NUMBER:
                 lacking = self._slips[first.line].board
                 return f"{pairs} have a result too many on {played}, and none on board {lacking}."
-            case MisplayKind.WRONG_PAIR_NUMBER:
+            case FindingKind.WRONG_PAIR_NUMBER:
                 meant = self._slips[first.line]
                 due = name_pairs((meant.ns, meant.ew))
                 return f"{pairs} have a result on {played}, and {due}, who were due to play it, have none."
-            case MisplayKind.PLAYED_TWICE:
+            case FindingKind.PLAYED_TWICE:
                 again = [pair for pair in first.pairs if len(self._progress.lines_of(pair, boards[0])) > 1]
                 return f"{name_pairs(again)} had already played {played}. The first result stands (Law 15)."
-            case MisplayKind.WRONG_BOARDS if first.seating:
+            case FindingKind.WRONG_BOARDS if first.seating:
                 own = name_boards(first.seating.boards)
                 return f"{pairs} played {played} in place of {own}. {if_right}"
         return f"{pairs} were not due to meet on {played}. {if_right}"

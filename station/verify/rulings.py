@@ -20,9 +20,10 @@ from station.bridge import (
     describe,
 )
 from station.scoring.display import counted
+from station.verify import keys
 from station.verify.accounts import Extent, Foul
 from station.verify.evidence import UNKNOWN
-from station.verify.findings import SURE, Finding, FindingKind
+from station.verify.findings import SURE, Finding, FindingKind, offered
 from station.verify.layouts import LAYOUTS
 from station.verify.scans import VerdictKind
 from station.verify.trays import PlayedTray, PlayedTrays, is_table_result
@@ -137,14 +138,14 @@ def _award(lines: Sequence[TravellerLine], award: Artificial, name: str) -> Reme
 def _finding(room: PlayedTrays, foul: Foul, sentences: Sequence[str], remedy: Remedy | None) -> Finding:
     tray, extent, kind = foul.tray, foul.extent, _kind(room, foul)
     lines = tray.select(extent.affected)
-    key = f"foul:{tray.board}:{tray.section}:{tray.copy}:{foul.name}"
+    key = keys.foul(*tray.key, foul.cause)
     if foul.after_ruling or (kind is FindingKind.NOT_REDEALT and tray.awards and lines):
-        key += f":{min(line.id for line in lines)}"
+        key = keys.since_ruling(key, lines)
     layout = foul.verdict or (None if foul.layout == UNKNOWN else LAYOUTS[foul.layout])
     return Finding(
         key=key,
         kind=kind,
-        board=tray.board,
+        boards=(tray.board,),
         section=tray.section,
         copy=tray.copy,
         message=" ".join(sentences),
@@ -153,7 +154,7 @@ def _finding(room: PlayedTrays, foul: Foul, sentences: Sequence[str], remedy: Re
         sure=foul.probability >= SURE,
         line_ids=tuple(line.id for line in lines),
         ask_line_ids=tuple(line.id for line in tray.select(extent.doubtful)),
-        remedy=remedy,
+        remedies=offered(remedy),
         from_round=extent.from_round,
         round_range=extent.round_range,
         to_round=extent.to_round,

@@ -14,7 +14,8 @@ from station.bridge import (
     describe,
     possible_ns_scores,
 )
-from station.verify.findings import Finding, FindingKind
+from station.verify import keys
+from station.verify.findings import Finding, FindingKind, offered
 from station.verify.wording import line_finding, table_of
 
 _LINES_TO_DOUBT_MARKINGS = 3
@@ -65,7 +66,7 @@ def _wrong_score(line: TravellerLine, played: Played, vulnerability: Vulnerabili
         remedy = Remedy(f"Change the score to {expected:+} for N-S.", (mended,))
     evidence = f"{table_of(line)}: {describe(played)}, with {vulnerability.label} vulnerable."
     finding = line_finding(FindingKind.WRONG_SCORE, line, fault, (evidence,), probability=1.0, sure=True)
-    return replace(finding, remedy=remedy, expected_ns_score=expected)
+    return replace(finding, remedies=offered(remedy), expected_ns_score=expected)
 
 
 def _wrong_vulnerability(
@@ -74,9 +75,9 @@ def _wrong_vulnerability(
     first, label = lines[0], marked.vulnerability.label
     summary = f"Record board {first.board} as {label} vulnerable. The scores stand."
     return Finding(
-        key=f"{FindingKind.WRONG_VULNERABILITY}:{first.board}:{first.section}:{first.copy}",
+        key=keys.tray(FindingKind.WRONG_VULNERABILITY, first.board, first.section, first.copy),
         kind=FindingKind.WRONG_VULNERABILITY,
-        board=first.board,
+        boards=(first.board,),
         section=first.section,
         copy=first.copy,
         message=f"Board {first.board} is scored throughout as {label} vulnerable, not {recorded.label}. "
@@ -85,5 +86,5 @@ def _wrong_vulnerability(
         probability=1.0,
         sure=True,
         line_ids=tuple(line.id for line in lines),
-        remedy=Remedy(summary, boards=(replace(record, markings=marked),)) if record else None,
+        remedies=(Remedy(summary, boards=(replace(record, markings=marked),)),) if record else (),
     )

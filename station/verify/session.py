@@ -67,7 +67,7 @@ def verify(
 
 
 def _urgency(finding: Finding) -> tuple[bool, int, float]:
-    return not finding.sure, finding.board or 0, -finding.probability
+    return not finding.sure, finding.board or 0, -(finding.probability or 1)
 
 
 def _check_boards(room: PlayedTrays) -> tuple[list[Finding], dict[PlayedTray, Array]]:
@@ -115,5 +115,5 @@ def _deferring_to(earlier: Sequence[Finding], score: Finding, lines: Sequence[Tr
             if isinstance(written, Played) and written.ns_score in [each.ns_score for each in mended]:
                 what = "declarer" if cause.kind is FindingKind.WRONG_DECLARER else "board number"
                 message = f"{score.message} The score may be right, and the {what} wrong."
-                return replace(score, message=message, sure=not cause.sure, remedy=cause.remedy)
+                return replace(score, message=message, sure=not cause.sure, remedies=cause.remedies)
     return score

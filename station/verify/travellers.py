@@ -17,6 +17,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from station.verify import keys
 from station.verify.accounts import Extent, Foul, extent_of, shares, spans
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
@@ -93,7 +94,7 @@ def find_foul(tray: PlayedTray, ruled: Array) -> Foul | None:
         extent = replace(extent, to_round=last if (tray.rounds > last).any() else None)
     return Foul(
         tray=tray,
-        name="deal" if layout == UNKNOWN else LAYOUTS[layout].name,
+        cause=keys.layout_cause(None if layout == UNKNOWN else LAYOUTS[layout].pockets),
         layout=layout,
         extent=extent,
         probability=float(1 - all_is_well),

@@ -1,9 +1,9 @@
 """Phrases that several kinds of finding share."""
 
 from collections.abc import Sequence
-from zlib import crc32
 
-from station.bridge import Played, TravellerLine, describe
+from station.bridge import TravellerLine
+from station.verify import keys
 from station.verify.findings import Finding, FindingKind
 
 
@@ -34,12 +34,11 @@ def line_finding(
     probability: float,
     sure: bool,
 ) -> Finding:
-    """A finding about one line. Its key changes if the line is corrected to something else that is odd."""
-    entry = describe(line.outcome) + (f"{line.outcome.ns_score}" if isinstance(line.outcome, Played) else "")
+    """Make a finding about one line. `fault` ends the sentence that names it."""
     return Finding(
-        key=f"{kind}:{line.board}:{line.id}:{crc32(entry.encode()) % 1000}",
+        key=keys.line(kind, line),
         kind=kind,
-        board=line.board,
+        boards=(line.board,),
         section=line.section,
         copy=line.copy,
         message=f"{tray_name(line.board, line.section, line.copy)}, pairs {pairs_of(line)}: {fault}.",

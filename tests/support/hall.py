@@ -104,19 +104,19 @@ class Hall:
 
     def open(self, kind=None):
         """The sure findings that are open, or all of one kind."""
-        found = rulings.open_notices(self.club, self.now)
-        return [notice for notice in found if (notice.kind == kind if kind else notice.sure)]
+        found = rulings.open_findings(self.club, self.now)
+        return [finding for finding in found if (finding.kind == kind if kind else finding.sure)]
 
-    def accept(self, notice, which=0):
+    def accept(self, finding, which=0):
         """Accept a ruling, holding the effect that was shown against the one that it has."""
-        remedy = notice.remedies[which]
+        remedy = finding.remedies[which]
         shown = rulings.effect_on_ranking(self.now, remedy)
-        action = self.do(rulings.accept, rulings.reference(notice, remedy))[0].action
+        action = self.do(rulings.accept, rulings.reference(finding, remedy))[0].action
         assert history.effect_of(self.now, action) == shown
         return action
 
-    def dismiss(self, notice):
-        return self.do(rulings.dismiss, rulings.reference(notice))[0].action
+    def dismiss(self, finding):
+        return self.do(rulings.dismiss, rulings.reference(finding))[0].action
 
     def marks(self, pair, board):
         """A pair's scored lines on a board, each with the side on which it sat."""

@@ -22,8 +22,10 @@ from station.bridge import (
     Vulnerability,
 )
 from station.movement import Plan, build
+from station.registry.progress import Progress, Status, place
 from station.scoring import score
-from station.verify.misplay import MisplayKind, Progress, Status, misplays, place, stray_tray
+from station.verify.findings import FindingKind
+from station.verify.misplay import misplays, stray_tray
 
 RELAY = build(Plan("relay", 6, 4))
 
@@ -135,7 +137,7 @@ def test_pairs_that_sit_the_wrong_way_keep_their_result():
     room = Room()
     room.enter(8, 2, [5])
     [found] = room.found()
-    assert (found.kind, found.round, found.table, found.remedy) == (MisplayKind.WRONG_WAY, 1, 2, None)
+    assert (found.kind, found.round, found.table, found.remedy) == (FindingKind.WRONG_WAY, 1, 2, None)
     assert room.progress.status(RELAY.seating(1, 2), 5) is Status.ENTERED
 
 
@@ -158,7 +160,7 @@ def wrong_set_from_the_relay():
 def test_the_wrong_set_from_the_relay_names_who_loses_it_and_offers_their_awards():
     room = wrong_set_from_the_relay()
     [found] = room.found()
-    assert (found.kind, found.round, found.table) == (MisplayKind.WRONG_BOARDS, 2, 3)
+    assert (found.kind, found.round, found.table) == (FindingKind.WRONG_BOARDS, 2, 3)
     assert "played boards 17-20 in place of boards 13-16" in found.message
     # Pair 3 was to play them against 7 in round 3, and pair 8 against 6 in round 5.
     assert numbers(found.affected) == [6, 7]
@@ -186,7 +188,7 @@ def test_a_board_played_again_keeps_its_first_result():
     room.enter(3, 7, [17])
     again = room.found()[1]
     assert again.message.startswith("Round 3, table 3: pair 3 N-S had already played board 17.")
-    assert (again.kind, again.remedy.cancelled_lines) == (MisplayKind.PLAYED_TWICE, (room.last_id,))
+    assert (again.kind, again.remedy.cancelled_lines) == (FindingKind.PLAYED_TWICE, (room.last_id,))
     assert numbers(again.affected) == [6, 7]
     room.accept(again.remedy)
     assert room.most_lines_on_a_board() == 1
@@ -198,7 +200,7 @@ def test_a_wrong_set_that_one_pair_has_played_is_cancelled_and_the_other_gets_av
     room.play(1)
     room.enter(3, 8, [9, 10], round=2, table=3)
     [found] = room.found()
-    assert found.remedy.cancelled_lines == found.lines
+    assert found.remedy.cancelled_lines == found.line_ids
     assert [(*numbers((line.ns, line.ew)), line.outcome) for line in found.remedy.lines] == [
         (5, 8, Adjusted(AVERAGE_PLUS, AVERAGE))
     ] * 2
@@ -209,7 +211,7 @@ def test_a_pair_that_goes_to_the_wrong_table():
     room.play(1)
     room.enter(2, 12, [9, 10], round=2, table=2)
     [found] = room.found()
-    assert (found.kind, found.boards) == (MisplayKind.WRONG_OPPONENTS, (9, 10))
+    assert (found.kind, found.boards) == (FindingKind.WRONG_OPPONENTS, (9, 10))
     assert 7 in numbers(found.affected)
 
 
@@ -220,9 +222,9 @@ def test_a_result_under_another_board_s_number_is_moved_and_scored_again():
     room.enter(2, 7, [11])  # Pair 2's real result on the board must not be taken for a second play.
     [found] = room.found()
     [moved] = found.remedy.lines
-    assert found.kind is MisplayKind.WRONG_BOARD_NUMBER
+    assert found.kind is FindingKind.WRONG_BOARD_NUMBER
     assert (moved.id, moved.board, moved.round, moved.outcome.ns_score) == (4, 7, 1, 620)
-    assert found.alternative.cancelled_lines == (5,)
+    assert found.remedies[1].cancelled_lines == (5,)
 
 
 def test_a_board_entered_twice_by_a_table_that_lacks_one():
@@ -237,7 +239,7 @@ def test_a_mistyped_pair_number_does_not_cancel_that_pair_s_real_result():
     room.enter(2, 9, [5])
     room.enter(5, 9, [5])
     [found] = room.found()
-    assert found.kind is MisplayKind.WRONG_PAIR_NUMBER
+    assert found.kind is FindingKind.WRONG_PAIR_NUMBER
     assert found.remedy.summary == "Credit the result on board 5 to pairs 2 N-S and 8 E-W."
     room.accept(found.remedy)
     assert room.found() == []
@@ -273,8 +275,8 @@ def test_a_change_of_movement_is_mentioned_only_where_it_costs_a_board():
     earlier = {line.id for line in room.lines}
     room.movement = build(Plan("skip", 6, 4))
     [found] = room.found(earlier=earlier)
-    assert found.kind is MisplayKind.MOVEMENT_CHANGED
-    assert found.boards == (1, 2, 3, 4, *range(17, 25))
+    assert found.kind is FindingKind.MOVEMENT_CHANGED
+    assert {line.board for line in found.remedy.lines} == {1, 2, 3, 4, *range(17, 25)}
     room.accept(found.remedy)
     assert room.found(earlier=earlier) == []
 

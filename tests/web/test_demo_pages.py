@@ -9,7 +9,7 @@ from station.bridge import Side
 from station.demo import sessions
 from station.demo.stage import staged
 from station.registry.trays import Origin
-from station.workflows.review.rulings import open_notices
+from station.workflows.review.rulings import open_findings
 from tests.support.director import Director
 from tests.support.server import LAPTOP, PHONE, serving, visiting
 
@@ -33,8 +33,10 @@ def test_the_demonstration_is_made_by_the_reader_and_the_machine(demo):
     assert [tray.origin for tray in blue.trays.values() if tray.deal] == [Origin.SCAN] * 21
     assert [tray.origin for tray in red.trays.values()] == [Origin.MACHINE] * 24
     assert club.session(1).awaited == 0
-    assert [notice for notice in open_notices(club, club.session(1)) if notice.sure] == []
-    found = {(notice.kind, notice.board) for notice in open_notices(club, club.session(2)) if notice.sure}
+    assert [finding for finding in open_findings(club, club.session(1)) if finding.sure] == []
+    found = {
+        (finding.kind, finding.board) for finding in open_findings(club, club.session(2)) if finding.sure
+    }
     assert found == {("turned", sessions.TURNED_BOARD), ("wrong_declarer", 1)}
 
 

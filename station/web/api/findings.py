@@ -2,10 +2,11 @@
 
 from fastapi import APIRouter
 
+from station.verify import findings
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed
 from station.web.console import SessionId, TheClub
 from station.workflows.review import rulings
-from station.workflows.review.inbox import Shown, inbox
+from station.workflows.review.inbox import inbox
 
 router = APIRouter(prefix="/evenings/{evening_id}", tags=["Findings"])
 
@@ -37,28 +38,25 @@ class Finding(Shape):
     """A pair that could check a board that the director has yet to play."""
 
 
-def _finding(shown: Shown) -> Finding:
-    notice = shown.notice
+def _finding(found: findings.Finding) -> Finding:
     return Finding(
-        id=shown.reference,
-        kind=notice.kind,
-        boards=list(notice.boards),
-        message=notice.message,
-        sure=notice.sure,
-        probability=notice.probability,
-        lines=list(notice.line_ids),
-        evidence=None if shown.evidence_withheld or shown.veiled else list(notice.evidence),
-        rulings=[
-            Ruling(id=rulings.reference(notice, each), summary=each.summary) for each in notice.remedies
-        ],
-        checker=Pair.of(shown.checker) if shown.checker else None,
+        id=rulings.reference(found),
+        kind=found.kind,
+        boards=list(found.boards),
+        message=found.message,
+        sure=found.sure,
+        probability=found.probability,
+        lines=list(found.line_ids),
+        evidence=None if found.evidence is None else list(found.evidence),
+        rulings=[Ruling(id=rulings.reference(found, each), summary=each.summary) for each in found.remedies],
+        checker=Pair.of(found.checker) if found.checker else None,
     )
 
 
 @router.get("/findings")
 def list_findings(club: TheClub, sight: Ticketed) -> list[Finding]:
     """The open findings, the sure ones first."""
-    return [_finding(shown) for shown in inbox(club, sight)]
+    return [_finding(found) for found in inbox(club, sight)]
 
 
 @router.post("/rulings/{ruling_id}/accept")

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form, Request, Response
 from station.web.console import TheClub, TheDirector, TheSession, TheSight
 from station.web.replies import changed, done, session_page
 from station.workflows.review import rulings
+from station.workflows.review.findings import verification
 from station.workflows.review.inbox import inbox, is_veiled
-from station.workflows.review.notices import verification
 
 router = APIRouter(prefix="/evenings/{evening_id}/findings")
 
@@ -19,7 +19,7 @@ _EFFECTS_WORKED_OUT = 12
 @router.get("")
 def findings_page(request: Request, club: TheClub, sight: TheSight) -> Response:
     session, waiting = sight.session, inbox(club, sight)
-    remedies = [(shown.notice, remedy) for shown in waiting for remedy in shown.notice.remedies]
+    remedies = [(finding, remedy) for finding in waiting for remedy in finding.remedies]
     not_checked: dict[str, set[int]] = {}
     for gap in verification(session).not_checked:
         not_checked.setdefault(gap.reason, set()).add(gap.board)
@@ -30,8 +30,8 @@ def findings_page(request: Request, club: TheClub, sight: TheSight) -> Response:
         sight=sight,
         inbox=waiting,
         effects={
-            rulings.reference(notice, remedy): rulings.effect_on_ranking(session, remedy)
-            for notice, remedy in remedies[:_EFFECTS_WORKED_OUT]
+            rulings.reference(finding, remedy): rulings.effect_on_ranking(session, remedy)
+            for finding, remedy in remedies[:_EFFECTS_WORKED_OUT]
         },
         reference=rulings.reference,
         settled=[(record, is_veiled(sight, record.fact.boards)) for record in rulings.settled(session)],

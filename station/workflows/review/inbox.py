@@ -1,29 +1,15 @@
 """The open findings as a page may show them, to a director who may be playing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from station.bridge import Pair
 from station.movement import name_boards
 from station.registry.whereabouts import place_of
+from station.verify.findings import Finding, FindingKind
 from station.workflows.play.room import current_round
-from station.workflows.review.notices import Notice
-from station.workflows.review.rulings import open_notices, reference
+from station.workflows.review.rulings import open_findings
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight, director_has_yet_to_play, suggest_checker
 from station.workflows.state.session import Session
-
-
-@dataclass(frozen=True)
-class Shown:
-    reference: str
-    notice: Notice
-    """For a board that the director has yet to play, a stand-in that says only that it needs checking."""
-    veiled: bool = False
-    checker: Pair | None = None
-    evidence_withheld: bool = False
-    whereabouts: str = ""
-    """Where a tray that should be scanned is now."""
-    box_to_check: int | None = None
 
 
 def is_veiled(sight: Sight, boards: tuple[int, ...]) -> bool:
@@ -31,50 +17,50 @@ def is_veiled(sight: Sight, boards: tuple[int, ...]) -> bool:
     return any(director_has_yet_to_play(sight.session, board) and not sight.cards(board) for board in boards)
 
 
-def inbox(club: Club, sight: Sight) -> list[Shown]:
-    """The sure ones first. Evidence is left out unless it has been asked for."""
-    shown: dict[object, Shown] = {}
-    for notice in open_notices(club, sight.session):
-        if not is_veiled(sight, notice.boards):
-            shown[notice.key] = _plain(sight, notice)
-        elif notice.sure:
+def inbox(club: Club, sight: Sight) -> list[Finding]:
+    """Return the open findings, the sure ones first, without evidence that has not been asked for."""
+    shown: dict[object, Finding] = {}
+    for finding in open_findings(club, sight.session):
+        if not is_veiled(sight, finding.boards):
+            shown[finding.key] = _plain(sight, finding)
+        elif finding.sure:
             # One stand-in for a board, since the number of its findings would say something too. A mere
             # doubt waits until the director has played it.
-            shown.setdefault(notice.boards, _veiled(sight.session, notice))
+            shown.setdefault(finding.boards, _stand_in(sight.session, finding))
     return list(shown.values())
 
 
-def _plain(sight: Sight, notice: Notice) -> Shown:
-    withheld = bool(notice.evidence) and not sight.cards(notice.board)
-    shown = Shown(
-        reference(notice), replace(notice, evidence=()) if withheld else notice, evidence_withheld=withheld
-    )
-    return (
-        _with_tray(sight.session, shown, *notice.tray_to_restore)
-        if notice.tray_to_restore and notice.board
-        else shown
-    )
+def _plain(sight: Sight, finding: Finding) -> Finding:
+    if finding.evidence and not sight.cards(finding.board):
+        finding = replace(finding, evidence=None)
+    return _located(sight.session, finding) if finding.needs_restoring else finding
 
 
-def _veiled(session: Session, notice: Notice) -> Shown:
+def _stand_in(session: Session, finding: Finding) -> Finding:
+    """Replace a finding by one that says only which boards need checking, and by whom."""
     needs = (
         "needs checking, and you have yet to play it"
-        if notice.board
+        if finding.board
         else "need checking before you play them"
     )
-    message = f"{name_boards(notice.boards).capitalize()} {needs}."
-    stand_in = Notice(key="", kind="needs_checking", boards=notice.boards, message=message)
-    shown = Shown(
-        reference(notice), stand_in, veiled=True, checker=suggest_checker(session, notice.boards[0])
+    stand_in = Finding(
+        key=finding.key,
+        kind=FindingKind.NEEDS_CHECKING,
+        boards=finding.boards,
+        section=finding.section if finding.needs_restoring else session.sections[0],
+        copy=finding.copy if finding.needs_restoring else 1,
+        message=f"{name_boards(finding.boards).capitalize()} {needs}.",
+        evidence=None,
+        checker=suggest_checker(session, finding.boards[0]),
     )
-    return _with_tray(session, shown, *(notice.tray_to_restore or (session.sections[0], 1)))
+    return _located(session, stand_in)
 
 
-def _with_tray(session: Session, shown: Shown, section: str, copy: int) -> Shown:
-    box = next((use.box for use in session.boxes if (use.section, use.copy) == (section, copy)), None)
-    return replace(
-        shown, whereabouts=_whereabouts(session, shown.notice.boards[0], section, copy), box_to_check=box
-    )
+def _located(session: Session, finding: Finding) -> Finding:
+    """Add where the finding's tray is, and the box that it belongs to."""
+    tray = finding.section, finding.copy
+    box = next((use.box for use in session.boxes if (use.section, use.copy) == tray), None)
+    return replace(finding, whereabouts=_whereabouts(session, finding.boards[0], *tray), box_to_check=box)
 
 
 def _whereabouts(session: Session, board: int, section: str, copy: int) -> str:

@@ -57,7 +57,7 @@ class FindingCounter:
             return Waiting(last.count, behind=True)
         with self._counting:
             began = self._work()
-            count = sum(shown.notice.sure for shown in inbox(self._club, Sight(session)))
+            count = sum(finding.sure for finding in inbox(self._club, Sight(session)))
             cost = self._work() - began
             if cost > _CHEAP_SECONDS:
                 self._last = _Counted(session, count, self._clock() + _KEPT_FOR_TIMES_ITS_COST * cost)

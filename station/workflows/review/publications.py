@@ -18,7 +18,7 @@ from station.print.travellers import travellers
 from station.scoring.display import date_text
 from station.store import session_facts as facts
 from station.store.fact import Fact, Outdates
-from station.workflows.review.rulings import open_notices
+from station.workflows.review.rulings import open_findings
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
@@ -157,7 +157,7 @@ class Caution:
 
 def cautions(club: Club, session: Session) -> list[Caution]:
     """What the director should know before publishing."""
-    findings = sum(notice.sure for notice in open_notices(club, session))
+    findings = sum(finding.sure for finding in open_findings(club, session))
     unnamed = sum(not players for players in session.players.values())
     counts = (
         (findings, "findings", "finding is still open", "findings are still open"),

@@ -12,9 +12,10 @@ from station.scoring import PlaceChange, place_changes
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Record
+from station.verify.findings import Finding
 from station.workflows.play.entry import line_facts
 from station.workflows.play.pairs import Roster
-from station.workflows.review.notices import Notice, notices
+from station.workflows.review.findings import all_findings
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, Done
 from station.workflows.state.session import Session
@@ -22,31 +23,31 @@ from station.workflows.state.session import Session
 _REFERENCE_KEY = secrets.token_bytes(16)
 
 
-def open_notices(club: Club, session: Session) -> list[Notice]:
+def open_findings(club: Club, session: Session) -> list[Finding]:
     """Those that the director has still to deal with, the sure ones first.
 
     A dismissal lasts unless a later scan bears the finding out. An accepted one returns if it has spread.
     """
     latest = {record.fact.key: record for record in session.standing(facts.FindingSettled)}
     waiting = [
-        notice
-        for notice in notices(club, session)
-        if notice.key not in latest or _is_open_again(session, notice, latest[notice.key])
+        finding
+        for finding in all_findings(club, session)
+        if finding.key not in latest or _is_open_again(session, finding, latest[finding.key])
     ]
-    return sorted(waiting, key=lambda notice: not notice.sure)
+    return sorted(waiting, key=lambda finding: not finding.sure)
 
 
-def _is_open_again(session: Session, notice: Notice, ruling: Record[facts.FindingSettled]) -> bool:
+def _is_open_again(session: Session, finding: Finding, ruling: Record[facts.FindingSettled]) -> bool:
     if not ruling.fact.accepted:
         scans = (scan for scan in session.standing(facts.BoardInspected) if scan.seq > ruling.seq)
-        return bool(notice.tray_to_restore) and any(
-            scan.fact.board == notice.board and scan.fact.scan.complete for scan in scans
+        return finding.needs_restoring and any(
+            scan.fact.board == finding.board and scan.fact.scan.complete for scan in scans
         )
-    if any(not line.id for remedy in notice.remedies for line in remedy.lines):
+    if any(not line.id for remedy in finding.remedies for line in remedy.lines):
         return True  # Somebody is still owed an award.
     # On the lines that the ruling covered, whatever the director has chosen since is the last word.
-    covered = notice.line_ids and set(notice.line_ids) <= set(ruling.fact.lines)
-    return not covered and any(any(remedy_facts(session, remedy)) for remedy in notice.remedies)
+    covered = finding.line_ids and set(finding.line_ids) <= set(ruling.fact.lines)
+    return not covered and any(any(remedy_facts(session, remedy)) for remedy in finding.remedies)
 
 
 def settled(session: Session) -> list[Record[facts.FindingSettled]]:
@@ -54,14 +55,14 @@ def settled(session: Session) -> list[Record[facts.FindingSettled]]:
     return session.standing(facts.FindingSettled)[::-1]
 
 
-def reference(notice: Notice, remedy: Remedy | None = None) -> str:
-    """A name for a notice, or for one of its rulings exactly as it now stands, that says nothing about it.
+def reference(finding: Finding, remedy: Remedy | None = None) -> str:
+    """A name for a finding, or for one of its rulings exactly as it now stands, that says nothing about it.
 
     Accepting by this name means that a director never accepts a ruling other than the one on the screen.
     It lasts until the station is restarted.
     """
     # Keyed, or the handful of possible findings could be hashed in turn to see which this is.
-    return hmac.new(_REFERENCE_KEY, repr((notice.key, remedy)).encode(), "sha256").hexdigest()[:16]
+    return hmac.new(_REFERENCE_KEY, repr((finding.key, remedy)).encode(), "sha256").hexdigest()[:16]
 
 
 def remedy_facts(session: Session, remedy: Remedy) -> Iterator[Fact]:
@@ -91,16 +92,16 @@ def accept(club: Club, by: By, session_id: int, ruling: str) -> Done:
 
 @session_action
 def _accept(club: Club, session: Session, ruling: str) -> Iterator[Fact]:
-    for notice in open_notices(club, session):
-        for remedy in notice.remedies:
-            if reference(notice, remedy) == ruling:
-                message = f"{notice.message} {remedy.summary}"
+    for finding in open_findings(club, session):
+        for remedy in finding.remedies:
+            if reference(finding, remedy) == ruling:
+                message = f"{finding.message} {remedy.summary}"
                 yield facts.FindingSettled(
-                    key=notice.key,
+                    key=finding.key,
                     accepted=True,
-                    boards=notice.boards,
+                    boards=finding.boards,
                     message=message,
-                    lines=notice.line_ids,
+                    lines=finding.line_ids,
                 )
                 yield from remedy_facts(session, remedy)
                 return
@@ -108,9 +109,11 @@ def _accept(club: Club, session: Session, ruling: str) -> Iterator[Fact]:
 
 
 @session_action
-def dismiss(club: Club, session: Session, finding: str) -> Iterator[Fact]:
-    """Put aside the notice that has this `reference`."""
-    notice = next((n for n in open_notices(club, session) if reference(n) == finding), None)
-    if notice is None:
+def dismiss(club: Club, session: Session, named: str) -> Iterator[Fact]:
+    """Put aside the finding that has this `reference`."""
+    finding = next((n for n in open_findings(club, session) if reference(n) == named), None)
+    if finding is None:
         raise ConflictError("That finding has gone, or has been dealt with.")
-    yield facts.FindingSettled(key=notice.key, accepted=False, boards=notice.boards, message=notice.message)
+    yield facts.FindingSettled(
+        key=finding.key, accepted=False, boards=finding.boards, message=finding.message
+    )

@@ -12,8 +12,8 @@ from station.verify.findings import CheckKind
 from station.workflows.play.entry import Typed
 from station.workflows.play.pairs import find_pair, pair_text
 from station.workflows.play.room import current_round
+from station.workflows.review.findings import verification
 from station.workflows.review.inbox import inbox, is_veiled
-from station.workflows.review.notices import verification
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
@@ -111,7 +111,7 @@ class Tile:
 
 def overview(club: Club, sight: Sight) -> list[Tile]:
     session = sight.session
-    flagged = {board for shown in inbox(club, sight) if shown.notice.sure for board in shown.notice.boards}
+    flagged = {board for finding in inbox(club, sight) if finding.sure for board in finding.boards}
     awaited = Counter(
         b for progress in session.progress.values() for boards in progress.waiting.values() for b in boards
     )

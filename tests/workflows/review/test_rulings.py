@@ -151,20 +151,20 @@ MISHAPS = [
 @pytest.mark.parametrize("mishap", MISHAPS)
 def test_one_mishap_is_one_finding_to_accept_or_dismiss_and_either_can_be_undone(hall, mishap):
     kind, put_right = mishap(hall)
-    [notice] = rulings.open_notices(hall.club, hall.now)
+    [finding] = rulings.open_findings(hall.club, hall.now)
     before = hall.now.results
-    assert (notice.kind, put_right()) == (kind, False)
+    assert (finding.kind, put_right()) == (kind, False)
 
-    action = hall.accept(notice)
+    action = hall.accept(finding)
     assert (put_right(), hall.open()) == (True, [])
     hall.do(history.undo, action)
-    assert (hall.now.results, hall.open(kind)) == (before, [notice])
+    assert (hall.now.results, hall.open(kind)) == (before, [finding])
 
-    action = hall.dismiss(notice)
+    action = hall.dismiss(finding)
     assert (hall.now.results, hall.open(kind)) == (before, [])
     assert [record.fact.accepted for record in rulings.settled(hall.now)] == [False]
     hall.do(history.undo, action)
-    assert (hall.open(kind), rulings.settled(hall.now)) == ([notice], [])
+    assert (hall.open(kind), rulings.settled(hall.now)) == ([finding], [])
 
 
 def test_a_clean_session_leaves_the_inbox_empty(hall):
@@ -175,13 +175,13 @@ def test_a_clean_session_leaves_the_inbox_empty(hall):
 def test_a_foul_stays_through_later_results_and_the_end_of_play_and_says_where_the_tray_is(hall):
     hall.play(1, 2, 3, 4, 5, only=[BOARD], held=turned_in(4, 5))
     [shown] = inbox(hall.club, Sight(hall.now))
-    assert "from round 4" in shown.notice.message
+    assert "from round 4" in shown.message
     assert "next played in round 6, at table 4" in shown.whereabouts
     hall.play(only=[BOARD], held=turned_in(6, 7))
     hall.end(final=True)
-    [notice] = hall.open()
-    assert notice.key == shown.notice.key
-    hall.accept(notice)
+    [finding] = hall.open()
+    assert finding.key == shown.key
+    hall.accept(finding)
     assert hall.groups(BOARD) == [0, 0, 0, 1, 1, 1, 1]
 
 
@@ -213,9 +213,9 @@ def test_a_line_that_the_director_takes_out_of_a_fouled_group_is_queried_once(ha
     hall.accept(hall.open()[0])
     line = hall.now.line(4)
     hall.do(entry.correct_line, 4, entry.Typed(BOARD, line.ns.number, line.ew.number, ""), 0)
-    [notice] = hall.open()
-    hall.dismiss(notice)
-    assert (notice.line_ids, hall.groups(BOARD), hall.open()) == ((4,), [0, 0, 0, 0, 1, 1, 1], [])
+    [finding] = hall.open()
+    hall.dismiss(finding)
+    assert (finding.line_ids, hall.groups(BOARD), hall.open()) == ((4,), [0, 0, 0, 0, 1, 1, 1], [])
 
 
 def test_a_late_line_joins_the_fouled_group(hall):
@@ -239,9 +239,9 @@ def test_results_from_before_a_foul_and_after_restoring_form_one_group(hall):
     scan(hall, turned(BOARD))
     scan(hall, deals()[BOARD])
     hall.play(only=[BOARD])
-    [notice] = hall.open()
-    assert notice.tray_to_restore is None
-    hall.accept(notice)
+    [finding] = hall.open()
+    assert not finding.needs_restoring
+    hall.accept(finding)
     assert hall.groups(BOARD) == [0, 0, 1, 1, 1, 0, 0]
     for group, size in ((0, 4), (1, 3)):
         assert sum(each.points_ns for each in hall.now.scores.lines if each.line.group == group) == 6 * size
@@ -253,9 +253,9 @@ def test_scans_bound_a_foul_that_leaves_no_trace_and_name_the_tables_to_ask(hall
     for at in SEVEN.of_board(BOARD)[3:5]:
         hall.type(BOARD, at.ns.number, at.ew.number, "110")
     scan(hall, with_cards_moved(exchanged=True))
-    [notice] = hall.open()
-    asked = [f"{at.ns.number} v {at.ew.number}" in notice.message for at in SEVEN.of_board(BOARD)]
-    assert (notice.kind, asked) == ("cards_moved", [False] * 3 + [True] * 2 + [False] * 2)
+    [finding] = hall.open()
+    asked = [f"{at.ns.number} v {at.ew.number}" in finding.message for at in SEVEN.of_board(BOARD)]
+    assert (finding.kind, asked) == ("cards_moved", [False] * 3 + [True] * 2 + [False] * 2)
     assert hall.groups(BOARD) == [0] * 5
 
 
@@ -265,9 +265,9 @@ def test_each_copy_of_a_board_is_judged_by_itself(club):
     hall = Hall(club, build(Plan("web", 10, 3, rounds=7)), [first, second])
     hall.play(only=[BOARD], held=lambda board, at: turned(board) if at.copy == 2 else None)
     scan(hall, turned(BOARD), box=second)
-    [notice] = hall.open()
-    assert notice.tray_to_restore == ("", 2)
-    hall.accept(notice)
+    [finding] = hall.open()
+    assert (finding.needs_restoring, finding.copy) == (True, 2)
+    hall.accept(finding)
     assert {(line.copy, line.group) for line in hall.now.travellers[BOARD]} == {(1, 0), (2, 1)}
 
 
@@ -277,22 +277,22 @@ def test_a_playing_director_learns_only_that_a_board_needs_checking(hall):
     hall.play(1, 2, 3, 4, 5, only=[BOARD], held=turned_in(4, 5))
     scan(hall, turned(BOARD))
     [shown] = inbox(hall.club, Sight(hall.now))
-    assert shown.notice.message == "Board 3 needs checking, and you have yet to play it."
-    assert (shown.notice.remedies, shown.notice.evidence) == ((), ())
+    assert shown.message == "Board 3 needs checking, and you have yet to play it."
+    assert (shown.remedies, shown.evidence) == ((), None)
     assert shown.checker in SEVEN.of_board(BOARD)[0].pairs
     tile = travellers.overview(hall.club, Sight(hall.now))[BOARD - 1]
     assert (tile.scan, tile.needs_attention, tile.entered, tile.awaited) == ("", True, 5, 2)
 
     ticket = hall.do(secrecy.reveal, BOARD, cards=True)[0].seq
     asked = Sight.by_ticket(hall.now, ticket)
-    assert inbox(hall.club, asked)[0].notice.evidence
+    assert inbox(hall.club, asked)[0].evidence
     assert not asked.results(BOARD + 1)
     assert not Sight.by_ticket(hall.now, ticket - 1).cards(BOARD)
 
     hall.do(timer.start_round, 6)
     hall.play(6, only=[BOARD], held=turned_in(6))
     [shown] = inbox(hall.club, Sight(hall.now))
-    assert (shown.notice.kind, shown.evidence_withheld, shown.notice.evidence) == ("turned", True, ())
+    assert (shown.kind, shown.evidence) == ("turned", None)
 
 
 def last_week(club):
@@ -307,8 +307,8 @@ def test_trays_that_were_not_redealt_are_flagged_before_play_until_they_are(club
     past, box = last_week(club)
     before = past.now.results
     hall = Hall(club, RELAY, [box])
-    [notice] = hall.open()
-    assert "boards 1-12 were played in Friday pairs" in notice.message
+    [finding] = hall.open()
+    assert "boards 1-12 were played in Friday pairs" in finding.message
     redeal(club, box, 2)
     assert (hall.open(), hall.now.boards[1]) == ([], deals(2)[1])
     assert past.now.results == before
@@ -320,7 +320,7 @@ def test_a_box_wrongly_believed_redealt_is_caught_by_one_scan(club):
     hall = Hall(club, RELAY, [box])
     assert hall.open() == []
     assert "not redealt" in scan(hall, deals()[BOARD]).message
-    assert [notice.kind for notice in hall.open()] == ["not_redealt"]
+    assert [finding.kind for finding in hall.open()] == ["not_redealt"]
 
 
 def test_a_box_wrongly_believed_redealt_is_caught_in_round_one_and_no_result_stands(club):
@@ -328,15 +328,15 @@ def test_a_box_wrongly_believed_redealt_is_caught_in_round_one_and_no_result_sta
     redeal(club, box, 2)
     hall = Hall(club, RELAY, [box])
     hall.play(1)
-    [notice] = hall.open()
-    assert notice.kind == "not_redealt"
-    hall.accept(notice)
+    [finding] = hall.open()
+    assert finding.kind == "not_redealt"
+    hall.accept(finding)
     assert not any(isinstance(line.outcome, Played) for line in hall.now.lines.values())
 
 
 def test_two_boxes_with_one_set_are_flagged_until_they_are_declared_copies(hall):
     other = dealt_box(hall.club, "Blue")
-    assert [notice.kind for notice in hall.open()] == ["twins"]
+    assert [finding.kind for finding in hall.open()] == ["twins"]
     describe_box(hall.club, By(), other, "Blue", range(1, 25), copy_of=1)
     assert hall.open() == []
 
@@ -345,7 +345,7 @@ def test_a_second_copy_that_differs_and_a_box_that_is_too_small(club):
     small = add_box(club, By(), "Small", range(1, 25))[0].subject
     redeal(club, small, 2)
     hall = Hall(club, build(Plan("web", 10, 3)), [dealt_box(club), small])
-    assert sorted(notice.kind for notice in hall.open()) == ["boards_lacking"] * 2 + ["copies_differ"]
+    assert sorted(finding.kind for finding in hall.open()) == ["boards_lacking"] * 2 + ["copies_differ"]
 
 
 def test_a_tray_s_own_markings_govern_tonight_and_change_no_past_session(club):
