@@ -185,7 +185,7 @@ def test_names_stay_text_on_every_page(hall):
             if seen.kind == "text/html" or seen.text.lower().startswith("<!doctype html"):
                 assert not Markup(seen.text).names & {"evil", "onevil"}, call
                 showing |= {call.route} if "{{7*7}}" in seen.text else set()
-    assert showing >= {"/", "/watch", "/table/{token}", "/members", "/evenings/{session_id}/documents/{name}"}
+    assert showing >= {"/", "/watch", "/table/{token}", "/members", "/evenings/{evening_id}/documents/{name}"}
 
 
 def test_no_number_in_a_path_a_query_or_a_form_gives_a_server_error(hall):

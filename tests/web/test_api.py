@@ -21,7 +21,7 @@ PROMISED = {
     "Change": "action at who reason steps undone undoable",
     "Changed": "action",
     "Entered": "line action",
-    "Session": "id title date phase method sections pairs boards lines awaited",
+    "Evening": "id title date phase method sections pairs boards lines awaited",
     "Finding": "id kind boards message sure probability lines evidence rulings checker",
     "Line": "id board section ns ew round table result",
     "Movement": "name tables rounds seatings",
