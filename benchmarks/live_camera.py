@@ -9,11 +9,12 @@ from pathlib import Path
 from benchmarks.report import Figure, proportion
 from drivers.camera import Frames, open_camera
 from drivers.labels import Pixels, zbar_problem
-from drivers.live import CardCamera, LayoutCamera, read_still
+from drivers.live import CardCamera, LayoutCamera
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.scenes import board_picture
 from drivers.simulated.video import dealing_frames, layout_frames, write_video
-from drivers.source import CardSeen, ColumnsSeen, Ended, Sighting, Source, Unreadable
+from drivers.source import CardSeen, Ended, HandsSeen, Sighting, Source, Unreadable
+from station.card_reader import reader_for
 from station.decks import load_deck
 from station.registry.labels import tray_label
 
@@ -38,7 +39,9 @@ def _dealing(table: CodeTable, path: Path) -> Iterator[Figure]:
     for seed in range(_FIRST_SEED, _FIRST_SEED + _PACKS):
         pack = random.Random(seed).sample(CARD_NAMES, 52)
         worn = pack[20]
-        camera = CardCamera(_filmed(path, dealing_frames(pack, table, seed, unreadable={worn})), table)
+        camera = CardCamera(
+            _filmed(path, dealing_frames(pack, table, seed, unreadable={worn})), reader_for(table)
+        )
         sightings = list(_watch(camera))
         worn_reported += sum(isinstance(sighting, Unreadable) for sighting in sightings) == 1
         to_come = [card for card in pack if card != worn]
@@ -56,9 +59,9 @@ def _dealing(table: CodeTable, path: Path) -> Iterator[Figure]:
 def _boards(table: CodeTable, path: Path) -> Iterator[Figure]:
     deals = list(_deals_alike())
     pictures = (board_picture(hands, table, seed=_FIRST_SEED + n) for n, hands in enumerate(deals))
-    camera = LayoutCamera(_filmed(path, layout_frames(pictures, seconds=0.5)), table)
-    seen = [sighting for sighting in _watch(camera) if isinstance(sighting, ColumnsSeen)]
-    settled = Counter(sighting.columns for sighting in seen if sighting.settled)
+    camera = LayoutCamera(_filmed(path, layout_frames(pictures, seconds=0.5)), reader_for(table))
+    seen = [sighting for sighting in _watch(camera) if isinstance(sighting, HandsSeen)]
+    settled = Counter(sighting.groups for sighting in seen if sighting.settled)
     once = sum(settled[tuple(hands.values())] == 1 for hands in deals)
     mixed = sum(not any(_within(sighting, hands) for hands in deals) for sighting in seen)
     yield Figure("boards in a row: complete, and settled once", proportion(once, len(deals)))
@@ -69,12 +72,11 @@ def _labels(table: CodeTable) -> Iterator[Figure]:
     complete = wrong = trays = 0
     for seed in range(_FIRST_SEED, _FIRST_SEED + _LABELLED):
         hands, label = _deal(random.Random(seed)), tray_label("Tuesday", seed % 32 + 1)
-        reading, texts = read_still(
-            board_picture(hands, table, "webcam", seed, label, labelled=True).image, table
-        )
+        picture = board_picture(hands, table, "webcam", seed, label, labelled=True)
+        reading = reader_for(table).read(picture.image, trays=True)
         complete += reading.hands == hands
         wrong += sum(card not in hands[seat] for seat, hand in (reading.hands or {}).items() for card in hand)
-        trays += texts == (label,)
+        trays += reading.tray_labels == (label,)
     yield Figure("Code 128 decks: boards complete from one picture", proportion(complete, _LABELLED))
     yield Figure("Code 128 decks: wrong cards", str(wrong), "0", wrong == 0)
     yield Figure("tray labels read beside a board", proportion(trays, _LABELLED))
@@ -96,10 +98,8 @@ def _deals_alike() -> Iterator[Hands]:
             yield {seat: hands[other] for seat, other in zip("NESW", seats, strict=True)}
 
 
-def _within(sighting: ColumnsSeen, hands: Hands) -> bool:
-    return all(
-        set(column) <= set(hands[seat]) for seat, column in zip("NESW", sighting.columns, strict=False)
-    )
+def _within(sighting: HandsSeen, hands: Hands) -> bool:
+    return all(set(column) <= set(hands[seat]) for seat, column in zip("NESW", sighting.groups, strict=False))
 
 
 def _filmed(path: Path, frames: Iterable[Pixels]) -> Frames:

@@ -10,10 +10,12 @@ import numpy as np
 
 from benchmarks.report import SHARED, Figure, proportion
 from drivers.pictures import decode_picture
-from drivers.readers.barcode.reader import CardReader
-from drivers.readers.barcode.reading import Reading
+from drivers.readers.barcode.card import MM
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable
+from drivers.readers.reader import Reader
+from drivers.readers.reading import Reading
 from drivers.simulated.scenes import BOARD_KINDS, SINGLE_KINDS, board_picture, single_picture
+from station.card_reader import reader_for
 from station.decks import load_deck
 
 _SEEDS = range(100_000, 100_200)
@@ -44,7 +46,7 @@ class _Tally:
         self.whole += not wrong and all(card in obscured for _, card in there - seen)
         self.cards += len(reading.cards)
         self.wrong += wrong
-        self.sizes += [code.pixels_per_module for code in reading.codes]
+        self.sizes += [one.pixels_per_mm / MM for one in reading.placed]
 
     def figure(self, name: str, target: float | None) -> Figure:
         low, high = np.percentile(self.sizes or [0], [1, 99])
@@ -59,12 +61,12 @@ class _Tally:
 def run() -> Iterator[Figure]:
     table = load_deck()
     if (SHARED / "cards").exists():
-        yield from _photographs(CardReader(table))
-        yield from _composites(CardReader(table))
+        yield from _photographs(reader_for(table))
+        yield from _composites(reader_for(table))
     yield from _renderings(table)
 
 
-def _photographs(reader: CardReader) -> Iterator[Figure]:
+def _photographs(reader: Reader) -> Iterator[Figure]:
     tally = _Tally()
     for path in (SHARED / "cards/real-codes").glob("*.png"):
         tally.add(reader.read(decode_picture(path.read_bytes())), path.stem)
@@ -74,7 +76,7 @@ def _photographs(reader: CardReader) -> Iterator[Figure]:
     yield Figure(f"cards read from {len(plain)} photographs without codes", str(read), "0", not read)
 
 
-def _composites(reader: CardReader) -> Iterator[Figure]:
+def _composites(reader: Reader) -> Iterator[Figure]:
     folder = SHARED / "cards/pictures"
     tallies: dict[str, _Tally] = defaultdict(_Tally)
     for name, truth in json.loads((folder / "truth.json").read_text(encoding="utf-8")).items():
@@ -86,7 +88,7 @@ def _composites(reader: CardReader) -> Iterator[Figure]:
 
 
 def _renderings(table: CodeTable) -> Iterator[Figure]:
-    reader = CardReader(table)
+    reader = reader_for(table)
     for kind in BOARD_KINDS:
         tally = _Tally()
         for seed in _SEEDS:

@@ -16,10 +16,11 @@ import cv2
 
 from benchmarks.report import SHARED, CannotRunError, Figure
 from drivers.pictures import decode_picture
-from drivers.readers.barcode.reader import CardReader
-from drivers.readers.barcode.sampling import Grey
+from drivers.readers.barcode.pyramid import Grey
 from drivers.readers.barcode.table import CARD_NAMES
-from drivers.simulated.scenes import Picture, board_picture, single_picture
+from drivers.simulated.photographer import Picture
+from drivers.simulated.scenes import board_picture, single_picture
+from station.card_reader import reader_for
 from station.decks import load_deck
 
 _SEEDS = range(100_000, 100_008)
@@ -56,7 +57,7 @@ def _board(kind: str, seed: int) -> Picture:
 def _timings() -> dict[str, dict[str, float]]:
     cv2.setNumThreads(1)
     table = load_deck()
-    ours: dict[str, Callable[[Grey], object]] = {"ours": CardReader(table).read}
+    ours: dict[str, Callable[[Grey], object]] = {"ours": reader_for(table).read}
     readers = dict(ours)
     for peer, (module, function) in _PEERS.items():
         try:

@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[Any]
 
+LONGEST_SIDE = 2800
+"""A larger picture is shrunk to this before it is searched."""
 _CELL = 8
 _MOST_PATCHES = 150
 _SHORTEST = 64
@@ -52,17 +54,11 @@ def zbar_problem() -> str | None:
     return None
 
 
-def read_labels(image: Pixels, longest_side: int = 2800) -> tuple[list[Label], list[str]]:
-    """The Code 128 labels in a grey or BGR picture, and the texts of its QR codes. Nothing without zbar.
-
-    A picture longer than `longest_side` is shrunk first.
-    """
-    if zbar_problem() or min(image.shape[:2]) < 4 * _CELL:
-        return [], []
-    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image
-    shrink = max(1.0, max(grey.shape) / longest_side)
-    size = tuple(max(_CELL, round(side / shrink)) for side in grey.shape[::-1])
-    grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+def read_labels(grey: Pixels, longest_side: int = LONGEST_SIDE) -> list[Label]:
+    """Return the Code 128 labels in a grey picture. There are none without zbar."""
+    if zbar_problem() or min(grey.shape) < 4 * _CELL:
+        return []
+    grey, shrink = _shrunk(grey, longest_side)
     patches = list(_striped_patches(grey))
     lines = [line for points, direction in patches for line in _scan(grey, points, direction)]
     if len(_join(lines)) > 4:
@@ -70,11 +66,25 @@ def read_labels(image: Pixels, longest_side: int = 2800) -> tuple[list[Label], l
         lines += [
             line for points, way in patches for off in (-0.1, 0.1) for line in _scan(grey, points, way + off)
         ]
-    labels = [
+    return [
         replace(label, x=label.x * shrink, y=label.y * shrink, length=label.length * shrink)
         for label in _join(lines)
     ]
-    return labels, [_text(symbol) for symbol in _decode(grey, "QRCODE")]
+
+
+def read_qr_codes(grey: Pixels, longest_side: int = LONGEST_SIDE) -> list[str]:
+    """Return the text of each QR code in a grey picture. There are none without zbar."""
+    return (
+        []
+        if zbar_problem()
+        else [_text(symbol) for symbol in _decode(_shrunk(grey, longest_side)[0], "QRCODE")]
+    )
+
+
+def _shrunk(grey: Pixels, longest_side: int) -> tuple[Pixels, float]:
+    shrink = max(1.0, max(grey.shape) / longest_side)
+    size = tuple(max(_CELL, round(side / shrink)) for side in grey.shape[::-1])
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA), shrink
 
 
 def _decode(grey: Pixels, symbology: str) -> list[Any]:

@@ -6,9 +6,10 @@ A camera, a serial scanner and a person at the keyboard are all a `Source` of si
 import queue
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from drivers.readers.barcode.table import CARD_NAMES
+from drivers.readers.reading import Reading
 
 
 @dataclass(frozen=True)
@@ -26,22 +27,26 @@ class LabelSeen:
 
 
 @dataclass(frozen=True)
-class ColumnsSeen:
-    """What has been gathered so far from cards laid out in columns."""
+class HandsSeen:
+    """What has been gathered so far from cards that are laid out."""
 
     layout: int
     """Rises each time that other cards are laid out."""
-    columns: tuple[tuple[str, ...], ...] = field(repr=False)
-    """From left to right: four for a board, one for a hand."""
+    groups: tuple[tuple[str, ...], ...] = field(repr=False)
+    """Four hands from North to West, or one."""
     settled: bool
     """Nothing more is being read from these cards."""
     advice: tuple[str, ...] = ()
     marked: bytes = field(default=b"", repr=False)
     """Once settled, if the advice has spots: a JPEG with a ring round each, which shows no card's face."""
+    reading: Reading = field(default=Reading(), repr=False, compare=False)
+    """The same cards with their places, and what is still to mend."""
+    image: Any = field(default=None, repr=False, compare=False)
+    """The latest frame, in BGR."""
 
     @property
     def hands(self) -> Mapping[str, tuple[str, ...]] | None:
-        return dict(zip("NESW", self.columns, strict=True)) if len(self.columns) == 4 else None
+        return dict(zip("NESW", self.groups, strict=True)) if len(self.groups) == 4 else None
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ class Ended:
     """There will be nothing more: a video or a piped input has run out."""
 
 
-Sighting = CardSeen | LabelSeen | ColumnsSeen | Unreadable | Ended
+Sighting = CardSeen | LabelSeen | HandsSeen | Unreadable | Ended
 
 
 class Source(Protocol):

@@ -1,7 +1,6 @@
-"""What a camera sees: one card at a time, cards laid out in columns, or one still picture."""
+"""What a camera sees over many frames: one card at a time, hands laid out, or a deck being taught."""
 
 from drivers.live.cards import CardCamera
 from drivers.live.layouts import LayoutCamera
-from drivers.live.still import read_still
 
-__all__ = ["CardCamera", "LayoutCamera", "read_still"]
+__all__ = ["CardCamera", "LayoutCamera"]

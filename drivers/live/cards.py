@@ -4,49 +4,48 @@ from collections.abc import Iterator
 
 from drivers.camera import Frame, Frames
 from drivers.live.showings import Showings
-from drivers.live.still import fuller, look_for_labels
-from drivers.live.watching import FrameWatcher
-from drivers.readers.barcode.reader import CardReader
-from drivers.readers.barcode.reading import Reading
-from drivers.readers.barcode.table import CodeTable
+from drivers.live.watcher import FrameWatcher
+from drivers.readers.reader import Reader
+from drivers.readers.reading import PlacedCard, Reading, Witness
 from drivers.source import CardSeen, LabelSeen, Sighting, Unreadable
 
 _LABEL_INTERVAL = 0.19
 """Seconds between searches for labels, which take longer than a frame lasts."""
 _LABEL_GONE_SECONDS = 1.0
+_PRINTED = (Witness.CODES, Witness.FACES)
 
 
 class CardCamera(FrameWatcher[Sighting]):
     """Gives `CardSeen` and `LabelSeen` once a showing, and `Unreadable` for a card that will not read."""
 
-    def __init__(self, frames: Frames, table: CodeTable) -> None:
+    def __init__(self, frames: Frames, reader: Reader) -> None:
         super().__init__(frames)
-        self._reader = CardReader(table)
+        self._reader = reader
         self._showings = Showings()
         self._mirrored: bool | None = None
         """What the last whole card showed of this camera. With it, a half-covered card can be read."""
-        self._labelled_deck = False
+        self._label_interval = _LABEL_INTERVAL
         self._searched_at = float("-inf")
         self._labels: dict[str, float] = {}
         """When each label in view was last read."""
 
     def _look(self, frame: Frame) -> Iterator[Sighting]:
-        reading = self._reader.read(frame.image, mirrored=self._mirrored)
-        if reading.tight_crop:
-            reading = Reading(unread=reading.unread)
-        due = frame.seconds - self._searched_at >= (_LABEL_GONE_SECONDS if reading.codes else _LABEL_INTERVAL)
-        if due or self._labelled_deck:
-            labelled, texts = look_for_labels(frame.image, longest_side=1280)
-            yield from self._new_labels(texts, frame.seconds)
-            reading = fuller(labelled, reading)
-            if reading.codes:
-                self._labelled_deck = reading is labelled
-        if len(reading.cards) == 1:
-            if self._showings.read(reading.cards[0], frame):
+        due = frame.seconds - self._searched_at >= self._label_interval
+        by = tuple(Witness) if due else _PRINTED
+        reading = self._reader.read(frame.image, by=by, trays=due, close_up=True, mirrored=self._mirrored)
+        if due:
+            yield from self._new_labels(reading.tray_labels, frame.seconds)
+        cards = () if reading.tight_crop else reading.placed
+        if cards:
+            self._label_interval = 0 if Witness.LABELS in cards[0].by else _LABEL_GONE_SECONDS
+        elif self._label_interval:
+            self._label_interval = _LABEL_INTERVAL
+        if len(cards) == 1:
+            if self._showings.read(cards[0].card, frame, _frames_needed(cards[0])):
                 if reading.mirror_known:
                     self._mirrored = reading.mirrored
-                yield CardSeen(reading.cards[0])
-        elif self._showings.missed(frame, codes_in_view=bool(reading.codes)) and not self._labels:
+                yield CardSeen(cards[0].card)
+        elif self._showings.missed(frame, cards_in_view=bool(cards)) and not self._labels:
             yield Unreadable(_advice(reading))
 
     def _new_labels(self, texts: tuple[str, ...], now: float) -> list[LabelSeen]:
@@ -56,7 +55,14 @@ class CardCamera(FrameWatcher[Sighting]):
         return new
 
 
+def _frames_needed(card: PlacedCard) -> int:
+    """A misread card goes into the wrong pocket, so the less that a frame shows, the more must agree."""
+    if card.by != {Witness.FACES}:
+        return 2
+    return 3 if len(card.spots) > 1 else 4
+
+
 def _advice(reading: Reading) -> str:
-    if reading.codes:
+    if len(reading.placed) > 1:
         return "More than one card is in view. Show one at a time."
-    return "This card will not read. Hold it flat and still with its ends uncovered, or set it aside."
+    return "This card will not read. Hold it flat and still with its corners uncovered, or set it aside."

@@ -5,7 +5,7 @@ import numpy as np
 
 from drivers.camera import Frame
 from drivers.labels import Pixels
-from drivers.live.watching import has_changed, thumbnail
+from drivers.live.watcher import has_changed, thumbnail
 
 _AGREEMENT_SECONDS = 0.5
 """Readings further apart than this are not of one showing."""
@@ -14,30 +14,28 @@ _PATIENCE_SECONDS = 1.0
 
 
 class Showings:
-    """Decides from frame after frame. A code has no checksum, so one frame alone is never believed."""
+    """Counts the frames that agree on a card. One frame alone is never believed."""
 
-    def __init__(self, agreement: int = 2) -> None:
-        self._agreement = agreement
+    def __init__(self) -> None:
         self._reported: str | None = None
         self._reported_view: Pixels | None = None
         self._candidate: str | None = None
         self._votes = 0
-        self._needed = agreement
+        self._contested = False
         self._read_at = float("-inf")
         self._waiting_since: float | None = None
         self._complained = False
 
-    def read(self, value: str, frame: Frame) -> bool:
-        """This frame reads as `value`. True once for each showing, when enough frames agree."""
+    def read(self, value: str, frame: Frame, needed: int) -> bool:
+        """Count a frame that reads as `value`. True once for each showing, when `needed` frames agree."""
         recent = frame.seconds - self._read_at <= _AGREEMENT_SECONDS
         self._read_at = frame.seconds
         if value != self._candidate:
             # Straight after another reading it may be a misreading of that card, so ask for more.
-            contested = recent and self._candidate is not None
+            self._contested = recent and self._candidate is not None
             self._candidate, self._votes = value, 0
-            self._needed = self._agreement + contested
         self._votes += 1
-        if value != self._reported and self._votes < self._needed:
+        if value != self._reported and self._votes < needed + self._contested:
             if self._waiting_since is None:
                 self._waiting_since = frame.seconds
             return False
@@ -46,12 +44,12 @@ class Showings:
         self._waiting_since, self._complained = None, False
         return is_new
 
-    def missed(self, frame: Frame, *, codes_in_view: bool = False) -> bool:
-        """Nothing was read in this frame. True once for each card that is held in view and will not read."""
+    def missed(self, frame: Frame, *, cards_in_view: bool = False) -> bool:
+        """Count a frame with no one card read. True once for each card held in view that will not read."""
         view = thumbnail(frame.image)
         if self._reported and not has_changed(self._reported_view, view):
             return False
-        if not (codes_in_view or _shows_a_card(view)):
+        if not (cards_in_view or _shows_a_card(view)):
             if frame.seconds - self._read_at >= _GONE_SECONDS:
                 self._reported = self._candidate = self._waiting_since = None
                 self._complained = False

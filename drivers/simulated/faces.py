@@ -65,9 +65,8 @@ _PAIRED_PIPS = {
 _ODD_PIP = {"A": 0.0, "3": 0.0, "5": 0.0, "7": -0.5, "9": 0.0}
 
 
-@lru_cache(maxsize=112)
 def face(card: str, style: Style, scale: int) -> Pixels:
-    """The face without its code, at `scale` pixels a millimetre. It is cached, so copy it to draw on it."""
+    """The face without its code, at `scale` pixels a millimetre."""
     suit, rank = card[0], card[1]
     image = blank(round(WIDTH * scale), round(HEIGHT * scale), style.paper)
     _draw_half(image, card, style, scale)

@@ -62,6 +62,20 @@ def add_glare(image: Pixels, centre: tuple[float, float], radius: float, strengt
     return cv2.bitwise_not(cv2.multiply(cv2.bitwise_not(image), veil, scale=1 / 255))
 
 
+def add_shadow(image: Pixels, through: tuple[float, float], rng: Generator) -> Pixels:
+    """Darken one side of a straight line through this point, as an arm or a phone does under one lamp."""
+    height, width = image.shape[:2]
+    angle, depth, softness = (
+        rng.uniform(0, 2 * np.pi),
+        rng.uniform(0.4, 0.65),
+        width * rng.uniform(0.001, 0.006),
+    )
+    x, y = np.meshgrid(np.arange(1, width, 2) - through[0], np.arange(1, height, 2) - through[1], sparse=True)
+    shade = (1 + np.tanh((x * np.cos(angle) + y * np.sin(angle)) / softness)) / 2
+    light = cv2.resize((255 * (1 - depth * shade)).astype(np.uint8), (width, height))
+    return cv2.multiply(image, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+
+
 def expose(image: Pixels, light: Pixels, blur: float, noise: float, rng: Generator) -> Pixels:
     """Light the scene, blur it by `blur` pixels and add `noise` grey levels of sensor noise."""
     lit = cv2.GaussianBlur(cv2.multiply(image, light, scale=1 / 255), (0, 0), blur)

@@ -7,43 +7,32 @@ varies the cloth, the print, the spacing, the framing, the tilt, the light, the 
 import math
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from dataclasses import replace
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from drivers.readers.barcode.table import CodeTable
 from drivers.simulated import optics
-from drivers.simulated.faces import HEIGHT, STYLES, WIDTH, Pixels
-from drivers.simulated.printing import CODE_CENTRE, CODE_WIDTH, LABEL_SIZE, MODULE, Pack
-from drivers.simulated.stage import Point, Pose, Stage, project, shift, turn, zoom
+from drivers.simulated.faces import HEIGHT, STYLES, WIDTH
+from drivers.simulated.packs import Pack
+from drivers.simulated.photographer import Lens, Picture, aim, photograph, pick
+from drivers.simulated.printed_pack import CODE_CENTRE, CODE_WIDTH, LABEL_SIZE, MODULE, PrintedPack
+from drivers.simulated.stage import Pose, Stage, project, shift, turn
 
 Hands = Mapping[str, Sequence[str]]
-_T = TypeVar("_T")
 
 
-@dataclass(frozen=True)
-class _Camera:
-    size: optics.Size = (1920, 1080)
-    brightness: tuple[float, float] = (0.8, 1.0)
-    blur: tuple[float, float] = (0.5, 0.85)
-    noise: tuple[float, float] = (1.5, 4.0)
-    tilt: float = 0.1
-    """How much nearer to the camera one side of the cards may be than their middle."""
-
-
-_WEBCAM = _Camera()
-_DIM = _Camera(brightness=(0.3, 0.5), blur=(0.6, 0.95), noise=(3.5, 6.0))
-_HELD_UP = _Camera(size=(1280, 720), blur=(0.5, 1.3))
+_WEBCAM = Lens()
+_DIM = Lens(brightness=(0.3, 0.5), blur=(0.6, 0.95), noise=(3.5, 6.0))
+_HELD_UP = Lens(size=(1280, 720), blur=(0.5, 1.3))
 _SPOILT = ("other faces", "four indices", "glare", "bowed", "thumb", "mirror")
 _BOARD_CAMERAS = {
     "webcam": _WEBCAM,
-    "phone": _Camera(size=(2800, 2100), blur=(0.7, 1.5), tilt=0.14),
+    "phone": Lens(size=(2800, 2100), blur=(0.7, 1.5), tilt=0.14),
     "dim": _DIM,
-    "720p": _Camera(size=(1280, 720), blur=(0.4, 0.65), tilt=0.06),
-    **dict.fromkeys((*_SPOILT, "slanted", "pale table"), _WEBCAM),
+    "720p": Lens(size=(1280, 720), blur=(0.4, 0.65), tilt=0.06),
+    **dict.fromkeys((*_SPOILT, "slanted", "pale table", "shadow"), _WEBCAM),
 }
 _SINGLE_CAMERAS = {
     "single": _HELD_UP,
@@ -52,22 +41,6 @@ _SINGLE_CAMERAS = {
 }
 BOARD_KINDS = tuple(_BOARD_CAMERAS)
 SINGLE_KINDS = tuple(_SINGLE_CAMERAS)
-
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    image: Pixels = field(repr=False)
-    """BGR, as it looks after JPEG compression."""
-    hands: Mapping[str, tuple[str, ...]] | None
-    """The cards with a whole code in view, from the top of each column. None for a single card."""
-    cards: tuple[str, ...]
-    obscured: tuple[str, ...]
-    """The other cards, whose code is wholly or partly under a thumb. To read one is not to misread."""
-    pixels_per_module: float
-    _file: bytes = field(repr=False)
-
-    def jpeg(self) -> bytes:
-        return self._file
 
 
 def board_picture(
@@ -92,8 +65,8 @@ def board_picture(
     label_pose = Pose(max(x for x, _ in corners) + 10 + LABEL_SIZE[0] / 2, 80, rng.uniform(-5, 5))
     if label is not None:
         corners.append((label_pose.x + LABEL_SIZE[0] / 2 + 3, label_pose.y))
-    cloth = _pick(optics.PALE_TABLES if kind == "pale table" else optics.CLOTHS, rng)
-    view = _view(corners, camera, rng.uniform(-4, 4), rng.uniform(0.86, 0.97), rng)
+    cloth = pick(optics.PALE_TABLES if kind == "pale table" else optics.CLOTHS, rng)
+    view = aim(corners, camera, rng.uniform(-4, 4), rng.uniform(0.86, 0.97), rng)
     stage = Stage(optics.surface(camera.size, cloth, rng), view)
     for seat, column in zip(seats, columns, strict=True):
         for card, pose in zip(hands[seat], column, strict=True):
@@ -106,25 +79,32 @@ def board_picture(
     }
     visible = {seat: tuple(card for card, pose in laid[seat] if pose not in covered) for seat in seats}
     obscured = tuple(card for seat in seats for card, pose in laid[seat] if pose in covered)
-    image, file = _photograph(stage, camera, kind, _pick(poses or [label_pose], rng), rng)
+    image, file = photograph(stage, camera, kind, pick(poses or [label_pose], rng), rng)
     cards = tuple(card for hand in visible.values() for card in hand)
     return Picture(image, visible, cards, obscured, stage.scale * MODULE, file)
 
 
 def single_picture(
-    card: str, table: CodeTable, kind: str = "single", seed: int = 0, *, labelled: bool = False
+    card: str,
+    table: CodeTable | None,
+    kind: str = "single",
+    seed: int = 0,
+    *,
+    labelled: bool = False,
+    design: Pack | None = None,
 ) -> Picture:
-    """Hold one card up at any angle. A thumb covers one of its codes at most."""
+    """Hold one card up at any angle. A thumb covers one code at most. Without a table it has none."""
     camera, rng = _SINGLE_CAMERAS[kind], _generator(kind, seed)
     pack = _pack(table, kind, labelled, rng)
+    pack = replace(pack, style=design or pack.style)
     pose = Pose(0, 0, rng.uniform(0, 360), _bow(kind, rng))
     corners = [pose.locate((x, y)) for x in (0, WIDTH) for y in (0, HEIGHT)]
-    stage = Stage(optics.room(camera.size, rng), _view(corners, camera, 0, rng.uniform(0.55, 0.95), rng))
+    stage = Stage(optics.room(camera.size, rng), aim(corners, camera, 0, rng.uniform(0.55, 0.95), rng))
     stage.lay_card(pack, card, pose)
     if kind == "thumb":
         tip = pose.locate((CODE_CENTRE[0] + rng.uniform(-12, 12), CODE_CENTRE[1]))
-        stage.lay_finger(tip, pose.degrees - rng.uniform(50, 130), _pick(optics.SKINS, rng))
-    image, file = _photograph(stage, camera, kind, pose, rng)
+        stage.lay_finger(tip, pose.degrees - rng.uniform(50, 130), pick(optics.SKINS, rng))
+    image, file = photograph(stage, camera, kind, pose, rng)
     return Picture(image, None, (card,), (), stage.scale * MODULE, file)
 
 
@@ -132,21 +112,22 @@ def _generator(kind: str, seed: int) -> Generator:
     return np.random.default_rng([zlib.crc32(kind.encode()), seed])
 
 
-def _pick(choices: Sequence[_T], rng: Generator) -> _T:
-    return choices[int(rng.integers(len(choices)))]
-
-
-def _pack(table: CodeTable, kind: str, labelled: bool, rng: Generator) -> Pack:
-    style = _pick(STYLES[1:], rng) if kind == "other faces" else STYLES[0]
+def _pack(table: CodeTable | None, kind: str, labelled: bool, rng: Generator) -> PrintedPack:
+    style = pick(STYLES[1:], rng) if kind == "other faces" else STYLES[0]
     if kind == "four indices":
-        style = replace(_pick(STYLES, rng), four_indices=True)
-    return Pack(
-        table.modules, style, rng.uniform(0.02, 0.2), rng.uniform(0.3, 1), rng.random() < 0.5, labelled
+        style = replace(pick(STYLES, rng), four_indices=True)
+    return PrintedPack(
+        table.modules if table else {},
+        style,
+        rng.uniform(0.02, 0.2),
+        rng.uniform(0.3, 1),
+        rng.random() < 0.5,
+        labelled,
     )
 
 
 def _bow(kind: str, rng: Generator) -> float:
-    return rng.uniform(0.8, 2.2) * _pick((-1, 1), rng) if kind == "bowed" else 0.0
+    return rng.uniform(0.8, 2.2) * pick((-1, 1), rng) if kind == "bowed" else 0.0
 
 
 def _columns(lengths: Sequence[int], kind: str, rng: Generator) -> list[list[Pose]]:
@@ -171,30 +152,16 @@ def _columns(lengths: Sequence[int], kind: str, rng: Generator) -> list[list[Pos
     return columns
 
 
-def _view(corners: Sequence[Point], camera: _Camera, degrees: float, fill: float, rng: Generator) -> Pixels:
-    """Aim the camera so that the corners span `fill` of the frame's width or height."""
-    low, high = np.min(corners, axis=0), np.max(corners, axis=0)
-    tilt = np.eye(3)
-    tilt[2, :2] = rng.uniform(-1, 1, 2) * (0.5, 1) * camera.tilt / (max(high - low) / 2)
-    aimed = tilt @ turn(degrees) @ shift(*-(low + high) / 2)
-    seen = np.array([project(aimed, corner) for corner in corners])
-    span = np.ptp(seen, axis=0)
-    scale = fill * min(camera.size / span)
-    corner = (camera.size - scale * span) * rng.uniform(0.25, 0.75, 2) - scale * seen.min(axis=0)
-    view: Pixels = shift(*corner) @ zoom(scale) @ aimed
-    return view
-
-
 def _cover_a_code(stage: Stage, columns: Sequence[Sequence[Pose]], rng: Generator) -> set[Pose]:
     """Put a thumb on a code or on one end of it, and return the cards left without a whole code."""
     poses = [pose for column in columns for pose in column[:-1]]
     if not poses:
         return set()
-    width, length, side = rng.uniform(14, 19), 30, _pick((-1, 1), rng)
-    reach = _pick((0, width / 2 + rng.uniform(-3, 3.5)), rng)
-    tip = _pick(poses, rng).locate((CODE_CENTRE[0] + side * reach, CODE_CENTRE[1]))
+    width, length, side = rng.uniform(14, 19), 30, pick((-1, 1), rng)
+    reach = pick((0, width / 2 + rng.uniform(-3, 3.5)), rng)
+    tip = pick(poses, rng).locate((CODE_CENTRE[0] + side * reach, CODE_CENTRE[1]))
     degrees = 90 - side * 90 + rng.uniform(-15, 15)
-    stage.lay_finger(tip, degrees, _pick(optics.SKINS, rng), width, length)
+    stage.lay_finger(tip, degrees, pick(optics.SKINS, rng), width, length)
     to_thumb = turn(-degrees) @ shift(-tip[0], -tip[1])
 
     def touched(pose: Pose) -> bool:
@@ -205,16 +172,3 @@ def _cover_a_code(stage: Stage, columns: Sequence[Sequence[Pose]], rng: Generato
         return any(math.hypot(x - min(max(x, 0), length), y) < width / 2 + 0.3 for x, y in points)
 
     return {pose for pose in poses if touched(pose)}
-
-
-def _photograph(
-    stage: Stage, camera: _Camera, kind: str, shiny: Pose, rng: Generator
-) -> tuple[Pixels, bytes]:
-    image = stage.image
-    if kind == "glare":
-        centre = project(stage.view, shiny.locate((rng.uniform(15, WIDTH), rng.uniform(0, 15))))
-        image = optics.add_glare(image, centre, rng.uniform(15, 45) * stage.scale, rng.uniform(0.5, 0.9))
-    light = optics.lighting(camera.size, rng.uniform(*camera.brightness), rng)
-    image = optics.expose(image, light, rng.uniform(*camera.blur), rng.uniform(*camera.noise), rng)
-    file = optics.jpeg(cv2.flip(image, 1) if kind == "mirror" else image, int(rng.integers(72, 93)))
-    return np.asarray(cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_COLOR)), file

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from drivers.simulated.faces import HEIGHT, WIDTH, Colour, Pixels, blank
-from drivers.simulated.printing import Pack, tray_label
+from drivers.simulated.printed_pack import PrintedPack, tray_label
 
 Point = tuple[float, float]
 
@@ -63,7 +63,7 @@ class Stage:
         # Artwork a little finer than the picture neither blurs nor aliases when it is warped.
         self._detail = next((fine for fine in (4, 6, 9) if fine >= 1.25 * self.scale), 12)
 
-    def lay_card(self, pack: Pack, card: str, pose: Pose, shade: float = 1.0) -> None:
+    def lay_card(self, pack: PrintedPack, card: str, pose: Pose, shade: float = 1.0) -> None:
         self._lay(cv2.convertScaleAbs(pack.card(card, self._detail), alpha=shade), pose)
 
     def lay_label(self, text: str, pose: Pose) -> None:

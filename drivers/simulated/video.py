@@ -10,15 +10,16 @@ import numpy as np
 from numpy.random import Generator
 
 from drivers.errors import DriverError
-from drivers.readers.barcode.table import CodeTable
+from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated import optics
 from drivers.simulated.faces import STYLES, Pixels
-from drivers.simulated.printing import Pack
-from drivers.simulated.scenes import Picture
+from drivers.simulated.packs import Pack
+from drivers.simulated.photographer import Picture
+from drivers.simulated.printed_pack import PrintedPack
 from drivers.simulated.stage import Pose, Stage, shift, zoom
 
 FRAMES_A_SECOND = 10
-_CARD_FRAMES, _UNREADABLE_FRAMES, _LABEL_FRAMES = 4, 15, 6
+_CARD_FRAMES, _FACE_FRAMES, _UNREADABLE_FRAMES, _LABEL_FRAMES = 4, 6, 15, 6
 
 
 def write_video(path: Path, frames: Iterable[Pixels]) -> Path:
@@ -38,29 +39,34 @@ def write_video(path: Path, frames: Iterable[Pixels]) -> Path:
 
 def dealing_frames(
     shown: Sequence[str],
-    table: CodeTable,
+    table: CodeTable | None,
     seed: int = 0,
     *,
     unreadable: Collection[str] = (),
     labelled: bool = False,
+    design: Pack | None = None,
     size: optics.Size = (640, 480),
 ) -> Iterator[Pixels]:
     """Pass each card over an upward-facing camera, with blurred movement between one and the next.
 
-    To show a card twice, list it twice; to lose one, leave it out. An `unreadable` card has its codes worn
-    away, and is held for longer. Anything in `shown` that is not a card is shown as a tray's label.
+    To show a card twice, list it twice; to lose one, leave it out. An `unreadable` card has its codes and
+    corners worn away, and is held for longer. Anything in `shown` that is not a card is shown as a tray's
+    label. Without a table the cards have no codes, and without a `design` they are in a fixed style.
     """
     rng = np.random.default_rng(seed)
-    codes = {card: modules for card, modules in table.modules.items() if card not in unreadable}
-    pack = Pack(codes, STYLES[seed % len(STYLES)], brown_reds=True)
+    style = design or STYLES[seed % len(STYLES)]
+    pack = PrintedPack(
+        table.modules if table else {}, style, brown_reds=True, labelled=labelled, worn=frozenset(unreadable)
+    )
+    card_frames = _CARD_FRAMES if table else _FACE_FRAMES
     ceiling, light = cv2.convertScaleAbs(optics.room(size, rng), alpha=0.7), optics.lighting(size, 1, rng)
     view = shift(size[0] / 2, size[1] / 2) @ zoom(size[1] / 112)
     skin = optics.SKINS[seed % len(optics.SKINS)]
 
     def frame(item: str, pose: Pose, smear: float) -> Pixels:
         stage = Stage(ceiling.copy(), view)
-        if item in table.modules:
-            stage.lay_card(replace(pack, labelled=labelled and item in codes), item, pose)
+        if item in CARD_NAMES:
+            stage.lay_card(pack, item, pose)
         else:
             stage.lay_label(item, pose)
         stage.lay_finger(pose.locate((62, 48)), pose.degrees + 15, skin)
@@ -69,10 +75,10 @@ def dealing_frames(
 
     for item in shown:
         held = Pose(rng.uniform(-8, 8), rng.uniform(-3, 3), rng.uniform(-20, 20) + 180 * rng.integers(2))
-        frames = _UNREADABLE_FRAMES if item in unreadable else _CARD_FRAMES
+        frames = _UNREADABLE_FRAMES if item in unreadable else card_frames
         yield frame(item, replace(held, x=held.x + 85), 20)
         yield frame(item, replace(held, x=held.x + 12), rng.uniform(0.5, 5))
-        for _ in range(frames if item in table.modules else _LABEL_FRAMES):
+        for _ in range(frames if item in CARD_NAMES else _LABEL_FRAMES):
             yield frame(item, replace(held, x=held.x + rng.normal(0, 0.5)), rng.uniform(0, 0.3))
         yield frame(item, replace(held, x=held.x - 75), 20)
 

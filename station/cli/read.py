@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from drivers.errors import PictureError
-from drivers.readers.barcode.reading import Reading
-from station.bridge import SEATS, Card, Suit
+from drivers.readers.reading import Reading, Witness
+from station.bridge import SEATS, Card, Seat, Suit
+from station.card_reader import reader_for
 from station.cli.output import AsJson, print_json, print_table, warn
 from station.decks import load_deck
 from station.errors import InputError
@@ -19,12 +20,24 @@ from station.limits import MAX_FILE_BYTES
 from station.settings import load_settings
 
 if TYPE_CHECKING:
-    from drivers.readers.barcode.sampling import Grey
+    from drivers.labels import Pixels
 
 
 def read(
-    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE...", help="JPEG, PNG or WebP files.")],
+    pictures: Annotated[
+        list[str], typer.Argument(metavar="PICTURE...", help="JPEG, HEIC, PNG or WebP files.")
+    ],
     as_json: AsJson = False,
+    by: Annotated[
+        list[Witness] | None,
+        typer.Option(
+            case_sensitive=False, help="Read only by this; may be repeated. All are used by default."
+        ),
+    ] = None,
+    top: Annotated[
+        Seat,
+        typer.Option(case_sensitive=False, help="Whose hand is at the top, if they lie round the table."),
+    ] = Seat.NORTH,
     deck: Annotated[
         str | None, typer.Option(metavar="NAME", help="A taught deck, in place of the one in the settings.")
     ] = None,
@@ -32,15 +45,13 @@ def read(
         Path | None, typer.Option(metavar="DIR", help="Save each picture here with its trouble spots ringed.")
     ] = None,
 ) -> None:
-    """Read the bar-coded cards in pictures. Four columns are North, East, South and West."""
-    from drivers.readers.barcode.reader import CardReader
-
-    reader = CardReader(load_deck(load_settings().camera.deck if deck is None else deck))
+    """Read the cards in pictures: hands round the table, four columns from North to West, or one hand."""
+    reader = reader_for(load_deck(load_settings().camera.deck if deck is None else deck))
     failed = False
     for name in pictures:
         try:
             image = _load(Path(name))
-            reading = reader.read(image)
+            reading = reader.read(image, by=by or tuple(Witness), top=top)
             marked = _save_marked(image, reading, mark, Path(name).stem) if mark else None
         except (InputError, PictureError) as error:
             failed = True
@@ -56,7 +67,7 @@ def read(
         raise typer.Exit(2)
 
 
-def _load(path: Path) -> Grey:
+def _load(path: Path) -> Pixels:
     from drivers.pictures import decode_picture
 
     try:
@@ -69,9 +80,9 @@ def _load(path: Path) -> Grey:
     return decode_picture(data)
 
 
-def _save_marked(image: Grey, reading: Reading, folder: Path, stem: str) -> Path:
+def _save_marked(image: Pixels, reading: Reading, folder: Path, stem: str) -> Path:
     """Write the marked picture under a name that no file has yet."""
-    from drivers.readers.barcode.marking import mark_spots
+    from drivers.readers.overlay import mark_spots
 
     path, copy = folder / f"{stem}-marked.jpg", 1
     try:
@@ -107,7 +118,7 @@ def _show(name: str, reading: Reading, marked: Path | None) -> None:
     summary = "a complete board" if reading.complete else f"{count} card{'s' * (count != 1)}"
     print(f"{name}: {summary}{', in a mirror image' * reading.mirrored}")
     rows = [(seat.label, reading.hands[seat]) for seat in SEATS] if reading.hands else []
-    if others := [code.card for code in reading.codes if not rows or code.column is None]:
+    if others := [one.card for one in reading.placed if one.seat is None]:
         rows.append(("Elsewhere" if rows else "In view", tuple(others)))
     if rows:
         headings = ["", *(suit.name.title() for suit in Suit), "Cards>"]

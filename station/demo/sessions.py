@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from drivers.dealer import Dealer, Dealt
 from drivers.pictures import decode_picture
-from drivers.readers.barcode.reader import CardReader
 from drivers.simulated.operator import SimulatedOperator
 from drivers.simulated.scenes import board_picture
 from firmware_bridge.simulator import Simulator
 from station.bridge import Board, Deal, Played, Scan, describe
+from station.card_reader import reader_for
 from station.decks import load_deck
 from station.demo.play import play
 from station.errors import StationError
@@ -85,7 +85,7 @@ def _photograph(deal: Deal, luck: random.Random) -> Scan:
     for _ in range(_PICTURES_TRIED):
         hands = {seat: luck.sample(cards, 13) for seat, cards in deal.scan().names().items()}
         picture = board_picture(hands, table, "webcam", luck.randrange(2**16))
-        reading = CardReader(table).read(decode_picture(picture.jpeg()))
+        reading = reader_for(table).read(decode_picture(picture.jpeg()))
         if reading.complete and reading.hands:
             return Scan.from_names(reading.hands)
     raise StationError("The demonstration's pictures could not be read. `station doctor` may say why.")

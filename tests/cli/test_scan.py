@@ -44,7 +44,7 @@ def statuses(run):
 def test_pictures_are_recorded_in_a_new_box_and_then_checked(cli):
     run = cli("record", "--box", "Red", saved(deal(1)), "blank.png", saved(deal(3)), "--json")
     assert statuses(run) == {1: "recorded", 2: "not_recorded", 3: "recorded"}
-    assert "blank.png: No card codes" in run.json["boards"][1]["details"][0]
+    assert "blank.png: No cards were found" in run.json["boards"][1]["details"][0]
     assert stored() == {1: deal(1), 3: deal(3)}
     run = cli("check", "--box", "red", saved(deal(1)), saved(deal(3).turned(1)), "--json")
     assert statuses(run) == {1: "same", 3: "turned"}

@@ -1,7 +1,7 @@
 import pypdfium2
 import pytest
 
-from drivers.labels import read_labels
+from drivers.labels import read_labels, read_qr_codes
 from drivers.readers.barcode.table import CARD_NAMES
 from station.errors import InputError
 from station.print.labels import card_labels, tray_labels
@@ -10,8 +10,8 @@ from tests.support.films import needs_zbar
 
 
 def read_back(pdf, dpi):
-    pages = [page.render(scale=dpi / 72).to_numpy()[..., :3].copy() for page in pypdfium2.PdfDocument(pdf)]
-    found = [read_labels(page, longest_side=5000) for page in pages]
+    pages = [page.render(scale=dpi / 72).to_numpy()[..., 1].copy() for page in pypdfium2.PdfDocument(pdf)]
+    found = [(read_labels(page, 5000), read_qr_codes(page, 5000)) for page in pages]
     return [label for labels, _ in found for label in labels], [text for _, texts in found for text in texts]
 
 

@@ -5,13 +5,13 @@ import functools
 import cv2
 import numpy as np
 
-from drivers.readers.barcode.reader import CardReader
+from drivers.readers.reading import Witness
 from drivers.simulated.faces import STYLES
-from drivers.simulated.printing import CODE_CENTRE, MODULE, Pack
+from drivers.simulated.printed_pack import CODE_CENTRE, MODULE, PrintedPack
 from drivers.simulated.stage import Pose, Stage, zoom
-from tests.support.films import TABLE
+from tests.support.films import READER, TABLE
 
-READER = CardReader(TABLE)
+read_codes = functools.partial(READER.read, by=[Witness.CODES])
 SCALE = 4
 """Pixels a millimetre, which is 2.8 pixels a module."""
 
@@ -19,7 +19,7 @@ SCALE = 4
 def lay(cards, size=(340, 270), cloth=70, modules=TABLE.modules):
     """A grey picture of a table of this many millimetres, with each card laid at its pose in turn."""
     stage = Stage(np.full((size[1] * SCALE, size[0] * SCALE, 3), cloth, np.uint8), zoom(SCALE))
-    pack = Pack(modules, STYLES[0], 0.1, 0.8, False, False)
+    pack = PrintedPack(modules, STYLES[0], 0.1, 0.8, False, False)
     for card, pose in cards:
         stage.lay_card(pack, card, pose, 0.88)
     grey = cv2.GaussianBlur(cv2.cvtColor(stage.image, cv2.COLOR_BGR2GRAY), (0, 0), 0.6)

@@ -8,9 +8,11 @@ from drivers.camera import Frame
 from drivers.labels import zbar_problem
 from drivers.readers.barcode.table import CARD_NAMES
 from drivers.source import Ended
+from station.card_reader import reader_for
 from station.decks import load_deck
 
 TABLE = load_deck()
+READER = reader_for(TABLE)
 needs_zbar = pytest.mark.skipif(zbar_problem() is not None, reason="libzbar is not installed")
 
 

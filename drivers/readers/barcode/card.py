@@ -1,12 +1,14 @@
 """Where the code is printed on a bridge card. Lengths are in modules, the width of a thin bar's place."""
 
+from drivers.readers.clues import LENGTH_MM, WIDTH_MM
+
 MM = 137 / 11 / 8.8
 """Modules to a millimetre."""
 
 CODE_WIDTH = 8.8 * MM
 CODE_HEIGHT = 4.5 * MM
-CARD_WIDTH = 57 * MM
-CARD_LENGTH = 88 * MM
+CARD_WIDTH = WIDTH_MM * MM
+CARD_LENGTH = LENGTH_MM * MM
 
 NEAR_SIDE = 13.1 * MM + CODE_WIDTH / 2
 """From the middle of a code to the side of the card that it reads towards."""

@@ -13,9 +13,10 @@ import numpy as np
 
 from drivers.readers.barcode.card import MM
 from drivers.readers.barcode.edges import find_corner, side_votes
-from drivers.readers.barcode.marks import CodeMark, Doubt, places
-from drivers.readers.barcode.sampling import Pyramid
+from drivers.readers.barcode.marks import CodeMark, places
+from drivers.readers.barcode.pyramid import Pyramid
 from drivers.readers.barcode.twins import Bearing, find_twins
+from drivers.readers.clues import Flaw
 
 _TWIN_VOTES, _TABLE_VOTES, _VOTES_NEEDED = 4, 2, 3
 _SURELY_A_COLUMN = 4
@@ -45,15 +46,15 @@ def find_runs(
     evidence = _Evidence(pyramid, twins.bearings, is_card, mode(in_mirror) if in_mirror else mirrored)
     runs = []
     for chain in chains:
-        doubts = dict.fromkeys(_odd_sizes(chain), Doubt.COVERED)
-        doubts |= dict.fromkeys(twins.disputed.intersection(chain), Doubt.DISAGREES)
+        doubts = dict.fromkeys(_odd_sizes(chain), Flaw.COVERED)
+        doubts |= dict.fromkeys(twins.disputed.intersection(chain), Flaw.DISAGREES)
         sound = [mark for mark in chain if mark not in doubts]
         if run := evidence.together(sound):
             runs.append(run)
         else:
             alone = {mark: evidence.alone(mark) for mark in sound}
             runs += [run for run in alone.values() if run]
-            doubts |= {mark: Doubt.DIRECTION for mark, run in alone.items() if not run}
+            doubts |= {mark: Flaw.DIRECTION for mark, run in alone.items() if not run}
         doubted += [mark.doubted(doubts[mark]) for mark in chain if mark in doubts]
     return runs, doubted
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from drivers.readers.barcode.card import NEAR_SIDE
 from drivers.readers.barcode.marks import CodeMark, places
-from drivers.readers.barcode.sampling import Flags, Floats, Pyramid, spaced
+from drivers.readers.barcode.pyramid import Flags, Floats, Pyramid, spaced
 
 _FAINTEST_EDGE = 0.05
 """As a share of the paper's brightness."""

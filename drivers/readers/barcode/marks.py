@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 
 import numpy as np
 
 from drivers.readers.barcode.card import CODE_HEIGHT, CODE_WIDTH
 from drivers.readers.barcode.outlines import Outlines
 from drivers.readers.barcode.patterns import BLOT, SAMPLES, Fits, PatternBank
-from drivers.readers.barcode.sampling import Flags, Floats, Points, Pyramid, spaced
+from drivers.readers.barcode.pyramid import Flags, Floats, Points, Pyramid, spaced
+from drivers.readers.clues import Flaw
 
 # For scale: a clean code has a misfit near 0.02, a blemish near 0.04 and a lead of 10 to 100.
 _CODE_LIKE_MISFIT = 0.16
@@ -30,21 +30,6 @@ _LEAST_PIXELS_PER_MODULE = 1.2
 _MOST_MARKS = 200
 """Twice what a whole pack shows. It bounds the time spent on a picture that is all stripes."""
 _HEIGHTS = (0.45 * CODE_HEIGHT, 1.5 * CODE_HEIGHT)
-
-
-class Doubt(Enum):
-    """Why a mark is not read."""
-
-    SMALL = auto()
-    BLURRED = auto()
-    DARK = auto()
-    GLARE = auto()
-    COVERED = auto()
-    TIGHT = auto()
-    CUT_OFF = auto()
-    DIRECTION = auto()
-    DISAGREES = auto()
-    UNKNOWN = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +48,7 @@ class CodeMark:
     """How many times better it fits than the next best."""
     blemish: float
     """The most that any one module is too dark or too pale, as a share of the ink."""
-    doubt: Doubt | None
+    doubt: Flaw | None
 
     @property
     def size(self) -> float:
@@ -81,7 +66,7 @@ class CodeMark:
         """The same mark, read whichever way is nearer to this direction."""
         return self if (self.step / direction).real > 0 else self.turned()
 
-    def doubted(self, doubt: Doubt) -> CodeMark:
+    def doubted(self, doubt: Flaw) -> CodeMark:
         return replace(self, doubt=doubt)
 
     def way_to(self, other: CodeMark) -> complex:
@@ -123,11 +108,11 @@ def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[
 
 
 def doubt_cut_off(pyramid: Pyramid, marks: Sequence[CodeMark]) -> list[CodeMark]:
-    """Doubt the marks that have no room at one end to show that no more bars follow."""
+    """Flaw the marks that have no room at one end to show that no more bars follow."""
     centre, step = places(marks)
     reach = (CODE_WIDTH / 2 + 3.5) * step
     whole = pyramid.holds(centre - reach) & pyramid.holds(centre + reach)
-    return [mark if whole[n] else mark.doubted(Doubt.CUT_OFF) for n, mark in enumerate(marks)]
+    return [mark if whole[n] else mark.doubted(Flaw.CUT_OFF) for n, mark in enumerate(marks)]
 
 
 def places(marks: Sequence[CodeMark]) -> tuple[Points, Points]:
@@ -137,23 +122,23 @@ def places(marks: Sequence[CodeMark]) -> tuple[Points, Points]:
     )
 
 
-def _doubts(fits: Fits, uneven: Floats, size: Floats, height: Floats) -> list[Doubt | None]:
+def _doubts(fits: Fits, uneven: Floats, size: Floats, height: Floats) -> list[Flaw | None]:
     spoilt = (fits.blemish > _MOST_BLEMISH) | (uneven > _MOST_UNEVENNESS)
     flawed = spoilt | (fits.misfit > _MOST_MISFIT)
     faint = fits.ink < _CONTRASTS[0] * fits.paper
     unclear = (fits.lead < _LEAST_LEAD) | (fits.blur > _MOST_BLUR)
     small, low = size < _LEAST_PIXELS_PER_MODULE, height < _HEIGHTS[0]
     doubted = flawed | faint | unclear | small | low | (height > _HEIGHTS[1])
-    likeliest_causes: list[tuple[Flags, Doubt | None]] = [
+    likeliest_causes: list[tuple[Flags, Flaw | None]] = [
         (~doubted, None),
-        (size < np.where(spoilt, 1.7, 2.0), Doubt.SMALL),
-        (fits.paper < np.where(spoilt, 50, 90), Doubt.DARK),
-        (faint | (fits.paper > 248), Doubt.GLARE),
-        (low, Doubt.TIGHT),
-        (fits.blur > 0.65, Doubt.BLURRED),
+        (size < np.where(spoilt, 1.7, 2.0), Flaw.SMALL),
+        (fits.paper < np.where(spoilt, 50, 90), Flaw.DARK),
+        (faint | (fits.paper > 248), Flaw.GLARE),
+        (low, Flaw.TIGHT),
+        (fits.blur > 0.65, Flaw.BLURRED),
     ]
     return [
-        next((cause for applies, cause in likeliest_causes if applies[n]), Doubt.COVERED)
+        next((cause for applies, cause in likeliest_causes if applies[n]), Flaw.COVERED)
         for n in range(len(size))
     ]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from drivers.readers.barcode.card import CODE_WIDTH
 from drivers.readers.barcode.patterns import SAMPLES, PatternBank
-from drivers.readers.barcode.sampling import Flags, Floats, Indices, Points, Pyramid, lean, spaced
+from drivers.readers.barcode.pyramid import Flags, Floats, Indices, Points, Pyramid, lean, spaced
 
 DETAIL = 3.0
 """A code is examined at no fewer pixels a module than this, where the picture has them."""

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from drivers.readers.barcode.card import CODE_WIDTH
-from drivers.readers.barcode.sampling import Floats, Indices, spaced
+from drivers.readers.barcode.pyramid import Floats, Indices, spaced
 
 SAMPLES = spaced(25 / 3, 51)
 """Where a code is sampled, in modules from its middle: three to a module, and two modules beyond each end."""

@@ -6,8 +6,9 @@ from dataclasses import replace
 from statistics import median
 
 from drivers.readers.barcode.direction import MarkRun
-from drivers.readers.barcode.marks import CodeMark, Doubt
+from drivers.readers.barcode.marks import CodeMark
 from drivers.readers.barcode.twins import could_be_ends
+from drivers.readers.clues import Flaw
 
 _ENOUGH_TO_COMPARE = 8
 _FOREIGN_SHARE = 0.2
@@ -20,8 +21,8 @@ _WORSE_COPY = (0.08, 1.5)
 def screen(runs: Sequence[MarkRun], is_card: Callable[[str], bool]) -> tuple[list[MarkRun], list[CodeMark]]:
     """Return the runs with only the marks that can be trusted, and the rest with their doubts."""
     marks = [mark for run in runs for mark in run.marks]
-    doubts = dict.fromkeys(_blemished(marks, is_card), Doubt.COVERED)
-    doubts |= dict.fromkeys(_foreign(marks, is_card), Doubt.UNKNOWN)
+    doubts = dict.fromkeys(_blemished(marks, is_card), Flaw.COVERED)
+    doubts |= dict.fromkeys(_foreign(marks, is_card), Flaw.UNKNOWN)
     trusted = [replace(run, marks=tuple(mark for mark in run.marks if mark not in doubts)) for run in runs]
     return [run for run in trusted if run.marks], [mark.doubted(doubt) for mark, doubt in doubts.items()]
 

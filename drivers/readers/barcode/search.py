@@ -9,13 +9,18 @@ from drivers.readers.barcode.card import CODE_HEIGHT, CODE_WIDTH, TWIN_ACROSS, T
 from drivers.readers.barcode.marks import CodeMark, apart, places, read_marks
 from drivers.readers.barcode.outlines import find_outlines, square_up
 from drivers.readers.barcode.patterns import PatternBank
-from drivers.readers.barcode.sampling import Points, Pyramid
+from drivers.readers.barcode.pyramid import Points, Pyramid
+from drivers.readers.barcode.shadows import evenly_lit, shadow_crosses
 from drivers.readers.barcode.stripes import find_stripes
 
 _WHOLE = (2, 14, 56)
 """How many codes one card, one hand and a board show. With so many there is no more to find."""
 _MOST_SEARCHED = 120
 _MOST_LOOKS = 4
+_CLEAN = 0.09
+"""A mark with no worse a blemish than this is not in any shadow's way."""
+_FEWEST_FOR_SHADOWS = 4
+"""A mark that shows only in even light must have neighbours to vouch for its size."""
 _SLANT_STEP = 0.3
 
 _IN_COLUMN = np.array([way * along * 1j for way in (1, -1) for along in (7, 10, 13, 16, 19, 22, 26, 30)])
@@ -50,7 +55,31 @@ def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[CodeMark]:
             outlines = find_outlines(pyramid, bank, *_likely_places(pyramid, alike, sure), slant)
             marks += read_marks(pyramid, bank, outlines)
         marks = apart(marks)
-    return marks
+    return _with_those_in_shadow(pyramid, bank, marks)
+
+
+def _with_those_in_shadow(pyramid: Pyramid, bank: PatternBank, marks: list[CodeMark]) -> list[CodeMark]:
+    """Look once more at and beside the sure marks, with the light evened out, wherever a shadow ends."""
+    sure = [mark for mark in marks if mark.doubt is None]
+    if not _FEWEST_FOR_SHADOWS <= len(sure) <= _MOST_SEARCHED:
+        return marks
+    centre, step = places([mark for mark in sure if mark.blemish > _CLEAN])
+    if len(sure) not in _WHOLE:
+        beside, half_steps = _likely_places(pyramid, sure, sure)
+        centre, step = np.append(centre, beside), np.append(step, 2.5 * half_steps)
+    shaded = shadow_crosses(pyramid, centre, step)
+    if not shaded.any():
+        return marks
+    even = evenly_lit(pyramid, centre[shaded], float(np.median(np.abs(step[shaded]))))
+    found = read_marks(even, bank, find_outlines(even, bank, centre[shaded], step[shaded] / 2.5))
+    found = [mark for mark in found if mark.doubt is None]
+    bettered = {old for old in sure for new in found if _is_cleaner_copy(new, old)}
+    return apart([mark for mark in marks if mark not in bettered] + found)
+
+
+def _is_cleaner_copy(new: CodeMark, old: CodeMark) -> bool:
+    same_place = abs(new.centre - old.centre) < 2 * old.size
+    return same_place and new.facing(old.step).modules == old.modules and new.blemish < old.blemish
 
 
 def _by_slant(marks: Sequence[CodeMark]) -> dict[float, list[CodeMark]]:

@@ -8,7 +8,7 @@ stands far above the one at right angles to it. Noise and cloth change equally i
 import cv2
 import numpy as np
 
-from drivers.readers.barcode.sampling import Floats, Grey, Points, Pyramid, halved
+from drivers.readers.barcode.pyramid import Floats, Grey, Points, Pyramid, halved
 
 _CELL = 4
 _WINDOW = (3, 3)

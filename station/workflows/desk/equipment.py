@@ -14,11 +14,13 @@ from drivers.errors import DeviceError
 from drivers.readers.barcode.table import CodeTable
 from drivers.scanner import SerialScanner
 from drivers.source import Source
+from station.card_reader import reader_for
 from station.decks import load_deck
 from station.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from drivers.camera import Frames
+    from drivers.readers.reader import Reader
 
 _RETRY_SECONDS = 1.0
 
@@ -55,6 +57,10 @@ class Equipment:
         settings = load_settings(config)
         return Equipment(settings, load_deck(settings.camera.deck, config))
 
+    @property
+    def reader(self) -> Reader:
+        return reader_for(self.table)
+
     def frames(self, alarm: Alarm) -> Frames:
         from drivers.camera import open_camera
 
@@ -68,7 +74,7 @@ class Equipment:
             return self._scanner(alarm)
         from drivers.live import CardCamera, LayoutCamera
 
-        return (LayoutCamera if laid_out else CardCamera)(self.frames(alarm), self.table)
+        return (LayoutCamera if laid_out else CardCamera)(self.frames(alarm), self.reader)
 
     def dealer(self) -> Dealer:
         dealer = self.settings.dealer

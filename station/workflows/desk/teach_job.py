@@ -17,13 +17,13 @@ from station.workflows.desk.job import POLL_SECONDS, Job, Work
 from station.workflows.desk.view import Choice, Mood, News, Scene
 
 if TYPE_CHECKING:
-    from drivers.teaching import DeckProgress, Teaching
+    from drivers.live.lesson import DeckLesson, DeckProgress
 
 
 class DeckTeaching(Job):
     """With `use`, the deck becomes the one that the station reads. Raises at once if the name will not do."""
 
-    _teaching: Teaching
+    _lesson: DeckLesson
 
     def __init__(self, deck: str, config: Path | None, *, use: bool, replacing: bool = False) -> None:
         super().__init__(Means.CAMERA)
@@ -44,7 +44,7 @@ class DeckTeaching(Job):
             return
 
     def _scene(self) -> Scene:
-        learnt = self._teaching.progress.learnt
+        learnt = self._lesson.progress.learnt
         if self.over or learnt == len(DECK):
             return Scene(self.deck, "" if self.saved else "Nothing was saved.", progress=(learnt, len(DECK)))
         choices = (Choice("undo", "Undo", self._undo),) if learnt else ()
@@ -54,27 +54,27 @@ class DeckTeaching(Job):
         """Only the camera can see a code."""
 
     def _undo(self) -> None:
-        self._say(News(f"The {DECK[self._teaching.undo().learnt].label} is forgotten.", Mood.WARN))
+        self._say(News(f"The {DECK[self._lesson.undo().learnt].label} is forgotten.", Mood.WARN))
 
     @contextmanager
     def connect(self, equipment: Equipment) -> Iterator[Work]:
-        from drivers.teaching import Teaching
+        from drivers.live.lesson import DeckLesson
 
-        with closing(Teaching(equipment.frames(self._alarm), equipment.table)) as self._teaching:
+        with closing(DeckLesson(equipment.frames(self._alarm), equipment.reader)) as self._lesson:
             yield self._work
 
     def _work(self) -> None:
         while not self.over:
-            progress = self._teaching.watch(POLL_SECONDS)
+            progress = self._lesson.watch(POLL_SECONDS)
             if isinstance(progress, Ended):
-                learnt = self._teaching.progress.learnt
+                learnt = self._lesson.progress.learnt
                 raise InputError(f"The video ended after {learnt} of the 52 cards, so nothing was saved.")
             if progress:
                 self._learn(progress)
 
     def _learn(self, progress: DeckProgress) -> None:
         if progress.wanted is None:
-            self.saved = save_deck(self.deck, self._teaching.table(), self._config)
+            self.saved = save_deck(self.deck, self._lesson.table(), self._config)
             if self._use:
                 save_settings({"camera": {"deck": self.deck}}, self._config)
         with self._step():

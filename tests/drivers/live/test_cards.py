@@ -9,17 +9,17 @@ from drivers.simulated.scenes import board_picture, single_picture
 from drivers.simulated.video import dealing_frames, write_video
 from drivers.source import CardSeen, LabelSeen, Unreadable
 from tests.support.code_scenes import without_a_side
-from tests.support.films import TABLE, Film, needs_zbar, shuffled, watch_to_the_end
+from tests.support.films import READER, TABLE, Film, needs_zbar, shuffled, watch_to_the_end
 
 
 def seen(frames):
-    return watch_to_the_end(CardCamera(Film(frames), TABLE))
+    return watch_to_the_end(CardCamera(Film(frames), READER))
 
 
 def test_a_pack_passed_over_the_camera_gives_each_card_once(tmp_path):
     pack = shuffled(1)
     video = write_video(tmp_path / "dealing.avi", dealing_frames(pack, TABLE))
-    assert watch_to_the_end(CardCamera(open_camera(str(video)), TABLE)) == [CardSeen(card) for card in pack]
+    assert watch_to_the_end(CardCamera(open_camera(str(video)), READER)) == [CardSeen(card) for card in pack]
 
 
 def test_a_card_shown_twice_is_seen_twice():

@@ -7,11 +7,10 @@ import pytest
 
 from drivers.camera import open_camera
 from drivers.live import LayoutCamera
-from drivers.readers.barcode.reader import CardReader
 from drivers.simulated.scenes import board_picture
 from drivers.simulated.video import layout_frames, write_video
-from drivers.source import ColumnsSeen, LabelSeen, Unreadable
-from tests.support.films import TABLE, Film, dealt, needs_zbar, watch_to_the_end
+from drivers.source import HandsSeen, LabelSeen, Unreadable
+from tests.support.films import READER, TABLE, Film, dealt, needs_zbar, watch_to_the_end
 from tests.support.reference import shared
 
 DEAL = dealt(1)
@@ -26,31 +25,31 @@ def picture(hands, seed=0, **options):
 @cache
 def board():
     image = picture(DEAL).image
-    return image, {code.card: code for code in CardReader(TABLE).read(image).codes}
+    return image, {code.card: code for code in READER.read(image).placed}
 
 
 def covered(image, *places):
     """Put a fingertip on the codes that lie where these cards do in `board`."""
     image = image.copy()
     for code in (board()[1][card] for card in places):
-        size = (round(10 * code.pixels_per_module), round(5.5 * code.pixels_per_module))
-        cv2.ellipse(image, (round(code.x), round(code.y)), size, 0, 0, 360, (110, 140, 190), -1)
+        size = (round(7 * code.pixels_per_mm), round(3.9 * code.pixels_per_mm))
+        cv2.ellipse(image, (round(code.spot.x), round(code.spot.y)), size, 0, 0, 360, (110, 140, 190), -1)
     return image
 
 
 def seen(frames):
-    return watch_to_the_end(LayoutCamera(Film(frames), TABLE))
+    return watch_to_the_end(LayoutCamera(Film(frames), READER))
 
 
 def settled(sightings):
-    return [(one.layout, one.hands or one.columns) for one in sightings if getattr(one, "settled", False)]
+    return [(one.layout, one.hands or one.groups) for one in sightings if getattr(one, "settled", False)]
 
 
 def test_boards_laid_one_after_another_are_each_settled_once_and_never_mixed(tmp_path):
     deals = [DEAL, TURNED, SWAPPED, SWAPPED]
     frames = layout_frames((picture(hands, seed) for seed, hands in enumerate(deals)), seconds=0.3)
     sightings = watch_to_the_end(
-        LayoutCamera(open_camera(str(write_video(tmp_path / "a.avi", frames))), TABLE)
+        LayoutCamera(open_camera(str(write_video(tmp_path / "a.avi", frames))), READER)
     )
     assert settled(sightings) == list(enumerate(deals, start=1))
     for one in sightings:
@@ -65,7 +64,7 @@ def test_cards_are_gathered_though_no_frame_shows_them_all():
         12,
         "East: 12 of 13 cards read.",
     )
-    assert whole == ColumnsSeen(1, tuple(DEAL.values()), settled=True)
+    assert whole == HandsSeen(1, tuple(DEAL.values()), settled=True)
 
 
 def test_a_code_that_stays_unread_is_ringed_in_a_picture_that_shows_no_card():
@@ -75,15 +74,15 @@ def test_a_code_that_stays_unread_is_ringed_in_a_picture_that_shows_no_card():
     marked = cv2.imdecode(np.frombuffer(last.marked, np.uint8), cv2.IMREAD_COLOR)
     ys, xs = np.nonzero(marked[:, :, 2].astype(int) - marked[:, :, 0] > 100)
     scale = image.shape[1] / marked.shape[1]
-    assert (xs.mean() * scale, ys.mean() * scale) == pytest.approx((hidden.x, hidden.y), abs=15)
-    assert (early.marked, CardReader(TABLE).read(marked).cards) == (b"", ())
+    assert (xs.mean() * scale, ys.mean() * scale) == pytest.approx(hidden.spot[:2], abs=15)
+    assert (early.marked, READER.read(marked).cards) == (b"", ())
 
 
 @pytest.mark.parametrize("hidden", [DEAL["N"][0], DEAL["E"][0]])
 def test_two_cards_exchanged_in_place_make_a_new_layout_even_if_one_is_hidden(hidden):
     *_, last = seen([board()[0]] * 2 + [covered(picture(SWAPPED).image, hidden)] * 2)
     assert last.layout == 2
-    assert sum(map(len, last.columns)) == 51
+    assert sum(map(len, last.groups)) == 51
     assert all(set(last.hands[seat]) <= set(SWAPPED[seat]) for seat in "NESW")
 
 
@@ -92,14 +91,14 @@ def test_unseen_cards_are_forgotten_once_an_arm_has_been_over_them():
     arm = next(layout_frames([picture(DEAL)]))
     after = covered(picture(SWAPPED).image, DEAL["N"][0], DEAL["E"][0])
     *_, last = seen([before, before, arm, after, after])
-    assert [len(column) for column in last.columns] == [12, 12, 13, 13]
+    assert [len(column) for column in last.groups] == [12, 12, 13, 13]
 
 
 def test_an_arm_a_nudged_camera_and_taking_the_cards_up_do_not_make_a_new_board():
     image = board()[0]
     nudged = np.roll(image, 60, axis=1)
     one_column = nudged.copy()
-    one_column[:, round(board()[1][DEAL["N"][6]].x) + 165 :] = image[0, 0]
+    one_column[:, round(board()[1][DEAL["N"][6]].spot.x) + 165 :] = image[0, 0]
     frames = [*layout_frames([picture(DEAL)], seconds=0.2), nudged, nudged, *[one_column] * 3]
     assert settled(seen(frames)) == [(1, DEAL)]
 

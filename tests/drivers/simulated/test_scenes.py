@@ -3,7 +3,7 @@ import pytest
 
 from drivers.readers.barcode.table import CARD_NAMES
 from drivers.simulated.faces import STYLES
-from drivers.simulated.printing import Pack
+from drivers.simulated.printed_pack import PrintedPack
 from drivers.simulated.scenes import BOARD_KINDS, SINGLE_KINDS, board_picture, single_picture
 from tests.support.films import TABLE, dealt
 
@@ -14,7 +14,7 @@ def test_a_picture_depends_on_its_seed_alone():
 
 
 def test_each_end_of_a_card_has_its_code_where_a_real_card_does():
-    pack = Pack(TABLE.modules, STYLES[0])
+    pack = PrintedPack(TABLE.modules, STYLES[0])
     units = np.array([4, *(13.5 + 11 * n for n in range(11)), 133])
     across = ((57 - 13.1 - 8.8 + units * 8.8 / 137) * 12).astype(int)
     for card in CARD_NAMES:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from drivers.errors import PictureError
 from drivers.readers.barcode.table import CodeTable
 from station.bridge import Card
+from station.card_reader import reader_for
 from station.errors import InputError
 from station.registry.labels import parse_tray_label
 
@@ -27,28 +28,27 @@ class Photo:
 
 def read_photo(data: bytes, name: str, table: CodeTable) -> Photo:
     """Raises `InputError` if the data is not a picture."""
-    from drivers.live import read_still
     from drivers.pictures import decode_picture
-    from drivers.readers.barcode.marking import mark_spots
+    from drivers.readers.overlay import mark_spots
 
     try:
         image = decode_picture(data)
     except PictureError as error:
         raise InputError(f"{name}: {error}") from None
-    reading, texts = read_still(image, table)
-    labels = [text for text in texts if parse_tray_label(text)]
+    reading = reader_for(table).read(image, trays=True)
+    labels = [text for text in reading.tray_labels if parse_tray_label(text)]
     advice = list(dict.fromkeys(problem.message for problem in reading.problems))[:_ADVICE_GIVEN]
-    usable = len(reading.columns) in (1, 4) and len(reading.codes) > 1 and not reading.tight_crop
+    usable = bool(reading.groups)
     if len(labels) > 1:
         usable, labels, advice = (
             False,
             [],
             ["More than one tray's label is in view. Leave only this board's."],
         )
-    elif len(reading.codes) == 1:
-        advice.append("Show the whole board in four columns, or one hand in one.")
+    elif len(reading.cards) == 1:
+        advice.append("Show the whole board, or one whole hand.")
     marked = mark_spots(image, reading) if any(problem.spot for problem in reading.problems) else b""
-    columns = as_cards(reading.columns) if usable else ()
+    columns = as_cards(reading.groups) if usable else ()
     return Photo(name, columns, next(iter(labels), None), tuple(advice), marked)
 
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import partial
 
 from drivers.dealer import Dealer, ReadBack
-from drivers.source import CardSeen, ColumnsSeen, LabelSeen, Sighting, Unreadable
+from drivers.source import CardSeen, HandsSeen, LabelSeen, Sighting, Unreadable
 from station.bridge import SEATS, Card, Scan, Seat
 from station.errors import InputError
 from station.registry.trays import Origin
@@ -137,7 +137,7 @@ class ScanJob(Job):
                 self._add(Card.parse(card))
             case LabelSeen(text):
                 self._read(text)
-            case ColumnsSeen():
+            case HandsSeen():
                 self._watch(sighting)
             case Unreadable(advice):
                 self._say(News(advice, Mood.WARN))
@@ -179,8 +179,8 @@ class ScanJob(Job):
             self._origin, self._last_card = Origin.TYPED, None
             self._consider(place, self._cards.scan, self._cards.tally())
 
-    def _watch(self, seen: ColumnsSeen) -> None:
-        self._layout, columns = seen.layout, as_cards(seen.columns)
+    def _watch(self, seen: HandsSeen) -> None:
+        self._layout, columns = seen.layout, as_cards(seen.groups)
         if seen.layout == self._concluded_layout:
             return
         if len(columns) == 4:

@@ -5,11 +5,21 @@ import numpy as np
 import pytest
 
 from drivers.readers.barcode.card import TWIN_ACROSS, TWIN_ALONG
-from drivers.readers.barcode.marks import CodeMark, Doubt
+from drivers.readers.barcode.marks import CodeMark
 from drivers.readers.barcode.table import CARD_NAMES
 from drivers.readers.barcode.twins import find_twins
+from drivers.readers.clues import Flaw
 from drivers.simulated.stage import Pose
-from tests.support.code_scenes import READER, SCALE, code_at, columns, lay, messages, paint, without_a_side
+from tests.support.code_scenes import (
+    SCALE,
+    code_at,
+    columns,
+    lay,
+    messages,
+    paint,
+    read_codes,
+    without_a_side,
+)
 from tests.support.films import TABLE, dealt
 
 HANDS = dealt(2)
@@ -34,8 +44,10 @@ def paper(image, pose):
 
 def assert_nothing_wrong(reading):
     assert len(set(reading.cards)) == len(reading.cards)
-    for code in reading.codes:
-        assert (code.x, code.y) == pytest.approx(code_at(dict(LAID)[code.card]), abs=12)
+    for code in reading.placed:
+        pose = dict(LAID)[code.card]
+        ends = [code_at(Pose(pose.x, pose.y, degrees)) for degrees in (0, 180)]
+        assert code.spot[:2] in [pytest.approx(end, abs=12) for end in ends]
 
 
 @pytest.mark.parametrize("shade", [0.4, 0.8, 1.0])
@@ -44,7 +56,7 @@ def test_what_a_thumb_leaves_of_a_code_is_not_read(board, first, last, shade):
     image, covered = board.copy(), LAID[1::3]
     for _, pose in covered:
         paint(image, pose, first, last, round(shade * paper(board, pose)))
-    reading = READER.read(image)
+    reading = read_codes(image)
     assert_nothing_wrong(reading)
     assert len(reading.cards) >= 51 - len(covered)
     assert not reading.complete
@@ -58,41 +70,43 @@ def test_a_glint_that_wipes_out_a_bar_gives_no_other_card(board, module):
         x, y = code_at(pose)
         x, y = round(x + (module - 6) * 2.83), round(y)
         image[y - 20 : y + 21, x - 20 : x + 21] += 220 * np.exp(-((xs / 3) ** 2) - (ys / 14) ** 2)
-    assert_nothing_wrong(READER.read(image.clip(0, 255).astype(np.uint8)))
+    assert_nothing_wrong(read_codes(image.clip(0, 255).astype(np.uint8)))
 
 
 @pytest.mark.parametrize("pixels", range(3, 14))
 def test_movement_across_the_bars_gives_no_other_card(board, pixels):
-    reading = READER.read(cv2.blur(board, (pixels, 1)))
+    reading = read_codes(cv2.blur(board, (pixels, 1)))
     assert_nothing_wrong(reading)
     assert reading.complete or pixels > 4
 
 
 @pytest.mark.parametrize("spread", [1.2, 1.6, 2.0, 2.5, 3.0])
 def test_a_picture_out_of_focus_gives_no_other_card(board, spread):
-    reading = READER.read(cv2.GaussianBlur(board, (0, 0), spread))
+    reading = read_codes(cv2.GaussianBlur(board, (0, 0), spread))
     assert_nothing_wrong(reading)
     assert reading.complete or spread > 1.2
 
 
 @pytest.mark.parametrize("scale", [0.25, 0.33, 0.4, 0.45])
 def test_too_few_pixels_give_no_other_card(board, scale):
-    reading = READER.read(cv2.resize(board, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-    for code in reading.codes:
-        assert (code.x / scale, code.y / scale) == pytest.approx(code_at(dict(LAID)[code.card]), abs=12)
+    reading = read_codes(cv2.resize(board, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+    for code in reading.placed:
+        assert (code.spot.x / scale, code.spot.y / scale) == pytest.approx(
+            code_at(dict(LAID)[code.card]), abs=12
+        )
     assert reading.complete or "closer" in messages(reading)
 
 
 def test_a_black_patch_the_size_of_a_code_is_not_seven_blurred_bars(board):
     card, pose = LAID[5]
     image = cv2.GaussianBlur(paint(board.copy(), pose, 0.2, 12.8, 100, rows=(-3.3, 3.3)), (0, 0), 0.8)
-    assert sorted(READER.read(image).cards) == sorted(set(CARD_NAMES) - {card})
+    assert sorted(read_codes(image).cards) == sorted(set(CARD_NAMES) - {card})
 
 
 def test_two_ends_that_disagree_are_no_card():
     assert TABLE.modules[ONE_BAR_MORE].replace("101", "100", 1) == TABLE.modules[ONE_BAR_FEWER]
     image = one_card(ONE_BAR_MORE)
-    reading = READER.read(paint(image, UPRIGHT, 1.6, 3.4, paper(image, UPRIGHT), rows=(-3.4, 4)))
+    reading = read_codes(paint(image, UPRIGHT, 1.6, 3.4, paper(image, UPRIGHT), rows=(-3.4, 4)))
     assert reading.cards == ()
     assert "differs from the code at the card's other end" in messages(reading)
 
@@ -100,7 +114,7 @@ def test_two_ends_that_disagree_are_no_card():
 @pytest.mark.parametrize(("lead", "believed"), [(1.1, False), (2.5, False), (4, True)])
 def test_a_smudge_where_a_twin_could_be_gives_no_direction(lead, believed):
     code = CodeMark(0, 1, 6, 0, TABLE.modules["CQ"], 50, 0.04, None)
-    other = CodeMark(complex(-TWIN_ACROSS, TWIN_ALONG), -1, 6, 0, code.modules, lead, 0.3, Doubt.BLURRED)
+    other = CodeMark(complex(-TWIN_ACROSS, TWIN_ALONG), -1, 6, 0, code.modules, lead, 0.3, Flaw.BLURRED)
     assert (code in find_twins([code, other], {code: 1}).bearings) == believed
 
 
@@ -109,18 +123,18 @@ def test_a_smudge_where_a_twin_could_be_gives_no_direction(lead, believed):
 def test_half_a_card_reads_by_its_corner(card, mirrored):
     image = one_card(card)[: 60 * SCALE]
     for quarter_turns in range(4):
-        reading = READER.read(np.rot90(image[:, ::-1] if mirrored else image, quarter_turns))
+        reading = read_codes(np.rot90(image[:, ::-1] if mirrored else image, quarter_turns))
         assert (reading.cards, reading.mirrored) == ((card,), mirrored)
 
 
 @pytest.mark.parametrize("card", ["SA", "SK", "H9", "D4"])
 def test_a_code_with_no_side_in_view_needs_to_be_told_of_the_mirror(card):
     image = without_a_side(card)
-    refused = READER.read(image)
+    refused = read_codes(image)
     assert refused.cards == ()
     assert "either way" in messages(refused)
-    assert READER.read(image, mirrored=False).cards == (card,)
-    assert READER.read(image[:, ::-1], mirrored=True).cards == (card,)
+    assert read_codes(image, mirrored=False).cards == (card,)
+    assert read_codes(image[:, ::-1], mirrored=True).cards == (card,)
 
 
 @pytest.mark.parametrize("card", ["SA", "SK", "H9", "D4"])
@@ -128,12 +142,12 @@ def test_an_edge_lying_over_the_card_is_not_taken_for_its_side(card):
     image = one_card(card)[: 60 * SCALE]
     image[:, 87 * SCALE :] = paper(image, UPRIGHT)  # The real side is lost against something white.
     paint(image, UPRIGHT, -90, 6.5 - 24.8, 70, rows=(-20, 90))
-    assert READER.read(image).cards == ()
+    assert read_codes(image).cards == ()
 
 
 @pytest.mark.parametrize("cut", range(0, 30, 4))
 def test_a_code_that_runs_out_of_the_picture_is_not_read(board, cut):
-    reading = READER.read(board[:, : round(code_at(LAID[-1][1])[0]) + cut - 4])
+    reading = read_codes(board[:, : round(code_at(LAID[-1][1])[0]) + cut - 4])
     assert set(reading.cards) <= {*HANDS["N"], *HANDS["E"], *HANDS["S"], HANDS["W"][-1]}
 
 
@@ -142,6 +156,6 @@ def test_another_makers_deck_gives_no_cards_though_some_codes_match():
     foreign = [f"10{number:09b}01" for number in range(512)]
     foreign = [code for code in foreign if "111" not in code and "0000" not in code and code not in ours]
     modules = dict(zip(CARD_NAMES, foreign[:30] + ours[:22], strict=True))
-    reading = READER.read(lay(LAID, modules=modules))
+    reading = read_codes(lay(LAID, modules=modules))
     assert reading.cards == ()
     assert reading.problems

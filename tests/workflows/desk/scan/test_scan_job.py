@@ -1,6 +1,6 @@
 """Recording and checking, from typing, single cards and what a camera has gathered."""
 
-from drivers.source import ColumnsSeen
+from drivers.source import HandsSeen
 from station.bridge import SEATS, Scan, Seat
 from station.registry.labels import tray_label
 from station.store.journal import By
@@ -44,7 +44,7 @@ def checking(club, means=Means.KEYBOARD, board=1, **when):
 
 def lay_out(job, layout, dealt, *, unread=0, settled=True):
     *others, west = (tuple(cards) for cards in dealt.scan().names().values())
-    job.see(ColumnsSeen(layout, (*others, west[unread:]), settled))
+    job.see(HandsSeen(layout, (*others, west[unread:]), settled))
     return job.view()
 
 

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from drivers.camera import Frame, Frames
 from drivers.live.showings import Showings
-from drivers.live.watching import FrameWatcher
-from drivers.readers.barcode.reader import CardReader
+from drivers.live.watcher import FrameWatcher
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable, CodeTableError
+from drivers.readers.reader import Reader
+
+_FRAMES_NEEDED = 3
+"""One more than in dealing: no table stands behind these readings, and a mistake would last."""
 
 
 @dataclass(frozen=True)
@@ -23,17 +26,13 @@ class DeckProgress:
         return CARD_NAMES[self.learnt] if self.learnt < len(CARD_NAMES) else None
 
 
-class Teaching(FrameWatcher[DeckProgress]):
-    """`watch` reports on each card shown: spades from the ace down, then hearts, diamonds, clubs.
+class DeckLesson(FrameWatcher[DeckProgress]):
+    """Gives a `DeckProgress` for each card shown: spades from the ace down, then hearts, diamonds, clubs."""
 
-    `known` is any table. The reader needs one to be built, and it has no bearing on what is learnt.
-    """
-
-    def __init__(self, frames: Frames, known: CodeTable) -> None:
+    def __init__(self, frames: Frames, reader: Reader) -> None:
         super().__init__(frames)
-        self._reader = CardReader(known)
-        # No table stands behind these readings, and a mistake would last, so one more frame must agree.
-        self._showings = Showings(agreement=3)
+        self._reader = reader
+        self._showings = Showings()
         self._codes: list[str] = []
 
     @property
@@ -63,9 +62,9 @@ class Teaching(FrameWatcher[DeckProgress]):
                 yield DeckProgress(
                     len(self._codes),
                     f"No bar code can be read on this card. Show {wanted} again, flat and still. "
-                    "If the deck has no bar codes, print card labels for it instead.",
+                    "A pack without bar codes needs no teaching: its faces are read.",
                 )
-        elif self._showings.read(code, frame):
+        elif self._showings.read(code, frame, _FRAMES_NEEDED):
             yield self._learn(wanted, code)
 
     def _learn(self, wanted: str, code: str) -> DeckProgress:

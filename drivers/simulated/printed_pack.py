@@ -1,7 +1,8 @@
-"""The codes on simulated cards and labels. Lengths are millimetres."""
+"""Simulated cards with their codes, and tray labels. Lengths are millimetres."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, groupby
 
 import numpy as np
@@ -9,6 +10,7 @@ import segno
 
 from drivers.code128 import code_128_bars
 from drivers.simulated.faces import WIDTH, Colour, Pixels, Style, blank, face
+from drivers.simulated.packs import Pack, draw_face
 
 CODE_WIDTH, CODE_HEIGHT = 8.8, 4.5
 CODE_LEFT = WIDTH - 13.1 - CODE_WIDTH
@@ -24,25 +26,30 @@ Bars = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True)
-class Pack:
+class PrintedPack:
     """How one pack of cards was printed."""
 
     modules: Mapping[str, str]
     """A card that is not listed has no code."""
-    style: Style
+    style: Style | Pack
+    """One of the few fixed styles, or a made-up ordinary pack."""
     thinning: float = 0.1
     """How much narrower a bar prints than it should."""
     code_top: float = 0.6
     brown_reds: bool = False
     labelled: bool = False
     """The cards carry Code 128 labels in place of a printed code."""
+    worn: frozenset[str] = frozenset()
+    """These cards have lost their codes and their indices."""
 
     def card(self, name: str, scale: int) -> Pixels:
         """The face with a code at each end, at `scale` pixels a millimetre."""
-        image = face(name, self.style, scale).copy()
+        image = _face(name, self.style, scale).copy()
         ink = (48, 58, 104) if self.brown_reds and name[0] in "HD" else _INK
         for end in (image, image[::-1, ::-1]):
-            if self.labelled:
+            if name in self.worn:
+                end[: 27 * scale, : 13 * scale] = end[: 27 * scale, -13 * scale :] = self.style.paper
+            elif self.labelled:
                 end[: round(7.5 * scale), round(8 * scale) :] = 250
                 _print_bars(end, _code_128(name, 14.4, 36.2), 0.5, 5.4, _INK, scale)
             elif name in self.modules:
@@ -57,6 +64,11 @@ class Pack:
                 bars.append((_EDGES[start] + self.thinning / 2, _EDGES[end] - self.thinning / 2))
             start = end
         return bars
+
+
+@lru_cache(maxsize=112)
+def _face(name: str, style: Style | Pack, scale: int) -> Pixels:
+    return face(name, style, scale) if isinstance(style, Style) else draw_face(style, name, scale).image
 
 
 def tray_label(text: str, scale: int) -> Pixels:
