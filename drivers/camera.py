@@ -198,7 +198,7 @@ def _check_device(path: Path, name: str) -> None:
 
 
 def _silence_opencv() -> None:
-    """Its warnings would only repeat, obscurely, what our errors say."""
+    """Turn off OpenCV's warnings, which repeat our own errors less clearly."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if "OPENCV_LOG_LEVEL" not in os.environ:
         # The function moved between OpenCV's releases.

@@ -56,7 +56,7 @@ def serial_ports() -> list[Device]:
 
 
 def cameras() -> list[Device]:
-    """Linux lists its cameras. Elsewhere the first few are opened, to see whether they are there."""
+    """List the cameras. Linux names them; elsewhere the first few are opened to see if they exist."""
     return linux_cameras(Path("/")) if sys.platform == "linux" else _cameras_that_open()
 
 
@@ -86,7 +86,7 @@ def _cameras_that_open() -> list[Device]:
 
 
 def device_at(name: str, description: str = "", link_folders: Iterable[Path] = ()) -> Device:
-    """A device under the first link to it in these folders, and whether this user may open it."""
+    """Describe a device by the first link to it in these folders, and say if this user may open it."""
     path = Path(name)
     if sys.platform == "win32" or not os.path.exists(name):  # noqa: PTH110 - this one never raises
         return Device(name, description)

@@ -31,7 +31,7 @@ class ScanDecoder:
         self._overflowed = False
 
     def feed(self, data: bytes) -> list[Sighting]:
-        """The scans that these bytes finish."""
+        """Take bytes from the scanner, and return the scans that they finish."""
         sightings = []
         for byte in data:
             if byte in _DELIMITERS:
@@ -44,7 +44,7 @@ class ScanDecoder:
         return sightings
 
     def silence(self) -> list[Sighting]:
-        """Nothing has come for `SILENCE_SECONDS`: finish the scan under way, if there is one."""
+        """Finish the scan under way, if any. Call it when nothing has come for `SILENCE_SECONDS`."""
         text, overflowed = clean_scan(self._scan.decode("utf-8", "replace")), self._overflowed
         self._scan.clear()
         self._overflowed = False

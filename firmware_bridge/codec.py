@@ -106,7 +106,7 @@ class Command:
     arguments: tuple[str, ...] = field(default=(), repr=False)
 
     def encode(self, sequence: int) -> bytes:
-        """Raises `ValueError` for an argument that a frame cannot carry."""
+        """Frame the message. Raises `ValueError` for an argument that a frame cannot carry."""
         return frame(sequence, [self.verb, *self.arguments])
 
 
@@ -135,7 +135,7 @@ def report(job: str) -> Command:
 
 
 def modules_mark(modules: str) -> str:
-    """Thirteen modules, such as ``1010101001001``, as they go on the wire: ``1549``."""
+    """Write 13 modules, such as ``1010101001001``, as they go on the wire: ``1549``."""
     return f"{int(modules, 2):04X}"
 
 

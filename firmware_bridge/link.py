@@ -92,7 +92,7 @@ class Link:
         raise LinkError("nothing answers as a dealer")
 
     def state(self) -> State:
-        """The latest state that the machine has told."""
+        """Return the state that the machine last reported."""
         return self._state or self.refresh()
 
     def refresh(self) -> State:
@@ -110,7 +110,7 @@ class Link:
             self.refresh()
 
     def moved(self, run: int) -> dict[int, Delivery]:
-        """The cards of a run whose notices arrived, by their count from 1."""
+        """Return the cards of a run whose notices arrived, keyed by their count from 1."""
         return self._moved if run == self._moved_in else {}
 
     def _receive(self) -> list[tuple[int, Message]]:

@@ -15,7 +15,7 @@ class Connection:
         self._serial: str | None = None
 
     def link(self) -> Link:
-        """The open link, or a new one to the same machine. Raises `LinkError` or `ProtocolError`."""
+        """Return the open link, or reconnect to the same machine. Raises `LinkError` or `ProtocolError`."""
         if self._link is None:
             link = Link(self._port, self._baud, self.timing)
             if self._serial not in (None, link.identity.serial):
@@ -30,6 +30,6 @@ class Connection:
             self._link = None
 
     def marks(self) -> Mapping[str, str]:
-        """The machine's word for each card."""
+        """Return the machine's word for each card."""
         by_name = self.link().identity.marks == "names"
         return {card: card if by_name else modules_mark(code) for card, code in self._table.modules.items()}

@@ -76,7 +76,7 @@ class MachineTask(ABC, Generic[Result]):
 
     @abstractmethod
     def _result(self, deliveries: Sequence[Delivery]) -> Result | None:
-        """What a finished run amounts to, or None if it is spoilt."""
+        """Turn a finished run's deliveries into a result, or None if the run is spoilt."""
 
     def _left_in_pockets(self, result: Result) -> Result:
         return result
@@ -243,5 +243,8 @@ class MachineTask(ABC, Generic[Result]):
 
 
 def _tidy(state: State, trouble: str) -> Request:
-    """How to empty the machine after an unfinished run. Hands being read are a board, and stay apart."""
+    """Ask the person to empty the machine after an unfinished run.
+
+    Hands that were being read back belong to a board, and must be kept apart.
+    """
     return requests.restore_hands(trouble) if state.kind is Kind.READ else requests.gather(trouble)

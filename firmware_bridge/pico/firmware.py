@@ -185,7 +185,7 @@ class Firmware:
 
 
 def _run_out(run: Run) -> None:
-    """An empty hopper halts a deal, and ends a hand that is being read back."""
+    """Handle an empty hopper, which halts a deal and ends a hand that is being read back."""
     if run.kind == "read" and run.hand in run.filled_pockets():
         if run.hand == POCKETS[-1]:
             run.hand = "-"

@@ -20,7 +20,7 @@ def _is_text(body: bytes) -> bool:
 
 
 def frame(sequence: int, words: list[str]) -> bytes:
-    """Raises `ValueError` unless `Deframer` would give back the same number and words."""
+    """Encode one frame. Raises `ValueError` unless `Deframer` would give back the same number and words."""
     body = " ".join([str(sequence)] + words).encode()
     line = body + b"*" + _checksum(body)
     if len(line) > MAX_FRAME or _parse(line) != (sequence, words):

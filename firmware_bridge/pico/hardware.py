@@ -19,7 +19,7 @@ class Hardware:
         raise NotImplementedError
 
     def occupied_pockets(self) -> str:
-        """The letters of the pockets that hold cards, in the order of `POCKETS`."""
+        """Return the letters of the pockets that hold cards, in the order of `POCKETS`."""
         raise NotImplementedError
 
     def feed(self) -> int:
@@ -27,7 +27,7 @@ class Hardware:
         raise NotImplementedError
 
     def read_codes(self) -> tuple[str | None, str | None]:
-        """The marks at the two ends of the card at the sensor. None is one that cannot be read."""
+        """Read the marks at both ends of the card at the sensor. An unreadable one is None."""
         raise NotImplementedError
 
     def deliver(self, pocket: str) -> str | None:
@@ -35,7 +35,7 @@ class Hardware:
         raise NotImplementedError
 
     def load(self, slot: int) -> str | None:
-        """What was last saved in a slot."""
+        """Return what was last saved in a slot."""
         raise NotImplementedError
 
     def save(self, slot: int, text: str) -> None:

@@ -60,7 +60,7 @@ class History:
         return self._runs[-1]
 
     def find(self, job: str) -> Run | None:
-        """The newest run of a job."""
+        """Find the newest run of a job."""
         runs = [run for run in self._runs if run.job == job]
         return runs[-1] if runs else None
 

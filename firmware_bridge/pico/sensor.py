@@ -9,7 +9,7 @@ _CENTRES = [4 / 137] + [(13.5 + 11 * module) / 137 for module in range(11)] + [1
 
 
 def mark_of(pixels: list[int]) -> str | None:
-    """The 13 modules as four hexadecimal digits, or None unless the line shows one clear code on white."""
+    """Read 13 modules as four hexadecimal digits, or None unless one clear code shows on white."""
     contrast = max(pixels) - min(pixels)
     threshold = min(pixels) + contrast / 2
     ink = [at for at, light in enumerate(pixels) if light < threshold]

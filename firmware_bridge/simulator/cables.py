@@ -13,13 +13,13 @@ class Cable(Protocol):
     url: str
 
     def descriptors(self) -> list[int]:
-        """What to wait on for the host's bytes."""
+        """Return the file descriptors to wait on for the host's bytes."""
 
     def read(self) -> bytes:
-        """Whatever has arrived. Never waits."""
+        """Return whatever has arrived, without waiting."""
 
     def write(self, data: bytes) -> None:
-        """Never waits: as on a real line, what the host does not take is lost."""
+        """Send without waiting. As on a real line, what the host does not take is lost."""
 
     def connect(self, plugged: bool) -> None: ...
 

@@ -84,7 +84,7 @@ class Luck:
         return False
 
     def garble(self, burst: bytes) -> bytes:
-        """A burst of bytes as it comes out of a bad cable."""
+        """Damage a burst of bytes as a bad cable would."""
         if not burst or self.strikes("lose_burst"):
             return b""
         if self.faults.corrupt_byte or self.faults.lose_byte or self.faults.repeat_byte:

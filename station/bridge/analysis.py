@@ -37,20 +37,20 @@ class Makeable:
 
     @staticmethod
     def from_text(text: str) -> Makeable:
-        """The inverse of `text`. Raises `InputError`."""
+        """Read the digits that `text` wrote. Raises `InputError`."""
         if not re.fullmatch(r"[0-9a-dA-D]{20}", text):
             raise InputError(f"{text[:30]!r} is not a table of makeable contracts: 20 digits, each 0 to d")
         return Makeable(tuple(int(digit, 16) for digit in text))
 
     def text(self) -> str:
-        """The counts as 20 hexadecimal digits, for storage."""
+        """Write the trick counts as 20 hexadecimal digits, for storage."""
         return "".join(f"{count:x}" for count in self.counts)
 
     def tricks(self, declarer: Seat, strain: Strain) -> int:
         return self.counts[5 * SEATS.index(declarer) + _STRAINS.index(strain)]
 
     def level(self, declarer: Seat, strain: Strain) -> int | None:
-        """The highest level that makes, or None if no contract does."""
+        """Return the highest level that makes, or None if no contract does."""
         return max(0, self.tricks(declarer, strain) - 6) or None
 
     def __repr__(self) -> str:
@@ -67,7 +67,7 @@ class ParContract:
 
     @property
     def label(self) -> str:
-        """Such as ``4♠x EW -2``."""
+        """The contract as it is printed, such as ``4♠x EW -2``."""
         return f"{self.contract.label} {''.join(self.declarers)} {result_text(self.contract, self.tricks)}"
 
 
@@ -86,13 +86,13 @@ class Par:
 
     @property
     def label(self) -> str:
-        """Such as ``N-S 300: 4♠x EW -2``."""
+        """The score and its contracts as they are printed, such as ``N-S 300: 4♠x EW -2``."""
         contracts = ", ".join(contract.label for contract in self.contracts)
         return f"{self.score_label}: {contracts}" if contracts else self.score_label
 
 
 def par(makeable: Makeable, markings: Markings) -> Par:
-    """The par result. The dealer matters only when both sides can make the same contract."""
+    """Work out the par result. The dealer matters only when both sides can make the same contract."""
     bids = {side: [_best_played(makeable, side, *bid) for bid in _BIDS] for side in Side}
     scores = {side: [_score(bid, markings.vulnerability) for bid in bids[side]] for side in Side}
     first = markings.dealer.side
@@ -119,7 +119,7 @@ def _score(bid: ParContract, vulnerability: Vulnerability) -> int:
 
 
 def _best_openings(scores: dict[Side, list[int]]) -> dict[Side, int]:
-    """What each side ends with, counted from its own side, if it has to bid first."""
+    """Return each side's final score, from its own point of view, if it has to bid first."""
     best = {side: scores[side][-1] for side in Side}
     for place in reversed(range(len(_BIDS) - 1)):
         best = {side: max(best[side], min(scores[side][place], -best[side.other])) for side in Side}
@@ -127,7 +127,7 @@ def _best_openings(scores: dict[Side, list[int]]) -> dict[Side, int]:
 
 
 def _resting_places(scores: dict[Side, list[int]], side: Side, target: int) -> Iterator[int]:
-    """The bids that give a side this score, and over which the opponents have nothing better to play."""
+    """Yield the bids that give a side this score and leave the opponents no better bid."""
     for place, score in enumerate(scores[side]):
         if score == target and all(answer <= -target for answer in scores[side.other][place + 1 :]):
             yield place

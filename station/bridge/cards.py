@@ -65,7 +65,7 @@ class Card:
 
     @property
     def label(self) -> str:
-        """As players write it: ``♦10``."""
+        """The card as players write it: ``♦10``."""
         return self.suit.sign + self.rank.replace("T", "10")
 
     def __str__(self) -> str:

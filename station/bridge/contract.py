@@ -61,18 +61,18 @@ class Contract:
 
     @property
     def label(self) -> str:
-        """As players write it: ``4♠x``."""
+        """The contract as players write it: ``4♠x``."""
         return f"{self.level}{self.strain.sign}{'x' * self.doubling}"
 
     def score(self, tricks: int, *, vulnerable: bool) -> int:
-        """The declaring side's score for winning this many tricks in all."""
+        """Return the declaring side's score for winning this many tricks in all."""
         if not 0 <= tricks <= 13:
             raise InputError(f"declarer wins 0 to 13 tricks, not {tricks}")
         surplus = tricks - self.tricks_needed
         return self._made(surplus, vulnerable) if surplus >= 0 else -self._penalty(-surplus, vulnerable)
 
     def ns_score(self, declarer: Seat, tricks: int, vulnerability: Vulnerability) -> int:
-        """The same score, signed from North-South's side."""
+        """Return the score for this many tricks, signed from North-South's side."""
         score = self.score(tricks, vulnerable=vulnerability.includes(declarer.side))
         return score if declarer.side is Side.NS else -score
 
@@ -102,7 +102,7 @@ CONTRACTS = tuple(
 
 @cache
 def possible_ns_scores(vulnerability: Vulnerability) -> frozenset[int]:
-    """Every score that a board of this vulnerability can yield, 0 for a pass-out included."""
+    """Return every score that a board of this vulnerability can yield, with 0 for a pass-out."""
     return frozenset(
         contract.ns_score(declarer, tricks, vulnerability)
         for contract in CONTRACTS

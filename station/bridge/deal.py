@@ -29,7 +29,7 @@ class Scan:
         return Scan.of({Seat.parse(seat): map(Card.parse, names) for seat, names in hands.items()})
 
     def names(self) -> dict[str, list[str]]:
-        """The inverse of `from_names`."""
+        """Return the hands in the form that `from_names` reads."""
         return {seat.value: [card.name for card in self.hand(seat)] for seat in SEATS}
 
     def hand(self, seat: Seat) -> tuple[Card, ...]:
@@ -84,7 +84,7 @@ class Deal:
 
     @staticmethod
     def from_hands(hands: Mapping[Seat, Iterable[Card]]) -> Deal:
-        """Raises `InputError` unless the hands make a deal."""
+        """Build a deal from four hands. Raises `InputError` unless they are 52 different cards, 13 each."""
         return Scan.of(hands).deal()
 
     @staticmethod
@@ -121,22 +121,22 @@ class Deal:
         return tuple(card for card, holder in zip(DECK, self.holders, strict=True) if holder is seat)
 
     def holding(self, seat: Seat, suit: Suit) -> str:
-        """The ranks held in one suit, from high to low: ``AKT3``."""
+        """Return the ranks that a seat holds in one suit, from high to low: ``AKT3``."""
         return "".join(card.rank for card in self.hand(seat) if card.suit is suit)
 
     def points(self, seat: Seat) -> int:
         return sum(card.points for card in self.hand(seat))
 
     def scan(self) -> Scan:
-        """What a faultless scan of this deal shows."""
+        """Return the scan that a faultless reading of this deal gives."""
         return Scan(tuple(self.hand(seat) for seat in SEATS))
 
     def turned(self, quarter_turns: int) -> Deal:
-        """Every hand moved clockwise: after one quarter turn North's cards lie in East's pocket."""
+        """Move every hand clockwise. After one quarter turn North's cards lie in East's pocket."""
         return Deal(tuple(holder.turned(quarter_turns) for holder in self.holders))
 
     def swapped(self, one: Seat, other: Seat) -> Deal:
-        """Two hands in each other's pockets."""
+        """Put two hands in each other's pockets."""
         exchange = {one: other, other: one}
         return Deal(tuple(exchange.get(holder, holder) for holder in self.holders))
 
@@ -155,5 +155,5 @@ class Board:
 
     @staticmethod
     def standard(number: int, deal: Deal) -> Board:
-        """A board with the dealer and vulnerability that its number implies."""
+        """Build a board with the dealer and vulnerability that its number implies."""
         return Board(number, deal, Markings.for_board(number))

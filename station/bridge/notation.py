@@ -148,7 +148,7 @@ def _simplified(weight: Fraction, slack: Fraction) -> Fraction:
 
 
 def result_text(contract: Contract, tricks: int) -> str:
-    """``=``, ``+1`` or ``-2``."""
+    """Write the tricks as ``=``, ``+1`` or ``-2``."""
     surplus = tricks - contract.tricks_needed
     return f"{surplus:+}" if surplus else "="
 

@@ -34,11 +34,11 @@ class Played:
         vulnerability: Vulnerability,
         lead: Card | None = None,
     ) -> Played:
-        """A result whose score is worked out from its contract."""
+        """Build a result, working out its score from its contract."""
         return Played(contract.ns_score(declarer, tricks, vulnerability), contract, declarer, tricks, lead)
 
     def expected_ns_score(self, vulnerability: Vulnerability) -> int | None:
-        """What Law 77 gives, or None if the contract, declarer or tricks are not known."""
+        """Return the score under Law 77, or None if the contract, declarer or tricks are unknown."""
         if self.contract is None or self.declarer is None or self.tricks is None:
             return None
         return self.contract.ns_score(self.declarer, self.tricks, vulnerability)
@@ -109,5 +109,5 @@ Outcome = Played | PassedOut | NotPlayed | Adjusted
 
 
 def table_score(outcome: Outcome) -> int | None:
-    """North-South's score if the outcome is a table result, and otherwise None."""
+    """Return North-South's score if the outcome is a table result, and otherwise None."""
     return outcome.ns_score if isinstance(outcome, Played | PassedOut) else None

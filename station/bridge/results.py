@@ -31,7 +31,10 @@ class Pair:
 
     @property
     def label(self) -> str:
-        """Such as ``3``, ``3 E-W`` or ``B 3 E-W``. What a number such as ``(B) 3EW`` says is not repeated."""
+        """The pair as it is shown: ``3``, ``3 E-W`` or ``B 3 E-W``.
+
+        A section or side that the number already spells out is not repeated.
+        """
         section = "" if self.number.startswith(f"({self.section})") else self.section
         side = self.side.label if self.side and not self.number.endswith(self.side) else ""
         return " ".join(filter(None, (section, self.number, side)))
@@ -51,7 +54,7 @@ class Player:
 
 
 def partnership(players: Iterable[Player]) -> str:
-    """A pair's players as one phrase."""
+    """Join a pair's names into one phrase."""
     return " & ".join(player.name for player in players if player.name)
 
 
@@ -113,16 +116,16 @@ class Results:
         return self.boards[board].markings if board in self.boards else Markings.for_board(board)
 
     def pairs(self) -> list[Pair]:
-        """Every pair that is named or has a line, in order."""
+        """List every pair that is named or has a line, in order."""
         seen = {*self.players, *(line.ns for line in self.lines), *(line.ew for line in self.lines)}
         return sorted(seen, key=lambda pair: pair.order)
 
     def names(self, pair: Pair) -> str:
-        """The pair's players as one phrase, which is empty until they are known."""
+        """Return the pair's names as one phrase, which is empty until they are known."""
         return partnership(self.players.get(pair, ()))
 
     def travellers(self) -> dict[int, list[TravellerLine]]:
-        """The lines of each board, by rising board number."""
+        """Group the lines by board, in rising order of board."""
         by_board: dict[int, list[TravellerLine]] = {}
         for line in self.lines:
             by_board.setdefault(line.board, []).append(line)

@@ -39,7 +39,7 @@ class Seat(StrEnum):
         raise InputError(f"{text[:20]!r} is not a seat: give N, E, S or W")
 
     def turned(self, quarter_turns: int) -> Seat:
-        """The seat that many places clockwise."""
+        """Return the seat that many places clockwise."""
         return SEATS[("NESW".index(self) + quarter_turns) % 4]
 
     @property
@@ -86,7 +86,7 @@ class Markings:
 
     @staticmethod
     def for_board(number: int) -> Markings:
-        """The markings that Law 2 gives a board of this number."""
+        """Return the dealer and vulnerability that Law 2 gives a board of this number."""
         return _LAW_2[(number - 1) % 16]
 
 

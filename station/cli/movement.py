@@ -196,7 +196,7 @@ def _print_suggestions(suggestions: list[Suggestion], as_json: bool) -> None:
 
 
 def _command(plan: Plan) -> str:
-    """The command that prints a suggested plan."""
+    """Write the command that prints a suggested plan."""
     fields = ("tables", "boards_per_round", "rounds", "missing", "board_sets", "copies")
     options = [f"--{field.replace('_', '-')} {value}" for field in fields if (value := getattr(plan, field))]
     return " ".join(("station movement", plan.kind, *options, *["--one-winner"] * plan.one_winner))

@@ -14,7 +14,10 @@ from station.movement.model import Movement
 
 
 def balance(movement: Movement) -> float:
-    """From 0 to 1, which is perfect: the square of the mean competition over its mean square."""
+    """Rate how evenly the pairs compete, from 0 to a perfect 1.
+
+    The figure is the square of the mean competition over its mean square.
+    """
     fields: dict[tuple[Side | None, Side | None], list[int]] = {}
     for (first, second), amount in _competition(movement).items():
         fields.setdefault((movement.pairs[first].side, movement.pairs[second].side), []).append(amount)
@@ -23,7 +26,10 @@ def balance(movement: Movement) -> float:
 
 
 def _competition(movement: Movement) -> dict[tuple[int, int], int]:
-    """By the two pairs' places in `movement.pairs`, the lower first."""
+    """Measure the competition between each two pairs.
+
+    A key is their two indices in `movement.pairs`, the lower first.
+    """
     place = {pair: index for index, pair in enumerate(movement.pairs)}
     played = [(place[at.ns], place[at.ew], at.boards) for at in movement.seatings if at.ns and at.ew]
     times = Counter(board for _, _, boards in played for board in boards)

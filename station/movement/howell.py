@@ -52,7 +52,7 @@ _THREE_TABLES = (
 
 
 def full(tables: int) -> list[Round]:
-    """Every pair meets every other."""
+    """Build a Howell in which every pair meets every other."""
     if tables == 3:
         return [_parse(text) for text in _THREE_TABLES]
     if 2 * tables - 1 > _MAX_ROUNDS:
@@ -64,12 +64,15 @@ def full(tables: int) -> list[Round]:
 
 
 def three_quarter_rounds(tables: int) -> range:
-    """The lengths that a three-quarter Howell can have. There is none of 5 rounds or fewer."""
+    """Return the lengths that a three-quarter Howell can have, all above 5 rounds."""
     return range(max(6, tables + 1), min(2 * tables - 2, _MAX_ROUNDS) + 1)
 
 
 def three_quarter(tables: int, rounds: int | None, usual_rounds: int) -> list[Round]:
-    """Fewer rounds and more stationary pairs. Without `rounds`, as near to `usual_rounds` as can be."""
+    """Build a Howell with fewer rounds and more stationary pairs.
+
+    Without `rounds`, its length is as near to `usual_rounds` as can be.
+    """
     lengths = three_quarter_rounds(tables)
     if not lengths:
         instead = "howell" if tables < 4 else "a Mitchell with one winner"

@@ -22,7 +22,7 @@ _STEPS = 2_000
 
 
 def first_rounds(tables: int, rounds: int) -> Iterator[Round]:
-    """Sound first rounds without end, for a size that `howell` offers. Stationary pairs sit N-S."""
+    """Yield sound first rounds endlessly, for a size that `howell` offers. Stationary pairs sit N-S."""
     # Only `random` is promised to give the same numbers in every version of Python.
     chance = Random(100 * tables + rounds).random
     seats = 2 * (rounds - tables)
@@ -39,7 +39,10 @@ def first_rounds(tables: int, rounds: int) -> Iterator[Round]:
 
 
 def _sets_at_tables(tables: int, rounds: int, attempt: int, chance: Callable[[], float]) -> list[int]:
-    """Sets run on from table to table if they can. More relays come next, and sharing last."""
+    """Choose each table's board set.
+
+    Early attempts use consecutive sets, later ones add relays, and the last share boards.
+    """
     sharing = (tables, rounds) in _MUST_SHARE or (rounds == tables + 1 and rounds % 2)
     steps = [1] * (tables - 1)
     for _ in range(min(attempt // 20, 1 + int(chance() * (rounds - tables)))):
@@ -50,7 +53,7 @@ def _sets_at_tables(tables: int, rounds: int, attempt: int, chance: Callable[[],
 
 
 def _seat_pairs(set_at: Sequence[int], paired_seats: int, chance: Callable[[], float]) -> list[int] | None:
-    """A moving pair for each seat. The first `paired_seats` face each other two by two."""
+    """Choose a moving pair for each seat, or fail. The first `paired_seats` face each other two by two."""
     rounds = len(set_at)
     pair_at = sorted(range(1, rounds + 1), key=lambda _: chance())
     # The first `rounds` count the uses of each difference, and the rest of each distance.
@@ -95,7 +98,7 @@ def _seat_pairs(set_at: Sequence[int], paired_seats: int, chance: Callable[[], f
 
 
 def _turned(first: Round, rounds: int) -> Round:
-    """The best way round for each table of two moving pairs."""
+    """Choose who sits N-S at each table of two moving pairs, for the best balance."""
     choices = [first]
     for table, slot in enumerate(first):
         if slot.ns <= rounds:
@@ -104,7 +107,7 @@ def _turned(first: Round, rounds: int) -> Round:
 
 
 def _imbalance(first: Round, rounds: int) -> int:
-    """The sum of the squared competition between any one moving pair and the others."""
+    """Sum the squared competition between one moving pair and the others."""
     moving = [slot for slot in first if slot.ns <= rounds]
     as_ns = sum(1 << (slot.board_set - slot.ns) % rounds for slot in moving)
     met = {step * (slot.ns - slot.ew) % rounds for slot in moving for step in (1, -1)}
@@ -116,7 +119,10 @@ def _imbalance(first: Round, rounds: int) -> int:
 
 
 def find_arrow_switches(rounds: Sequence[Round]) -> set[tuple[int, int]]:
-    """Rounds and tables at which to switch stationary pairs, who otherwise all hold the same cards."""
+    """Choose rounds and tables at which to switch the stationary pairs.
+
+    Unswitched, they would all hold the same cards.
+    """
     pairs = range(1, 2 * len(rounds[0]) + 1)
     # A row for each pair: +1 for the sets that it plays N-S, and -1 for E-W.
     holds = {pair: [0] * (len(rounds) + 1) for pair in pairs}

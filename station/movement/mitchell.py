@@ -28,7 +28,7 @@ def _moving_up(
 
 
 def straight(tables: int, rounds: int | None) -> list[Round]:
-    """The plain Mitchell. An even number of tables can play it only until half time."""
+    """Build a plain Mitchell. With an even number of tables it can run only until half time."""
     if tables % 2 == 0 and (rounds is None or rounds > tables // 2):
         raise InputError(
             f"in a plain Mitchell for {tables} tables E-W would meet their first boards again in round "
@@ -45,7 +45,7 @@ def skip(tables: int) -> list[Round]:
 
 
 def share_and_relay(tables: int) -> list[Round]:
-    """The first and last tables share, and one set rests between the two halves of the room."""
+    """Build a Mitchell in which the first and last tables share, and one set rests mid-room."""
     _require_even("a share and relay", tables, least=2)
     return _moving_up(
         tables, tables, lambda round, table: (wrap(table + round - (table <= tables // 2), tables), 1)
@@ -60,7 +60,10 @@ def _require_even(name: str, tables: int, least: int) -> None:
 
 
 def web(tables: int, sets: int, copies: int | None) -> list[Round]:
-    """As many rounds as sets. With fewer `copies` than it would like, the highest tables share the last."""
+    """Build a web Mitchell, with as many rounds as sets.
+
+    If there are too few `copies`, the highest tables share the last copy.
+    """
     if tables % 2 and sets % 2 == 0:
         raise InputError(f"a web for {tables} tables needs an odd number of board sets, not {sets}")
     if not 3 <= sets < tables:
@@ -84,7 +87,10 @@ def web(tables: int, sets: int, copies: int | None) -> list[Round]:
 
 
 def hesitation(tables: int) -> list[Round]:
-    """One round more than tables: a moving pair plays E-W at the last table, then N-S there, then goes on."""
+    """Build a hesitation Mitchell, with one round more than tables.
+
+    A moving pair plays E-W at the last table, then N-S there, and then goes on.
+    """
     if tables < 3:
         raise InputError(f"a hesitation Mitchell needs at least 3 tables: for {tables}, choose howell")
     count = tables + 1

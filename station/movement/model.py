@@ -36,7 +36,7 @@ class Seating:
         return self.ns if side is Side.NS else self.ew
 
     def side_of(self, pair: Pair) -> Side:
-        """Where one of this table's two pairs sits."""
+        """Return the direction in which one of this table's two pairs sits."""
         return Side.NS if pair == self.ns else Side.EW
 
     @property
@@ -46,7 +46,7 @@ class Seating:
 
     @property
     def is_played(self) -> bool:
-        """False for a sit-out."""
+        """Whether both pairs are present, so that this is no sit-out."""
         return bool(self.ns and self.ew and self.boards)
 
 
@@ -111,7 +111,7 @@ class Movement:
         )
 
     def seating(self, round: int, table: int) -> Seating | None:
-        """None if that table is not in use in that round."""
+        """Return a table's seating in a round, or None if the table is not in use then."""
         return next((seating for seating in self.in_round(round) if seating.table == table), None)
 
     def in_round(self, round: int) -> tuple[Seating, ...]:
@@ -121,15 +121,15 @@ class Movement:
         return self._by_table.get(table, ())
 
     def of_pair(self, pair: Pair) -> tuple[Seating, ...]:
-        """A pair's session in order, sit-outs included."""
+        """Return a pair's seatings in order, sit-outs included."""
         return self._by_pair.get(pair, ())
 
     def of_board(self, board: int) -> tuple[Seating, ...]:
-        """Every table that a board visits, in order, those where it lies unplayed included."""
+        """Return every seating that a board visits, in order, even where it lies unplayed."""
         return self._by_board.get(board, ())
 
     def meeting(self, board: int, one: Pair, other: Pair) -> Seating | None:
-        """The seating in which two pairs, either way round, play a board."""
+        """Find the seating in which two pairs, either way round, play a board."""
         at = self._by_play.get((board, one))
         return at[0] if at and other in (at[0].ns, at[0].ew) and other != one else None
 
@@ -137,11 +137,11 @@ class Movement:
         return tuple(relay for relay in self.relays if relay.round == round)
 
     def seat(self, pair: Pair, round: int) -> tuple[int, Side] | None:
-        """A pair's table and direction in a round, or None if it has no seat."""
+        """Return a pair's table and direction in a round, or None if it has no seat."""
         return next(((at.table, at.side_of(pair)) for at in self.of_pair(pair) if at.round == round), None)
 
     def starting_seat(self, pair: Pair) -> tuple[int, Side]:
-        """The table and direction at which a pair begins. Raises `InputError` for an unknown pair."""
+        """Return the table and direction at which a pair begins. Raises `InputError` for an unknown pair."""
         self._require(pair)
         first = self.of_pair(pair)[0]
         return first.table, first.side_of(pair)
@@ -151,7 +151,7 @@ class Movement:
         return tuple(pair for pair in self.pairs if pair not in playing)
 
     def sharing_with(self, seating: Seating) -> tuple[int, ...]:
-        """The other tables that play the same trays in the same round."""
+        """Return the other tables that play the same trays in the same round."""
         users = self._by_trays[seating.round, seating.boards, seating.copy] if seating.is_played else ()
         return tuple(other.table for other in users if other.is_played and other.table != seating.table)
 
@@ -173,7 +173,7 @@ class Movement:
         )
 
     def pair_named(self, text: str) -> Pair:
-        """The pair that a person means by ``7``, ``7EW`` or ``E-W 7``. Raises `InputError`."""
+        """Find the pair that a person means by ``7``, ``7EW`` or ``E-W 7``. Raises `InputError`."""
         wanted = "".join(filter(str.isalnum, text)).upper()
         found = [
             pair
@@ -188,7 +188,7 @@ class Movement:
         return found[0]
 
     def shortened(self, rounds: int) -> Movement:
-        """The first rounds alone. Raises `InputError` unless there are that many."""
+        """Keep only the first rounds. Raises `InputError` unless there are that many."""
         if not 1 <= rounds <= self.rounds:
             raise InputError(f"{self.name} can be played for 1 to {self.rounds} rounds, not {rounds}")
         seatings = tuple(seating for seating in self.seatings if seating.round <= rounds)
@@ -197,7 +197,7 @@ class Movement:
         return Movement(self.name, seatings, tuple(relays))
 
     def without(self, pair: Pair) -> Movement:
-        """The same with a half table: that pair's opponents sit out. Raises `InputError` if it is unknown."""
+        """Take a pair out, so that its opponents sit out. Raises `InputError` if it is unknown."""
         self._require(pair)
         return self.with_pairs(lambda other: None if other == pair else other)
 
@@ -205,13 +205,13 @@ class Movement:
         return self.with_pairs(lambda pair: replace(pair, section=letter))
 
     def with_pairs(self, change: Callable[[Pair], Pair | None]) -> Movement:
-        """The same with each pair replaced by what `change` gives for it."""
+        """Replace each pair with what `change` gives for it."""
         new: dict[Pair | None, Pair | None] = {pair: change(pair) for pair in self.pairs}
         seatings = (replace(at, ns=new.get(at.ns), ew=new.get(at.ew)) for at in self.seatings)
         return replace(self, seatings=tuple(seatings))
 
     def faults(self) -> list[str]:
-        """Why it cannot be played, if anything. Meeting the same opponents twice and sharing are allowed."""
+        """List the reasons why it cannot be played. Sharing, and meeting opponents twice, are allowed."""
         places = Counter((seating.round, seating.table) for seating in self.seatings)
         faults = [f"table {table} is seated twice in round {r}" for (r, table), n in places.items() if n > 1]
         if not any(seating.is_played for seating in self.seatings):
@@ -235,7 +235,7 @@ class Movement:
                 yield f"pair {pair.label} meets {name_boards(again)} twice, in {rounds}"
 
     def _usual_step(self, round: int) -> int | None:
-        """How many tables up most of the moving pairs go after a round, if most of them agree."""
+        """Return how many tables up most moving pairs go after a round, or None if they differ."""
         steps = Counter(
             after[0] - seating.table
             for seating in self.in_round(round)

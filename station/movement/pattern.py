@@ -30,7 +30,7 @@ Round = tuple[Slot, ...]
 
 
 def wrap(number: int, count: int) -> int:
-    """Count round a ring numbered 1 to `count`."""
+    """Wrap a number into the range 1 to `count`."""
     return (number - 1) % count + 1
 
 
@@ -78,7 +78,7 @@ class Pattern:
 
 
 def _relays(seatings: Sequence[Seating], rounds: int) -> Iterator[Relay]:
-    """The sets that no table holds, each placed beside the table that needs it next."""
+    """Yield the sets that no table holds, each placed beside the table that needs it next."""
     routes: dict[tuple[int, tuple[int, ...]], dict[int, int]] = {}
     for seating in seatings:
         if seating.boards:

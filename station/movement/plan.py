@@ -70,7 +70,7 @@ class Plan:
 
 
 def build(plan: Plan) -> Movement:
-    """The movement that a plan describes. Raises `InputError`, saying what would work instead."""
+    """Build the movement that a plan describes. Raises `InputError`, saying what would work instead."""
     kind = MovementKind(plan.kind)
     one_winner = plan.one_winner or kind.always_one_winner
     _check(plan, one_winner)

@@ -78,7 +78,7 @@ def suggest(
     copies: int | None = None,
     one_winner: bool | None = None,
 ) -> list[Suggestion]:
-    """At least one movement, the best first. Raises `InputError` for a count that is out of range.
+    """Suggest at least one movement, the best first. Raises `InputError` for a count that is out of range.
 
     `available_boards` and `copies` say what the club has, where that is known. A better movement that needs
     more is still offered, at the end. `one_winner` is None if either will do.
@@ -121,7 +121,7 @@ class _Draft:
 
 
 def _shortlist(wish: _Wish) -> Iterator[tuple[Plan, float]]:
-    """The cheapest few plans of each kind, and the cheapest that the box has the boards for."""
+    """Yield the best few plans of each kind, and the best for which the box has enough boards."""
     for kind in MovementKind:
         drafts = sorted(_drafts(kind, wish), key=lambda draft: draft.price)
         in_box = [draft for draft in drafts if wish.box is None or wish.box >= {*range(1, draft.boards + 1)}]
@@ -131,7 +131,7 @@ def _shortlist(wish: _Wish) -> Iterator[tuple[Plan, float]]:
 
 
 def _drafts(kind: MovementKind, wish: _Wish) -> Iterator[_Draft]:
-    """Plans of one kind that come near the length."""
+    """Yield the plans of one kind that come near the wanted number of boards."""
     if kind.always_one_winner and wish.one_winner is False:
         return
     tables = wish.pairs // 2 if kind is MovementKind.ROVER else (wish.pairs + 1) // 2
@@ -145,14 +145,14 @@ def _drafts(kind: MovementKind, wish: _Wish) -> Iterator[_Draft]:
 
 
 def _best_missing(kind: MovementKind, tables: int) -> str:
-    """A stationary pair, and one whose absence ends the sharing if there is any."""
+    """Choose the pair to leave out: a stationary one, and one that shares boards if any does."""
     if kind is MovementKind.HESITATION:
         return str(tables - 1 if tables % 2 else tables // 2)
     return str(2 * tables if kind.always_one_winner else tables)
 
 
 def _variants(plan: Plan, wish: _Wish) -> list[tuple[int, Plan]]:
-    """The ways to play a plan, each with its number of board sets. There are none if it does not fit."""
+    """List the ways to play a plan, each with its number of board sets. A plan that does not fit has none."""
     tables, rounds, even = plan.tables, plan.rounds or 0, plan.tables % 2 == 0
     if plan.kind is MovementKind.WEB:
         return list(_webs(plan, rounds))

@@ -7,20 +7,20 @@ from station.bridge import Pair
 
 
 def spans(numbers: Iterable[int]) -> str:
-    """Such as ``1-3, 7``."""
+    """Write numbers as ranges, such as ``1-3, 7``."""
     runs = groupby(enumerate(sorted(set(numbers))), key=lambda item: item[1] - item[0])
     groups = [[number for _, number in run] for _, run in runs]
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in groups)
 
 
 def name_boards(boards: Iterable[int]) -> str:
-    """Such as ``board 7`` or ``boards 1-3``."""
+    """Write ``board 7`` or ``boards 1-3``."""
     numbers = set(boards)
     return f"{'board' if len(numbers) == 1 else 'boards'} {spans(numbers)}"
 
 
 def name_all(noun: str, items: Iterable[object]) -> str:
-    """Such as ``table 1`` or ``tables 1, 2 and 6``, for at least one item."""
+    """Write ``table 1`` or ``tables 1, 2 and 6``. There must be at least one item."""
     *others, last = map(str, items)
     return f"{noun}s {', '.join(others)} and {last}" if others else f"{noun} {last}"
 

@@ -54,7 +54,7 @@ class Rectangle:
         return Rectangle(self.left + across, self.top + down, self.width - 2 * across, self.height - 2 * down)
 
     def split(self, height: float) -> tuple[Rectangle, Rectangle]:
-        """A band of this height at the top, and what lies below it."""
+        """Split into a band of this height at the top, and the rest below it."""
         below = Rectangle(self.left, self.top + height, self.width, self.height - height)
         return Rectangle(self.left, self.top, self.width, height), below
 
@@ -73,13 +73,13 @@ class Rectangle:
         ]
 
     def cells(self, across: int, down: int) -> list[Rectangle]:
-        """Equal parts, in reading order."""
+        """Divide into equal parts, in reading order."""
         return [cell for row in self.rows(*[1] * down) for cell in row.columns(*[1] * across)]
 
 
 class Pdf:
     def __init__(self, title: str, paper: str) -> None:
-        """Raises `InputError` unless the paper is A4 or Letter."""
+        """Begin a document. Raises `InputError` unless the paper is A4 or Letter."""
         if paper.lower() not in _PAPERS:
             raise InputError(f"the paper is A4 or Letter, not {paper[:20]!r}")
         width, self._height = _PAPERS[paper.lower()]
@@ -104,7 +104,7 @@ class Pdf:
         return self.area
 
     def slips(self, across: int, down: int) -> Iterator[Rectangle]:
-        """Parts of pages without end, with dashed lines to cut along."""
+        """Yield equal parts of pages endlessly, drawing dashed lines to cut along."""
         gap = 10
         while True:
             cells = self.page().inset(-gap, -gap).cells(across, down)
@@ -124,7 +124,7 @@ class Pdf:
         bold: bool = False,
         colour: Color = INK,
     ) -> None:
-        """One line, midway down its box, and squeezed if it is too wide. Hearts and diamonds are red."""
+        """Draw one line midway down its box, squeezed if it is too wide. Hearts and diamonds are red."""
         text = printable(text)
         natural = width_of(text, size, bold)
         if not natural:
@@ -150,7 +150,7 @@ class Pdf:
         bold: bool = False,
         colour: Color = INK,
     ) -> None:
-        """Like `text`, for words of any length: what cannot be squeezed in legibly is cut off."""
+        """Draw a line as `text` does, cutting off what cannot be squeezed in legibly."""
         self.text(box, shortened(text, box.width, size, bold), size, align, bold=bold, colour=colour)
 
     def fill(self, box: Rectangle, colour: Color) -> None:
@@ -165,7 +165,7 @@ class Pdf:
     def line(
         self, box: Rectangle, colour: Color = RULE, weight: float = 0.5, *, dashed: bool = False
     ) -> None:
-        """From a box's top left to its bottom right."""
+        """Draw a line from a box's top left to its bottom right."""
         self._canvas.setStrokeColor(colour)
         self._canvas.setLineWidth(weight)
         self._canvas.setDash([3, 4] if dashed else [])
@@ -173,7 +173,7 @@ class Pdf:
         self._canvas.setDash([])
 
     def qr_code(self, square: Rectangle, text: str) -> None:
-        """The code fills the square, so the caller leaves a clear margin round it."""
+        """Draw a QR code that fills the square. The caller leaves a clear margin round it."""
         matrix = segno.make_qr(text, error="m").matrix
         unit = square.width / len(matrix)
         for down, row in enumerate(matrix):

@@ -42,11 +42,11 @@ class Grid:
         return 1.8 * self.heading_size
 
     def height(self, rows: Sequence[Row], box: Rectangle) -> float:
-        """What the heading and these rows need, at the width of a box."""
+        """Return the height of the heading and these rows, at the width of a box."""
         return self.heading_height + sum(self._height_of(row, box) for row in rows)
 
     def fitting(self, rows: Sequence[Row], box: Rectangle) -> int:
-        """How many of the rows go into a box."""
+        """Count the rows that fit in a box."""
         room = box.height - self.heading_height
         for count, row in enumerate(rows):
             room -= self._height_of(row, box)

@@ -16,7 +16,7 @@ _HAIR_SPACE = "\u200a"
 def hand_records(
     boards: Iterable[Board], makeable: Mapping[int, Makeable], title: str = "", paper: str = "A4"
 ) -> bytes:
-    """A PDF of the boards in order. One that `makeable` lacks has no makeable contracts or par.
+    """Make a PDF of the boards in order. A board missing from `makeable` has no contracts or par.
 
     Raises `InputError` if there is no board.
     """
@@ -67,7 +67,7 @@ def _hand(document: Pdf, box: Rectangle, deal: Deal, seat: Seat) -> None:
 
 
 def _compass(document: Pdf, box: Rectangle, markings: Markings) -> None:
-    """The board itself: a vulnerable pocket is red, and the dealer's letter is bold."""
+    """Draw the compass, with vulnerable pockets in red and the dealer's letter in bold."""
     side = box.height - 8
     square = Rectangle(box.left + 8.5, box.top + 4, side, side)
     document.fill(square, TINT)
@@ -102,7 +102,7 @@ def _par(document: Pdf, box: Rectangle, result: Par) -> None:
 
 
 def _makeable(document: Pdf, box: Rectangle, makeable: Makeable) -> None:
-    """The highest level that each declarer makes in each strain."""
+    """Draw the highest level that each declarer makes in each strain."""
     document.fill(box, TINT)
     head, *lines = box.inset(1, 0.5).cells(1, 5)
     shares = (1.1, 1, 1, 1, 1, 1.3)

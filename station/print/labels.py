@@ -27,7 +27,7 @@ _CARD_ADVICE = (
 
 
 def tray_labels(box: str, boards: Iterable[int], paper: str = "A4") -> bytes:
-    """A PDF with a label for each board: a QR code for cameras, and Code 128 for scanners.
+    """Make a PDF with a label for each board: a QR code for cameras, and Code 128 for scanners.
 
     Raises `InputError`.
     """
@@ -48,7 +48,7 @@ def tray_labels(box: str, boards: Iterable[int], paper: str = "A4") -> bytes:
 
 
 def card_labels(paper: str = "A4") -> bytes:
-    """A PDF with two Code 128 labels for each of the 52 cards, one for each end. Raises `InputError`."""
+    """Make a PDF with a Code 128 label for each end of each card. Raises `InputError`."""
     document = Pdf("Card labels", paper)
     for cards in (DECK[:26], DECK[26:]):
         heading, body = document.page().split(12 * mm)

@@ -14,7 +14,7 @@ _TIGHTEST = 0.8
 
 @cache
 def font(bold: bool) -> TTFont:
-    """A bundled font, since PDF's own have no Greek, no Cyrillic and only a part of Latin."""
+    """Load a bundled font. PDF's own have no Greek, no Cyrillic and only a part of Latin."""
     name = "DejaVuSansCondensed-Bold" if bold else "DejaVuSansCondensed"
     loaded = TTFont(name, str(_FONTS / f"{name}.ttf"))
     pdfmetrics.registerFont(loaded)
@@ -22,7 +22,7 @@ def font(bold: bool) -> TTFont:
 
 
 def printable(text: str) -> str:
-    """The text on one line, with accents joined to their letters and � for what the font lacks."""
+    """Put text on one line, join accents to their letters, and write � for what the font lacks."""
     if text.isascii() and text.isprintable():
         return text
     return "".join(map(_printable_character, unicodedata.normalize("NFC", text)))
@@ -47,14 +47,14 @@ def width_of(text: str, size: float, bold: bool = False) -> float:
 
 
 def shortened(text: str, width: float, size: float, bold: bool = False) -> str:
-    """As much of the text as can be squeezed legibly into the width."""
+    """Cut text to what can be squeezed legibly into the width."""
     text = printable(text)
     fits = _fitting(text, width / _TIGHTEST, size, bold)
     return text if fits == len(text) else text[: max(0, fits - 2)].rstrip() + "…"
 
 
 def wrapped(text: str, width: float, size: float, bold: bool = False) -> list[str]:
-    """The whole text in lines, broken between words wherever it can be. There is always one line."""
+    """Break text into one or more lines, between words where possible."""
     rest, lines = printable(text).strip(), []
     while (fits := max(1, _fitting(rest, width, size, bold))) < len(rest):
         cut = max(rest.rfind(" ", 0, fits + 1), 0) or rest.rfind("-", 0, fits) + 1 or fits
@@ -64,7 +64,7 @@ def wrapped(text: str, width: float, size: float, bold: bool = False) -> list[st
 
 
 def _fitting(text: str, width: float, size: float, bold: bool) -> int:
-    """How many characters fit."""
+    """Count the characters that fit."""
     if width_of(text, size, bold) <= width:
         return len(text)
     for count, character in enumerate(text):

@@ -14,7 +14,7 @@ _HEADING = 34
 
 
 def ranking(results: Results, scores: Scores, paper: str = "A4") -> bytes:
-    """A PDF with one list for each winner. Names are never cut short."""
+    """Make a PDF with one list for each winner. Names are never cut short."""
     report = SessionReport(results, scores)
     document = Pdf(report.title, paper)
     pages = _pages(document, report)
@@ -45,7 +45,7 @@ def _pages(document: Pdf, report: SessionReport) -> Iterator[Rectangle]:
 
 
 def _headed(document: Pdf, heading: str, room: Rectangle, pages: Iterator[Rectangle]) -> Iterator[Rectangle]:
-    """The rest of this page and then further pages, each under the list's heading."""
+    """Yield the rest of this page and then further pages, drawing the list's heading on each."""
     text = heading
     while True:
         head, body = room.split(_HEADING)

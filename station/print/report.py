@@ -47,11 +47,11 @@ class Group:
     usual_rules: str
 
     def note(self, scored: ScoredLine) -> str:
-        """The rules that gave a line's figures, unless the caption says so."""
+        """Name the rules that gave a line's figures, unless the caption already does."""
         return "" if _rules(scored) == self.usual_rules else _rules(scored)
 
     def workings(self) -> list[tuple[str, str]]:
-        """Each different explanation of a figure, after the pairs that it applies to."""
+        """List each different explanation of a figure, with the pairs that it applies to."""
         pairs: defaultdict[tuple[Side, str], list[str]] = defaultdict(list)
         for side, lines in ((Side.NS, self.lines), (Side.EW, self.lines[::-1])):
             for scored in lines:
@@ -104,11 +104,11 @@ class SessionReport:
         return percentage_text(standing.percentage)
 
     def fields(self) -> dict[str, list[Standing]]:
-        """The ranking's lists, by heading."""
+        """Return the ranking's lists, by heading."""
         return {_FIELDS[side]: standings for side, standings in self.scores.fields().items()}
 
     def footnotes(self) -> list[str]:
-        """What a reader needs in order to follow the totals."""
+        """List the notes that explain the totals."""
         notes = []
         boards = {standing.boards for standing in self.scores.ranking}
         if len(boards) > 1 and self.scores.options.sit_outs is not SitOuts.UNSCALED:
@@ -124,7 +124,7 @@ class SessionReport:
         return sorted(self.scores.ranking, key=lambda standing: standing.pair.order)
 
     def summary(self, standing: Standing) -> str:
-        """Such as ``Place 2 of 7 N-S · 55.20% · 132.48 points``."""
+        """Sum up a pair's result, such as ``Place 2 of 7 N-S · 55.20% · 132.48 points``."""
         field = (
             f"{len(self.scores.fields()[standing.field])} {standing.field.label if standing.field else ''}"
         )
@@ -140,7 +140,7 @@ class SessionReport:
         return [self._entry(scored, side) for scored, side in self._played[pair]]
 
     def travellers(self) -> dict[int, list[Group]]:
-        """Every board with a result or a hand record, in order."""
+        """Return every board that has a result or a hand record, in order."""
         boards: dict[int, dict[tuple[str, int], list[ScoredLine]]] = {n: {} for n in self.results.boards}
         for scored in self.scores.lines:
             line = scored.line
@@ -203,7 +203,7 @@ def _group(section: str, group: int, lines: list[ScoredLine], fouled: bool) -> G
 
 
 def _rule(scored: ScoredLine, side: Side) -> str:
-    """The rule that gave a figure, unless it is simply the event's method."""
+    """Name the rule that gave a figure, unless it is simply the event's method."""
     return "" if scored.rule(side) in _USUAL_RULES else scored.rule(side).label
 
 

@@ -34,7 +34,10 @@ _TEMPLATES.globals.update(Seat=Seat, Side=Side, Strain=Strain, Suit=Suit, par=pa
 
 
 def results_page(results: Results, scores: Scores, makeable: Mapping[int, Makeable]) -> str:
-    """The ranking, travellers and scorecards. It shows every hand record in `results`. Save it as UTF-8."""
+    """Make one HTML page of the ranking, travellers and scorecards.
+
+    It shows every hand record in `results`. Save it as UTF-8.
+    """
     return _TEMPLATES.get_template("results.html").render(
         report=SessionReport(results, scores),
         results=results,

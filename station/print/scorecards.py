@@ -15,7 +15,7 @@ _TIGHTEST_ROW = 10.5
 
 
 def scorecards(results: Results, scores: Scores, paper: str = "A4") -> bytes:
-    """A PDF with two cards to a page, or one after a long session. Raises `InputError` without results."""
+    """Make a PDF of scorecards, two to a page if they fit. Raises `InputError` without results."""
     report = SessionReport(results, scores)
     cards = {each: _rows(report, report.scorecard(each.pair)) for each in report.standings_by_pair()}
     if not cards:
@@ -29,7 +29,7 @@ def scorecards(results: Results, scores: Scores, paper: str = "A4") -> bytes:
 
 
 def _layout(report: SessionReport, cards: list[list[Row]], page: Rectangle) -> tuple[Grid, int]:
-    """The roomiest grid in which every card fits half a page, or failing that a grid for whole pages."""
+    """Choose the roomiest grid in which every card fits half a page, or else one for whole pages."""
     half = page.split(page.height / 2 - 10 - _HEAD)[0]
     for row_height in (18, 16, 14, 13, 12, 11.5, 11, _TIGHTEST_ROW):
         grid = Grid(_columns(report), min(10.5, row_height - 2), row_height, heading_size=8)

@@ -28,7 +28,7 @@ def table_cards(
     title: str = "",
     paper: str = "A4",
 ) -> bytes:
-    """A PDF with a page for each table. A table with an address in `links` gets it as a QR code."""
+    """Make a PDF with a page for each table. A table with an address in `links` gets it as a QR code."""
     document = Pdf(phrases("Table cards", title), paper)
     for table in range(1, movement.tables + 1):
         moves = {seating: _moves_after(movement, seating) for seating in movement.at_table(table)}
@@ -66,7 +66,7 @@ def _boards_move(movement: Movement, seating: Seating) -> str:
 
 
 def _usual(moves: Sequence[_Moves]) -> _Moves:
-    """The moves that are made more often than not."""
+    """Pick out the moves that are made after most rounds."""
     usual: _Moves = {}
     for mover in (Side.NS.label, Side.EW.label, _BOARDS):
         counts = Counter(after[mover] for after in moves if mover in after)
@@ -94,7 +94,7 @@ def _row(movement: Movement, seating: Seating, moves: _Moves, usual: _Moves) -> 
 
 
 def _grid(rows: Sequence[Row], room: Rectangle) -> Grid:
-    """The largest type in which the rows fit one page, down to the least that reads across a table."""
+    """Choose the largest type in which the rows fit one page and can be read across a table."""
     notes = 250 if any(row[-1] for row in rows) else 10
     boards = 130 if any("copy" in row[3] for row in rows) else 90
     for row_height in range(52, 14, -1):

@@ -41,7 +41,7 @@ def travellers(
     paper: str = "A4",
     markings: Mapping[int, Markings] | None = None,
 ) -> bytes:
-    """A PDF of slips to cut apart. Given a movement, they have its pairs in order of play.
+    """Make a PDF of slips to cut apart. Given a movement, they list its pairs in order of play.
 
     `markings` is for trays not marked as their numbers imply. Raises `InputError` if there is no board.
     """

@@ -21,22 +21,25 @@ DECLARERS = (Seat.NORTH, Seat.SOUTH, Seat.EAST, Seat.WEST)
 
 
 def phrases(*parts: object) -> str:
-    """The parts that are not empty, as one line."""
+    """Join the parts that are not empty into one line."""
     return " · ".join(str(part) for part in parts if part)
 
 
 def ranks(deal: Deal, seat: Seat, suit: Suit) -> list[str]:
-    """A holding as players write it, with a dash for a void."""
+    """Write a holding as players do, with a dash for a void."""
     return [rank.replace("T", "10") for rank in deal.holding(seat, suit)] or ["—"]
 
 
 def pair_text(pair: Pair, under: Side | None) -> str:
-    """A pair's label, less its direction if the heading that it stands under gives that."""
+    """Write a pair's label, leaving out a direction that the heading above it gives."""
     return Pair(pair.number, None, pair.section).label if pair.side is under else pair.label
 
 
 def contract_text(outcome: Outcome, side: Side) -> str:
-    """What was played or awarded. Assigned scores are signed from this side, whose award comes first."""
+    """Write what was played or awarded.
+
+    This side's award comes first, and assigned scores are signed from it.
+    """
     if isinstance(outcome, Adjusted):
         own, other = (_award_text(outcome.award(each), side) for each in (side, side.other))
         same_score = outcome.ns == outcome.ew and not isinstance(outcome.ns, Artificial)
@@ -51,7 +54,7 @@ def lead_text(outcome: Outcome) -> str:
 
 
 def score_text(outcome: Outcome, side: Side) -> str:
-    """A table score, signed from one side. Empty for any other outcome."""
+    """Write a table score, signed from one side. Any other outcome gives an empty text."""
     ns_score = table_score(outcome)
     return "" if ns_score is None else _signed(ns_score, side)
 

@@ -24,7 +24,7 @@ _UNSHIFTED_DIGITS = ("à&é\"'(-è_ç", "à&é\"'(§è!ç", "é+ěščřžýáí
 
 
 def tray_label(box: str, board: int) -> str:
-    """The text for the label of one tray. Raises `InputError`."""
+    """Write the text for one tray's label. Raises `InputError`."""
     if not box.strip() or len(box) > MAX_NAME_LENGTH or not _is_text(box):
         raise InputError(f"a box's name must be a line of 1 to {MAX_NAME_LENGTH} characters")
     if not 1 <= board <= MAX_BOX_BOARDS:
@@ -35,7 +35,7 @@ def tray_label(box: str, board: int) -> str:
 
 
 def parse_tray_label(text: str) -> tuple[str, int] | None:
-    """The box and board of a scanned label, or None if it is not one of ours."""
+    """Read the box and board from a scanned label, or return None if it is not one of ours."""
     typed = _AIM_IDENTIFIER.sub("", text.strip("\x02\x03 \t\r\n"))
     spellings = (typed.translate(str.maketrans(keys, "0123456789")) for keys in _UNSHIFTED_DIGITS)
     return next((tray for digits in spellings if (tray := _parse(digits))), None)

@@ -28,7 +28,7 @@ class Status(StrEnum):
 
 
 def seating_for(movement: Movement, line: TravellerLine) -> Seating | None:
-    """The seating in which a line's two pairs, either way round, were to play its board."""
+    """Find the seating in which a line's two pairs, either way round, were to play its board."""
     return movement.meeting(line.board, line.ns, line.ew)
 
 
@@ -63,11 +63,11 @@ class Progress:
                 self._lines_of.setdefault((pair, line.board), []).append(line)
 
     def lines_of(self, pair: Pair, board: int) -> list[TravellerLine]:
-        """A pair's lines on a board, whoever its opponents were. There should be at most one."""
+        """Return a pair's lines on a board, against any opponents. There should be at most one."""
         return self._lines_of.get((pair, board), [])
 
     def line(self, seating: Seating, board: int) -> TravellerLine | None:
-        """The line that this seating's own two pairs have on a board, either way round."""
+        """Find the line that this seating's own two pairs have on a board, either way round."""
         for line in self.lines_of(seating.ns, board) if seating.ns and seating.boards else ():
             if seating.ew in (line.ew, line.ns):
                 return line
@@ -103,7 +103,7 @@ class Progress:
         return 1
 
     def late(self, round: int | None = None) -> dict[Seating, tuple[int, ...]]:
-        """The part of `waiting` that holds the room up, in the round that it is in or that a timer gives.
+        """Return the awaited boards that delay the room, in its present round or the round given.
 
         That is whatever is owed from earlier rounds, and from this one once most tables have finished it.
         """

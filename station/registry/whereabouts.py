@@ -21,7 +21,7 @@ class Place:
 
     @property
     def label(self) -> str:
-        """Such as ``table 3``, ``tables 1 and 6`` or ``the relay between tables 3 and 4``."""
+        """The place in words: ``table 3``, ``tables 1 and 6`` or ``the relay between tables 3 and 4``."""
         if self.relay:
             return f"the relay between {name_all('table', self.relay)}"
         return name_all("table", self.tables) if self.tables else "the director's table"
@@ -70,19 +70,19 @@ def place_of(movement: Movement, board: int, round: int, copy: int = 1) -> Place
 
 
 def places_in(movement: Movement, round: int) -> dict[tuple[tuple[int, ...], int], Place]:
-    """Every set's place in a round, by its boards and copy."""
+    """Return every set's place in a round, keyed by its boards and copy."""
     return {(boards, copy): place_of(movement, boards[0], round, copy) for boards, copy in _sets(movement)}
 
 
 def moves_after(movement: Movement, round: int) -> list[Move]:
-    """Each table's instructions at the end of a round. There are none after the last."""
+    """List each table's instructions at the end of a round. There are none after the last."""
     if not 1 <= round < movement.rounds:
         return []
     return [_move(movement, round, table) for table in range(1, movement.tables + 1)]
 
 
 def announcements(movement: Movement, round: int) -> list[str]:
-    """What the director calls to the whole room at the end of a round, beyond the usual move."""
+    """List what the director must call out at the end of a round, besides the usual move."""
     if not 1 <= round < movement.rounds:
         return []
     calls = []
@@ -98,7 +98,7 @@ def announcements(movement: Movement, round: int) -> list[str]:
 
 
 def who_deals(movement: Movement) -> list[DealingDuty]:
-    """Each set is dealt by the first table to hold it: one on the relay, by the table that it feeds."""
+    """Say which table deals each set: the first to hold it, or the one that its relay feeds."""
     return [_dealing(movement, boards, copy) for boards, copy in _sets(movement)]
 
 

@@ -25,7 +25,7 @@ _NAMES = {AVERAGE_PLUS: "Average plus", AVERAGE: "Average", AVERAGE_MINUS: "Aver
 
 
 def void_awards(traveller: Sequence[TravellerLine]) -> set[tuple[int, Side]]:
-    """The places and sides on a traveller at which an award goes to a pair that has a result on the board.
+    """Find the awards made to a pair that also has a result on the board, by index and side.
 
     An award stands in for a result, so these count for nothing. That is how one pair alone is given an
     award in any file format: it shares its line with a pair that played the board at another table.
@@ -58,7 +58,7 @@ class AwardDue:
     """Why it is due, if not by the director's ruling."""
 
     def mark(self, usual: Fraction | None, expected: int, options: ScoringOptions) -> Mark:
-        """What it is worth to a pair that averages `usual` points on its real results, if it has any."""
+        """Value the award for a pair that averages `usual` points on its real results, if it has any."""
         mark = _mark(self.award, usual, expected, options)
         return mark.noting(self.reason) if self.reason else mark
 

@@ -21,12 +21,12 @@ class PlaceChange:
 
     @property
     def places_gained(self) -> int:
-        """Negative for a fall, and 0 for a pair that enters or leaves the ranking."""
+        """Places risen: negative for a fall, and 0 for a pair that enters or leaves the ranking."""
         return self.before.place - self.after.place if self.before and self.after else 0
 
 
 def place_changes(before: Scores, after: Scores) -> tuple[PlaceChange, ...]:
-    """The pairs whose place or score differs, in the order of the new ranking. Any that left it come last."""
+    """List the pairs whose place or score differs, in the new order. Any that left the ranking come last."""
     old = {standing.pair: standing for standing in before.ranking}
     new = {standing.pair: standing for standing in after.ranking}
     changes = (PlaceChange(pair, old.get(pair), new.get(pair)) for pair in new | old)

@@ -47,7 +47,7 @@ class ScoredLine:
         return mark.points if mark else None
 
     def percentage(self, side: Side) -> Fraction | None:
-        """The side's share of the top. None at IMPs, if not played, or while the top is 0."""
+        """Return the side's share of the top. It is None at IMPs, if not played, or while the top is 0."""
         mark = self._mark(side)
         return 100 * mark.points / self.top if mark and self.top else None
 
@@ -80,7 +80,7 @@ class Scores:
     """The pairs that have no result or award yet, and so no place."""
 
     def scorecards(self) -> dict[Pair, list[tuple[ScoredLine, Side]]]:
-        """Each pair's lines by board, with the side that it sat. The void half of an award is left out."""
+        """Return each pair's lines by board, with the side that it sat. Void awards are left out."""
         cards: dict[Pair, list[tuple[ScoredLine, Side]]] = {}
         for scored in sorted(self.lines, key=lambda scored: scored.line.board):
             for side in Side:
@@ -89,7 +89,7 @@ class Scores:
         return cards
 
     def fields(self) -> dict[Side | None, list[Standing]]:
-        """The ranking as the lists that are read out: one for each winner."""
+        """Split the ranking into one list for each winner."""
         fields: dict[Side | None, list[Standing]] = {}
         for standing in self.ranking:
             fields.setdefault(standing.field, []).append(standing)
@@ -167,7 +167,7 @@ def _mark_boards(
     expected: int,
     options: ScoringOptions,
 ) -> list[Marked]:
-    """One side's marks, worked out board by board and put back in the order of the lines."""
+    """Work out one side's marks board by board, and return them in the order of the lines."""
     boards = {}
     for board, traveller in travellers.items():
         marks = mark_side(traveller, side, expected, options)

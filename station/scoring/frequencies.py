@@ -16,7 +16,7 @@ Frequency = int | Fraction
 
 
 def parts(result: Result, side: Side) -> list[tuple[Frequency, int]]:
-    """A result's weights and scores, the scores signed from the given side."""
+    """Return a result's weights and scores, the scores signed from the given side."""
     sign = 1 if side is Side.NS else -1
     if isinstance(result, Assigned):
         return [(weight, sign * ns_score) for weight, ns_score in result.parts]
@@ -44,7 +44,10 @@ class Frequencies:
         return self._running[bisect_right(self._scores, score)]
 
     def mean(self, dropped: int) -> Fraction:
-        """The average without so many results at each end. A weighted result counts as its weighted score."""
+        """Average the scores, dropping so many at each end.
+
+        A weighted result counts as its weighted score.
+        """
         values: Counter[Frequency] = Counter()
         for result, times in self._results.items():
             values[sum(weight * score for weight, score in parts(result, self._side))] += times

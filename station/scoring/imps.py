@@ -13,7 +13,7 @@ _SCALE = (*_STEPS, 2000, 2250, 2500, 3000, 3500, 4000)
 
 
 def imps(difference: int) -> int:
-    """The IMPs for a difference in points, with its sign."""
+    """Convert a difference in points to IMPs, keeping its sign."""
     reached = bisect_right(_SCALE, abs(difference))
     return reached if difference >= 0 else -reached
 

@@ -40,5 +40,5 @@ class Mark:
     """At Butler, signed from this side."""
 
     def noting(self, note: str) -> Mark:
-        """The same mark, with a sentence before its working."""
+        """Return this mark with a sentence added before its working."""
         return Mark(self.points, self.rule, lambda: f"{note} {self.explain()}", self.datum)

@@ -9,7 +9,7 @@ from station.scoring.options import ScoringOptions, ShortBoards
 
 
 def top(expected: int, options: ScoringOptions) -> Fraction:
-    """The most that can be won on a board that should have this many results."""
+    """Return the most that can be won on a board that should have this many results."""
     return Fraction(2 * (expected - 1), options.scale.divisor)
 
 
@@ -37,7 +37,7 @@ class Matchpoints:
         return Mark(points, rule, lambda: f"{self._working(score, rule)} {self._out_of_top(points)}.")
 
     def small_group_mark(self, score: int) -> Mark:
-        """60% of the top, and 5% more or less for each matchpoint above or below the group's average."""
+        """Give 60% of the top, and 5% more or less for each matchpoint from the group's average."""
         percent = 60 + 5 * (self._earned(score) - (self._table.count - 1))
         points = top(self._expected, self._options) * percent / 100
 
@@ -51,7 +51,7 @@ class Matchpoints:
         return Mark(points, Rule.SMALL_GROUP, explain)
 
     def _earned(self, score: int) -> Frequency:
-        """Two for each result beaten and one for each tie, the tie with itself left out."""
+        """Count two for each result beaten, and one for each other result tied."""
         return self._table.below(score) + self._table.at_most(score) - 1
 
     def _out_of_top(self, points: Fraction) -> str:

@@ -22,7 +22,7 @@ class Scale(StrEnum):
 
     @property
     def divisor(self) -> int:
-        """What turns a figure on the 2-1-0 scale into one on this scale."""
+        """The number by which a figure on the 2-1-0 scale is divided to reach this scale."""
         return 1 if self is Scale.TWO else 2
 
 
@@ -98,7 +98,7 @@ class ScoringOptions:
             )
 
     def as_dict(self) -> dict[str, str | bool | int]:
-        """Plain values by field name. `from_dict` reads them back."""
+        """Return plain values by field name, which `from_dict` reads back."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {name: value.value if isinstance(value, StrEnum) else value for name, value in values.items()}
 

@@ -37,7 +37,7 @@ _LONE_RESULT = AwardDue(AVERAGE_PLUS, "The board was fouled, and no other table 
 def mark_side(
     lines: Sequence[TravellerLine], side: Side, expected: int, options: ScoringOptions
 ) -> list[Marked]:
-    """What the side gets from each line of one board, which would have `expected` lines if it were full."""
+    """Mark one side of each line of a board, which would have `expected` lines if it were full."""
     entries = [_entry(line.outcome, side) for line in lines]
     line_groups = [line.group for line in lines]
     groups: defaultdict[int, Counter[Result]] = defaultdict(Counter)
@@ -62,7 +62,7 @@ def _entry(outcome: Outcome, side: Side) -> Result | Artificial | None:
 def _mark_group(
     results: Counter[Result], side: Side, sizes: Sequence[int], expected: int, options: ScoringOptions
 ) -> list[tuple[Result, Marked]]:
-    """`sizes` are those of all the board's groups, rising."""
+    """Mark one scoring group. `sizes` are the sizes of all the board's groups, rising."""
     table = Frequencies(results, side)
     fouled = len(sizes) > 1
     small = fouled and _is_small(table.count, sizes, expected, options.small_groups)
@@ -102,7 +102,7 @@ def _comparison(
 
 
 def _mark_result(result: Result, side: Side, compare: Callable[[int], Mark]) -> Mark:
-    """A weighted score weights the points that its scores earn, never the scores themselves (Law 12C1)."""
+    """Mark one result. A weighted score weights the points earned, never the scores (Law 12C1)."""
     marks = [(weight, score, compare(score)) for weight, score in parts(result, side)]
     first = marks[0][2]
     if len(marks) == 1:

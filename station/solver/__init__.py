@@ -34,7 +34,7 @@ class SolverError(StationError):
 
 
 def available() -> bool:
-    """Whether the solver is installed. It is not loaded to find out."""
+    """Say whether the solver is installed, without loading it."""
     return importlib.util.find_spec("endplay") is not None
 
 
@@ -42,7 +42,7 @@ class Solver:
     """Solves one deal at a time, at low priority. Any thread may call any method."""
 
     def __init__(self, timeout: float = 180) -> None:
-        """The timeout is in seconds a deal, and allows for a freak deal on a busy Raspberry Pi."""
+        """Set the timeout, in seconds a deal. The default allows for a freak deal on a busy Raspberry Pi."""
         self._timeout = timeout
         self._child: _Child | None = None
         self._closed = False
@@ -62,7 +62,10 @@ class Solver:
         return child.pid if child else None
 
     def solve(self, deal: Deal) -> Makeable:
-        """Raises `SolverError`, after which other deals may still be solved unless it was closed."""
+        """Find a deal's makeable contracts.
+
+        Raises `SolverError`, after which other deals may still be solved unless the solver was closed.
+        """
         with self._turn:
             answer = self._ask(deal) or self._ask(deal)  # A child that died gets one successor.
         if not answer:
@@ -75,7 +78,7 @@ class Solver:
         self._end_child()
 
     def _ask(self, deal: Deal) -> str:
-        """The child's answer, which is empty if it died."""
+        """Send the child a deal and return its answer, which is empty if it died."""
         try:
             answer = self._running_child().ask(deal.pbn(), self._timeout)
         except BaseException:
