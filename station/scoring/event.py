@@ -15,8 +15,9 @@ from station.scoring.awards import AwardDue, void_awards
 from station.scoring.marks import Mark, Rule
 from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
-from station.scoring.ranking import Earnings, Standing, rank
+from station.scoring.ranking import Standing, rank
 from station.scoring.tally import Tally
+from station.scoring.totals import Earnings, totals
 from station.scoring.traveller import Marked, mark_side
 
 
@@ -117,7 +118,8 @@ def score(results: Results, options: ScoringOptions | None = None) -> Scores:
     boards_in_play = len({each.line.board for each in lines if each.ns or each.ew})
     named = {*results.players, *(each.line.pair(side) for each in lines if not each.ns for side in Side)}
     unranked = sorted(named - earnings.keys(), key=lambda pair: pair.order)
-    return Scores(options, lines, rank(earnings, results.fines, boards_in_play, options), tuple(unranked))
+    ranking = rank(totals(earnings, results.fines, boards_in_play, options))
+    return Scores(options, lines, ranking, tuple(unranked))
 
 
 def _score_together(
