@@ -1,0 +1,92 @@
+"""Looks closely at places that may be indices, and says what is printed at each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from drivers.readers.faces import signals
+from drivers.readers.faces.networks import WEIGHTS, Network
+from drivers.readers.faces.poses import Array, corrected, heights
+from drivers.readers.faces.pyramid import Pyramid
+
+_HOPELESS = -3.0
+"""A place with lower log-odds of being an index gets no second look."""
+_BATCH = 32
+_GLANCES = np.array(
+    [(0.03, 0, 0.04, 0.06, 0), (-0.03, 0, -0.04, 0.06, 0), (0, 0.02, 0, -0.08, 0), (0, -0.02, 0, 0, 0)]
+)
+"""Small moves of the patch. A true reading survives them, and a lucky one seldom does."""
+
+_CLASSIFIER = Network(WEIGHTS / "classifier.onnx")
+
+
+@dataclass(frozen=True)
+class Looks:
+    """A pose and the classifier's answer for each of several places."""
+
+    poses: Array
+    answers: Array
+
+    def __len__(self) -> int:
+        return len(self.poses)
+
+    def __getitem__(self, which: Array) -> "Looks":
+        return Looks(self.poses[which], self.answers[which])
+
+    def __add__(self, other: "Looks") -> "Looks":
+        return Looks(np.concatenate([self.poses, other.poses]), np.concatenate([self.answers, other.answers]))
+
+    @property
+    def odds(self) -> Array:
+        """The log-odds that each is an index."""
+        return self.answers[:, signals.IS_INDEX]
+
+
+NO_LOOKS = Looks(np.zeros((0, 5)), np.zeros((0, signals.SIGN.stop)))
+
+
+def look(pyramid: Pyramid, poses: Array, mirrored: bool = False) -> Looks:
+    """Classify the patch at each pose, and correct the pose by what the patch shows."""
+    if not len(poses):
+        return NO_LOOKS
+    patches = pyramid.patches(poses)
+    planes = signals.classifier_input(patches[:, :, ::-1] if mirrored else patches)
+    answers = np.concatenate(
+        [_CLASSIFIER.answer(planes[at : at + _BATCH]) for at in range(0, len(poses), _BATCH)]
+    )
+    moves = (answers[:, signals.MOVE] * signals.MOVE_UNIT).clip(-0.45, 0.45)
+    return Looks(corrected(poses, moves * (-1, 1, -1, 1, -1) if mirrored else moves), answers)
+
+
+def examine(pyramid: Pyramid, poses: Array, known: Looks) -> Looks:
+    """Add to the known indices those that two looks find at some rough poses."""
+    first = look(pyramid, poses[~overlaps(poses, known.poses[known.odds > 4], 0.12).any(axis=1)])
+    second = look(pyramid, distinct(first[first.odds > _HOPELESS], 0.08).poses)
+    return distinct(known + second[second.odds > _HOPELESS / 2], 0.2)
+
+
+def glance_again(pyramid: Pyramid, looks: Looks, mirrored: bool) -> Array:
+    """Return the mean of the answers for each place, over its own look and several more."""
+    poses = np.repeat(looks.poses, len(_GLANCES), axis=0)
+    more = look(pyramid, corrected(poses, np.tile(_GLANCES, (len(looks), 1))), mirrored)
+    total = more.answers.reshape(len(looks), len(_GLANCES), signals.SIGN.stop).sum(axis=1) + looks.answers
+    return np.asarray(total / (len(_GLANCES) + 1))
+
+
+def overlaps(poses: Array, others: Array, reach: float) -> Array:
+    """Say of each pose and each other whether their centres are within `reach` of the taller's height."""
+    apart = np.linalg.norm(poses[:, None, :2] - others[None, :, :2], axis=2)
+    shorter = np.minimum(heights(poses)[:, None], heights(others))
+    return np.asarray(
+        apart < reach * np.minimum(np.maximum(heights(poses)[:, None], heights(others)), 1.5 * shorter)
+    )
+
+
+def distinct(looks: Looks, reach: float) -> Looks:
+    """Keep only the likeliest of the looks at any one place."""
+    looks = looks[np.argsort(-looks.odds)]
+    same, kept = overlaps(looks.poses, looks.poses, reach), np.ones(len(looks), bool)
+    for number in range(len(looks)):
+        if kept[number]:
+            kept[number + 1 :] &= ~same[number, number + 1 :]
+    return looks[kept]

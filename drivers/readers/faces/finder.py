@@ -1,0 +1,79 @@
+"""Finds and names the corner indices in a picture.
+
+The picture is searched from its smallest level to its largest, since a level costs four times the one before.
+The search stops once the indices found are too tall for the next level to show any more like them.
+"""
+
+import math
+
+import cv2
+import numpy as np
+
+from drivers.readers.faces import classifier
+from drivers.readers.faces.classifier import Looks
+from drivers.readers.faces.detector import SHORTEST, TALLEST, likely_places
+from drivers.readers.faces.index import Index, Sighted
+from drivers.readers.faces.naming import SURE, is_mirrored, name_cards
+from drivers.readers.faces.poses import Array, heights
+from drivers.readers.faces.pyramid import Pyramid, at_full_size
+
+_CHEAP_PIXELS = 150_000
+"""A level this small is searched whatever has been found."""
+_MOST_PIXELS, _MOST_ENLARGED_PIXELS = 5_500_000, 1_500_000
+_BEYOND_DOUBT = 0.995
+_SURELY_AN_INDEX = 2.5
+"""The log-odds at which an index is reported even though it cannot be named."""
+
+
+class IndexFinder:
+    """Reads indices with the shipped networks. Threads may share one."""
+
+    def find(self, picture: Array, *, least_height: float = 0) -> Sighted:
+        """Return the indices in a BGR or grey picture.
+
+        Indices much shorter than `least_height` pixels are not looked for, which saves most of the time.
+        For video, give two thirds of the height last seen, and 30 when there is none.
+        """
+        pyramid = Pyramid(picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))
+        looks = _search(pyramid, least_height)
+        mirrored = is_mirrored(looks.answers)
+        if mirrored:
+            looks = classifier.look(pyramid, looks.poses, mirrored)
+        doubtful = name_cards(looks.answers)[1] < _BEYOND_DOUBT
+        looks.answers[doubtful] = classifier.glance_again(pyramid, looks[doubtful], mirrored)
+        cards, chances = name_cards(looks.answers)
+        indices = [
+            _index(card if chance >= SURE else None, pose, chance)
+            for card, chance, pose, odds in zip(cards, chances, looks.poses, looks.odds, strict=True)
+            if chance >= SURE or odds >= _SURELY_AN_INDEX
+        ]
+        return Sighted(tuple(indices), mirrored)
+
+
+def _search(pyramid: Pyramid, least_height: float) -> Looks:
+    looks = classifier.NO_LOOKS
+    for level in range(pyramid.top, -2, -1):
+        if not _worth_searching(pyramid, level, looks, least_height):
+            break
+        looks = classifier.examine(pyramid, at_full_size(likely_places(pyramid.picture(level)), level), looks)
+    return looks
+
+
+def _worth_searching(pyramid: Pyramid, level: int, found: Looks, least_height: float) -> bool:
+    pixels = pyramid.pixels(level)
+    if least_height >= SHORTEST * 2.0 ** (level + 1):
+        return False
+    if pixels > (_MOST_PIXELS if level >= 0 else _MOST_ENLARGED_PIXELS):
+        return False
+    sure = heights(found.poses[found.odds > _SURELY_AN_INDEX])
+    if pixels < _CHEAP_PIXELS or not len(sure):
+        return True
+    # In a slanting view the far cards are smaller than any yet found.
+    return bool(0.75 * np.min(sure) < TALLEST * 2.0**level)
+
+
+def _index(card: str | None, pose: Array, chance: float) -> Index:
+    x, y, up_x, up_y, _ = pose.tolist()
+    return Index(
+        card, x, y, math.degrees(math.atan2(up_x, -up_y)) % 360, math.hypot(up_x, up_y), float(chance)
+    )
