@@ -15,7 +15,8 @@ from station.bridge import Card, Scan
 from station.decks import deck_names, load_deck
 from station.settings import data_folder, load_settings
 from station.workflows.state.club import Club
-from tests.support.desk import A_CARD, TABLE, deal, held, make_set, pack, wait_until
+from tests.support.desk import A_CARD, TABLE, deal, held, make_set, pack
+from tests.support.polling import wait_until
 
 ALL_THREE = {n: deal(n) for n in (1, 2, 3)}
 FRIDAY_INTO_RED = ("deal", "--set", "friday", "--box", "Red")

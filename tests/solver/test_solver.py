@@ -3,7 +3,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -12,18 +11,12 @@ import pytest
 from station import solver
 from station.bridge import Deal, Seat, Strain
 from station.solver import Solver, SolverError
+from tests.support.polling import wait_until
 
 ROOT = Path(__file__).parents[2]
 ALL = "AKQJT98765432"
 A_SUIT_EACH = Deal.from_pbn(f"N:{ALL}... .{ALL}.. ..{ALL}. ...{ALL}")
 needs_solver = pytest.mark.skipif(not solver.available(), reason="the solver is not installed")
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture
@@ -133,7 +126,7 @@ def test_a_child_that_overruns_is_ended(never_answers):
 def test_closing_interrupts_a_solve_in_another_thread(never_answers):
     with Solver() as slow, ThreadPoolExecutor(1) as thread:
         solving = thread.submit(slow.solve, A_SUIT_EACH)
-        eventually(never_answers.exists)
+        wait_until(never_answers.exists)
         slow.close()
         with pytest.raises(SolverError, match="closed"):
             solving.result(timeout=30)

@@ -2,7 +2,6 @@
 
 import random
 import re
-import time
 from functools import cache
 
 from drivers.simulated.scenes import board_picture
@@ -52,13 +51,6 @@ def cards_of(dealt):
 def picture(dealt, seats="NESW", label=None, kind="webcam"):
     names = dealt.scan().names()
     return board_picture({seat: names[seat] for seat in seats}, TABLE, kind, 1, label)
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
 
 
 def begun(job):

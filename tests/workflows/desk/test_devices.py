@@ -19,7 +19,8 @@ from station.workflows.desk.equipment import Means
 from station.workflows.desk.scan.check_job import CheckJob
 from station.workflows.desk.scan.record_job import RecordJob
 from station.workflows.desk.scan.scans import TrayAddress
-from tests.support.desk import TABLE, deal, held, make_set, pack, tell, wait_until, words
+from tests.support.desk import TABLE, deal, held, make_set, pack, tell, words
+from tests.support.polling import wait_until
 
 
 @pytest.fixture

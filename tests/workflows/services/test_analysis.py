@@ -1,11 +1,10 @@
-import time
-
 import pytest
 
 from station import solver
 from station.bridge import Board, Deal
 from station.workflows.services.analysis import Analyst
 from station.workflows.state.club import Club
+from tests.support.polling import wait_until
 
 A_SUIT_EACH = Deal.from_pbn("N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432")
 BOARDS = [Board.standard(1, A_SUIT_EACH), Board.standard(2, A_SUIT_EACH.turned(1))]
@@ -21,8 +20,7 @@ def club(tmp_path):
 
 def settled(analyst):
     analyst.makeable(BOARDS)
-    while analyst.busy:
-        time.sleep(0.02)
+    wait_until(lambda: not analyst.busy)
     return analyst.makeable(BOARDS)
 
 

@@ -10,6 +10,7 @@ from station.store.session_facts import Described, Phase
 from station.workflows.play import setup
 from station.workflows.services.auto_backups import Safekeeper
 from station.workflows.state.club import Club
+from tests.support.polling import wait_until
 from tests.support.small_clubs import say
 
 
@@ -17,13 +18,6 @@ from tests.support.small_clubs import say
 def club(tmp_path):
     with Club.open(tmp_path) as club:
         yield club
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def is_safe(club):
@@ -34,7 +28,7 @@ def test_changes_are_backed_up_as_time_passes_and_a_quiet_spell_adds_nothing(clu
     with Safekeeper(club, every=0.01):
         for word in "ab":
             say(club.journal, word)
-            until(lambda: is_safe(club))
+            wait_until(lambda: is_safe(club))
         time.sleep(0.1)
     with Safekeeper(club):
         pass
@@ -46,15 +40,15 @@ def test_the_start_and_end_of_a_session_are_backed_up_at_once(club):
         setup.start_session(
             club, By(), Described(title="Pairs", date=datetime.date.today()), ScoringOptions()
         )
-        until(lambda: is_safe(club))
+        wait_until(lambda: is_safe(club))
         setup.set_phase(club, By(), 1, Phase.PROVISIONAL)
-        until(lambda: is_safe(club))
+        wait_until(lambda: is_safe(club))
 
 
 def test_what_a_crash_left_is_backed_up_on_starting_and_the_rest_on_stopping(club):
     say(club.journal, "before the crash")
     with Safekeeper(club):
-        until(lambda: is_safe(club))
+        wait_until(lambda: is_safe(club))
         say(club.journal, "last")
     assert is_safe(club)
 
@@ -63,7 +57,7 @@ def test_a_failure_is_reported_and_tried_again_while_entry_goes_on(club, tmp_pat
     (tmp_path / "backups").write_text("in the way")
     with Safekeeper(club, every=0.01) as keeper:
         say(club.journal, "a")
-        until(lambda: keeper.problem.startswith("The automatic backup failed."))
+        wait_until(lambda: keeper.problem.startswith("The automatic backup failed."))
         say(club.journal, "b")
         (tmp_path / "backups").unlink()
-        until(lambda: is_safe(club) and not keeper.problem)
+        wait_until(lambda: is_safe(club) and not keeper.problem)

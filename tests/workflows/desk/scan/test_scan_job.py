@@ -24,10 +24,10 @@ from tests.support.desk import (
     on_screen,
     reveals,
     tell,
-    wait_until,
     words,
 )
 from tests.support.hall import Hall, deals, dealt_box
+from tests.support.polling import wait_until
 
 
 def recording(club, means=Means.KEYBOARD, **how):
