@@ -23,6 +23,7 @@ MAX_SESSION_LINES = 20_000
 """The most lines that a file may bring into a stored session."""
 
 MAX_NAME_LENGTH = 200
+MAX_PATH_LENGTH = 1_000
 
 MAX_PAGE_STREAMS = 200
 """The most visitors' pages that update by themselves at one time, and as many again for the director."""

@@ -1,138 +1,168 @@
 """The user's settings, laid over the commented defaults in ``config/station.toml``."""
 
 import difflib
-import os
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, get_args
 
-import platformdirs
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
+from pydantic_core import ErrorDetails
 
-from station.errors import InputError
+from station.errors import ConflictError, InputError
+from station.folders import config_folder as config_folder
+from station.folders import data_folder as data_folder
+from station.formats.files import read_file, write_file
+from station.formats.text import decode_text
+from station.limits import MAX_NAME_LENGTH, MAX_PATH_LENGTH
 from station.resources import shipped
+from station.validation import complaint
 
-_CHOICES = {("club", "paper"): ("A4", "Letter"), ("club", "preset"): ("default", "ebu", "acbl")}
+SETTINGS_NAME = "station.toml"
 
-
-@dataclass(frozen=True)
-class ClubSettings:
-    name: str
-    number: str
-    paper: str
-    preset: str
+Paper = Literal["A4", "Letter"]
+Preset = Literal["default", "ebu", "acbl"]
 
 
-@dataclass(frozen=True)
-class CameraSettings:
-    source: str
-    width: int
-    height: int
-    deck: str
+def _in_any_case(choices: object) -> BeforeValidator:
+    spellings = {choice.lower(): choice for choice in get_args(choices)}
+    return BeforeValidator(lambda value: spellings.get(str(value).lower(), value))
 
 
-@dataclass(frozen=True)
-class PortSettings:
-    port: str
-    baud: int
+def _cut_if_stored(value: object, info: ValidationInfo) -> object:
+    """Version 0.1.0 saved a name of any length, and its file must still open."""
+    return value[:MAX_NAME_LENGTH] if isinstance(value, str) and info.context == "stored" else value
 
 
-@dataclass(frozen=True)
-class Settings:
+_Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), BeforeValidator(_cut_if_stored)]
+_Device = Annotated[str, Field(max_length=MAX_PATH_LENGTH)]
+_Positive = Annotated[int, Field(strict=True, gt=0)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class ClubSettings(_Section):
+    name: _Name
+    number: _Name
+    paper: Annotated[Paper, _in_any_case(Paper)]
+    preset: Annotated[Preset, _in_any_case(Preset)]
+
+
+class CameraSettings(_Section):
+    source: _Device
+    width: _Positive
+    height: _Positive
+    deck: _Name
+
+
+class PortSettings(_Section):
+    port: _Device
+    baud: _Positive
+
+
+class Settings(_Section):
     club: ClubSettings
     camera: CameraSettings
     dealer: PortSettings
     scanner: PortSettings
 
 
-def config_folder() -> Path:
-    """Where the user's settings and taught decks are. ``STATION_CONFIG`` overrides the system's choice."""
-    return Path(os.environ.get("STATION_CONFIG") or platformdirs.user_config_dir("bridge-station", False))
-
-
-def data_folder() -> Path:
-    """Where the database and its backups are. ``STATION_DATA`` overrides the system's choice."""
-    return Path(os.environ.get("STATION_DATA") or platformdirs.user_data_dir("bridge-station", False))
+def default_settings() -> Settings:
+    return _over_defaults({})
 
 
 def load_settings(folder: Path | None = None) -> Settings:
     """Read the settings. Raises `InputError`, naming the file and the key, if one is wrong."""
-    path = (folder or config_folder()) / "station.toml"
+    path = (folder or config_folder()) / SETTINGS_NAME
+    text = settings_text(folder)
     try:
-        return _over_defaults(tomllib.loads(_text(path)))
-    except (tomllib.TOMLDecodeError, InputError) as error:
+        return parse_settings(text)
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def save_settings(changes: Mapping[str, Mapping[str, str | int]], folder: Path | None = None) -> Settings:
+def parse_settings(text: str) -> Settings:
+    """Read the text of a settings file. Raises `InputError`, naming the key or the line."""
+    try:
+        return _over_defaults(tomllib.loads(text), "stored")
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(str(error)) from None
+
+
+def settings_text(folder: Path | None = None) -> str:
+    """Return the user's file as text, or "" if there is none. Raises `InputError`."""
+    path = (folder or config_folder()) / SETTINGS_NAME
+    data = read_file(path) if path.exists() else b""
+    try:
+        return decode_text(data, long_lines=True)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def save_settings(changes: Mapping[str, Mapping[str, object]], folder: Path | None = None) -> Settings:
     """Change some keys of the user's file, keeping its comments. A wrong value changes nothing."""
     import tomlkit
 
-    path = (folder or config_folder()) / "station.toml"
-    load_settings(folder)
-    document = tomlkit.parse(_text(path))
-    for section, values in changes.items():
-        document.setdefault(section, tomlkit.table()).update(values)
-    settings = _over_defaults(document.unwrap())
-    draft = path.with_suffix(".new")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    _over_defaults(changes)
+    with _sole_writer(folder) as path:
+        load_settings(folder)
+        document = tomlkit.parse(settings_text(folder))
+        for section, values in changes.items():
+            document.setdefault(section, tomlkit.table()).update(values)
+        text = tomlkit.dumps(document)
+        settings = parse_settings(text)
+        write_file(path, text.encode())
     return settings
 
 
-def _text(path: Path) -> str:
+def reset_settings(folder: Path | None = None) -> Path:
+    """Replace a file that cannot be read with the defaults, and return where the old one is kept."""
+    with _sole_writer(folder) as path:
+        try:
+            load_settings(folder)
+        except InputError:
+            return path.replace(path.with_name("station-old.toml"))
+    raise ConflictError("The settings can be read now, so they are left as they are.")
+
+
+@contextmanager
+def _sole_writer(folder: Path | None) -> Iterator[Path]:
+    """Give the file's path, and keep other threads and commands from saving meanwhile."""
+    import filelock
+
+    path = (folder or config_folder()) / SETTINGS_NAME
     try:
-        data = path.read_bytes()
-    except FileNotFoundError:
-        return ""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(path.with_suffix(".lock"), timeout=30):
+            yield path
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+def _over_defaults(chosen: Mapping[str, Any], context: str | None = None) -> Settings:
+    defaults = tomllib.loads(shipped("config", SETTINGS_NAME).read_text(encoding="utf-8"))
+    merged = {
+        section: {**defaults.get(section, {}), **keys} if isinstance(keys, Mapping) else keys
+        for section, keys in chosen.items()
+    }
     try:
-        # Notepad has saved text in each of these.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return "\n".join(text.splitlines()) + "\n"
+        return Settings.model_validate(defaults | merged, context=context)
+    except ValidationError as error:
+        raise InputError(_explain(error.errors()[0], defaults)) from None
 
 
-def _over_defaults(chosen: Mapping[str, Any]) -> Settings:
-    values = tomllib.loads(shipped("config", "station.toml").read_text(encoding="utf-8"))
-    for section, keys in chosen.items():
-        if section not in values or not isinstance(keys, dict):
-            raise InputError(f"there is no section [{section}]{_hint(section, values)}")
-        for key, value in keys.items():
-            if key not in values[section]:
-                raise InputError(f"[{section}] has no key {key!r}{_hint(key, values[section])}")
-            values[section][key] = _checked(section, key, value, values[section][key])
-    return Settings(
-        ClubSettings(**values["club"]),
-        CameraSettings(**values["camera"]),
-        PortSettings(**values["dealer"]),
-        PortSettings(**values["scanner"]),
-    )
+def _explain(error: ErrorDetails, defaults: Mapping[str, Any]) -> str:
+    section, *keys = map(str, error["loc"])
+    if not keys:
+        return f"there is no section [{section}]{_hint(section, defaults)}"
+    if error["type"] == "extra_forbidden":
+        return f"[{section}] has no key {keys[0]!r}{_hint(keys[0], defaults[section])}"
+    return f"[{section}] {keys[0]} {complaint(error)}"
 
 
 def _hint(word: str, known: Mapping[str, object]) -> str:
     near = difflib.get_close_matches(word.lower(), known, n=1)
     return f"; did you mean {near[0]!r}?" if near else f"; the choices are {', '.join(known)}"
-
-
-def _checked(section: str, key: str, value: object, default: str | int) -> str | int:
-    if isinstance(default, int):
-        if type(value) is not int or value <= 0:
-            raise InputError(f"[{section}] {key} must be a whole number above 0, not {value!r}")
-        return value
-    if type(value) not in (str, int):
-        raise InputError(f"[{section}] {key} must be text in quotes, not {value!r}")
-    choices = _CHOICES.get((section, key))
-    if choices is None:
-        return str(value)
-    for choice in choices:
-        if choice.lower() == str(value).lower():
-            return choice
-    raise InputError(f"[{section}] {key} must be one of {', '.join(choices)}, not {value!r}")

@@ -1,8 +1,12 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from station.errors import InputError
+from station.folders import config_folder, data_folder
 from station.scoring import PRESETS
-from station.settings import config_folder, data_folder, load_settings, save_settings
+from station.settings import load_settings, save_settings
 
 
 @pytest.fixture
@@ -43,10 +47,10 @@ def test_a_file_as_editors_save_it_changes_only_its_own_keys(file, encoding, new
         ("[clubs]", r"no section \[clubs\]; did you mean 'club'"),
         ('[club]\nnmae = "x"', "no key 'nmae'; did you mean 'name'"),
         ("[dealer]\nzzz = 1", "the choices are port, baud"),
-        ('[club]\npaper = "A5"', "paper must be one of A4, Letter"),
+        ('[club]\npaper = "A5"', "paper must be 'A4' or 'Letter', not 'A5'"),
         ("[club]\nname = true", "name must be text"),
-        ("[dealer]\nbaud = 0", "baud must be a whole number above 0"),
-        ("[dealer]\nbaud = true", "baud must be a whole number above 0"),
+        ("[dealer]\nbaud = 0", "baud must be above 0, not 0"),
+        ("[dealer]\nbaud = true", "baud must be a whole number, not True"),
         ("[club]\nname = Acol", "line 2"),
     ],
 )
@@ -58,7 +62,7 @@ def test_a_wrong_setting_is_named_with_its_file(file, text, message):
 
 def test_a_folder_in_the_files_place_is_reported(file):
     file.mkdir()
-    with pytest.raises(InputError, match="cannot be read"):
+    with pytest.raises(InputError, match="is a folder"):
         load_settings(file.parent)
 
 
@@ -81,3 +85,25 @@ def test_a_wrong_value_saves_nothing():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_scoring_preset_can_be_chosen(preset):
     assert save_settings({"club": {"preset": preset}}).club.preset == preset
+
+
+def test_saves_at_one_moment_all_last():
+    changes = [("club", "name"), ("club", "number"), ("dealer", "port"), ("scanner", "port")]
+    together = threading.Barrier(len(changes))
+
+    def save(section, key):
+        for turn in range(5):
+            together.wait()
+            save_settings({section: {key: f"{key} {turn}" * (9 - turn)}})
+
+    with ThreadPoolExecutor(len(changes)) as pool:
+        list(pool.map(save, *zip(*changes, strict=True)))
+    saved = load_settings().model_dump()
+    assert [saved[section][key] for section, key in changes] == [f"{key} 4" * 5 for _, key in changes]
+
+
+def test_a_huge_name_is_refused_but_one_that_was_saved_earlier_still_opens(file):
+    with pytest.raises(InputError, match="name may have at most 200 characters"):
+        save_settings({"club": {"name": "x" * 201}}, file.parent)
+    file.write_text(f'[club]\nname = "{"x" * 500_000}"\n', encoding="utf-8")
+    assert save_settings({"dealer": {"baud": 300}}, file.parent).club.name == "x" * 200

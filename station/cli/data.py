@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from station.settings import data_folder
+from station.folders import data_folder
 
 Data = Annotated[
     Path | None,

@@ -10,7 +10,7 @@ import typer
 
 from station.cli.data import Data
 from station.errors import InputError
-from station.settings import data_folder
+from station.folders import data_folder
 
 if TYPE_CHECKING:
     from station.web.console import Console

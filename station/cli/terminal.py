@@ -16,8 +16,8 @@ import typer
 from drivers.source import Ended, KeyboardSource, Sighting, interpret
 from station.cli.screen import Screen
 from station.errors import InputError
+from station.folders import data_folder
 from station.limits import MAX_LINE_LENGTH
-from station.settings import data_folder
 
 if TYPE_CHECKING:
     from station.workflows.desk.desk import Owner
@@ -102,13 +102,14 @@ def _equipment(video: Path | None, device: str | None) -> Equipment:
     settings = equipment.settings
     if video is not None and not video.is_file():
         raise InputError(f"{video}: there is no such file")
-    named = replace(
-        settings,
-        camera=replace(
-            settings.camera, source=str(video.absolute()) if video else device or settings.camera.source
-        ),
-        dealer=replace(settings.dealer, port=device or settings.dealer.port),
-        scanner=replace(settings.scanner, port=device or settings.scanner.port),
+    port = {"port": device} if device else {}
+    source = str(video.absolute()) if video else device or settings.camera.source
+    named = settings.model_copy(
+        update={
+            "camera": settings.camera.model_copy(update={"source": source}),
+            "dealer": settings.dealer.model_copy(update=port),
+            "scanner": settings.scanner.model_copy(update=port),
+        }
     )
     return replace(equipment, settings=named)
 

@@ -1,62 +1,85 @@
-"""Whole files in and out, within the size limit and never half written."""
+"""The one bounded read, and the one atomic write."""
 
-import contextlib
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from station.errors import InputError
 from station.limits import MAX_FILE_BYTES
 
+DRAFTS = ".station-*.tmp*"
+"""Matches what `replacing` leaves behind if its process is killed."""
 
-def check_size(data: bytes) -> None:
+
+def check_size(data: bytes, limit: int = MAX_FILE_BYTES) -> None:
     """Raise `InputError` if there is more data than the station accepts."""
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    if len(data) > limit:
+        raise InputError(f"the file is larger than the limit of {limit // 2**20} MB")
 
 
-def read_file(path: Path | str) -> bytes:
+def read_bounded(file: IO[bytes], name: object, limit: int = MAX_FILE_BYTES) -> bytes:
+    """Read an open file. Raises `InputError`, without reading the rest, if it is too large."""
+    data = file.read(limit + 1)
+    try:
+        check_size(data, limit)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return data
+
+
+def read_file(path: Path | str, limit: int = MAX_FILE_BYTES) -> bytes:
     """Return a file's bytes. Raises `InputError` if it is absent, a folder, unreadable or too large."""
     path = Path(path)
     try:
         if path.is_dir():
-            raise InputError("this is a folder, not a file")
+            raise InputError(f"{path}: this is a folder, not a file")
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        check_size(data)
+            return read_bounded(file, path, limit)
+    except InputError:
+        raise
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file") from None
-    except OSError as error:
+    except (OSError, ValueError) as error:  # A zero byte in a path is a ValueError.
         raise InputError(f"{path}: cannot be read: {_cause(error)}") from None
-    except ValueError as error:
-        raise InputError(f"{path}: {error}") from None
-    return data
 
 
-def write_file(path: Path | str, data: bytes) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give an empty draft to fill, which then takes the file's place in one step. Raises `OSError`."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".station-{secrets.token_hex(6)}.tmp"
+    try:
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        with suppress(OSError):  # The file may be new, and a memory stick has no modes.
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_file(path: Path | str, data: bytes, *, make_folder: bool = False) -> None:
     """Create or replace a file in one step. Raises `InputError`, leaving what was there, if it cannot."""
     path = Path(path)
-    target = Path(os.path.realpath(path))
-    scratch = target.parent / f".station-{secrets.token_hex(6)}.tmp"
     try:
-        if target.exists() and not target.is_file():
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
             raise InputError(f"{path}: cannot be written: it is a folder or a device, not a file")
-        with scratch.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with contextlib.suppress(OSError):  # The file may be new, and a memory stick has no modes.
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
+        with replacing(path) as draft:
+            draft.write_bytes(data)
     except FileNotFoundError:
         raise InputError(f"{path}: cannot be written: its folder does not exist") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {_cause(error)}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            scratch.unlink()
 
 
-def _cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+def _cause(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()

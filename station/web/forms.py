@@ -18,6 +18,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from station.errors import InputError
@@ -34,6 +35,7 @@ Several = Annotated[list[_T], BeforeValidator(lambda sent: sent if isinstance(se
 class FormModel(BaseModel):
     """A form's fields. One that is left blank takes its default, or is refused as missing.
 
+    Only a ``str | None`` field stays blank, so that one that was emptied differs from one that was not sent.
     A ``dict`` field gathers the inputs whose names are not known beforehand: ``pair-7`` is ``pair[7]``.
     """
 
@@ -54,18 +56,24 @@ class FormModel(BaseModel):
             return validate(cls._arranged(sent) if isinstance(sent, Mapping) else sent)
         except ValidationError as error:
             first = error.errors()[0]
-            field = cls.model_fields.get(str(first["loc"][0])) if first["loc"] else None
+            field = cls._inputs().get(str(first["loc"][0])) if first["loc"] else None
             raise InputError(explain(first, field.title if field else None)) from None
 
     @classmethod
+    def _inputs(cls) -> dict[str, FieldInfo]:
+        return {field.alias or name: field for name, field in cls.model_fields.items()}
+
+    @classmethod
     def _arranged(cls, sent: Mapping[str, Any]) -> dict[str, Any]:
+        inputs = cls._inputs()
         groups: dict[str, dict[str, Any]] = {
-            name: {} for name, field in cls.model_fields.items() if get_origin(field.annotation) is dict
+            name: {} for name, field in inputs.items() if get_origin(field.annotation) is dict
         }
         fields = {}
         for name, value in sent.items():
             group, _, key = name.partition("-")
-            if isinstance(value, str) and not value.strip():
+            may_be_emptied = name in inputs and inputs[name].annotation == str | None
+            if isinstance(value, str) and not value.strip() and not may_be_emptied:
                 continue
             if key and group in groups:
                 groups[group][key] = value

@@ -10,6 +10,7 @@ from html.parser import HTMLParser
 from itertools import product
 
 import pypdfium2
+from fastapi import params
 from fastapi.routing import APIRoute, iter_route_contexts
 from pydantic import BaseModel
 from starlette.routing import Mount
@@ -19,8 +20,13 @@ from station.workflows.review.publications import DOCUMENTS
 
 SAMPLES = {
     "back": "/evenings/1/boards",
+    "camera.deck": "",
+    "camera.source": "absent.avi",
+    "club.paper": "A4",
+    "club.preset": "default",
     "date": "2025-03-04",
     "dealer": "N",
+    "dealer.port": "",
     "do": "start",
     "ew": "4",
     "format": "pbn",
@@ -30,6 +36,7 @@ SAMPLES = {
     "order": "round",
     "phase": "in play",
     "result": "3NTN= SA",
+    "scanner.port": "",
     "section": "",
     "switched": False,
     "vulnerability": "All",
@@ -91,11 +98,18 @@ def _path_values(name):
 
 
 def _parameters(dependant):
-    query, form, json = _samples(p.alias for p in dependant.query_params), {}, {}
+    query, form, json = {}, {}, {}
+    for parameter in dependant.query_params:
+        kind = parameter.field_info.annotation
+        is_model = isinstance(kind, type) and issubclass(kind, BaseModel)
+        query |= _samples(_inputs(kind) if is_model else [parameter.alias])
     for parameter in dependant.body_params:
         annotation = parameter.field_info.annotation
         kinds = getattr(annotation, "__args__", [annotation])
-        if model := next((k for k in kinds if isinstance(k, type) and issubclass(k, BaseModel)), None):
+        model = next((k for k in kinds if isinstance(k, type) and issubclass(k, BaseModel)), None)
+        if model and isinstance(parameter.field_info, params.Form):
+            form |= _samples(_inputs(model))
+        elif model:
             json |= {
                 name: [] if name == "boxes" else value for name, value in _samples(model.model_fields).items()
             }
@@ -105,6 +119,10 @@ def _parameters(dependant):
         for known, more in zip((query, form, json), _parameters(further), strict=True):
             known |= more
     return query, form, json
+
+
+def _inputs(model):
+    return [field.alias or name for name, field in model.model_fields.items()]
 
 
 def _samples(names):

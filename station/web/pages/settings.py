@@ -1,18 +1,20 @@
 """The club's settings, members, own movements and backups, and the health of its devices."""
 
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response, UploadFile
+from pydantic import ConfigDict, Field
 
 from station.bridge import Player
 from station.decks import deck_names
+from station.errors import InputError
 from station.formats.csv.players import read_players
+from station.limits import MAX_NAME_LENGTH
 from station.scoring import PRESET_LABELS
-from station.settings import save_settings
+from station.settings import default_settings, reset_settings, save_settings
 from station.store import backups
 from station.store.journal import By
-from station.web.console import TheClub, TheConsole, TheDirector, TheForm
-from station.web.fields import number
+from station.web.console import TheClub, TheConsole, TheDirector
+from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, download, page, uploaded
 from station.workflows.play import movements, pairs
 from station.workflows.services.doctor import examine
@@ -20,25 +22,18 @@ from station.workflows.state.secrecy import reveal
 
 router = APIRouter()
 
-_TEXT_KEYS = (
-    "club.name",
-    "club.number",
-    "club.paper",
-    "club.preset",
-    "camera.source",
-    "camera.deck",
-    "dealer.port",
-    "scanner.port",
-)
-_NUMBER_KEYS = ("dealer.baud", "scanner.baud")
-
 
 @router.get("/settings")
 def settings_page(request: Request, console: TheConsole) -> Response:
+    try:
+        settings, problem = console.settings, ""
+    except InputError as error:
+        settings, problem = default_settings(), str(error)
     return page(
         request,
         "settings.html",
-        settings=console.settings,
+        settings=settings,
+        problem=problem,
         presets=PRESET_LABELS,
         decks=deck_names(console.config),
         library=movements.library(console.club),
@@ -46,21 +41,45 @@ def settings_page(request: Request, console: TheConsole) -> Response:
     )
 
 
-@router.post("/settings")
-def save(console: TheConsole, form: TheForm) -> Response:
-    changes: dict[str, dict[str, str | int]] = {}
-    for name in (*_TEXT_KEYS, *_NUMBER_KEYS):
-        if name in form:
-            section, key = name.split(".")
-            value = number(form[name], "The speed") if name in _NUMBER_KEYS else str(form[name]).strip()
+class SettingsForm(FormModel):
+    """The input ``club.name`` is the key ``name`` under ``[club]``. What is not sent is left alone."""
+
+    model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "."), str_strip_whitespace=True)
+
+    club_name: str | None = Field(None, title="The club's name", max_length=MAX_NAME_LENGTH)
+    club_number: str | None = Field(None, title="The federation's number", max_length=MAX_NAME_LENGTH)
+    club_paper: str | None = None
+    club_preset: str | None = None
+    camera_source: str | None = None
+    camera_deck: str | None = None
+    dealer_port: str | None = None
+    dealer_baud: Whole | None = Field(None, title="The dealing machine's baud rate")
+    scanner_port: str | None = None
+    scanner_baud: Whole | None = Field(None, title="The scanner's baud rate")
+
+    def changes(self) -> dict[str, dict[str, object]]:
+        changes: dict[str, dict[str, object]] = {}
+        for name, value in self.model_dump(exclude_none=True).items():
+            section, key = name.split("_")
             changes.setdefault(section, {})[key] = value
-    save_settings(changes, console.config)
+        return changes
+
+
+@router.post("/settings")
+def save(console: TheConsole, form: Posted[SettingsForm]) -> Response:
+    save_settings(form.changes(), console.config)
     return done("Saved.")
+
+
+@router.post("/settings/reset")
+def reset(console: TheConsole) -> Response:
+    kept = reset_settings(console.config)
+    return done(f"The usual settings are back. Yours are kept in {kept}.", go="/settings")
 
 
 @router.get("/settings/doctor")
 def doctor_page(request: Request, console: TheConsole) -> Response:
-    checks = examine(console.settings, data=console.club.journal.folder, in_use=console.desk.in_use)
+    checks = examine(config=console.config, data=console.club.journal.folder, in_use=console.desk.in_use)
     return page(request, "doctor.html", checks=checks)
 
 
@@ -83,14 +102,14 @@ def members_page(request: Request, club: TheClub) -> Response:
     return page(request, "members.html", members=club.members())
 
 
+class MemberForm(FormModel):
+    name: str = ""
+    member_number: str = ""
+
+
 @router.post("/members")
-def add_member(
-    club: TheClub,
-    by: TheDirector,
-    name: Annotated[str, Form()] = "",
-    member_number: Annotated[str, Form()] = "",
-) -> Response:
-    pairs.add_members(club, by, [Player(name, member_number)])
+def add_member(club: TheClub, by: TheDirector, form: Posted[MemberForm]) -> Response:
+    pairs.add_members(club, by, [Player(form.name, form.member_number)])
     return done("Added.")
 
 
@@ -102,8 +121,6 @@ def add_members(club: TheClub, by: TheDirector, file: UploadFile) -> Response:
 
 
 @router.post("/members/remove")
-def remove_member(
-    club: TheClub, by: TheDirector, name: Annotated[str, Form()], member_number: Annotated[str, Form()] = ""
-) -> Response:
-    pairs.remove_member(club, by, Player(name, member_number))
+def remove_member(club: TheClub, by: TheDirector, form: Posted[MemberForm]) -> Response:
+    pairs.remove_member(club, by, Player(form.name, form.member_number))
     return done("Removed from the list. Past sessions keep the name.")

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from drivers import discovery
@@ -20,8 +20,15 @@ from drivers.scanner import SerialScanner
 from station import solver
 from station.decks import load_deck
 from station.errors import InputError
-from station.resources import shipped
-from station.settings import CameraSettings, PortSettings, Settings, config_folder, data_folder, load_settings
+from station.folders import config_folder, data_folder
+from station.settings import (
+    SETTINGS_NAME,
+    CameraSettings,
+    PortSettings,
+    Settings,
+    default_settings,
+    load_settings,
+)
 from station.workflows.services import udev
 
 _LOW_DISK = 100 * 1024 * 1024
@@ -38,22 +45,22 @@ class Diagnosis:
 
 
 def examine(
-    settings: Settings | None = None,
     *,
+    config: Path | None = None,
     data: Path | None = None,
     dealer_port: str = "",
     in_use: Collection[str] = (),
 ) -> list[Diagnosis]:
     """Check everything, which may take some seconds. A fault is a `Diagnosis`, and is never raised.
 
-    Without `settings` the user's are read. `dealer_port` stands in for the configured one. `in_use` names
-    those of ``camera``, ``dealer`` and ``scanner`` that the caller holds open, which are left alone.
+    `config` and `data` stand in for the user's folders, and `dealer_port` for the configured port. `in_use`
+    names those of ``camera``, ``dealer`` and ``scanner`` that the caller holds open, which are left alone.
     """
-    settings_check, saved = _settings()
-    settings = settings or saved
-    dealer = replace(settings.dealer, port=dealer_port or settings.dealer.port)
+    config = config or config_folder()
+    settings_check, settings = _settings(config)
+    dealer = settings.dealer.model_copy(update={"port": dealer_port or settings.dealer.port})
     ports = discovery.serial_ports()
-    checks = [settings_check, _data(data or data_folder()), _deck(settings.camera.deck)]
+    checks = [settings_check, _data(data or data_folder()), _deck(settings.camera.deck, config)]
     if "camera" in in_use:
         checks.append(_in_use("Camera"))
     else:
@@ -70,14 +77,13 @@ def _in_use(subject: str) -> Diagnosis:
     return Diagnosis(subject, True, "in use by the station, and so not tried")
 
 
-def _settings() -> tuple[Diagnosis, Settings]:
-    path = config_folder() / "station.toml"
+def _settings(config: Path) -> tuple[Diagnosis, Settings]:
+    path = config / SETTINGS_NAME
     try:
-        settings = load_settings()
+        settings = load_settings(config)
     except InputError as error:
-        defaults = load_settings(shipped("config", "station.toml").parent)
-        mend = "Correct that file. The other checks were made with the default settings."
-        return Diagnosis("Settings", False, str(error), mend), defaults
+        mend = "Correct that file, or delete it. The other checks were made with the default settings."
+        return Diagnosis("Settings", False, str(error), mend), default_settings()
     detail = str(path) if path.exists() else f"the defaults; your own would go in {path}"
     return Diagnosis("Settings", True, detail), settings
 
@@ -97,9 +103,9 @@ def _data(folder: Path) -> Diagnosis:
     )
 
 
-def _deck(name: str) -> Diagnosis:
+def _deck(name: str, config: Path) -> Diagnosis:
     try:
-        load_deck(name)
+        load_deck(name, config)
     except InputError as error:
         return Diagnosis("Deck", False, str(error), "Teach the deck again, or change 'deck' under [camera].")
     return Diagnosis("Deck", True, name or "the Jannersten code")
@@ -168,7 +174,7 @@ def _scanner(settings: PortSettings) -> Diagnosis:
 
 
 def _cause(error: DriverError) -> str:
-    """A driver's message, without its advice to run the doctor."""
+    """Return a driver's message without its advice to run the doctor."""
     return str(error).split(", or run 'station doctor'")[0]
 
 

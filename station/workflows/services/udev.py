@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from station.errors import InputError
+from station.formats.files import replacing
 from station.resources import shipped
 
 RULES_NAME = "70-bridge-station.rules"
@@ -28,7 +29,8 @@ def install_rules(folder: Path = RULES_FOLDER) -> Path:
     path = folder / RULES_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        path.write_text(rules(), encoding="utf-8", newline="\n")
+        with replacing(path) as draft:
+            draft.write_bytes(rules().encode())
     except PermissionError:
         raise InputError(
             f"{path}: you are not allowed to write it; run: station udev | sudo tee {path}"
