@@ -16,6 +16,9 @@ MAX_BOX_BOARDS = 128
 MAX_TABLES = 100
 """The most tables in one section's movement."""
 
+MAX_SECTIONS = 52
+"""The most sections that a file may bring into a stored session."""
+
 MAX_LINES = 250_000
 """The most traveller lines in one file."""
 

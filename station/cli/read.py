@@ -16,8 +16,7 @@ from station.card_reader import reader_for
 from station.cli.output import AsJson, print_json, print_table, warn
 from station.decks import load_deck
 from station.errors import InputError
-from station.limits import MAX_FILE_BYTES
-from station.settings import load_settings
+from station.formats.files import read_file, write_file
 
 if TYPE_CHECKING:
     from drivers.labels import Pixels
@@ -46,6 +45,8 @@ def read(
     ] = None,
 ) -> None:
     """Read the cards in pictures: hands round the table, four columns from North to West, or one hand."""
+    from station.settings import load_settings
+
     reader = reader_for(load_deck(load_settings().camera.deck if deck is None else deck))
     failed = False
     for name in pictures:
@@ -55,9 +56,10 @@ def read(
             marked = _save_marked(image, reading, mark, Path(name).stem) if mark else None
         except (InputError, PictureError) as error:
             failed = True
-            warn(f"{name}: {error}")
+            cause = str(error).removeprefix(f"{Path(name)}: ")
+            warn(f"{name}: {cause}")
             if as_json:
-                print_json({"file": name, "error": str(error)})
+                print_json({"file": name, "error": cause})
             continue
         if as_json:
             print_json(_as_json(name, reading) | ({"marked": str(marked)} if marked else {}))
@@ -70,14 +72,7 @@ def read(
 def _load(path: Path) -> Pixels:
     from drivers.pictures import decode_picture
 
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 2**20} MB: save it as a JPEG")
-    return decode_picture(data)
+    return decode_picture(read_file(path))
 
 
 def _save_marked(image: Pixels, reading: Reading, folder: Path, stem: str) -> Path:
@@ -85,14 +80,10 @@ def _save_marked(image: Pixels, reading: Reading, folder: Path, stem: str) -> Pa
     from drivers.readers.overlay import mark_spots
 
     path, copy = folder / f"{stem}-marked.jpg", 1
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        while path.exists():
-            copy += 1
-            path = folder / f"{stem}-marked-{copy}.jpg"
-        path.write_bytes(mark_spots(image, reading, sharp=True))
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}") from None
+    while path.exists():
+        copy += 1
+        path = folder / f"{stem}-marked-{copy}.jpg"
+    write_file(path, mark_spots(image, reading, sharp=True), make_folder=True)
     return path
 
 

@@ -29,6 +29,14 @@ from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
 
 
+@dataclass(frozen=True)
+class Alert:
+    """A problem of the background work, which every page of the director's shows until it is mended."""
+
+    text: str
+    link: str
+
+
 @dataclass
 class Console:
     club: Club
@@ -61,6 +69,12 @@ class Console:
         ):
             access, findings = Access(club.journal, lan=lan), FindingCounter(club)
             yield Console(club, access, analyst, safekeeper, follower, desk, findings, config)
+
+    def alerts(self) -> list[Alert]:
+        """List the present problems. It takes no lock, so the event loop may ask."""
+        alerts = [Alert(self.safekeeper.problem, "/settings")]
+        alerts += [Alert(f.problem, f"/evenings/{f.session}/enter#from-file") for f in self.follower.followed]
+        return [alert for alert in alerts if alert.text]
 
     @property
     def settings(self) -> Settings:

@@ -35,7 +35,7 @@ Several = Annotated[list[_T], BeforeValidator(lambda sent: sent if isinstance(se
 class FormModel(BaseModel):
     """A form's fields. One that is left blank takes its default, or is refused as missing.
 
-    Only a ``str | None`` field stays blank, so that one that was emptied differs from one that was not sent.
+    With `read`, a ``str | None`` field stays blank, so that emptying it differs from not sending it.
     A ``dict`` field gathers the inputs whose names are not known beforehand: ``pair-7`` is ``pair[7]``.
     """
 

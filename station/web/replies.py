@@ -21,7 +21,7 @@ from starlette.exceptions import HTTPException
 from drivers.errors import DeviceError, DriverError
 from station.bridge import Seat, Side, Strain, Suit, describe, table_score
 from station.errors import ConflictError, InputError, NotFoundError, StationError, StorageError
-from station.limits import MAX_FILE_BYTES
+from station.formats.files import read_bounded
 from station.movement import name_boards, spans
 from station.scoring import percentage_text, points_text
 from station.scoring.display import counted, date_text
@@ -123,10 +123,7 @@ def uploaded(file: UploadFile) -> tuple[bytes, str]:
     if not file.filename:
         raise InputError("Choose a file first.")
     name = re.split(r"[/\\]", file.filename)[-1][-120:]
-    data = file.file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{name}: larger than {MAX_FILE_BYTES // 2**20} MB")
-    return data, name
+    return read_bounded(file.file, name), name
 
 
 _STATUS: Mapping[type[Exception], int] = {

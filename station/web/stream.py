@@ -17,7 +17,7 @@ from station.limits import MAX_PAGE_STREAMS
 from station.store.fact import Fact
 from station.store.journal import Record
 from station.store.session_facts import LineDisputed
-from station.web.console import Console, TheConsole
+from station.web.console import Alert, Console, TheConsole
 
 router = APIRouter()
 
@@ -60,10 +60,13 @@ async def events(request: Request, console: TheConsole, after: int = 0) -> Async
         yield event
 
 
-async def wakings(console: Console, matters: Callable[[Record[Fact]], bool]) -> AsyncIterator[bool]:
+async def wakings(
+    console: Console, matters: Callable[[Record[Fact]], bool], also: Callable[[], bool] = lambda: False
+) -> AsyncIterator[bool]:
     """Yield True at once and after each fact that matters, and False after each quiet quarter of a minute.
 
-    `matters` runs in the writer's thread, and must be quick. The wakings end when the server stops.
+    `matters` runs in the writer's thread, and must be quick. A quiet spell is cut short when `also` is true.
+    The wakings end when the server stops.
     """
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
@@ -79,7 +82,7 @@ async def wakings(console: Console, matters: Callable[[Record[Fact]], bool]) -> 
             changed.clear()
             yield woken
             for _ in range(round(BEAT_SECONDS / POLL_SECONDS)):
-                if changed.is_set() or console.stopping:
+                if changed.is_set() or console.stopping or also():
                     break
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), POLL_SECONDS)
@@ -91,9 +94,15 @@ async def _stream_names(console: Console, seq: int, prefix: str) -> AsyncIterato
     def news() -> tuple[int, list[str]]:
         return journal.head(), [stream for stream in journal.streams_since(seq) if stream.startswith(prefix)]
 
-    async for _ in wakings(console, lambda _record: True):
+    told: list[Alert] = []
+
+    def alerts_changed() -> bool:
+        return console.alerts() != told
+
+    async for _ in wakings(console, lambda _record: True, alerts_changed):
         seq, streams = await run_in_threadpool(news)
-        yield ServerSentEvent(id=str(seq), data=streams[:100]) if streams else BEAT
+        before, told = told, console.alerts()
+        yield ServerSentEvent(id=str(seq), data=streams[:100]) if streams or told != before else BEAT
 
 
 async def _nudges(console: Console) -> AsyncIterator[ServerSentEvent]:

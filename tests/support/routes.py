@@ -20,13 +20,8 @@ from station.workflows.review.publications import DOCUMENTS
 
 SAMPLES = {
     "back": "/evenings/1/boards",
-    "camera.deck": "",
-    "camera.source": "absent.avi",
-    "club.paper": "A4",
-    "club.preset": "default",
     "date": "2025-03-04",
     "dealer": "N",
-    "dealer.port": "",
     "do": "start",
     "ew": "4",
     "format": "pbn",
@@ -36,7 +31,6 @@ SAMPLES = {
     "order": "round",
     "phase": "in play",
     "result": "3NTN= SA",
-    "scanner.port": "",
     "section": "",
     "switched": False,
     "vulnerability": "All",

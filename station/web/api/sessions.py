@@ -155,10 +155,10 @@ def get_evening(session: TheSession) -> Evening:
 
 
 @router.put("/{evening_id}/phase")
-def set_phase(club: TheClub, by: Caller, session_id: SessionId, new: NewPhase) -> Evening:
+def set_phase(console: TheConsole, by: Caller, session_id: SessionId, new: NewPhase) -> Evening:
     """Go one step forward or back. Ending play releases the cards."""
-    setup.set_phase(club, new.given(by), session_id, new.phase)
-    return _session(club.session(session_id))
+    console.follower.set_phase(new.given(by), session_id, new.phase)
+    return _session(console.club.session(session_id))
 
 
 @router.get("/{evening_id}/movement")

@@ -1,7 +1,6 @@
 """Typing results from paper, and taking them from another program's file."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
@@ -11,7 +10,7 @@ from station.bridge import Outcome, Played, Side, describe, table_score
 from station.errors import ConflictError, InputError
 from station.registry.progress import seating_for
 from station.store import session_facts as facts
-from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
+from station.web.console import TheClub, TheDirector, TheSession, TheSight
 from station.web.fields import number
 from station.web.replies import done, session_page, uploaded
 from station.workflows.play.entry import Typed, enter_line, read_typed, refuse_a_second_line
@@ -131,13 +130,3 @@ def read_results_file(club: TheClub, by: TheDirector, session: TheSession, file:
     results = ResultsFile.read(*uploaded(file))
     merged = merge_results(club, replace(by, reason=f"Read from {results.name}"), session.id, results)
     return done(" ".join([summary(merged), *results.results.warnings[:3]]))
-
-
-@router.post("/follow")
-def follow_results_file(
-    console: TheConsole, session: TheSession, path: Annotated[str, Form()] = ""
-) -> Response:
-    if not path.strip():
-        console.follower.stop_following()
-        return done("The file is no longer followed.")
-    return done(console.follower.follow(session.id, Path(path.strip().strip('"'))))

@@ -1,6 +1,5 @@
 """The club's settings, members, own movements and backups, and the health of its devices."""
 
-
 from fastapi import APIRouter, Request, Response, UploadFile
 from pydantic import ConfigDict, Field
 
@@ -13,7 +12,7 @@ from station.scoring import PRESET_LABELS
 from station.settings import default_settings, reset_settings, save_settings
 from station.store import backups
 from station.store.journal import By
-from station.web.console import TheClub, TheConsole, TheDirector
+from station.web.console import TheClub, TheConsole, TheDirector, TheForm
 from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, download, page, uploaded
 from station.workflows.play import movements, pairs
@@ -66,8 +65,8 @@ class SettingsForm(FormModel):
 
 
 @router.post("/settings")
-def save(console: TheConsole, form: Posted[SettingsForm]) -> Response:
-    save_settings(form.changes(), console.config)
+def save(console: TheConsole, sent: TheForm) -> Response:
+    save_settings(SettingsForm.read(sent).changes(), console.config)
     return done("Saved.")
 
 

@@ -10,7 +10,7 @@ from station.errors import InputError
 from station.formats.deal_files import read_deals
 from station.scoring import OPTION_WORDING, PRESET_LABELS, PRESETS, ScoringOptions
 from station.store.session_facts import Phase
-from station.web.console import TheClub, TheDirector, TheForm, TheSession
+from station.web.console import TheClub, TheConsole, TheDirector, TheForm, TheSession
 from station.web.fields import optional_number
 from station.web.replies import done, session_page, uploaded
 from station.workflows.play import setup
@@ -109,9 +109,9 @@ def set_scoring(club: TheClub, by: TheDirector, session: TheSession, form: TheFo
 
 @router.post("/phase")
 def set_phase(
-    club: TheClub, by: TheDirector, session: TheSession, phase: Annotated[Phase, Form()]
+    console: TheConsole, by: TheDirector, session: TheSession, phase: Annotated[Phase, Form()]
 ) -> Response:
-    setup.set_phase(club, by, session.id, phase)
+    console.follower.set_phase(by, session.id, phase)
     return done(
         _PHASE_MESSAGES[phase], go=f"/evenings/{session.id}{'' if phase is Phase.IN_PLAY else '/publish'}"
     )

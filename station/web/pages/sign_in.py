@@ -2,10 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 
+from station.store.journal import By
 from station.web.access import COOKIE
 from station.web.console import TheConsole
 from station.web.forms import FormModel, Posted
 from station.web.replies import done, page
+from station.workflows.state.secrecy import hide_everything
 
 router = APIRouter()
 
@@ -31,6 +33,8 @@ def sign_in(request: Request, console: TheConsole, form: Posted[SignInForm]) -> 
 
 @router.post("/sign-out")
 def sign_out(request: Request, console: TheConsole) -> Response:
+    if request.state.is_director:
+        hide_everything(console.club, By())
     console.access.sign_out(request.cookies.get(COOKIE, ""))
     reply = done("Signed out.", go="/sign-in")
     reply.delete_cookie(COOKIE)

@@ -30,6 +30,7 @@ class Merge:
         not_undone = {record.fact.line for record in entries}
         latest = {record.fact.row: record.fact for record in records}
         self._known = {row: fact for row, fact in latest.items() if fact.outcome and fact.line in not_undone}
+        self._erased = {row: fact.line for row, fact in latest.items() if not fact.outcome}
         self._new_ids = count(session.next_line_id)
 
     def of(self, rows: Mapping[str, TravellerLine], sections: Collection[str]) -> Iterator[Fact]:
@@ -61,7 +62,9 @@ class Merge:
             line_id = between.id if between else next(self._new_ids)
         ours = session.lines.get(line_id)
         if ours is None and before is None:
-            yield from line_facts(session, self._roster, replace(line, id=line_id))
+            yield from line_facts(
+                session, self._roster, self._as_placed_before(row, replace(line, id=line_id))
+            )
         elif ours and (line_id in erased or (before and self._left_alone(before))):
             erased.discard(line_id)
             taken = replace(line, id=line_id, group=ours.group, copy=ours.copy)
@@ -77,6 +80,16 @@ class Merge:
         yield facts.RowImported(
             row=row, line=line_id, board=line.board, ns=ns, ew=ew, outcome=line.outcome, source=self._source
         )
+
+    def _as_placed_before(self, row: str, line: TravellerLine) -> TravellerLine:
+        """Give a row that was erased and has come back the scoring group and copy that the director chose."""
+        if row in self._erased:
+            past: list[facts.LineEntered | facts.LineAmended] = [*self._session.every(facts.LineEntered)]
+            for fact in past + self._session.every(facts.LineAmended):
+                if fact.line == self._erased[row]:
+                    group = line.group if fact.group is None else fact.group
+                    line = replace(line, group=group, copy=fact.copy_number or line.copy)
+        return line
 
     def _says(self, before: facts.RowImported, line: TravellerLine) -> bool:
         pairs = self._session.roster

@@ -13,7 +13,7 @@ from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
 from station.errors import InputError
 from station.formats.bridgemate import bws
 from station.formats.results_files import read_with_options
-from station.limits import MAX_BOX_BOARDS, MAX_SESSION_LINES
+from station.limits import MAX_BOX_BOARDS, MAX_SECTIONS, MAX_SESSION_LINES
 from station.movement import Movement, Seating
 from station.movement.pair_numbers import after_change, on_first_choice
 from station.scoring import ScoringOptions
@@ -37,6 +37,8 @@ class ResultsFile:
     options: ScoringOptions
     movements: Mapping[str, Movement]
     """By section, where the file has them."""
+    keeps_its_letter: bool = False
+    """It is known to be one section of several, even while the session has only one."""
 
     @property
     def sections(self) -> set[str]:
@@ -50,6 +52,11 @@ class ResultsFile:
         if len(results.lines) > MAX_SESSION_LINES:
             raise InputError(
                 f"{name}: a session holds at most {MAX_SESSION_LINES} lines. `station score` takes more."
+            )
+        sections = {line.section for line in results.lines} | {pair.section for pair in results.players}
+        if len(sections) > MAX_SECTIONS:
+            raise InputError(
+                f"{name}: has {len(sections):,} sections, and a session has at most {MAX_SECTIONS}."
             )
         if beyond := [line.board for line in results.lines if line.board > MAX_BOX_BOARDS]:
             raise InputError(
@@ -78,7 +85,7 @@ def import_session(club: Club, file: ResultsFile) -> Iterator[Write]:
     )
     blank = Session(club.next_id(facts.Described), [])
     made = [*opening(described, file.options)]
-    made += _merged(blank.supposing(made), file, results.fines)
+    made += merged_facts(blank.supposing(made), file, results.fines)
     if not blank.supposing(made).awaited:
         made.append(facts.PhaseSet(phase=facts.Phase.PROVISIONAL))
     yield from ((blank.stream, fact) for fact in made)
@@ -87,7 +94,7 @@ def import_session(club: Club, file: ResultsFile) -> Iterator[Write]:
 @session_action
 def merge_results(club: Club, session: Session, file: ResultsFile) -> Iterator[Fact]:
     """Bring a session up to date with a file, repeating no line and undoing no correction."""
-    yield from _merged(session, file)
+    yield from merged_facts(session, file)
 
 
 def summary(merged: Done) -> str:
@@ -103,7 +110,8 @@ def summary(merged: Done) -> str:
     return f"Results: {', '.join(parts)}." if parts else "The file has no new results."
 
 
-def _merged(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()) -> Iterator[Fact]:
+def merged_facts(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()) -> Iterator[Fact]:
+    """Yield the facts that bring a session up to date with a file."""
     results, sections = file.results, _our_sections(session, file)
     for theirs, section in sections.items():
         if theirs in file.movements and _is_to_be_adopted(session, section, file.movements[theirs]):
@@ -174,7 +182,7 @@ def _our_sections(session: Session, file: ResultsFile) -> dict[str, str]:
     placed = {fact.line: fact.section for fact in session.every(facts.LineEntered)}
     rows = [row for row in session.every(facts.RowImported) if row.line in placed]
     ours = {section_of(row.row): session.section(placed[row.line]) for row in rows}
-    if len(file.sections) == len(session.sections) == 1:
+    if len(file.sections) == len(session.sections) == 1 and not file.keeps_its_letter:
         [only] = file.sections
         # Two files, each with its own letter, are two sections.
         if not (only and ours and "" not in ours and only not in ours):

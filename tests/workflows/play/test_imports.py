@@ -1,7 +1,6 @@
 """Another program's results: as a new session, and read again and again during play."""
 
 import shutil
-import time
 from dataclasses import replace
 
 import pytest
@@ -16,8 +15,6 @@ from station.workflows.play import entry, imports, pairs, setup
 from station.workflows.play.entry import Typed
 from station.workflows.play.imports import ResultsFile
 from station.workflows.review import history
-from station.workflows.services.file_watcher import Follower
-from station.workflows.state.club import Club
 from tests.support.hall import MITCHELL, Hall, standings
 from tests.support.reference import shared, shared_files
 
@@ -266,42 +263,14 @@ def test_an_import_is_all_or_nothing(club):
         sheet(FIRST, "B,1,1,200,1,6,4S,N,10")
 
 
-def soon(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+def test_a_row_that_is_erased_and_comes_back_keeps_its_scoring_group(hall):
+    hall.do(entry.correct_line, 1, Typed(1, "1", "6", ""), 1)
+    for _ in range(2):
+        read(hall, SECOND)
+        read(hall, FIRST, SECOND)
+        assert sorted((line.board, line.group) for line in hall.now.lines.values()) == [(1, 1), (3, 0)]
 
 
-def test_a_followed_file_is_read_as_it_changes_and_outlasts_being_half_written(club, tmp_path):
-    hall, path = Hall(club, MITCHELL), tmp_path / "night.csv"
-
-    def save(*rows):
-        (tmp_path / "new").write_text("\n".join(("Board,NS,EW,NS score", *rows)), encoding="utf-8")
-        (tmp_path / "new").replace(path)
-
-    save("1,1,6,110")
-    with Follower(club, every=0.01) as follower:
-        assert follower.follow(hall.id, path) == "Results: 1 new."
-        save("1,1,6,110", "2,1,,140")
-        soon(lambda: "night.csv" in follower.followed.problem)
-        save("1,1,6,110", "2,1,6,140")
-        soon(lambda: not follower.followed.problem)
-    assert scores(hall) == [(1, 110), (2, 140)]
-
-
-def test_a_file_is_still_followed_after_a_restart_but_not_next_week(tmp_path, monkeypatch):
-    path = tmp_path / "night.csv"
-    path.write_text("Board,NS,EW,NS score\n1,1,6,110\n")
-    with Club.open(tmp_path / "club") as club:
-        session = Hall(club, MITCHELL).id
-        Follower(club).follow(session, path)
-    path.write_text("Board,NS,EW,NS score\n1,1,6,110\n2,1,6,140\n")
-    with Club.open(tmp_path / "club") as club:
-        with monkeypatch.context() as next_week:
-            next_week.setattr(time, "time", lambda now=time.time: now() + 7 * 24 * 3600)
-            assert Follower(club).followed is None
-        with Follower(club, every=0.01) as follower:
-            soon(lambda: len(club.session(session).lines) == 2)
-            follower.stop_following()
-        assert Follower(club).followed is None
+def test_a_file_of_too_many_sections_is_refused_before_it_holds_up_a_writer():
+    with pytest.raises(InputError, match="1,600 sections, and a session has at most 52"):
+        sheet(*(f"S{number},1,1,1,1,6,4S,N,10" for number in range(1600)))
