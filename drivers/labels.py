@@ -50,7 +50,7 @@ def zbar_problem() -> str | None:
             "darwin": "run 'brew install zbar'",
             "win32": "install Microsoft's Visual C++ 2013 Redistributable, which it needs",
         }.get(sys.platform, "run 'sudo apt install libzbar0', or install your system's zbar package")
-        return f"the camera cannot read labels without the zbar library: {mend}"
+        return f"the camera cannot read Code 128 labels without the zbar library: {mend}"
     return None
 
 
@@ -73,12 +73,13 @@ def read_labels(grey: Pixels, longest_side: int = LONGEST_SIDE) -> list[Label]:
 
 
 def read_qr_codes(grey: Pixels, longest_side: int = LONGEST_SIDE) -> list[str]:
-    """Return the text of each QR code in a grey picture. There are none without zbar."""
-    return (
-        []
-        if zbar_problem()
-        else [_text(symbol) for symbol in _decode(_shrunk(grey, longest_side)[0], "QRCODE")]
-    )
+    """Return the text of each QR code in a grey picture. Without zbar, OpenCV's slower reader is used."""
+    grey, _ = _shrunk(grey, longest_side)
+    if not zbar_problem():
+        return [_text(symbol) for symbol in _decode(grey, "QRCODE")]
+    if min(grey.shape) < 4 * _CELL:
+        return []
+    return [text for text in cv2.QRCodeDetectorAruco().detectAndDecodeMulti(grey)[1] if text]
 
 
 def _shrunk(grey: Pixels, longest_side: int) -> tuple[Pixels, float]:

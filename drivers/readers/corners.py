@@ -8,7 +8,7 @@ pack's index, which is anything from 10 to 28 mm, and so the scale of the cards 
 import cmath
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 from statistics import median
@@ -60,6 +60,8 @@ class _IndexSize:
     """Millimetres."""
     measured: bool
     """Several whole cards gave the height."""
+    two_only: bool
+    """Those cards have no index at their top right."""
 
     @property
     def diagonal(self) -> complex:
@@ -90,7 +92,7 @@ def count_faces(sighted: Sighted) -> Testimony:
         by_name[corner.card].append(corner)
     unnamed = by_name.pop(None, [])
     diagonals = {name: _diagonals(same) for name, same in by_name.items()}
-    pack = _measure([pair for pairs in diagonals.values() for pair in pairs])
+    pack = _measure([pair for pairs in diagonals.values() for pair in pairs], by_name.values())
     cards = [card for name, same in by_name.items() for card in _cards(same, diagonals[name], pack)]
     cards, disputed = _without_disputes(cards, pack)
     on_right = _right_hand_corners(cards, pack)
@@ -141,9 +143,10 @@ def _height_from(diagonal: complex) -> float:
     return min(max(92 / (abs(diagonal) + 0.75), _HEIGHTS[0]), _HEIGHTS[1])
 
 
-def _measure(diagonals: Sequence[_Card]) -> _IndexSize:
+def _measure(diagonals: Sequence[_Card], names: Iterable[Sequence[_Corner]]) -> _IndexSize:
     heights = [_height_from(one.way_to(other)) for one, other in diagonals]
-    return _IndexSize(median(heights) if heights else _USUAL_HEIGHT, measured=len(heights) >= 3)
+    measured, two_only = len(heights) >= 3, sum(len(same) > 2 for same in names) < len(heights) / 2
+    return _IndexSize(median(heights) if heights else _USUAL_HEIGHT, measured, measured and two_only)
 
 
 def _cards(same: Sequence[_Corner], diagonals: Sequence[_Card], pack: _IndexSize) -> list[_Card]:
@@ -172,7 +175,8 @@ def _spare_corner(card: _Card, corner: _Corner, pack: _IndexSize) -> bool:
     def fits(other: _Corner) -> bool:
         way = other.way_to(corner)
         if pack.measured:
-            return other.resembles(corner, 35, 1.7) and pack.astray(other, corner) < 24
+            placed = other.resembles(corner, 35, 1.7) and pack.astray(other, corner) < 32
+            return placed and (other.opposes(corner) or not pack.two_only)
         if other.opposes(corner):
             return other.resembles(corner, 45, 2.0) and way.imag > 0.5 and abs(way) < 11
         return other.resembles(corner, 30, 1.7) and 1.3 < abs(way) < 7 and abs(way.imag) < 0.8 * abs(way.real)

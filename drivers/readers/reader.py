@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -15,6 +16,8 @@ from drivers.readers.barcode.finder import CodeFinder
 from drivers.readers.barcode.table import CodeTable
 from drivers.readers.clues import Testimony
 from drivers.readers.code128 import count_labels
+from drivers.readers.corners import count_faces
+from drivers.readers.faces.finder import IndexFinder
 from drivers.readers.reading import Problem, ProblemKind, Reading, Witness
 
 
@@ -42,13 +45,18 @@ class Reader:
         whose card shows too little of itself to say.
         """
         grey = _grey(image)
-        label_side = 1280 if close_up else LONGEST_SIDE
+        least_index, label_side = (min(grey.shape) / 24, 1280) if close_up else (0, LONGEST_SIDE)
 
         def arranged(testimony: Testimony) -> Reading:
             return arrange(testimony, (grey.shape[1], grey.shape[0]), top)
 
         found = self._codes.find(grey, mirrored) if Witness.CODES in by else Testimony()
         reading = arranged(found)
+        if Witness.FACES in by and not (reading.complete or reading.tight_crop):
+            found = combine(
+                found, count_faces(_index_finder().find(_colour(image), least_height=least_index))
+            )
+            reading = arranged(found)
         texts: list[str] = []
         wants_labels = Witness.LABELS in by and not reading.complete
         if wants_labels or trays:
@@ -68,6 +76,11 @@ class Reader:
         return self._codes.find_modules(_grey(image))
 
 
+@cache
+def _index_finder() -> IndexFinder:
+    return IndexFinder()
+
+
 def _grey(image: Pixels) -> Pixels:
     if (
         image.dtype != np.uint8
@@ -79,6 +92,12 @@ def _grey(image: Pixels) -> Pixels:
     if image.shape[2:] in ((3,), (4,)):
         image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     return np.ascontiguousarray(image.reshape(image.shape[:2]))
+
+
+def _colour(image: Pixels) -> Pixels:
+    if image.shape[2:] in ((3,), (4,)):
+        return np.ascontiguousarray(image[:, :, :3])
+    return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
 
 
 def _why_empty(grey: Pixels, by: frozenset[Witness]) -> tuple[Problem, ...]:

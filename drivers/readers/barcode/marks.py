@@ -80,9 +80,9 @@ class CodeMark:
         return 1 / ratio < abs(change) < ratio and abs(change.imag) < abs(change) * degrees / 57.3
 
 
-def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines) -> list[CodeMark]:
-    """Fit each outline, and return those that look like codes."""
-    for _ in range(2):
+def read_marks(pyramid: Pyramid, bank: PatternBank, outlines: Outlines, nudges: int = 2) -> list[CodeMark]:
+    """Fit each outline, after nudging it into place so many times, and return those that look like codes."""
+    for _ in range(nudges):
         shift, stretch = bank.align(outlines.rows(pyramid, SAMPLES, spaced(0.32, 3)).mean(axis=1))
         centre, step = outlines.centre + shift * outlines.step, outlines.step * (1 + stretch)
         outlines = replace(outlines, centre=centre, step=step)

@@ -63,7 +63,7 @@ def _with_those_in_shadow(pyramid: Pyramid, bank: PatternBank, marks: list[CodeM
     sure = [mark for mark in marks if mark.doubt is None]
     if not _FEWEST_FOR_SHADOWS <= len(sure) <= _MOST_SEARCHED:
         return marks
-    centre, step = places([mark for mark in sure if mark.blemish > _CLEAN])
+    centre, step = places([mark for mark in marks if mark.blemish > _CLEAN and mark.lead > 2])
     if len(sure) not in _WHOLE:
         beside, half_steps = _likely_places(pyramid, sure, sure)
         centre, step = np.append(centre, beside), np.append(step, 2.5 * half_steps)
@@ -71,7 +71,7 @@ def _with_those_in_shadow(pyramid: Pyramid, bank: PatternBank, marks: list[CodeM
     if not shaded.any():
         return marks
     even = evenly_lit(pyramid, centre[shaded], float(np.median(np.abs(step[shaded]))))
-    found = read_marks(even, bank, find_outlines(even, bank, centre[shaded], step[shaded] / 2.5))
+    found = read_marks(even, bank, find_outlines(even, bank, centre[shaded], step[shaded] / 2.5), nudges=5)
     found = [mark for mark in found if mark.doubt is None]
     bettered = {old for old in sure for new in found if _is_cleaner_copy(new, old)}
     return apart([mark for mark in marks if mark not in bettered] + found)

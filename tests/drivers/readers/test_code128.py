@@ -74,3 +74,8 @@ def test_without_zbar_printed_codes_still_read_and_labels_say_what_to_install():
     reading, _ = read_still(single_picture("SA", TABLE, labelled=True).image)
     assert reading.cards == ()
     assert "install" in reading.problems[-1].message
+
+
+@pytest.mark.usefixtures("_without_zbar")
+def test_without_zbar_a_trays_label_is_read_by_its_qr_code():
+    assert read_still(board_picture(DEAL, TABLE, label="800750696812").image)[1] == ("800750696812",)
