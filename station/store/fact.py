@@ -1,7 +1,7 @@
 """What every kind of fact has in common."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from enum import Enum, Flag, auto
 from functools import lru_cache
 from typing import ClassVar
@@ -34,8 +34,6 @@ class Outdates(Flag):
 
     NOTHING = 0
     RESULTS = auto()
-    SEATING = auto()
-    """Table cards and blank travellers."""
 
 
 class Fact(BaseModel):
@@ -60,6 +58,10 @@ class Fact(BaseModel):
     def is_routine(self) -> bool:
         """Whether it is an ordinary entry or scan, which the history folds away."""
         return self.routine
+
+    def settles(self) -> Iterable[Hashable]:
+        """What it has the last word on. It cannot be undone while a later fact settles any of the same."""
+        return ()
 
     def mentions(self) -> Iterable[Deal]:
         """The deals by which this fact can be looked up."""

@@ -5,7 +5,7 @@ A section of "" is section A.
 """
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from enum import StrEnum
 from typing import Any
 
@@ -63,6 +63,8 @@ class OptionsSet(Fact):
 
 
 class MovementChosen(Fact):
+    """A section's movement from its first round: the first choice, or a file's."""
+
     kind = "evening.movement"
     needs_reason = NeedsReason.ONCE_FINAL
     undoing = Undoing.FORBIDS
@@ -70,6 +72,60 @@ class MovementChosen(Fact):
 
     section: str
     movement: StoredMovement
+
+    def settles(self) -> Iterable[Hashable]:
+        return [("movement", self.section or "A")]
+
+
+class MovementChanged(Fact):
+    """A section follows another movement from some round on. The earlier rounds stay as they were."""
+
+    kind = "evening.movement_changed"
+    needs_reason = NeedsReason.ONCE_FINAL
+    undoing = Undoing.ALLOWS
+    outdates = Outdates.RESULTS
+
+    section: str
+    from_round: int
+    """One more than the movement has, if rounds were only dropped."""
+    movement: StoredMovement
+    """Whole, from round 1, and numbered as in the `PairsNumbered` that comes next."""
+
+    def settles(self) -> Iterable[Hashable]:
+        return [("movement", self.section or "A")]
+
+
+class PairLeft(Fact):
+    kind = "evening.departure"
+    needs_reason = NeedsReason.ONCE_FINAL
+    undoing = Undoing.ALLOWS
+    outdates = Outdates.RESULTS
+
+    pair: int
+    after_round: int
+    """0 if they never came."""
+
+    def settles(self) -> Iterable[Hashable]:
+        return [("presence", self.pair)]
+
+
+class PairArrived(Fact):
+    """A pair came late, or came back. The `MovementChanged` of the same action gives it its seats."""
+
+    kind = "evening.arrival"
+    pair: int
+    from_round: int
+
+    def settles(self) -> Iterable[Hashable]:
+        return [("presence", self.pair)]
+
+
+class PairsKeptStill(Fact):
+    """The pairs of a section that cannot move, which a change of movement must allow for."""
+
+    kind = "evening.stationary"
+    section: str
+    pairs: tuple[int, ...]
 
 
 class PairsNumbered(Fact):
@@ -116,6 +172,9 @@ class BoardsPinned(Fact):
     def mentions(self) -> Iterable[Deal]:
         return (board.deal for board in self.boards)
 
+    def settles(self) -> Iterable[Hashable]:
+        return [("deal", number) for number in (*(board.number for board in self.boards), *self.withdrawn)]
+
 
 class EarlierDealsNoted(Fact):
     """What the trays held when they were last played: what they still hold, if they were not redealt."""
@@ -131,6 +190,9 @@ class BoardMarked(Fact):
 
     board: int
     markings: StoredMarkings
+
+    def settles(self) -> Iterable[Hashable]:
+        return [("markings", self.board)]
 
 
 class BoardInspected(Fact):
@@ -182,6 +244,10 @@ class LineEntered(Fact):
         return self.model_copy(update={name: value for name, value in amendment if value is not None})
 
 
+# Fields that make sense only together are one part: a score is worked out for its board's vulnerability.
+_PART_OF_LINE = {"board": "result", "outcome": "result", "ns": "pairs", "ew": "pairs", "group": "group"}
+
+
 class LineAmended(Fact):
     """Holds only what changed, so that undoing one correction leaves the others standing."""
 
@@ -200,6 +266,9 @@ class LineAmended(Fact):
     copy_number: int | None = None
     group: int | None = None
 
+    def settles(self) -> Iterable[Hashable]:
+        return {(_PART_OF_LINE[name], self.line) for name in _PART_OF_LINE if getattr(self, name) is not None}
+
 
 class LineCancelled(Fact):
     kind = "line.cancelled"
@@ -209,9 +278,15 @@ class LineCancelled(Fact):
 
     line: int
 
+    def settles(self) -> Iterable[Hashable]:
+        return {(part, self.line) for part in _PART_OF_LINE.values()}
+
 
 class LineDisputed(Fact):
-    """Another device, or a file, gave another result for a line, which stands until the director rules."""
+    """A file gave another result for a line, which stands until the director rules.
+
+    Older stations stored a table's second result so too.
+    """
 
     kind = "line.disputed"
     line: int
@@ -274,6 +349,8 @@ class Exported(Fact):
     what: str
     as_of: int
     """The newest fact that it took into account."""
+    section: str = ""
+    """For table cards and blank travellers, which are printed for one section."""
 
 
 class Revealed(Fact):

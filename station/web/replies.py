@@ -29,6 +29,7 @@ from station.web.access import TooManyTriesError
 from station.web.forms import explain
 from station.workflows.review.history import effect_of
 from station.workflows.state.actions import ReasonNeededError
+from station.workflows.state.agreement import AgreementNeededError
 from station.workflows.state.club import Club, Done
 from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
@@ -154,8 +155,10 @@ def explain_errors(app: FastAPI) -> None:
             html = page(request, "error.html", message=message)
             html.status_code = status
             return html
-        needs_reason = {"needs_reason": True} if isinstance(error, ReasonNeededError) else {}
-        return JSONResponse({"error": message, **needs_reason}, status, getattr(error, "headers", None))
+        needs: dict[str, object] = {"needs_reason": True} if isinstance(error, ReasonNeededError) else {}
+        if isinstance(error, AgreementNeededError):
+            needs["agree"] = error.token
+        return JSONResponse({"error": message, **needs}, status, getattr(error, "headers", None))
 
     for kind in (StationError, DriverError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, reply)

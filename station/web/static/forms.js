@@ -2,7 +2,8 @@
 //
 // On a form or its button: data-confirm="Question?" asks first. On a form: data-quiet leaves the page as it
 // is, and data-reset empties the form. A form receives a "settled" event once it may be sent again. A field
-// with data-submit sends its form whenever it is changed.
+// with data-submit sends its form whenever it is changed. A hidden field with data-was="NAME" keeps what was
+// last saved from the field of that name, so that the station can tell what has been changed since.
 
 import { newKey } from "./keys.js";
 import { refresh } from "./live.js";
@@ -37,7 +38,7 @@ export function showError(form, message) {
 function ask(question, { wantsText = false, yes = "Yes" } = {}) {
   const dialog = document.getElementById("ask");
   const input = dialog.querySelector("input");
-  dialog.querySelector("p").textContent = question;
+  dialog.querySelector("p").innerText = question; // Keeps its line breaks.
   dialog.querySelector("[value=yes]").textContent = yes;
   Object.assign(input, { hidden: !wantsText, required: wantsText, value: "" });
   dialog.returnValue = "";
@@ -64,14 +65,22 @@ async function post(form, url, body) {
   }
 }
 
-/** Posts, and asks for a reason if the station wants one. Resolves to the reply, or to null if none is given. */
-export async function request(form, url, body) {
+/** Posts, and puts the station's questions: whether to go on, and why. Resolves to the reply, or to null on Cancel. */
+export async function request(form, url, body, yes = "Go on") {
   const reply = await post(form, url, body);
-  if (!reply.needs_reason) return reply;
-  const reason = await ask(reply.error, { wantsText: true, yes: "Save" });
-  if (reason === null) return null;
-  body.set("reason", reason);
-  return post(form, url, body);
+  if (!reply.agree && !reply.needs_reason) return reply;
+  const answer = await ask(reply.error, reply.agree ? { yes } : { wantsText: true, yes: "Save" });
+  if (answer === null) return null;
+  if (reply.agree) body.set("agreed", reply.agree);
+  else body.set("reason", answer);
+  return request(form, url, body, yes);
+}
+
+function rememberSaved(form, body) {
+  for (const name of new Set(body.keys())) {
+    const copies = form.querySelectorAll(`[data-was="${CSS.escape(name)}"]`);
+    copies.forEach((copy, place) => (copy.value = body.getAll(name)[place]));
+  }
 }
 
 async function send(form, button) {
@@ -79,10 +88,12 @@ async function send(form, button) {
   const body = new FormData(form, button);
   const question = button?.dataset.confirm ?? form.dataset.confirm;
   if (question && (await ask(question, { yes: button?.textContent.trim() })) === null) return;
-  const reply = await request(form, url, body);
+  const reply = await request(form, url, body, button?.textContent.trim());
   if (!reply) return;
   showError(form, reply.error ?? "");
-  if (!reply.error) await finish(form, reply);
+  if (reply.error) return;
+  rememberSaved(form, body);
+  await finish(form, reply);
 }
 
 async function finish(form, reply) {

@@ -36,6 +36,8 @@ def session_action(
 
         def writes() -> Iterator[Write]:
             session = club.session(session_id)
+            if session.described.discarded:
+                raise ConflictError(f"{session.title} was discarded. To use it, bring it back under Set-up.")
             for write in decide(club, session, *args, **kwargs):
                 stream, fact = (session.stream, write) if isinstance(write, Fact) else write
                 if not reason and fact.needs_reason in _DUE[session.phase]:
