@@ -8,8 +8,8 @@ import pytest
 from station.store.journal import By
 from station.web import stream
 from station.workflows.boxes.boxes import add_box
-from tests.support.desk import wait_until
 from tests.support.lan_station import listening, open_hall
+from tests.support.polling import wait_until
 
 
 @pytest.fixture

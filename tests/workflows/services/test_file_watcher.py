@@ -13,8 +13,8 @@ from station.workflows.play.imports import ResultsFile
 from station.workflows.services import file_watcher, settled_file
 from station.workflows.services.file_watcher import Follower
 from station.workflows.state.club import Club
-from tests.support.desk import wait_until
 from tests.support.hall import Hall
+from tests.support.polling import wait_until
 
 ROWS = [f"{board},1,2,{score}" for board, score in enumerate((110, 120, 130, 140, 420), 1)]
 
