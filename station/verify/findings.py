@@ -106,6 +106,8 @@ class Finding:
     """Gives away no card and no contract."""
     evidence: tuple[str, ...] | None = field(default=(), repr=False)
     """Sentences that may name cards. None while they are withheld from the viewer."""
+    evidence_names_cards: bool = True
+    """False if the evidence gives results alone."""
     probability: float | None = None
     """None for a plain fact."""
     sure: bool = True
@@ -153,8 +155,10 @@ class Finding:
     """A pair that could look at a board that the director has yet to play."""
 
     @property
-    def notice(self) -> Finding:
-        return self
+    def boards_concerned(self) -> tuple[int, ...]:
+        """Its boards, and any to which a ruling would move a result."""
+        moved = (line.board for remedy in self.remedies for line in remedy.lines)
+        return tuple(sorted({*self.boards, *moved})) if self.boards else ()
 
     @property
     def title(self) -> str:

@@ -6,7 +6,6 @@ route says has to be overlooked.
 
 import re
 from contextlib import contextmanager
-from dataclasses import replace
 
 import pytest
 from fastapi import Response
@@ -21,15 +20,13 @@ from station.workflows.boxes import checks
 from station.workflows.play import pairs, setup
 from tests.support.lan_station import open_hall
 from tests.support.routes import Call, calls, look
+from tests.support.twins import ASKING, differing, plain, reading
 
 # By round. Boards with a hand record get bare scores, so that both twins have the same findings.
 CONTRACTS = (("3NTN= SA", "1NTE= H2", "2HS+1 C4"), ("6DS+1 HK", "2CXW= D9", "4SN= DQ"))
 SCORES = (("120", "-110", "90"), ("170", "-140", "130"))
 DEALT = (3, 4, 5, 6)
 TURNED = 5
-
-# The director asks for these by opening them. A backup holds everything.
-ASKING = {"/sets/{set_id}/deals", "/sets/{set_id}/hand-records", "/settings/backup"}
 
 
 @contextmanager
@@ -50,28 +47,6 @@ def twin_halls(folder):
 def twins(tmp_path):
     with twin_halls(tmp_path) as halls:
         yield halls
-
-
-def plain(hall, seen):
-    """Without what differs between any two stations: addresses, keyed names, times, the solver's progress."""
-    text = seen.text.replace(hall.url, "").replace(str(hall.console.config.parent), "")
-    text = re.sub(r"\d-A-\d-[0-9a-f]{20}|\b[0-9a-f]{16}\b|\d\d:\d\d(:\d\d)?", "", text)
-    lines = (line for line in text.splitlines() if line.strip() and "data-poll" not in line)
-    return replace(seen, text="\n".join(lines))
-
-
-def differing(twins, who, wanted=lambda call: True, accepting=("*/*",)):
-    """The routes at which the twins can be told apart."""
-    routes = set()
-    for call in filter(wanted, calls(twins[0])):
-        for accept in accepting:
-            one, two = (
-                plain(hall, look(hall, getattr(hall, who), call, {"Accept": accept})) for hall in twins
-            )
-            assert one.status != 500, call
-            if one != two:
-                routes.add(call.route)
-    return routes
 
 
 def test_no_route_tells_a_visitor_or_a_table_a_card_or_a_result(twins):
@@ -125,10 +100,6 @@ def test_a_visitor_sees_the_ranking_only_once_play_is_over(twins):
 def test_taking_a_backup_during_play_is_recorded_as_seeing_the_cards(twins):
     assert twins[0].director.get("/settings/backup").content.startswith(b"SQLite")
     assert twins[0].session.every(Revealed) == [Revealed(board=None, cards=True)]
-
-
-def reading(call):
-    return call.method == "GET"
 
 
 def test_the_directors_own_pages_hide_cards_and_results_until_play_ends(twins):

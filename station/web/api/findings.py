@@ -31,7 +31,8 @@ class Finding(Shape):
     """Null for a plain fact."""
     lines: list[int]
     evidence: list[str] | None
-    """Null while it is withheld: during play, unless the ticket is for cards."""
+    """Null while it is withheld: during play, unless the ticket is for cards. Two versions of a result
+    need only a ticket for results."""
     rulings: list[Ruling]
     """The likeliest first."""
     checker: Pair | None

@@ -7,8 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from station.web.console import TheClub, TheDirector, TheSession, TheSight
 from station.web.replies import changed, done, session_page
 from station.workflows.review import rulings
-from station.workflows.review.findings import verification
-from station.workflows.review.inbox import inbox, is_veiled
+from station.workflows.review.inbox import inbox, may_be_told, not_checked
 
 router = APIRouter(prefix="/evenings/{evening_id}/findings")
 
@@ -20,9 +19,6 @@ _EFFECTS_WORKED_OUT = 12
 def findings_page(request: Request, club: TheClub, sight: TheSight) -> Response:
     session, waiting = sight.session, inbox(club, sight)
     remedies = [(finding, remedy) for finding in waiting for remedy in finding.remedies]
-    not_checked: dict[str, set[int]] = {}
-    for gap in verification(session).not_checked:
-        not_checked.setdefault(gap.reason, set()).add(gap.board)
     return session_page(
         request,
         "findings.html",
@@ -34,8 +30,8 @@ def findings_page(request: Request, club: TheClub, sight: TheSight) -> Response:
             for finding, remedy in remedies[:_EFFECTS_WORKED_OUT]
         },
         reference=rulings.reference,
-        settled=[(record, is_veiled(sight, record.fact.boards)) for record in rulings.settled(session)],
-        not_checked=not_checked,
+        settled=[(record, not may_be_told(sight, record.fact.boards)) for record in rulings.settled(session)],
+        not_checked=not_checked(sight),
     )
 
 

@@ -13,9 +13,9 @@ from station.workflows.play import entry
 from station.workflows.play.pairs import pair_text
 from station.workflows.play.setup import mark_board
 from station.workflows.review import travellers
+from station.workflows.review.findings import verification
 from station.workflows.review.history import visible_history
-from station.workflows.review.inbox import inbox, is_veiled
-from station.workflows.review.notices import verification
+from station.workflows.review.inbox import inbox
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
@@ -52,8 +52,8 @@ def traveller_page(request: Request, console: TheConsole, sight: TheSight, board
         makeable=makeable,
         par=par(makeable, hands.markings) if hands and makeable else None,
         rows=[row for section in session.sections for row in travellers.traveller(session, board, section)],
-        findings=[shown for shown in inbox(console.club, sight) if board in shown.notice.boards],
-        checks=None if is_veiled(sight, (board,)) else verification(session).checks.get(board),
+        findings=[finding for finding in inbox(console.club, sight) if board in finding.boards],
+        checks=verification(session).checks.get(board) if sight.remarks(board) else None,
         changes=[c for c in visible_history(sight) if not c.routine and c.steps_about(board)],
         pair_text=pair_text,
         Vulnerability=Vulnerability,

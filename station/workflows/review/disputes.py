@@ -29,6 +29,7 @@ def disputes(session: Session) -> Iterator[Finding]:
                     f"Standing: {describe(line.outcome)}, with pair {line.ns.label} N-S.",
                     f"Sent at {record.at:%H:%M}: {describe(other.outcome)}, with pair {other.ns.label} N-S.",
                 ),
+                evidence_names_cards=False,
                 remedies=(Remedy("Use the second result.", lines=(other,)),),
                 line_ids=(line.id,),
             )

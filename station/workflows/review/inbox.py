@@ -1,37 +1,56 @@
 """The open findings as a page may show them, to a director who may be playing."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from station.movement import name_boards
 from station.registry.whereabouts import place_of
 from station.verify.findings import Finding, FindingKind
 from station.workflows.play.room import current_round
+from station.workflows.review.findings import verification
 from station.workflows.review.rulings import open_findings
 from station.workflows.state.club import Club
-from station.workflows.state.secrecy import Sight, director_has_yet_to_play, suggest_checker
+from station.workflows.state.secrecy import Sight, suggest_checker
 from station.workflows.state.session import Session
-
-
-def is_veiled(sight: Sight, boards: tuple[int, ...]) -> bool:
-    """Whether the director has yet to play one of these boards, and nobody has asked to see it."""
-    return any(director_has_yet_to_play(sight.session, board) and not sight.cards(board) for board in boards)
 
 
 def inbox(club: Club, sight: Sight) -> list[Finding]:
     """Return the open findings, the sure ones first, without evidence that has not been asked for."""
     shown: dict[object, Finding] = {}
     for finding in open_findings(club, sight.session):
-        if not is_veiled(sight, finding.boards):
+        if may_be_told(sight, finding.boards_concerned):
             shown[finding.key] = _plain(sight, finding)
         elif finding.sure:
             # One stand-in for a board, since the number of its findings would say something too. A mere
             # doubt waits until the director has played it.
-            shown.setdefault(finding.boards, _stand_in(sight.session, finding))
+            stand_in = _stand_in(sight.session, replace(finding, boards=finding.boards_concerned))
+            shown.setdefault(stand_in.boards, stand_in)
     return list(shown.values())
 
 
+def may_be_told(sight: Sight, boards: tuple[int, ...]) -> bool:
+    """Whether a finding on these boards may be shown. One that is on no board says nothing about the play."""
+    return not boards or sight.remarks(boards)
+
+
+def not_checked(sight: Sight) -> dict[str, set[int]]:
+    """Return the boards whose lines could not all be checked, by the reason that may be given."""
+    session, boards = sight.session, defaultdict(set)
+    for gap in verification(session).not_checked:
+        if gap.board not in session.boards or sight.results(gap.board):
+            boards[gap.reason].add(gap.board)
+        elif sight.remarks(gap.board):
+            boards["a line could not be held against the deal"].add(gap.board)
+    if veiled := {
+        board for board in sight.unplayed() if board in session.boards and not sight.remarks(board)
+    }:
+        boards["what was checked is shown once you have played"] = veiled
+    return dict(boards)
+
+
 def _plain(sight: Sight, finding: Finding) -> Finding:
-    if finding.evidence and not sight.cards(finding.board):
+    may_see = sight.cards if finding.evidence_names_cards else sight.results
+    if finding.evidence and not may_see(finding.boards_concerned):
         finding = replace(finding, evidence=None)
     return _located(sight.session, finding) if finding.needs_restoring else finding
 
@@ -51,7 +70,7 @@ def _stand_in(session: Session, finding: Finding) -> Finding:
         copy=finding.copy if finding.needs_restoring else 1,
         message=f"{name_boards(finding.boards).capitalize()} {needs}.",
         evidence=None,
-        checker=suggest_checker(session, finding.boards[0]),
+        checker=suggest_checker(session, finding.boards),
     )
     return _located(session, stand_in)
 

@@ -13,7 +13,7 @@ from station.workflows.play.entry import Typed
 from station.workflows.play.pairs import find_pair, pair_text
 from station.workflows.play.room import current_round
 from station.workflows.review.findings import verification
-from station.workflows.review.inbox import inbox, is_veiled
+from station.workflows.review.inbox import inbox
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
@@ -120,7 +120,7 @@ def overview(club: Club, sight: Sight) -> list[Tile]:
     for board in session.board_numbers:
         made = checks.get(board)
         scan = "passed" if made and CheckKind.SCAN in made.passed else ""
-        if made and CheckKind.SCAN in made.failed and not is_veiled(sight, (board,)):
+        if made and CheckKind.SCAN in made.failed and sight.remarks(board):
             scan = "failed"
         entered = len(session.travellers.get(board, ()))
         tiles.append(

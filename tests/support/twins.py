@@ -1,0 +1,35 @@
+"""Telling two stations apart by what their routes say."""
+
+import re
+from dataclasses import replace
+
+from tests.support.routes import calls, look
+
+# The director asks for these by opening them. A backup holds everything.
+ASKING = {"/sets/{set_id}/deals", "/sets/{set_id}/hand-records", "/settings/backup"}
+
+
+def plain(hall, seen):
+    """Without what differs between any two stations: addresses, keyed names, times, the solver's progress."""
+    text = seen.text.replace(hall.url, "").replace(str(hall.console.config.parent), "")
+    text = re.sub(r'\d-A-\d-[0-9a-f]{20}|\b[0-9a-f]{16}\b|\d\d:\d\d(:\d\d)?|data-seconds="[\d.]+"', "", text)
+    lines = (line for line in text.splitlines() if line.strip() and "data-poll" not in line)
+    return replace(seen, text="\n".join(lines))
+
+
+def differing(twins, who, wanted=lambda call: True, accepting=("*/*",), adapt=lambda call: call):
+    """The routes at which the twins can be told apart."""
+    routes = set()
+    for call in map(adapt, filter(wanted, calls(twins[0]))):
+        for accept in accepting:
+            one, two = (
+                plain(hall, look(hall, getattr(hall, who), call, {"Accept": accept})) for hall in twins
+            )
+            assert one.status != 500, call
+            if one != two:
+                routes.add(call.route)
+    return routes
+
+
+def reading(call):
+    return call.method == "GET"
