@@ -8,7 +8,8 @@ import typer
 from station.cli.output import warn
 from station.errors import InputError
 from station.formats.deal_files import DEAL_FORMATS, losses, read_deals, write_deals
-from station.formats.files import read_file, write_file
+from station.formats.files import read_file
+from station.formats.overwrite import write_over_deals
 from station.formats.values import at
 
 _EXTENSIONS = ", ".join(f".{extension}" for extension in DEAL_FORMATS)
@@ -33,7 +34,7 @@ def convert(
     deals = read_deals(read_file(source), str(source), first_board)
     with at(str(target)):
         data = write_deals(deals.boards, extension, blind=blind, title=deals.title)
-    write_file(target, data)
+    write_over_deals(target, data)
     for warning in deals.warnings:
         warn(f"{source}: {warning}")
     for loss in losses(deals.boards, extension):

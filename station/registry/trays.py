@@ -38,10 +38,14 @@ class Tray:
     """None for a tray that has never been filled."""
     since: datetime.datetime | None = None
     deal_set: int | None = None
-    card_confirmed: bool = False
-    """One card was not read, and a person confirmed it."""
+    cards_placed: int = 0
+    """How many of the cards a person placed or corrected, because they were not read."""
     last_check: TrayCheck | None = None
     """The latest since it was filled."""
+
+    @property
+    def card_confirmed(self) -> bool:
+        return self.cards_placed > 0
 
     @property
     def board(self) -> Board | None:
@@ -58,11 +62,20 @@ class Box:
     name: str
     trays: Mapping[int, Tray]
     copy_of: int | None = None
+    """The box that it was declared to duplicate, unless the two have since been given different deals."""
+    put_away: bool = False
 
     @property
     def boards(self) -> list[Board]:
-        """The deals that it is known to hold."""
+        """The boards whose deals are known."""
         return [tray.board for tray in self.trays.values() if tray.board]
+
+
+def compare_copies(one: Mapping[int, Tray], other: Mapping[int, Tray]) -> tuple[list[int], list[int]]:
+    """Return the boards on which two boxes agree, and those on which they differ, of those known in both."""
+    known = [n for n, tray in one.items() if tray.deal and n in other and other[n].deal]
+    alike = [n for n in known if one[n].deal == other[n].deal]
+    return alike, [n for n in known if n not in alike]
 
 
 def undeclared_twins(boxes: Iterable[Box], copies: Iterable[int] = ()) -> Iterator[tuple[Tray, Tray]]:

@@ -43,7 +43,9 @@ class TrayFilled(Fact):
     origin: Origin
     deal_set: int | None = None
     scan: StoredScan | None = None
-    """What was seen, where a person confirmed the one card that completed it."""
+    """What was read, where a person placed the rest of the deal's cards."""
+    undoes: int | None = None
+    """The number of the filling that this takes back. The other fields repeat the one before that."""
 
     def mentions(self) -> Iterable[Deal]:
         return (self.deal,) if self.deal else ()
@@ -62,11 +64,24 @@ class TrayMarked(Fact):
 
 
 class SetMade(Fact):
+    """A set's deals. A later one in the same stream is an edit."""
+
     kind = "set.made"
     name: str
     boards: tuple[StoredBoard, ...]
     source: str
-    """The file that it came from, or "" for a set dealt at random here."""
+    """The file that it came from, or "" for a set that was made here."""
+    warnings: tuple[str, ...] = ()
+    """What was wrong with that file."""
+    typed: bool = False
+    """Every hand was typed, so the set is no secret."""
+
+
+class PutAway(Fact):
+    """A box or a set is no longer offered, or is offered again."""
+
+    kind = "shelf.put_away"
+    away: bool
 
 
 class RunPlanned(Fact):

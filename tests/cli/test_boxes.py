@@ -6,11 +6,12 @@ import sys
 import pypdfium2
 import pytest
 
+from station.bridge import Seat
 from station.formats.deal_files import read_deals
 from station.settings import data_folder
 from station.store.club_facts import set_stream
 from station.workflows.state.club import Club
-from tests.support.desk import A_CARD
+from tests.support.desk import A_CARD, deal, hands_of
 
 
 def test_boxes_are_added_listed_and_shown(cli, tmp_path):
@@ -82,3 +83,30 @@ def test_the_desks_commands_need_neither_the_web_stack_nor_opencv_until_they_see
     )
     run = subprocess.run([sys.executable, "-c", script], input="", capture_output=True, text=True, check=True)
     assert run.stdout.endswith("set()\n")
+
+
+def test_a_lesson_is_typed_and_copied(cli):
+    north, east, south, _ = hands_of(deal(1))
+    typed = ("--north", north, "--east", east, "--south", south)
+    assert cli("sets", "type", "Lesson", "--boards", 1, *typed).status == 0
+    assert cli("sets", "type", "Lesson", "--boards", "2-3", "--like", 1).status == 0
+    swapped = ("--like", 1, "--north", east, "--east", north)
+    assert "other cards for board 3" in cli("sets", "type", "Lesson", "--boards", 3, *swapped).err
+    assert cli("sets", "type", "Lesson", "--boards", 3, *swapped, "--replace").status == 0
+    with Club.open(data_folder()) as club:
+        dealt = [board.deal for board in club.deal_set(1).boards]
+    assert dealt == [deal(1), deal(1), deal(1).swapped(Seat.NORTH, Seat.EAST)]
+
+
+def test_a_recording_is_undone_and_things_are_put_away(cli, tmp_path):
+    cli("sets", "new", "Friday", "--boards", "1-2")
+    cli("sets", "export", "Friday", tmp_path / "one.dup", "--boards", 2)
+    cli("record", "--box", "Red", tmp_path / "one.dup")
+    assert [tray["set"] for tray in cli("boxes", "show", "Red", "--json").json["trays"]] == ["one.dup"]
+    assert cli("boxes", "undo", "Red").status == 0
+    assert cli("boxes", "--json").json["boxes"][0]["known"] == 0
+    assert cli("boxes", "undo", "Red").status == 2
+    cli("boxes", "put-away", "Red")
+    cli("sets", "put-away", "Friday")
+    assert cli("boxes", "--json").json == {"boxes": []}
+    assert [len(cli("sets", "list", "--json", *more).json["sets"]) for more in ([], ["--all"])] == [1, 2]

@@ -40,3 +40,36 @@ def test_a_failure_is_one_line_and_leaves_no_output(cli, source, name, options, 
     assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
     assert cause in run.err
     assert list(source.parent.iterdir()) == [source]
+
+
+@pytest.mark.parametrize(
+    "results",
+    [
+        b'[ScoreTable "PairId_NS;PairId_EW;Score_NS"]\r\n1 2 420\r\n',
+        b'[Contract "4S"]\r\n',
+        b'[Auction "N"]\r\n1S Pass\r\n',
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_with_results_is_never_written_over(cli, source, results, encoding):
+    night = source.with_name("night.pbn")
+    data = (write_deals(boards(1), "pbn").rstrip() + b"\r\n" + results).decode().encode(encoding)
+    night.write_bytes(data)
+    for given in (night, source):
+        run = cli("convert", given, night)
+        assert (run.status, night.read_bytes()) == (2, data)
+        assert "it holds results" in run.err
+
+
+@pytest.mark.parametrize("format", ["pbn", "lin", "dup", "dge"])
+def test_a_file_of_deals_alone_may_be_rewritten(cli, tmp_path, format):
+    path = tmp_path / f"set.{format}"
+    path.write_bytes(write_deals(boards(1, 2), format))
+    assert cli("convert", path, path, "--first-board", 1).status == 0
+    assert read_deals(path.read_bytes(), "").boards == boards(1, 2)
+
+
+def test_the_play_in_a_lin_file_is_not_lost(cli, tmp_path):
+    path = tmp_path / "match.lin"
+    path.write_bytes(write_deals(boards(1), "lin") + b"mb|1S|mb|p|pc|HA|")
+    assert cli("convert", path, path).status == 2

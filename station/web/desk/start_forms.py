@@ -1,17 +1,17 @@
 """The forms that start a job."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response, UploadFile
+from pydantic import Field
 
 from station.decks import deck_names
 from station.errors import InputError
-from station.web.console import Console, TheClub, TheConsole, TheDirector, TheForm
+from station.web.console import Console, TheClub, TheConsole, TheDirector
 from station.web.desk.jobs import photo_of
-from station.web.fields import number, optional_number
+from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, page
 from station.workflows.boxes import checks
-from station.workflows.boxes.boxes import board_numbers
+from station.workflows.boxes.boxes import board_numbers, boards_that_fit
+from station.workflows.boxes.deal_sets import RECENT_SETS
 from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.guided import GuidedDealing
 from station.workflows.desk.deal.machine import MachineDealing
@@ -25,48 +25,65 @@ from station.workflows.desk.teach_job import DeckTeaching
 
 router = APIRouter()
 
-_RECENT_SETS = 12
 
-Text = Annotated[str, Form()]
-Tick = Annotated[bool, Form()]
-By = Annotated[Means, Form()]
+class MeansForm(FormModel):
+    means: Means = Field(title="The way of seeing the cards")
+
+
+class DealForm(MeansForm):
+    deal_set: Whole = Field(title="The set")
+    numbers: str = ""
+    copies: list[Whole] = Field([], title="A copy", max_length=100)
+    even_in_play: bool = False
+
+
+class RecordForm(MeansForm):
+    board: Whole
+    session: Whole | None = None
+    replacing: bool = False
+
+
+class CheckForm(MeansForm):
+    board: Whole
+    after_round: Whole | None = Field(None, title="The round")
+    table: Whole | None = None
+
+
+class TeachForm(FormModel):
+    name: str = Field(title="The deck's name")
+    use: bool = False
+    replacing: bool = False
 
 
 @router.get("/desk")
 def desk_page(request: Request, console: TheConsole) -> Response:
-    return page(request, "desk/desk.html", boxes=console.club.box_names())
+    return page(request, "desk/desk.html", boxes=console.club.box_names(put_away=False))
 
 
 @router.get("/boxes/{box_id}/deal")
 def deal_page(request: Request, club: TheClub, box_id: int, set: int | None = None) -> Response:
-    sets = club.deal_sets(_RECENT_SETS)
+    sets = club.deal_sets(RECENT_SETS, put_away=False)
     if set is not None and all(known.id != set for known in sets):
         sets.append(club.deal_set(set))
     in_play = {use.box for session in club.sessions_in_play() for use in session.boxes}
-    values = {"sets": sets, "chosen": set, "boxes": club.box_names(), "in_play": in_play}
+    values = {"sets": sets, "chosen": set, "boxes": club.box_names(put_away=False), "in_play": in_play}
     return page(request, "desk/deal.html", box=club.box(box_id), **values)
 
 
 @router.post("/boxes/{box_id}/deal")
-def deal(console: TheConsole, form: TheForm, box_id: int, means: By, even_in_play: Tick = False) -> Response:
-    club, numbers = console.club, str(form.get("numbers", "")).strip()
-    deal_set = club.deal_set(number(form.get("deal_set"), "The set"))
-    boxes = [club.box(box_id), *(club.box(number(copy, "A copy")) for copy in form.getlist("copies"))]
-    fitting = [board.number for board in deal_set.boards if board.number in boxes[0].trays]
-    wanted = board_numbers(numbers) if numbers else fitting
-    if not wanted:
-        raise InputError(f"The box {boxes[0].name} has none of the boards of {deal_set.name}.")
-    for box in boxes:
-        if absent := [board for board in wanted if board not in box.trays]:
-            raise InputError(f"The box {box.name} has no board {absent[0]}.")
-    return _deal(
-        console, means, runs.DealingOrder(deal_set.id, [box.name for box in boxes], wanted, even_in_play)
+def deal(console: TheConsole, box_id: int, form: Posted[DealForm]) -> Response:
+    deal_set, boxes = (
+        console.club.deal_set(form.deal_set),
+        list(map(console.club.box, (box_id, *form.copies))),
     )
+    numbers = boards_that_fit(deal_set, boxes, board_numbers(form.numbers) if form.numbers else ())
+    order = runs.DealingOrder(deal_set.id, [box.name for box in boxes], numbers, form.even_in_play)
+    return _deal(console, form.means, order)
 
 
 @router.post("/desk/runs/{run_id}/resume")
-def resume(console: TheConsole, run_id: int, means: By) -> Response:
-    return _deal(console, means, run_id)
+def resume(console: TheConsole, run_id: int, form: Posted[MeansForm]) -> Response:
+    return _deal(console, form.means, run_id)
 
 
 @router.post("/desk/runs/{run_id}/abandon")
@@ -97,19 +114,14 @@ def record_page(
 
 @router.post("/boxes/{box_id}/record")
 def record(
-    console: TheConsole,
-    box_id: int,
-    means: By,
-    board: Text = "",
-    session: Text = "",
-    replacing: Tick = False,
-    file: UploadFile | None = None,
+    console: TheConsole, box_id: int, form: Posted[RecordForm], file: UploadFile | None = None
 ) -> Response:
-    club, session_id = console.club, optional_number(session, "The session")
-    place = scans.TrayAddress(club.box(box_id).name, number(board, "The board"))
-    if session_id:
-        scans.require_use(club, place.box, session_id)
-    return _scan(console, RecordJob(club, means, place, session_id=session_id, replacing=replacing), file)
+    club = console.club
+    place = scans.TrayAddress(club.box(box_id).name, form.board)
+    if form.session:
+        scans.require_use(club, place.box, form.session)
+    job = RecordJob(club, form.means, place, session_id=form.session, replacing=form.replacing)
+    return _scan(console, job, file)
 
 
 @router.get("/boxes/{box_id}/check")
@@ -121,17 +133,11 @@ def check_page(request: Request, club: TheClub, box_id: int, board: int | None =
 
 @router.post("/boxes/{box_id}/check")
 def check(
-    console: TheConsole,
-    box_id: int,
-    means: By,
-    board: Text = "",
-    after_round: Text = "",
-    table: Text = "",
-    file: UploadFile | None = None,
+    console: TheConsole, box_id: int, form: Posted[CheckForm], file: UploadFile | None = None
 ) -> Response:
-    place = scans.TrayAddress(console.club.box(box_id).name, number(board, "The board"))
-    occasion = checks.Occasion(optional_number(after_round, "The round"), optional_number(table, "The table"))
-    return _scan(console, CheckJob(console.club, means, place, occasion), file)
+    place = scans.TrayAddress(console.club.box(box_id).name, form.board)
+    occasion = checks.Occasion(form.after_round, form.table)
+    return _scan(console, CheckJob(console.club, form.means, place, occasion), file)
 
 
 def _scan(console: Console, job: ScanJob, file: UploadFile | None) -> Response:
@@ -148,8 +154,8 @@ def teach_page(request: Request, console: TheConsole) -> Response:
 
 
 @router.post("/desk/teach")
-def teach(console: TheConsole, name: Text = "", use: Tick = False, replacing: Tick = False) -> Response:
-    return _start(console, DeckTeaching(name, console.config, use=use, replacing=replacing))
+def teach(console: TheConsole, form: Posted[TeachForm]) -> Response:
+    return _start(console, DeckTeaching(form.name, console.config, use=form.use, replacing=form.replacing))
 
 
 def _start(console: Console, job: Job) -> Response:

@@ -2,20 +2,21 @@
 
 import itertools
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from station.bridge import Markings
 from station.errors import ConflictError, InputError, NotFoundError
 from station.limits import MAX_BOX_BOARDS
+from station.movement import name_boards
 from station.registry.trays import Box, Tray
 from station.store import club_facts as facts
 from station.store.journal import Write
-from station.workflows.state.club import Club, action, tidy
+from station.workflows.state.club import Club, DealSet, action, tidy
 
 
 def board_numbers(text: str) -> list[int]:
-    """Read ``1-24, 27``. Raises `InputError`."""
+    """Read a list of boards such as ``1-24, 27``. Raises `InputError`."""
     numbers: set[int] = set()
     for part in re.sub(r"\s*(?:-|–|to)\s*", "-", text).replace(",", " ").split():
         match = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", part)
@@ -35,10 +36,38 @@ def box_called(club: Club, name: str) -> Box:
     """Return the box of this name. Raises `NotFoundError`, listing those that there are."""
     if box := club.box_named(name):
         return box
-    known = ", ".join(club.box_names().values())
+    known = ", ".join(club.box_names(put_away=False).values())
     raise NotFoundError(
         f"There is no box called {name[:60]}." + (f" The boxes are {known}." if known else "")
     )
+
+
+def box_labelled(club: Club, name: str) -> Box:
+    """Return the box that a tray's label names, which may have been renamed since. Raises `NotFoundError`."""
+    if club.box_named(name) is None:
+        formerly = [
+            (record.seq, box_id)
+            for box_id in club.box_names()
+            for record in club.journal.read(facts.box_stream(box_id))
+            if isinstance(record.fact, facts.BoxDescribed) and record.fact.name.casefold() == name.casefold()
+        ]
+        if formerly:
+            return club.box(max(formerly)[1])
+    return box_called(club, name)
+
+
+def boards_that_fit(deal_set: DealSet, boxes: Sequence[Box], wanted: Sequence[int] = ()) -> list[int]:
+    """Return the `wanted` boards, or else those of the set for which the first box has trays.
+
+    Raises `InputError` if there are none, or a box lacks a tray for one of them.
+    """
+    numbers = list(wanted) or [number for number in deal_set.numbers if number in boxes[0].trays]
+    if not numbers:
+        raise InputError(f"The box {boxes[0].name} has none of the boards of {deal_set.name}.")
+    for box in boxes:
+        if absent := set(numbers).difference(box.trays):
+            raise InputError(f"The box {box.name} has no {name_boards(absent)}. Choose fewer boards.")
+    return numbers
 
 
 @action
@@ -52,6 +81,26 @@ def describe_box(
 ) -> Iterator[Write]:
     """Rename a box, say which trays it has, or declare it a copy of another."""
     yield _described(club, club.box(box_id).id, name, boards, copy_of)
+
+
+@action
+def put_box_away(club: Club, box_id: int, *, away: bool = True) -> Iterator[Write]:
+    """Take a box off the lists, or bring it back. Its records stay."""
+    box = club.box(box_id)
+    for session in club.sessions_in_play() if away else ():
+        if session.use_of(box_id):
+            raise ConflictError(f"{session.title} is being played with the box {box.name}. End play first.")
+    if box.put_away != away:
+        yield facts.box_stream(box_id), facts.PutAway(away=away)
+
+
+def copy_facts(first: Box, *copies: Box) -> Iterator[Write]:
+    """Yield the facts that declare boxes to be copies of the first."""
+    original = first.copy_of or first.id
+    for copy in copies:
+        if original not in (copy.copy_of, copy.id):
+            described = facts.BoxDescribed(name=copy.name, boards=tuple(sorted(copy.trays)), copy_of=original)
+            yield facts.box_stream(copy.id), described
 
 
 def _described(club: Club, box_id: int, name: str, boards: Collection[int], copy_of: int | None) -> Write:
@@ -69,7 +118,7 @@ def _described(club: Club, box_id: int, name: str, boards: Collection[int], copy
 
 
 def make_room(club: Club, wanted: Mapping[str, Collection[int]]) -> tuple[dict[str, Box], list[Write]]:
-    """Boxes by name with at least these trays, and the facts that make any box or tray that is new.
+    """Return boxes by name with at least these trays, and the facts that make any box or tray that is new.
 
     Call it inside an action, so that a box is never left half made.
     """
@@ -82,4 +131,6 @@ def make_room(club: Club, wanted: Mapping[str, Collection[int]]) -> tuple[dict[s
         boxes[name] = replace(box, trays={**box.trays, **added})
         if added:
             writes.append(_described(club, box.id, box.name, boxes[name].trays, box.copy_of))
+        if box.put_away:
+            writes.append((facts.box_stream(box.id), facts.PutAway(away=False)))
     return boxes, writes

@@ -19,12 +19,12 @@ _STOPPING_SECONDS = 10
 
 
 class Desk:
-    """Safe to share between threads. Leaving it stops every job."""
+    """Starts, finds and stops jobs. It is safe to share between threads, and leaving it stops every job."""
 
     def __init__(self, club: Club, config: Path | None = None) -> None:
         self._club, self._config = club, config
         self.equip: Callable[[Job, Equipment], Equipment] = lambda _job, equipment: equipment
-        """Has the last word on a job's devices. The demonstration uses it to stand in for the camera."""
+        """May replace a job's devices, as the demonstration does with the camera."""
         self._jobs: dict[str, Job] = {}
         self._owners: dict[str, Owner] = {}
         self._starting = threading.Lock()
@@ -66,7 +66,7 @@ class Desk:
 
     @property
     def jobs(self) -> list[Job]:
-        """Those that hold a device or are dealing, which are the ones that can be in another's way."""
+        """The jobs that can be in another's way: those that hold a device or are dealing."""
         jobs = list(self._jobs.values())
         return [
             job for job in jobs if not job.over and (isinstance(job, DealingJob) or self._is_working(job))
@@ -78,7 +78,7 @@ class Desk:
         return {device: owner.job for device, owner in list(self._owners.items()) if owner.working}
 
     def runs_to_resume(self) -> list[DealingRun]:
-        """The dealing that was left unfinished, and that no job has taken up."""
+        """Return the unfinished runs that no job is dealing."""
         taken = {job.run.id for job in self.jobs if isinstance(job, DealingJob)}
         return [run for run in unfinished_runs(self._club) if run.id not in taken]
 
@@ -86,6 +86,11 @@ class Desk:
         for job in self.jobs:
             if isinstance(job, DealingJob) and job.run.id == run_id:
                 raise ConflictError(f"{job.name} is under way. Stop it first.")
+
+    def refuse_if_being_dealt(self, box_id: int) -> None:
+        for job in self.jobs:
+            if isinstance(job, DealingJob) and box_id in job.run.boxes:
+                raise ConflictError(f"That box is being dealt: {job.name}. Stop that first.")
 
     def _is_working(self, job: Job) -> bool:
         return job in self.in_use.values()

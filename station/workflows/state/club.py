@@ -7,14 +7,14 @@ import functools
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Concatenate, ParamSpec
 
-from station.bridge import Board, Markings, Player
+from station.bridge import SEATS, Board, Markings, Player
 from station.errors import InputError, NotFoundError
 from station.limits import MAX_NAME_LENGTH
-from station.registry.trays import Box, Tray, TrayCheck
+from station.registry.trays import Box, Tray, TrayCheck, compare_copies
 from station.store import club_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Journal, Record, Write
@@ -41,6 +41,12 @@ class DealSet:
     boards: tuple[Board, ...]
     source: str
     made: datetime.datetime
+    warnings: tuple[str, ...] = ()
+    typed: bool = False
+
+    @property
+    def numbers(self) -> list[int]:
+        return [board.number for board in self.boards]
 
 
 class Club:
@@ -92,19 +98,32 @@ class Club:
         latest = self.journal.latest(stream, PhaseSet)
         return latest.fact.phase if latest else Phase.IN_PLAY
 
-    def box_names(self) -> dict[int, str]:
+    def box_names(self, *, put_away: bool = True) -> dict[int, str]:
+        """Return each box's name by its id. Lists to choose from leave out those that are `put_away`."""
+        hidden = set() if put_away else self.streams_put_away()
         described = self.journal.latest_of_each(facts.BoxDescribed)
-        return dict(sorted((record.subject, record.fact.name) for record in described))
+        return dict(sorted((box.subject, box.fact.name) for box in described if box.stream not in hidden))
 
-    def boxes(self) -> list[Box]:
-        return [self.box(box_id) for box_id in self.box_names()]
+    def boxes(self, *, put_away: bool = True) -> list[Box]:
+        return [self.box(box_id) for box_id in self.box_names(put_away=put_away)]
 
     def box(self, box_id: int) -> Box:
+        described, trays = self._described(box_id)
+        copy_of = described.copy_of
+        if copy_of:
+            alike, different = compare_copies(trays, self._described(copy_of)[1])
+            copy_of = None if different and not alike else copy_of
+        away = self.journal.latest(facts.box_stream(box_id), facts.PutAway)
+        return Box(box_id, described.name, trays, copy_of, bool(away and away.fact.away))
+
+    def _described(self, box_id: int) -> tuple[facts.BoxDescribed, dict[int, Tray]]:
         described = self.journal.latest(facts.box_stream(box_id), facts.BoxDescribed)
         if described is None:
             raise NotFoundError(f"There is no box {box_id}.")
-        trays = {number: self._tray(box_id, number) for number in described.fact.boards}
-        return Box(box_id, described.fact.name, trays, described.fact.copy_of)
+        return described.fact, {number: self._tray(box_id, number) for number in described.fact.boards}
+
+    def streams_put_away(self) -> set[str]:
+        return {record.stream for record in self.journal.latest_of_each(facts.PutAway) if record.fact.away}
 
     def box_named(self, name: str) -> Box | None:
         wanted = " ".join(name.split()).casefold()
@@ -128,27 +147,36 @@ class Club:
         stream = facts.tray_stream(box_id, number)
         marked = self.journal.latest(stream, facts.TrayMarked)
         markings = (marked and marked.fact.markings) or Markings.for_board(number)
-        filled = self.journal.latest(stream, facts.TrayFilled)
-        if filled is None:
-            return Tray(box_id, number, markings)
-        checked = self.journal.latest(stream, facts.TrayChecked)
-        return Tray(
-            box_id,
-            number,
-            markings,
-            deal=filled.fact.deal,
-            origin=filled.fact.origin,
-            since=filled.at,
-            deal_set=filled.fact.deal_set,
-            card_confirmed=filled.fact.scan is not None,
-            last_check=TrayCheck(checked.fact.scan, checked.at)
-            if checked and checked.seq > filled.seq
-            else None,
-        )
+        return self._with_cards(Tray(box_id, number, markings))
 
-    def deal_sets(self, limit: int = -1) -> list[DealSet]:
-        """The newest first."""
-        return [_deal_set(made) for made in reversed(self.journal.latest_of_each(facts.SetMade, limit=limit))]
+    def _with_cards(self, empty: Tray, before: int = 2**62) -> Tray:
+        """Return a tray with what it held, and its last check, just before the fact of this number."""
+        stream = facts.tray_stream(empty.box, empty.number)
+        filled = self.journal.latest(stream, facts.TrayFilled, before=before)
+        if filled is None:
+            return empty
+        if filled.fact.undoes:
+            tray = self._with_cards(empty, filled.fact.undoes)
+        else:
+            tray = replace(
+                empty,
+                deal=filled.fact.deal,
+                origin=filled.fact.origin,
+                since=filled.at,
+                deal_set=filled.fact.deal_set,
+                cards_placed=_cards_placed(filled.fact),
+            )
+        checked = self.journal.latest(stream, facts.TrayChecked, before=before)
+        if checked and checked.seq > filled.seq:
+            return replace(tray, last_check=TrayCheck(checked.fact.scan, checked.at))
+        return tray
+
+    def deal_sets(self, limit: int = -1, *, put_away: bool = True) -> list[DealSet]:
+        """Return the sets, the newest first. Lists to choose from leave out those that are `put_away`."""
+        hidden = set() if put_away else self.streams_put_away()
+        newest = self.journal.latest_of_each(facts.SetMade, limit=limit + len(hidden) if limit > 0 else limit)
+        found = [_deal_set(made) for made in reversed(newest) if made.stream not in hidden]
+        return found[:limit] if limit > 0 else found
 
     def deal_set(self, set_id: int) -> DealSet:
         made = self.journal.latest(facts.set_stream(set_id), facts.SetMade)
@@ -170,7 +198,14 @@ class Club:
 
 
 def _deal_set(made: Record[facts.SetMade]) -> DealSet:
-    return DealSet(made.subject, made.fact.name, made.fact.boards, made.fact.source, made.at)
+    fact = made.fact
+    return DealSet(made.subject, fact.name, fact.boards, fact.source, made.at, fact.warnings, fact.typed)
+
+
+def _cards_placed(filled: facts.TrayFilled) -> int:
+    if filled.deal is None or filled.scan is None:
+        return 0
+    return sum(len(set(filled.deal.hand(seat)).difference(filled.scan.hand(seat))) for seat in SEATS)
 
 
 Done = list[Record[Fact]]

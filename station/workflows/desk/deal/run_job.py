@@ -1,6 +1,7 @@
 """What dealing by hand and by machine share: a run, and the trays of it that are still to be dealt."""
 
 from station.store.journal import By
+from station.workflows.boxes.stock import mixed_sets
 from station.workflows.desk.deal.runs import DealingOrder, DealingRun, RunTray, load_run, plan_run, resume_run
 from station.workflows.desk.equipment import Means
 from station.workflows.desk.job import Job
@@ -9,7 +10,7 @@ from station.workflows.state.club import Club
 
 
 class DealingJob(Job):
-    """It is given an order, or the id of a run to resume."""
+    """Deals a new order, or resumes the run with this id."""
 
     run: DealingRun
     """As it stood after the last board."""
@@ -36,7 +37,7 @@ class DealingJob(Job):
         self._queue = list(self.run.waiting)
 
     def _move_on(self) -> RunTray:
-        """Leave the tray in hand, dealt or not, and give it."""
+        """Leave the tray in hand, dealt or not, and return it."""
         self.run = load_run(self._club, self.run.id)
         return self._queue.pop(0)
 
@@ -47,11 +48,18 @@ class DealingJob(Job):
             self._over.set()
 
     def last_word(self) -> str:
-        """How things stand, and whatever must be done about the board that was in hand."""
+        """Say how far the run has got, and what must be done about the board that was in hand."""
         return self.summary()
 
     def summary(self) -> str:
         run = self.run
-        if not run.waiting:
-            return f"All {run.size} boards are dealt." if run.size > 1 else "The board is dealt."
-        return f"{run.dealt} of {run.size} dealt. {run.title(run.waiting[0])} is next when you resume."
+        if run.waiting:
+            return f"{run.dealt} of {run.size} dealt. {run.title(run.waiting[0])} is next when you resume."
+        if run.overwritten:
+            trays = run.name_trays(run.overwritten)
+            return (
+                f"The run has ended, but other deals have since been recorded in {trays}. Deal those again."
+            )
+        dealt = f"All {run.size} boards are dealt." if run.size > 1 else "The board is dealt."
+        mixes = (mixed_sets(self._club, self._club.box(box)) for box in run.boxes)
+        return " ".join(filter(None, (dealt, *mixes)))

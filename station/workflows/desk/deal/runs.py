@@ -18,7 +18,8 @@ from station.store import club_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Record, Write
 from station.workflows.boxes import trays
-from station.workflows.boxes.boxes import box_called, make_room
+from station.workflows.boxes.boxes import box_called, copy_facts, make_room
+from station.workflows.boxes.deal_sets import chosen_boards
 from station.workflows.state.club import Club, DealSet, action
 from station.workflows.state.session import Session
 
@@ -27,7 +28,7 @@ _RECENT_RUNS = 12
 
 @dataclass(frozen=True)
 class DealingOrder:
-    """What is to be dealt. A box that does not exist yet is made."""
+    """What to deal, and into which boxes. A box that does not exist yet is made."""
 
     deal_set: int
     boxes: Sequence[str]
@@ -39,8 +40,6 @@ class DealingOrder:
 
 @dataclass(frozen=True)
 class RunTray:
-    """One tray of a run."""
-
     box: int
     board: int
 
@@ -50,17 +49,15 @@ class DealingRun:
     id: int
     deal_set: DealSet
     boxes: Mapping[int, str]
-    boards: tuple[int, ...]
     waiting: tuple[RunTray, ...]
     """The trays still to be dealt, box by box. The one begun last comes first: its cards are out."""
+    overwritten: tuple[RunTray, ...]
+    """The trays that were dealt, and now hold something else. While the run is unfinished they wait too."""
+    size: int
     begun: frozenset[RunTray]
     """Those of them that were interrupted."""
     by_machine: bool
     """Whether the last board that was begun was given to a machine."""
-
-    @property
-    def size(self) -> int:
-        return len(self.boxes) * len(self.boards)
 
     @property
     def dealt(self) -> int:
@@ -74,6 +71,11 @@ class DealingRun:
     def deals(self) -> dict[int, Deal]:
         return {board.number: board.deal for board in self.deal_set.boards}
 
+    def name_trays(self, slots: Collection[RunTray]) -> str:
+        """Such as ``boards 1-3 of Red and board 2 of Blue``."""
+        by_box = {name: [slot.board for slot in slots if slot.box == box] for box, name in self.boxes.items()}
+        return " and ".join(f"{name_boards(boards)} of {name}" for name, boards in by_box.items() if boards)
+
     def title(self, slot: RunTray) -> str:
         return f"Board {slot.board} of {self.boxes[slot.box]}"
 
@@ -83,42 +85,58 @@ def load_run(club: Club, run_id: int) -> DealingRun:
     if planned is None:
         raise NotFoundError(f"There is no dealing run {run_id}.")
     plan, records = planned.fact, club.journal.read(planned.stream)
-    deal_set, names = club.deal_set(plan.deal_set), club.box_names()
+    deal_set = club.deal_set(plan.deal_set)
     deals = {board.number: board.deal for board in deal_set.boards}
     last: dict[RunTray, Record[Fact]] = {
         RunTray(record.fact.box, record.fact.board): record
         for record in records
         if isinstance(record.fact, facts.DealingBegun | facts.DealingEnded)
     }
-    slots = [RunTray(box, board) for box in plan.boxes for board in plan.boards]
-    abandoned = club.journal.latest(planned.stream, facts.RunAbandoned)
-    waiting = [
-        s for s in slots if not (abandoned or _is_dealt(club, s, deals[s.board], last.get(s, planned)))
+    boxes = {box_id: club.box(box_id) for box_id in plan.boxes}
+    # A box may have lost trays since the run was planned.
+    slots = [
+        RunTray(box.id, n) for box in boxes.values() for n in plan.boards if n in box.trays and n in deals
     ]
-    boxes = {box: names[box] for box in plan.boxes}
+    abandoned = club.journal.latest(planned.stream, facts.RunAbandoned)
+    undealt = [
+        s for s in slots if not (abandoned or _was_dealt(club, s, deals[s.board], last.get(s, planned)))
+    ]
+    dealt = [] if abandoned else [slot for slot in slots if slot not in undealt]
+    overwritten = [slot for slot in dealt if boxes[slot.box].trays[slot.board].deal != deals[slot.board]]
+    waiting = [*overwritten, *undealt] if undealt else []
     newest = club.journal.latest(planned.stream, facts.DealingBegun)
     waiting.sort(key=lambda slot: not newest or slot != RunTray(newest.fact.box, newest.fact.board))
-    begun, by_machine = frozenset(waiting).intersection(last), bool(newest and newest.fact.token)
-    return DealingRun(run_id, deal_set, boxes, plan.boards, tuple(waiting), begun, by_machine)
+    return DealingRun(
+        run_id,
+        deal_set,
+        boxes={box.id: box.name for box in boxes.values()},
+        waiting=tuple(waiting),
+        overwritten=tuple(overwritten),
+        size=len(slots),
+        begun=frozenset(undealt).intersection(last),
+        by_machine=bool(newest and newest.fact.token),
+    )
 
 
-def _is_dealt(club: Club, slot: RunTray, deal: Deal, last: Record[Fact]) -> bool:
-    """A tray that has since been read back, and found to hold its deal, needs no dealing."""
+def _was_dealt(club: Club, slot: RunTray, deal: Deal, last: Record[Fact]) -> bool:
+    """Whether a tray's dealing ended well, or it has since been recorded as holding its deal."""
     if isinstance(last.fact, facts.DealingEnded) and not last.fact.trouble:
         return True
     since = club.journal.read(facts.tray_stream(slot.box, slot.board), after=last.seq)
-    return any(isinstance(record.fact, facts.TrayFilled) and record.fact.deal == deal for record in since)
+    filled = {record.seq: record.fact for record in since if isinstance(record.fact, facts.TrayFilled)}
+    undone = {fact.undoes for fact in filled.values()}
+    return any(fact.deal == deal and seq not in undone and not fact.undoes for seq, fact in filled.items())
 
 
 def unfinished_runs(club: Club) -> list[DealingRun]:
-    """The newest first."""
+    """Return the recent runs that have boards left to deal, the newest first."""
     recent = reversed(club.journal.latest_of_each(facts.RunPlanned, limit=_RECENT_RUNS))
     open_runs = (planned for planned in recent if not _is_closed(club, planned))
     return [run for planned in open_runs if (run := load_run(club, planned.subject)).waiting]
 
 
 def resume_run(club: Club, run_id: int) -> DealingRun:
-    """Raises `ConflictError` if nothing is left of it, or what is left has gone into play undealt."""
+    """Return a run to carry on with. Raises `ConflictError` if nothing is left, or that is now in play."""
     run = load_run(club, run_id)
     if not run.waiting:
         raise ConflictError(f"Nothing is left to deal of {run.name}.")
@@ -129,7 +147,7 @@ def resume_run(club: Club, run_id: int) -> DealingRun:
 
 
 def latest_unfinished(club: Club, boxes: Collection[str]) -> DealingRun:
-    """The newest unfinished run, among those into all of these boxes."""
+    """Return the newest unfinished run that deals into all of these boxes."""
     wanted = {box_called(club, name).id for name in boxes}
     if run := next((run for run in unfinished_runs(club) if wanted.issubset(run.boxes)), None):
         return run
@@ -137,7 +155,7 @@ def latest_unfinished(club: Club, boxes: Collection[str]) -> DealingRun:
 
 
 def _is_closed(club: Club, planned: Record[facts.RunPlanned]) -> bool:
-    """A quick look, which spares reading the set of a run that went well."""
+    """Whether a run was given up or dealt to its end, which can be told without reading its set."""
     dealt: dict[RunTray, bool] = {}
     for fact in (record.fact for record in club.journal.read(planned.stream)):
         if isinstance(fact, facts.RunAbandoned):
@@ -149,25 +167,18 @@ def _is_closed(club: Club, planned: Record[facts.RunPlanned]) -> bool:
 
 @action
 def plan_run(club: Club, order: DealingOrder) -> Iterator[Write]:
-    """Its last fact is in the new run's stream. An unfinished run into the same trays is given up."""
+    """Start a run, giving up any unfinished one into the same trays. The last fact names the new run."""
     deal_set = club.deal_set(order.deal_set)
-    in_set = [board.number for board in deal_set.boards]
-    numbers = sorted(set(order.boards)) or in_set
-    if absent := set(numbers).difference(in_set):
-        raise InputError(f"The set {deal_set.name} has no {name_boards(absent)}.")
+    numbers = [board.number for board in chosen_boards(deal_set, order.boards)]
     names = {" ".join(name.split()).casefold(): name for name in order.boxes}.values()
     if not names:
         raise InputError("Choose a box to deal into.")
     boxes, writes = make_room(club, dict.fromkeys(names, numbers))
-    first, *copies = boxes.values()
     slots = {RunTray(box.id, number) for box in boxes.values() for number in numbers}
     if not order.even_in_play:
         _refuse_boards_in_play(club.sessions_in_play(), slots, "End play first, or say to deal them even so.")
     yield from writes
-    for copy in copies:
-        if copy.copy_of != (original := first.copy_of or first.id) and copy.id != original:
-            described = facts.BoxDescribed(name=copy.name, boards=tuple(sorted(copy.trays)), copy_of=original)
-            yield facts.box_stream(copy.id), described
+    yield from copy_facts(*boxes.values())
     for earlier in unfinished_runs(club):
         if slots.intersection(earlier.waiting):
             yield facts.run_stream(earlier.id), facts.RunAbandoned()
@@ -215,7 +226,7 @@ def _earlier_token(club: Club, run: DealingRun, slot: RunTray) -> str:
 def finish_board(
     club: Club, run: DealingRun, slot: RunTray, origin: Origin, seen: Scan | None = None
 ) -> None:
-    """`seen` is what was read, where the rest was placed by elimination."""
+    """Record a tray as dealt. `seen` is what was read, where the rest was placed by elimination."""
     filled = facts.TrayFilled(deal=run.deals[slot.board], origin=origin, deal_set=run.deal_set.id, scan=seen)
     _note(club, By(), run, slot, facts.DealingEnded(box=slot.box, board=slot.board), filled)
 

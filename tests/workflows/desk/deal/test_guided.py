@@ -5,6 +5,7 @@ from station.errors import ConflictError, InputError
 from station.registry.labels import tray_label
 from station.store.journal import By
 from station.workflows.boxes import trays
+from station.workflows.boxes.boxes import describe_box
 from station.workflows.boxes.stock import tray_states
 from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.guided import GuidedDealing
@@ -139,3 +140,34 @@ def test_boards_in_play_are_not_dealt_by_accident(club):
             guided(club, wanted)
     tell(guided(club, DealingOrder(deal_set, ["Red"], even_in_play=True)), *pack())
     assert (held(club)[1], hall.now.boards[1].deal) == (deal(1), deals(2)[1].deal)
+
+
+def test_a_stale_run_deals_again_the_trays_that_were_given_other_deals(club, job):
+    tell(job, *pack(), *pack(1))
+    trays.record_tray(club, By(), 1, 1, deal(9).scan())
+    resumed = guided(club, 1)
+    assert (resumed.run.overwritten, resumed.run.dealt) == ((RunTray(1, 1),), 1)
+    tell(resumed, *pack(), *pack(1))
+    assert held(club) == {n: deal(n) for n in (1, 2, 3)}
+
+
+def test_a_run_does_not_claim_trays_that_changed_while_it_was_dealing(club, job):
+    tell(job, *pack(), *pack(1))
+    trays.record_tray(club, By(), 1, 1, deal(9).scan())
+    tell(job, *pack(2))
+    assert "other deals have since been recorded in board 1 of Red" in job.summary()
+
+
+def test_a_run_says_that_its_box_also_holds_another_set(club):
+    dealt_box(club, seed=2)
+    job = guided(club, DealingOrder(make_set(club, 1), ["Red"]))
+    tell(job, *pack())
+    assert "board 1 from Friday; boards 2-24 from Set 2" in job.summary()
+
+
+def test_a_run_outlives_the_shrinking_of_its_box(club, job):
+    tell(job, *pack())
+    describe_box(club, By(), 1, "Red", [1, 3])
+    resumed = guided(club, 1)
+    tell(resumed, *pack(1))
+    assert (held(club), resumed.summary()) == ({1: deal(1), 3: deal(3)}, "All 2 boards are dealt.")
