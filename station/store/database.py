@@ -5,7 +5,7 @@ from pathlib import Path
 
 from station.errors import StorageError
 from station.store import schema
-from station.store.backups import back_up, backups
+from station.store.backups import back_up, backups, refuse_if_behind
 from station.store.examination import examine
 from station.store.sqlite import DATABASE_NAME, READ_ONLY, damaged, log_of, plain_errors, reading, writable
 
@@ -15,6 +15,7 @@ def connect(folder: Path) -> sqlite3.Connection:
     path = folder / DATABASE_NAME
     with plain_errors(path):
         version = _format_of(path)
+        refuse_if_behind(folder)
         backup = back_up(folder, occasion=f"format-{version}") if 0 < version < _current() else None
         connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
@@ -36,7 +37,7 @@ def _current() -> int:
 
 
 def _format_of(path: Path) -> int:
-    """0 if there is no database yet. Raises `StorageError` if there is one that cannot be used."""
+    """Return the database's format, or 0 if there is none. Raises `StorageError` if it cannot be used."""
     if path.exists() and not writable(path):
         raise StorageError(f"{path}: {READ_ONLY}.")
     version = 0
@@ -56,7 +57,7 @@ def _size(path: Path) -> int:
 
 
 def _migrate(connection: sqlite3.Connection, path: Path, version: int, backup: Path | None) -> None:
-    """All the steps are one transaction, so that after a failure the older station still opens the file."""
+    """Migrate in one transaction, so that after a failure the older station still opens the file."""
     steps = ";".join(schema.MIGRATIONS[version:])
     try:
         with plain_errors(path):

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from station.bridge import Deal
+from station.errors import StorageError
 from station.store.database import connect
 from station.store.examination import checksum
 from station.store.fact import Fact, fingerprint
@@ -70,6 +71,9 @@ class Journal:
         # the answer. So these two are replaced whole, and read without the lock.
         self._grown: dict[str, int] = {}
         self._recent: tuple[Record[Fact], ...] = ()
+        self._postponed: list[Callable[[], object]] = []
+        self.failure = ""
+        """Why the last commit failed. Empty if it did not."""
 
     @staticmethod
     @contextmanager
@@ -104,6 +108,21 @@ class Journal:
         for listener in tuple(self._listeners):
             listener(records)
         return records
+
+    def now_or_later(self, record: Callable[[], object]) -> None:
+        """Record that something was given out or, on a full disk, postpone that so that it still can be."""
+        try:
+            record()
+        except StorageError:
+            self._postponed.append(record)
+
+    @property
+    def has_postponed(self) -> bool:
+        return bool(self._postponed)
+
+    def retry_postponed(self) -> None:
+        for _ in range(len(self._postponed)):
+            self.now_or_later(self._postponed.pop(0))
 
     @contextmanager
     def listening(self, listener: Callable[[Sequence[Record[Fact]]], None]) -> Iterator[None]:
@@ -173,14 +192,19 @@ class Journal:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        with plain_errors(self._path):
-            self._connection.execute("BEGIN IMMEDIATE")
-            try:
-                yield
-                self._connection.execute("COMMIT")
-            finally:
-                if self._connection.in_transaction:
-                    self._connection.execute("ROLLBACK")
+        try:
+            with plain_errors(self._path):
+                self._connection.execute("BEGIN IMMEDIATE")
+                try:
+                    yield
+                    self._connection.execute("COMMIT")
+                finally:
+                    if self._connection.in_transaction:
+                        self._connection.execute("ROLLBACK")
+        except StorageError as error:
+            self.failure = str(error)
+            raise
+        self.failure = ""
 
     def _insert(self, by: By, writes: Iterable[Write]) -> None:
         execute = self._connection.execute

@@ -20,6 +20,8 @@ _SQLITE_CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its permissions, and that the disk is not full",
     sqlite3.SQLITE_BUSY: "another program has it open for writing. Close that and try again",
 }
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_SHMOPEN)
+_WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 _SYSTEM_CAUSES: dict[int | None, str] = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), _FULL),
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), READ_ONLY),
@@ -54,7 +56,7 @@ def damaged(path: Path, cause: str) -> StorageError:
 
 
 def log_of(path: Path) -> Path:
-    """The write-ahead log, which holds the latest facts while a station runs and after one has crashed."""
+    """Return the write-ahead log, which holds the latest facts while a station runs and after a crash."""
     return path.with_name(f"{path.name}-wal")
 
 
@@ -64,7 +66,7 @@ def writable(path: Path) -> bool:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """A connection that changes no data and leaves no file behind. A station may be writing meanwhile."""
+    """Connect without changing any data or leaving a file behind. A station may be writing meanwhile."""
     with plain_errors(path):
         if log_of(path).exists():
             mode = "mode=ro"  # Any other would fold the log into a damaged file on closing.
@@ -72,6 +74,21 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             mode = "mode=rw"  # A read-only one cannot remove the empty log that it makes.
         else:
             mode = "immutable=1"  # Any other needs to make a log.
-        connection = sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
+        address = path.resolve().as_uri()
+        connection = sqlite3.connect(f"{address}?{mode}", uri=True)
+        if _has_no_room_for_an_index(connection):
+            # So no station is running either. Without locks, SQLite keeps the log's index in memory.
+            connection.close()
+            connection = sqlite3.connect(f"{address}?mode=ro&vfs={_WITHOUT_LOCKS}", uri=True)
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     with closing(connection):
         yield connection
+
+
+def _has_no_room_for_an_index(connection: sqlite3.Connection) -> bool:
+    """Return whether the disk is too full for the small file that reading a database with a log needs."""
+    try:
+        connection.execute("PRAGMA user_version")
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # The reader will meet any other again.
+        return getattr(error, "sqlite_errorcode", 0) in _NO_ROOM
+    return False

@@ -1,6 +1,8 @@
 import pytest
 
-from station.settings import data_folder
+from station.decks import deck_names, load_deck, save_deck
+from station.folders import config_folder, data_folder
+from station.settings import load_settings, save_settings
 from station.store.journal import Journal
 from tests.support.small_clubs import contents, fill, refusal, say, sql, words_in
 
@@ -30,7 +32,9 @@ def test_a_backup_never_replaces_a_file_or_invents_a_memory_stick(cli, tmp_path)
     database = fill(data_folder(), "a")
     before = contents(data_folder())
     assert "never replaces a file" in refusal(cli("backup", database))
-    assert "no such folder" in refusal(cli("backup", tmp_path / "stick" / "club.sqlite3"))
+    for absent in ("stick/club.sqlite3", "stick", "stick/", "club.backups/", "backups 1.2"):
+        assert "no such folder" in refusal(cli("backup", f"{tmp_path}/{absent}"))
+    assert list(tmp_path.iterdir()) == []
     assert contents(data_folder()) == before
 
 
@@ -77,3 +81,22 @@ def test_an_unusable_backup_replaces_nothing(cli, spoil, cause):
     message = refusal(cli("restore"))
     assert (backup.name in message, cause in message) == (True, True)
     assert contents(data_folder()) == before
+
+
+def test_one_backup_carries_the_settings_and_decks_but_no_password(cli, tmp_path, monkeypatch):
+    fill(data_folder(), "a")
+    save_settings({"club": {"name": "Café"}, "dealer": {"port": "socket://ann:hunter2@127.0.0.1:7777"}})
+    save_deck("Blue backs", load_deck())
+    (config_folder() / "passwords.toml").write_text('website = "hunter2"')
+    assert cli("backup", file := tmp_path / "club.sqlite3").status == 0
+    assert b"hunter2" not in file.read_bytes()
+    monkeypatch.setenv("STATION_CONFIG", str(tmp_path / "config"))
+    monkeypatch.setenv("STATION_DATA", str(tmp_path / "data"))
+    fill(data_folder(), "theirs")
+    save_settings({"club": {"name": "Other"}})
+    assert cli("restore", file).status == 0
+    settings = load_settings()
+    assert (settings.club.name, settings.dealer.port) == ("Café", "socket://127.0.0.1:7777")
+    assert (deck_names(), words_in(data_folder())) == (["Blue backs"], ["a"])
+    assert cli("restore", next(data_folder().glob("replaced-*/station.sqlite3"))).status == 0
+    assert (load_settings().club.name, words_in(data_folder())) == ("Other", ["theirs"])

@@ -1,11 +1,14 @@
 """Small clubs to test the store on."""
 
+import os
+import shutil
 import sqlite3
 from contextlib import closing
 
+from station.store.backups import back_up
 from station.store.club_facts import CardsRevealed
 from station.store.journal import By, Journal
-from station.store.sqlite import DATABASE_NAME
+from station.store.sqlite import DATABASE_NAME, log_of
 
 
 def say(journal, *words, stream="set/1", key=None):
@@ -44,3 +47,17 @@ def refusal(run):
     """The one line with which a command refused."""
     assert (run.status, run.err.count("\n")) == (2, 1), run
     return run.err
+
+
+def cut_short(folder, words):
+    """A crashed station's data, whose log has lost three quarters of the words that its backup holds."""
+    fill(folder / "live")
+    with Journal.open(folder / "live") as journal:
+        for word in words:
+            say(journal, word)
+        back_up(journal.folder)
+        ignored = shutil.ignore_patterns("*.lock", "*-shm")
+        crashed = shutil.copytree(journal.folder, folder / "crashed", ignore=ignored)
+    log = log_of(crashed / DATABASE_NAME)
+    os.truncate(log, log.stat().st_size // 4)
+    return crashed

@@ -1,9 +1,9 @@
 import datetime
-import time
 
 import pytest
 
 from station.scoring import ScoringOptions
+from station.settings import save_settings
 from station.store import backups
 from station.store.journal import By
 from station.store.session_facts import Described, Phase
@@ -21,7 +21,7 @@ def club(tmp_path):
 
 
 def is_safe(club):
-    return backups.backed_up_to(club.journal.folder) == club.journal.head()
+    return backups.newest_backup_holds(club.journal.folder)[0] == club.journal.head()
 
 
 def test_changes_are_backed_up_as_time_passes_and_a_quiet_spell_adds_nothing(club, tmp_path):
@@ -29,9 +29,15 @@ def test_changes_are_backed_up_as_time_passes_and_a_quiet_spell_adds_nothing(clu
         for word in "ab":
             say(club.journal, word)
             wait_until(lambda: is_safe(club))
-        time.sleep(0.1)
-    with Safekeeper(club):
-        pass
+    Safekeeper(club).look()
+    assert len(backups.backups(tmp_path)) == 2
+
+
+def test_a_change_to_the_settings_alone_is_backed_up_once(club, tmp_path):
+    say(club.journal, "a")
+    for name in ("Acol", "Acol", "Stayman"):
+        save_settings({"club": {"name": name}}, tmp_path / "config")
+        Safekeeper(club, tmp_path / "config").look()
     assert len(backups.backups(tmp_path)) == 2
 
 
