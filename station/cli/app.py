@@ -19,6 +19,7 @@ from station.cli import (
     serve,
     simulate,
     verify,
+    watch,
 )
 from station.cli.output import warn
 from station.errors import StationError
@@ -40,6 +41,7 @@ for command in (
     convert.convert,
     score.score,
     verify.verify,
+    watch.watch,
     movement.movement,
     boxes.labels,
     deal.teach,

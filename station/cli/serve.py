@@ -15,7 +15,7 @@ from station.folders import data_folder
 if TYPE_CHECKING:
     from station.web.console import Console
 
-_DEFAULT_PORT = 8470
+DEFAULT_PORT = 8470
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on. 0 takes any that is free.")]
 Browser = Annotated[bool, typer.Option(help="Open the console in a browser.")]
@@ -28,7 +28,7 @@ Address = Annotated[
 
 
 def serve(
-    port: Port = _DEFAULT_PORT,
+    port: Port = DEFAULT_PORT,
     data: Data = None,
     lan: Lan = False,
     address: Address = None,
@@ -40,18 +40,18 @@ def serve(
     _check_address(address, lan)
     with Console.open(data or data_folder(), lan=lan) as console:
         print(f"The club's data is in {console.club.journal.folder}")
-        _run(console, port, address, browser)
+        run_console(console, port, address, browser)
 
 
 def demo(
-    port: Port = _DEFAULT_PORT + 1, browser: Browser = True, lan: Lan = False, address: Address = None
+    port: Port = DEFAULT_PORT + 1, browser: Browser = True, lan: Lan = False, address: Address = None
 ) -> None:
     """Open the console on a simulated session. Nothing is kept, and your own data is not touched."""
     from station.demo.stage import staged
 
     _check_address(address, lan)
     with staged(lambda step: print(step, flush=True), lan=lan) as console:
-        _run(console, port, address, browser)
+        run_console(console, port, address, browser)
 
 
 def _check_address(address: str | None, lan: bool) -> None:
@@ -59,7 +59,8 @@ def _check_address(address: str | None, lan: bool) -> None:
         raise InputError("--address needs --lan, which makes the director sign in")
 
 
-def _run(console: "Console", port: int, host: str | None, browser: bool) -> None:
+def run_console(console: "Console", port: int, host: str | None, browser: bool) -> None:
+    """Serve until Ctrl+C."""
     from station.web.server import Server
 
     server, code = Server(console, port, host=host), console.access.code

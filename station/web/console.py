@@ -19,6 +19,7 @@ from station.errors import InputError
 from station.settings import Settings, load_settings
 from station.store.journal import By
 from station.web.access import Access
+from station.workflows.beside.watch import Watch
 from station.workflows.desk.desk import Desk
 from station.workflows.review.open_findings import FindingCounter
 from station.workflows.services.analysis import Analyst
@@ -50,6 +51,8 @@ class Console:
     """The folder of the settings, or None for the user's own."""
     hall_address: str | None = None
     """Such as ``http://192.168.1.20:8470``: where phones find the station. None unless it serves the hall."""
+    watch: Watch | None = None
+    """Set while the station only watches another scorer."""
     stopping: bool = False
     """Set when the server is asked to stop, so that open event streams end."""
     open_streams: Counter[str] = field(default_factory=Counter)
