@@ -174,10 +174,12 @@ def _why_short(laid: LaidOut, hand: Hand, lacking: int) -> str:
         if not _runs_out(laid, hand):
             return "look for one that is missing, or hidden under another"
     hidden = "hidden under another card" if is_column(hand) or _is_dummy(hand) else "hidden in the fan"
+    if lacking > 3 and not (_runs_out(laid, hand) and len(laid.hands) == 4):
+        return "show all 13, with every corner uncovered and inside the picture"
+    if lacking > 3:
+        return "the rest are probably out of the picture. Move the camera back"
     if not _runs_out(laid, hand):
         return f"{some} {hidden}. Spread the hand until every corner shows"
-    if lacking > 2:
-        return f"{some} out of the picture. Move the camera back"
     return f"{some} {hidden}, or out of the picture. Spread the hand, and leave room round it"
 
 

@@ -14,6 +14,7 @@ _FOREIGN = 3
 
 def combine(coded: Testimony, faces: Testimony) -> Testimony:
     """Join what codes or labels say to what was read otherwise, and count each card once."""
+    faces = _off_the_bars(faces, coded)
     pairs = _same_cards(coded.cards, faces.cards)
     only_coded = [card for card in coded.cards if card not in pairs]
     only_faces = [card for card in faces.cards if card not in pairs.values()]
@@ -41,6 +42,21 @@ def combine(coded: Testimony, faces: Testimony) -> Testimony:
     return Testimony(
         tuple(cards), tuple(misses), mirrored, coded.mirror_known or faces.mirror_known, objection
     )
+
+
+def _off_the_bars(faces: Testimony, coded: Testimony) -> Testimony:
+    """Drop the indices that lie on a code or label. Bars beside a pip can pass for a ten."""
+    codes = [clue for card in coded.cards for clue in card.clues]
+    bars = [(miss.centre, 0.7 * miss.radius) for miss in coded.misses if miss.convincing]
+    bars += [(code.centre, code.radius * 1.1) for code in codes if code.witness is Witness.CODES]
+    labels = [code for code in codes if code.witness is Witness.LABELS]
+    bars += [(one.centre + mm * 1j * one.up, 0.8 * one.radius) for one in labels for mm in (-12, -4, 4, 12)]
+
+    def is_index(clue: Clue) -> bool:
+        return clue.witness is not Witness.FACES or all(abs(clue.centre - at) > reach for at, reach in bars)
+
+    kept = ((card.card, tuple(filter(is_index, card.clues))) for card in faces.cards)
+    return replace(faces, cards=tuple(Candidate(name, clues) for name, clues in kept if clues))
 
 
 def _same_cards(coded: Sequence[Candidate], faces: Sequence[Candidate]) -> dict[Candidate, Candidate]:
@@ -95,7 +111,7 @@ def _covered(clue: Clue, coded: Sequence[Candidate]) -> bool:
         place, height = code.on_card(clue.centre), _height(clue, code)
         above_end = -place.imag - LENGTH_MM / 2
         across = abs(place.real) < WIDTH_MM / 2 and clue.faces(code.up) and _parallel(clue.up, code.up)
-        if across and -0.25 * height < above_end < 0.2 * height:
+        if across and -0.25 * height < above_end < 0.35 * height:
             return True
     return False
 

@@ -87,6 +87,7 @@ _Card = list[_Corner]
 def count_faces(sighted: Sighted) -> Testimony:
     """Gather the indices of a picture into cards."""
     corners = [_unmirrored(index, sighted.mirrored) for index in sighted.indices]
+    corners = [corner for corner in corners if _is_of_the_pack(corner, corners)]
     by_name: dict[str | None, list[_Corner]] = defaultdict(list)
     for corner in corners:
         by_name[corner.card].append(corner)
@@ -118,6 +119,13 @@ def _unmirrored(index: Index, mirrored: bool) -> _Corner:
     if mirrored:
         centre, up = -centre.conjugate(), -up.conjugate()
     return _Corner(index.card, centre, up, index.confidence)
+
+
+def _is_of_the_pack(corner: _Corner, corners: Sequence[_Corner]) -> bool:
+    """Whether an index is about the size of those round it, where there are enough to say."""
+    named = [other for other in corners if other.card]
+    nearest = sorted(named, key=lambda other: abs(other.centre - corner.centre))[:7]
+    return len(named) < 13 or 0.68 < abs(corner.up) / median(abs(other.up) for other in nearest) < 1.5
 
 
 def _diagonals(same: Sequence[_Corner]) -> list[_Card]:
@@ -178,7 +186,7 @@ def _spare_corner(card: _Card, corner: _Corner, pack: _IndexSize) -> bool:
             placed = other.resembles(corner, 35, 1.7) and pack.astray(other, corner) < 32
             return placed and (other.opposes(corner) or not pack.two_only)
         if other.opposes(corner):
-            return other.resembles(corner, 45, 2.0) and way.imag > 0.5 and abs(way) < 11
+            return other.resembles(corner, 50, 2.8) and way.imag > 0.5 and abs(way) < 11
         return other.resembles(corner, 30, 1.7) and 1.3 < abs(way) < 7 and abs(way.imag) < 0.8 * abs(way.real)
 
     return sum(not other.opposes(corner) for other in card) < 2 and all(map(fits, card))
@@ -275,5 +283,7 @@ def _other_cards(unnamed: Sequence[_Corner], cards: Sequence[_Card], pack: _Inde
 
 
 def _at_corner(card: _Card, corner: _Corner, pack: _IndexSize) -> bool:
-    near = not pack.measured or all(pack.astray(other, corner) < 9 for other in card)
+    near = not pack.measured or all(
+        pack.astray(other, corner) < (9 if len(card) == 1 else 22) for other in card
+    )
     return near and _spare_corner(card, corner, pack)

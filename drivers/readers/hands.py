@@ -51,7 +51,7 @@ def group_cards(cards: Sequence[Candidate]) -> Grouping:
     suits = [pile for pile in piles if _is_a_suit(cards, pile)]
     _narrow_dummies(cards, suits, gaps)
     if len(cards) <= _LONGEST_HAND:
-        return _as_one_hand(cards, gaps, dummy=len(suits) == len(piles) <= 4)
+        return _as_one_hand(cards, gaps, dummy=len(suits) == len(piles) < len(cards) / 2)
     groups, joins = _join(gaps, reach=_REACH, fewest=4)
     hands = [group for group in sorted(groups, key=len, reverse=True)[:4] if len(group) > 1]
     unsure = {card for part in _unsure_parts(gaps, hands, joins) for card in part}

@@ -75,9 +75,12 @@ def test_without_json_the_hands_are_a_table(cli, pictures):
 def test_a_taught_deck_is_chosen_by_flag_or_by_setting(cli, pictures):
     save_deck("odd", CodeTable({**TABLE.modules, "SA": TABLE.modules["C2"], "C2": TABLE.modules["SA"]}))
     picture = pictures / "äss.png"
-    assert cli("read", picture, "--json", "--deck", "odd").json["cards"] == ["C2"]
+    assert cli("read", picture, "--json", "--by", "codes", "--deck", "odd").json["cards"] == ["C2"]
     save_settings({"camera": {"deck": "odd"}})
-    assert cli("read", picture, "--json").json["cards"] == ["C2"]
+    assert cli("read", picture, "--json", "--by", "codes").json["cards"] == ["C2"]
+    disputed = cli("read", picture, "--json").json
+    assert disputed["cards"] == []
+    assert "reads two ways" in disputed["problems"][0]
     assert cli("read", picture, "--json", "--deck", "").json["cards"] == ["SA"]
     assert cli("read", picture, "--deck", "even").status == 2
 

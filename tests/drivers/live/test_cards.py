@@ -6,9 +6,10 @@ from drivers.camera import open_camera
 from drivers.live import CardCamera
 from drivers.simulated.optics import room
 from drivers.simulated.scenes import board_picture, single_picture
+from drivers.simulated.stage import Pose
 from drivers.simulated.video import dealing_frames, write_video
 from drivers.source import CardSeen, LabelSeen, Unreadable
-from tests.support.code_scenes import without_a_side
+from tests.support.code_scenes import paint, without_a_side
 from tests.support.films import READER, TABLE, Film, needs_zbar, shuffled, watch_to_the_end
 
 
@@ -49,7 +50,8 @@ def test_a_card_that_stays_while_its_codes_come_and_go_is_seen_once():
 @pytest.mark.parametrize("way", [1, -1], ids=["plain", "mirror"])
 def test_a_half_covered_card_reads_once_a_whole_one_has_shown_whether_the_camera_mirrors(way):
     whole = single_picture("H5", TABLE).image[:, ::way].copy()
-    half = cv2.cvtColor(without_a_side("SK")[:, ::way], cv2.COLOR_GRAY2BGR)
+    no_index = paint(without_a_side("SK"), Pose(60, 60), -47, -33, 205, rows=(0, 28))
+    half = cv2.cvtColor(no_index[:, ::way], cv2.COLOR_GRAY2BGR)
     assert seen([half] * 3 + [whole] * 2 + [half] * 3) == [CardSeen("H5"), CardSeen("SK")]
 
 

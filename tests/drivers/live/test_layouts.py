@@ -29,11 +29,15 @@ def board():
 
 
 def covered(image, *places):
-    """Put a fingertip on the codes that lie where these cards do in `board`."""
+    """Put fingertips on the code and the index of each card that lies where one of these does in `board`."""
     image = image.copy()
     for code in (board()[1][card] for card in places):
-        size = (round(7 * code.pixels_per_mm), round(3.9 * code.pixels_per_mm))
-        cv2.ellipse(image, (round(code.spot.x), round(code.spot.y)), size, 0, 0, 360, (110, 140, 190), -1)
+        for right, down in ((0, 0), (-35, 3)):
+            middle = [
+                round(at + mm * code.pixels_per_mm) for at, mm in zip(code.spot, (right, down), strict=False)
+            ]
+            size = (round(7 * code.pixels_per_mm), round(3.9 * code.pixels_per_mm))
+            cv2.ellipse(image, middle, size, 0, 0, 360, (110, 140, 190), -1)
     return image
 
 
