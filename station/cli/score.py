@@ -14,7 +14,6 @@ from station.cli.output import AsJson, print_json, print_table, warn
 from station.errors import InputError
 from station.scoring import (
     OPTION_WORDING,
-    PRESETS,
     AwardImps,
     CrossImps,
     Datum,
@@ -26,10 +25,10 @@ from station.scoring import (
     ShortBoards,
     SitOuts,
     SmallGroups,
-    Standing,
     percentage_text,
     points_text,
 )
+from station.scoring.ranking_json import ranking_json
 
 
 class Preset(StrEnum):
@@ -79,9 +78,12 @@ def score(
     """Score a results file, and print the ranking."""
     results, options = _read(file)
     flags = {name: context.params[name] for name in OPTION_WORDING if context.params[name] is not None}
-    start = replace(PRESETS[preset] if preset else options, method=results.method)
+    start = (
+        scoring.preset_options(preset, results.method) if preset else replace(options, method=results.method)
+    )
     options = ScoringOptions.from_dict(start.as_dict() | flags)
-    if results.fines and (options.method is Method.MATCHPOINTS) != (results.method is Method.MATCHPOINTS):
+    if results.fines and not scoring.fines_carry_over(results.method, options.method):
+        # The console refuses, until they are undone. A file's fines cannot be, and nothing is stored here.
         warn(f"{file}: its fines are left out, since they were set for {results.method} scoring")
         results = replace(results, fines=())
     scores = scoring.score(results, options)
@@ -111,7 +113,7 @@ def _report(results: Results, scores: Scores, lines: list[ScoredLine], explain: 
         "method": scores.options.method,
         "options": scores.options.as_dict(),
         "lines": [_line_json(each, explain) for each in lines],
-        "ranking": [_standing_json(standing, results) for standing in scores.ranking],
+        "ranking": ranking_json(results, scores),
     }
 
 
@@ -133,22 +135,6 @@ def _line_json(scored: ScoredLine, explain: bool) -> dict[str, object]:
     if explain:
         report |= {"why_ns": scored.explain(Side.NS), "why_ew": scored.explain(Side.EW)}
     return report
-
-
-def _standing_json(standing: Standing, results: Results) -> dict[str, object]:
-    return {
-        "pair": standing.pair.number,
-        "section": standing.pair.section,
-        "direction": standing.pair.side,
-        "place": standing.place,
-        "tied": standing.tied,
-        "section_place": standing.section_place,
-        "total": _number(standing.total),
-        "percentage": _number(standing.percentage),
-        "boards": standing.boards,
-        "fines": _number(standing.fines),
-        "names": [player.name for player in results.players.get(standing.pair, ())],
-    }
 
 
 def _number(points: Fraction | None) -> float | None:

@@ -104,6 +104,11 @@ class Movement:
         return any(pair.side for pair in self.pairs)
 
     @cached_property
+    def ew_from_one(self) -> bool:
+        """Whether both directions are numbered from 1."""
+        return len({pair.number for pair in self.pairs}) < len(self.pairs)
+
+    @cached_property
     def stationary_pairs(self) -> tuple[Pair, ...]:
         """The pairs that play every board at one table."""
         return tuple(
@@ -130,8 +135,32 @@ class Movement:
 
     def meeting(self, board: int, one: Pair, other: Pair) -> Seating | None:
         """Find the seating in which two pairs, either way round, play a board."""
-        at = self._by_play.get((board, one))
-        return at[0] if at and other in (at[0].ns, at[0].ew) and other != one else None
+        for at in self._by_play.get((board, one), ()):
+            if other in (at.ns, at.ew) and other != one:
+                return at
+        return None
+
+    @cached_property
+    def met_again(self) -> Mapping[tuple[Seating, Pair], tuple[int, ...]]:
+        """The boards that a pair has played before it comes to them here, as after a change of movement."""
+        again: dict[tuple[Seating, Pair], tuple[int, ...]] = {}
+        for (board, pair), (_, *later) in self._by_play.items():
+            for at in later:
+                again[at, pair] = (*again.get((at, pair), ()), board)
+        return again
+
+    def playable(self, seating: Seating) -> tuple[int, ...]:
+        """A seating's boards, but for those that one of its pairs has played in an earlier round."""
+        if not self.met_again:
+            return seating.boards
+        seen = {board for pair in seating.pairs for board in self.met_again.get((seating, pair), ())}
+        return tuple(board for board in seating.boards if board not in seen)
+
+    @cached_property
+    def directions_apart(self) -> bool:
+        """Whether it has one winner although no pair changes direction, so that N-S and E-W never compete."""
+        played = [at for at in self.seatings if at.is_played]
+        return not self.two_winners and {at.ns for at in played}.isdisjoint(at.ew for at in played)
 
     def relays_in(self, round: int) -> tuple[Relay, ...]:
         return tuple(relay for relay in self.relays if relay.round == round)
@@ -201,6 +230,38 @@ class Movement:
         self._require(pair)
         return self.with_pairs(lambda other: None if other == pair else other)
 
+    def vacated(self, pair: Pair, first: int, last: int | None = None) -> Movement:
+        """Take a pair out of some rounds, or from `first` on. If it is a rover, nobody is displaced."""
+        changed: dict[Seating, Seating] = {}
+        for at in self.of_pair(pair):
+            if at.round < first or (last is not None and at.round > last):
+                continue
+            displaced = self._displaced_from(at, pair) if at.boards else None
+            sitter = displaced.pairs[0] if displaced else None
+            changed[at] = replace(at, ns=sitter) if at.ns == pair else replace(at, ew=sitter)
+            if displaced:
+                changed[displaced] = replace(displaced, ns=None, ew=None)
+        seatings = (changed.get(at, at) for at in self.seatings)
+        return (
+            replace(self, seatings=tuple(at for at in seatings if at.pairs or at.boards)) if changed else self
+        )
+
+    def continued_by(self, later: Movement, from_round: int) -> Movement:
+        """This movement's rounds before `from_round`, and then another's."""
+        if from_round == 1:
+            return later
+        return Movement(
+            later.name,
+            (
+                *(at for at in self.seatings if at.round < from_round),
+                *(at for at in later.seatings if at.round >= from_round),
+            ),
+            (
+                *(relay for relay in self.relays if relay.round < from_round),
+                *(relay for relay in later.relays if relay.round >= from_round),
+            ),
+        )
+
     def in_section(self, letter: str) -> Movement:
         return self.with_pairs(lambda pair: replace(pair, section=letter))
 
@@ -233,6 +294,22 @@ class Movement:
             if again:
                 rounds = f"rounds {met[again[0]]} and {seating.round}"
                 yield f"pair {pair.label} meets {name_boards(again)} twice, in {rounds}"
+
+    def _displaced_from(self, seating: Seating, visitor: Pair) -> Seating | None:
+        """Where the pair rests whose place at this table a visiting rover has taken, if it has."""
+        resting = [at for at in self.seatings if len(at.pairs) == 1 and not at.boards]
+        # Only a rover plays, in every round, boards that the resting pair never does.
+        if not resting or not all(
+            self._has_missed(at.pairs[0], own.boards)
+            for at in resting
+            for own in self.of_pair(visitor)
+            if own.round == at.round
+        ):
+            return None
+        return next((at for at in resting if at.round == seating.round), None)
+
+    def _has_missed(self, pair: Pair, boards: Iterable[int]) -> bool:
+        return not any((board, pair) in self._by_play for board in boards)
 
     def _usual_step(self, round: int) -> int | None:
         """Return how many tables up most moving pairs go after a round, or None if they differ."""

@@ -5,7 +5,7 @@ it began. Before there is a movement there are only the numbers that were typed.
 new movement keeps its results under its old number, with an asterisk if another pair now has that.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from station.bridge import Pair, Side, TravellerLine
@@ -14,26 +14,53 @@ from station.movement import Movement
 _Seats = dict[Pair, tuple[int, Side]]
 
 
-def after_change(pairs: Collection[Pair], former: Sequence[Movement], new: Movement) -> dict[Pair, Pair]:
-    """Who each of a section's pairs is under a new movement. `former` ends with the one that it replaces."""
+def after_change(
+    pairs: Collection[Pair],
+    former: Sequence[Movement],
+    new: Movement,
+    *,
+    left: Collection[Pair] = (),
+    reseat: bool = False,
+) -> dict[Pair, Pair]:
+    """Say who each of a section's pairs is under a new movement. `former` ends with the one that it replaces.
+
+    With `reseat`, a pair whose seat has gone takes any that is free. Those who have `left` come last.
+    """
     old = former[-1]
     seats = {pair: movement.starting_seat(pair) for movement in former for pair in movement.pairs}
+    present = {pair: seats[pair] for pair in old.pairs if pair not in left}
     # To keep a pair still, the same movement gives it another pair's seat.
     same = old.name == new.name
-    matched = {pair: pair for pair in old.pairs if same and new.of_pair(pair)}
-    _match_by_seat(matched, {pair: seats[pair] for pair in old.pairs}, new)
-    _match_the_displaced(matched, {pair: seats[pair] for pair in old.pairs}, new)
-    # A pair that has left gets its seat back, unless that has been filled on purpose under another number.
+    matched = {pair: pair for pair in present if same and new.of_pair(pair)}
+    _match_by_seat(matched, present, new)
+    _match_the_displaced(matched, present, new)
+    if reseat:
+        standing = [pair for pair in present if pair not in matched]
+        matched |= zip(standing, _free_seats(matched, new).values(), strict=False)
+    # A pair that lost its seat gets it back, unless that has been filled on purpose under another number.
     for pair in reversed(list(pairs)):
         if pair in seats and (not same or new.of_pair(replace(pair, number=pair.number.rstrip("*")))):
             _match_by_seat(matched, {pair: seats[pair]}, new)
     return _with_the_rest_set_aside(matched, pairs, new, seats)
 
 
+def restored(now: Mapping[int, Pair], before: Mapping[int, Pair], two_winners: bool) -> dict[int, Pair]:
+    """Give pairs, by internal id, the numbers that they had before. Any that came since is set aside."""
+    pairs = {
+        pair_id: replace(before[pair_id], section=now[pair_id].section)
+        for pair_id in now
+        if pair_id in before
+    }
+    for pair_id in (pair_id for pair_id in now if pair_id not in before):
+        side = (now[pair_id].side or Side.NS) if two_winners else None
+        pairs[pair_id] = _starred(replace(now[pair_id], side=side), set(pairs.values()))
+    return pairs
+
+
 def on_first_choice(
     pairs: Collection[Pair], lines: Iterable[TravellerLine], new: Movement
 ) -> dict[Pair, Pair]:
-    """The same for pairs that are known only by their numbers and their lines."""
+    """Say who each pair is under a first movement, knowing only its number and its lines."""
     matched: dict[Pair, Pair] = {}
     seats = {pair: (int(pair.number), pair.side) for pair in pairs if pair.side and pair.number.isdecimal()}
     is_mitchell = 2 * len(new.stationary_pairs) >= len(new.pairs) - 3 and len(new.stationary_pairs) > 1
@@ -83,9 +110,12 @@ def _with_the_rest_set_aside(
     becomes = {pair: matched[pair] for pair in pairs if pair in matched}
     for pair in (pair for pair in pairs if pair not in matched):
         side = pair.side or seats.get(pair, (0, Side.NS))[1]
-        aside = replace(pair, side=side if new.two_winners else None)
-        while aside in used:
-            aside = replace(aside, number=aside.number + "*")
-        used.add(aside)
-        becomes[pair] = aside
+        becomes[pair] = _starred(replace(pair, side=side if new.two_winners else None), used)
+        used.add(becomes[pair])
     return becomes
+
+
+def _starred(pair: Pair, used: Collection[Pair]) -> Pair:
+    while pair in used:
+        pair = replace(pair, number=pair.number + "*")
+    return pair

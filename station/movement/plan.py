@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from station.bridge import Pair
 from station.errors import InputError
 from station.limits import MAX_TABLES
 from station.movement import howell, mitchell
@@ -97,7 +98,7 @@ def adapt(
 ) -> Movement:
     """Fit any movement to the session, as the fields of `Plan` describe. Raises `InputError`."""
     if stationary:
-        movement = _keep_still(movement, stationary)
+        movement = keep_still(movement, [movement.pair_named(name) for name in stationary])
     if rounds is not None:
         movement = movement.shortened(rounds)
     return movement.without(movement.pair_named(missing)) if missing else movement
@@ -172,8 +173,9 @@ def _arrow_switch(rounds: list[Round], played: int, kind: MovementKind, plan: Pl
     ]
 
 
-def _keep_still(movement: Movement, names: Sequence[str]) -> Movement:
-    wanted = list(dict.fromkeys(movement.pair_named(name) for name in names))
+def keep_still(movement: Movement, pairs: Sequence[Pair]) -> Movement:
+    """Swap these pairs into places that do not move. Raises `InputError` if there are too few."""
+    wanted = [pair for pair in dict.fromkeys(pairs) if pair in movement.pairs]
     moving = [pair for pair in wanted if pair not in movement.stationary_pairs]
     places = [pair for pair in reversed(movement.stationary_pairs) if pair not in wanted]
     if len(moving) > len(places):

@@ -18,34 +18,37 @@ _EFFORT = 200_000
 def with_rover(rounds: Sequence[Round]) -> list[Round]:
     """Add pair T + 1 as the rover, with an extra table for whoever sits out. E-W are renumbered to follow."""
     rover = len(rounds[0]) + 1
-    route = [None, *_route(rounds[1:])]
+    taken_in = [None, *route(rounds[1:])]
     return [
         (
             *(slot._replace(ns=rover if slot == taken else slot.ns, ew=slot.ew + 1) for slot in slots),
             Slot(taken.ns if taken else rover, 0, 0),
         )
-        for slots, taken in zip(rounds, route, strict=True)
+        for slots, taken in zip(rounds, taken_in, strict=True)
     ]
 
 
-def _route(rounds: Sequence[Round]) -> list[Slot]:
+def route(rounds: Sequence[Round]) -> list[Slot]:
+    """Choose the slot of each round whose `ns` the rover displaces. Raises `InputError` if none will do."""
+    if not all(rounds):
+        raise InputError("there is nobody for a rover to displace: change the movement instead")
     tables = len(rounds[0]) if rounds else 0
-    regular = [slots[(2 * index + 1) % tables] for index, slots in enumerate(rounds)]
+    regular = [slots[(2 * index + 1) % len(slots)] for index, slots in enumerate(rounds)]
     if all(len(set(column)) == len(rounds) for column in list(zip(*regular, strict=True))[:3]):
         return regular
     chance = random.Random(tables)
     for rematches in (0, 1, 2, len(rounds)):
         for _ in range(10 + _EFFORT // (tables * len(rounds) ** 2)):
-            route = _try_route(rounds, rematches, chance)
-            if route is not None:
-                return route
+            found = _try_route(rounds, rematches, chance)
+            if found is not None:
+                return found
     raise InputError(f"a rover cannot play {len(rounds) + 1} rounds at {tables} tables: play fewer rounds")
 
 
 def _try_route(rounds: Sequence[Round], rematches: int, chance: random.Random) -> list[Slot] | None:
     """Fill the round with the fewest choices first, and give up at a dead end."""
     choices = {index: list(slots) for index, slots in enumerate(rounds)}
-    route: dict[int, Slot] = {}
+    chosen: dict[int, Slot] = {}
     met: set[int] = set()
     while choices:
         fresh = {index: [slot for slot in slots if slot.ew not in met] for index, slots in choices.items()}
@@ -54,11 +57,11 @@ def _try_route(rounds: Sequence[Round], rematches: int, chance: random.Random) -
         rematches -= not fresh[index]
         if not options or rematches < 0:
             return None
-        taken = route[index] = options[int(chance.random() * len(options))]
+        taken = chosen[index] = options[int(chance.random() * len(options))]
         met.add(taken.ew)
         choices = {
             other: [slot for slot in slots if slot.ns != taken.ns and slot.board_set != taken.board_set]
             for other, slots in choices.items()
             if other != index
         }
-    return [route[index] for index in range(len(rounds))]
+    return [chosen[index] for index in range(len(rounds))]

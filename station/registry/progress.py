@@ -78,9 +78,8 @@ class Progress:
             return Status.SIT_OUT
         if line := self.line(seating, board):
             return Status.of(line)
-        return (
-            Status.DISPLACED if any(self.lines_of(pair, board) for pair in seating.pairs) else Status.WAITING
-        )
+        met = any(self.lines_of(pair, board) for pair in seating.pairs)
+        return Status.DISPLACED if met or board not in self.movement.playable(seating) else Status.WAITING
 
     @cached_property
     def waiting(self) -> dict[Seating, tuple[int, ...]]:

@@ -108,7 +108,7 @@ def _sets(movement: Movement) -> list[tuple[tuple[int, ...], int]]:
 
 def _dealing(movement: Movement, boards: tuple[int, ...], copy: int) -> DealingDuty:
     visits = movement.of_board(boards[0])
-    round = next(seating.round for seating in visits if seating.copy == copy and seating.pairs)
+    round = min((not at.pairs, at.round) for at in visits if at.copy == copy)[1]
     place = place_of(movement, boards[0], round, copy)
     if copy > 1:
         task = f"Copy {copy} of {name_boards(boards)} must be made up to match copy 1, not shuffled,"
@@ -137,6 +137,8 @@ def _pair_move(movement: Movement, now: Seating, pair: Pair) -> str:
     side = now.side_of(pair)
     who = f"{side.label} (pair {pair.number})"
     coming = next((at for at in movement.of_pair(pair) if at.round == now.round + 1), None)
+    if movement.of_pair(pair)[-1] == now:
+        return f"{who} have no more rounds to play."
     if coming is None or not coming.boards:
         return f"{who} sit out the next round."
     new_side = coming.side_of(pair)

@@ -16,6 +16,8 @@ from station.scoring.options import (
     ShortBoards,
     SitOuts,
     SmallGroups,
+    fines_carry_over,
+    preset_options,
 )
 from station.scoring.ranking import Standing
 from station.scoring.wording import OPTION_WORDING, PRESET_LABELS, OptionWording, Wording
@@ -41,11 +43,13 @@ __all__ = [
     "SmallGroups",
     "Standing",
     "Wording",
+    "fines_carry_over",
     "imps",
     "percentage_text",
     "place_changes",
     "place_text",
     "points_text",
+    "preset_options",
     "rounded",
     "score",
 ]

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from typing import Any
 
@@ -144,3 +144,15 @@ PRESETS: Mapping[str, ScoringOptions] = {
         butler_rounding=DatumRounding.TO_EVEN,
     ),
 }
+
+
+def preset_options(name: str, method: Method) -> ScoringOptions:
+    """Return a federation's options for a method, on which a preset has no view. Raises `InputError`."""
+    if name not in PRESETS:
+        raise InputError(f"There is no preset {name[:20]!r}. The choices are {', '.join(PRESETS)}.")
+    return replace(PRESETS[name], method=method)
+
+
+def fines_carry_over(old: Method, new: Method) -> bool:
+    """Whether a fine keeps its meaning: it is a percentage of a top at matchpoints, and otherwise IMPs."""
+    return (old is Method.MATCHPOINTS) == (new is Method.MATCHPOINTS)

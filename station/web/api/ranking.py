@@ -3,7 +3,8 @@
 from fastapi import APIRouter
 
 from station.bridge import Method
-from station.web.api.common import Pair, Shape, number
+from station.scoring.ranking_json import ranking_json
+from station.web.api.common import Pair, Shape
 from station.web.console import TheSession
 
 router = APIRouter(tags=["Ranking"])
@@ -33,20 +34,5 @@ class Ranking(Shape):
 @router.get("/evenings/{evening_id}/ranking")
 def get_ranking(session: TheSession) -> Ranking:
     """The ranking as it stands, with the keys of `station score --json`."""
-    standings = [
-        Standing(
-            pair=standing.pair.number,
-            section=standing.pair.section,
-            direction=standing.pair.side,
-            place=standing.place,
-            tied=standing.tied,
-            section_place=standing.section_place,
-            total=float(standing.total),
-            percentage=number(standing.percentage),
-            boards=standing.boards,
-            fines=float(standing.fines),
-            names=[player.name for player in session.players.get(standing.pair, ())],
-        )
-        for standing in session.scores.ranking
-    ]
+    standings = list(map(Standing.model_validate, ranking_json(session.results, session.scores)))
     return Ranking(method=session.options.method, options=session.options.as_dict(), ranking=standings)

@@ -1,14 +1,13 @@
 """Sessions: starting one, its phase, its movement and its history."""
 
 import datetime
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
 from station.bridge import Method
 from station.movement import MovementKind, Plan, build
-from station.scoring import PRESETS
+from station.scoring import preset_options
 from station.store.session_facts import Described, Phase
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed
 from station.web.console import SessionId, TheClub, TheConsole, TheSession
@@ -142,7 +141,7 @@ def start_evening(console: TheConsole, by: Caller, new: NewEvening) -> Evening:
     described = Described(
         title=new.title, date=new.date or datetime.date.today(), club=own.name, club_number=own.number
     )
-    options = replace(PRESETS[own.preset], method=new.method)
+    options = preset_options(own.preset, new.method)
     movement = build(Plan(**dict(new.movement))) if new.movement else None
     records = setup.start_session(club, by, described, options, movement, new.boxes, predealt=new.predealt)
     return _session(club.session(records[0].subject))
@@ -205,5 +204,5 @@ def get_history(sight: Ticketed) -> list[Change]:
 def undo(
     club: TheClub, by: Caller, session_id: SessionId, action: int, why: Reasoned | None = None
 ) -> Changed:
-    """Take back an entry, a correction, a fine or a ruling. Whatever was done since still stands."""
+    """Take back an entry, a correction, a fine, a ruling or a change of seating. Later changes stand."""
     return Changed.by(history.undo(club, why.given(by) if why else by, session_id, action))

@@ -1,24 +1,29 @@
 """Starting a session, and choosing or changing a movement. The two share their form."""
 
 import datetime
-from dataclasses import replace
-from typing import Annotated
+from typing import Literal
 
-from fastapi import APIRouter, Form, Request, Response
-from starlette.datastructures import FormData
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
 
 from station.bridge import Method
 from station.errors import InputError
-from station.movement import Movement, MovementKind, Plan
-from station.scoring import OPTION_WORDING, PRESETS
+from station.movement import MovementKind
+from station.scoring import OPTION_WORDING, preset_options
 from station.store.session_facts import Described
-from station.web.console import TheClub, TheConsole, TheDirector, TheForm, TheSession
-from station.web.fields import number, optional_number
+from station.web.console import TheClub, TheConsole, TheDirector, TheSession
+from station.web.forms import FormModel, Posted, Whole
+from station.web.pages.room_changes import router as room_changes_router
 from station.web.replies import done, page, session_page
-from station.workflows.play import movements, setup
-from station.workflows.state.club import Club
+from station.workflows.boxes import stock
+from station.workflows.play import change_offers, movements, room_changes, setup
+from station.workflows.play.movement_facts import kept_still
+from station.workflows.play.movements import MovementChoice
 
 router = APIRouter()
+router.include_router(room_changes_router)
+
+_ONE_WINNER = {"one": True, "two": False, None: None}
 
 
 @router.get("/start")
@@ -29,131 +34,127 @@ def start_page(request: Request, club: TheClub) -> Response:
         "start.html",
         today=today,
         title=f"{today:%A} pairs",
-        boxes=club.boxes(),
+        boxes=club.boxes(put_away=False),
         methods=OPTION_WORDING["method"].choices,
         kinds=MovementKind,
     )
 
 
+class RoomSize(FormModel):
+    pairs: Whole | None = Field(None, title="The number of pairs")
+    boards: Whole = Field(24, title="The number of boards")
+    box: Whole | None = None
+    winners: Literal["one", "two"] | None = None
+    session: Whole | None = None
+    """Given if the movement is to replace that of one of this session's sections."""
+    section: str = ""
+    from_round: Whole | None = Field(None, title="The round")
+
+
 @router.get("/movements")
-def movements_on_offer(
-    request: Request, club: TheClub, pairs: str = "", boards: str = "24", box: str = "", winners: str = ""
-) -> Response:
-    """The part of the form that follows the number of pairs."""
-    suggested, own, problem = [], [], ""
+def movements_on_offer(request: Request, club: TheClub) -> Response:
+    """Render the part of the form that follows from the number of pairs."""
     try:
-        count, length = number(pairs, "The number of pairs"), number(boards, "The number of boards")
-        box_id = optional_number(box, "The box")
-        boxes = movements.with_copies(club, box_id) if box_id else []
-        own = movements.own_movements(club, count, length, boxes[0] if boxes else None)
-        suggested = movements.suggestions(count, length, boxes, {"one": True, "two": False}.get(winners))
+        suggested, own = _offers(club, RoomSize.read(request.query_params))
     except InputError as error:
-        problem = str(error) if pairs else "Type the number of pairs, and the station suggests movements."
-    return page(request, "_choices.html", suggested=suggested, own=own, problem=problem)
+        return page(request, "_choices.html", suggested=[], own=[], problem=str(error))
+    return page(request, "_choices.html", suggested=suggested, own=own, problem="")
 
 
-def _movement(club: Club, form: FormData) -> Movement | None:
-    recipe, pairs = str(form.get("recipe", "")), optional_number(form.get("pairs"), "The number of pairs")
-    if recipe == "later":
-        return None
-    return movements.movement_from(
-        club,
-        movements.recipe_of(_plan(form, pairs)) if recipe == "custom" else recipe,
-        pairs=pairs,
-        missing=str(form.get("missing", "")).strip(),
-        stationary=str(form.get("stationary", "")),
-        rounds=optional_number(form.get("rounds"), "The number of rounds"),
-        ew_from_one="ew_from_one" in form,
+def _offers(club: TheClub, size: RoomSize) -> tuple[list[movements.MovementOffer], ...]:
+    if size.pairs is None:
+        raise InputError("Type the number of pairs, and the station suggests movements.")
+    boxes = movements.with_copies(club, size.box) if size.box else []
+    own = movements.own_movements(club, size.pairs, size.boards, boxes[0] if boxes else None)
+    suggested = movements.suggestions(size.pairs, size.boards, boxes, _ONE_WINNER[size.winners])
+    if size.session is None:
+        return suggested, own
+    if size.from_round is None:
+        raise InputError("Say from which round it changes, and the station suggests movements.")
+    change = change_offers.ProposedChange(
+        club.session(size.session), size.section, size.pairs, size.from_round
     )
+    return change.priced(club, [change_offers.CARRY_ON, *suggested]), change.priced(club, own)
 
 
-def _plan(form: FormData, pairs: int | None) -> Plan:
-    """A movement given by its kind and size. With one pair too few for its tables, the last is missing."""
-    if str(form.get("kind")) not in set(MovementKind):
-        raise InputError("Choose the kind of movement.")
-    tables = number(form.get("tables"), "The number of tables")
-    return Plan(
-        MovementKind(str(form["kind"])),
-        tables,
-        number(form.get("boards_per_round"), "The number of boards a round"),
-        one_winner=form.get("winners") == "one",
-        missing=str(2 * tables) if pairs == 2 * tables - 1 else None,
-    )
+class MovementForm(RoomSize):
+    recipe: str = ""
+    kind: MovementKind | None = None
+    tables: Whole | None = Field(None, title="The number of tables")
+    boards_per_round: Whole | None = Field(None, title="The number of boards a round")
+    missing: str = ""
+    stationary: str = ""
+    rounds: Whole | None = Field(None, title="The number of rounds")
+    ew_from_one: bool = False
+    agreed: str = ""
+
+    def choice(self) -> MovementChoice:
+        recipe = self.recipe
+        if recipe == "custom":
+            if self.kind is None or self.tables is None or self.boards_per_round is None:
+                raise InputError("Give the movement's kind, its number of tables and the boards a round.")
+            recipe = movements.custom_recipe(
+                self.kind, self.tables, self.boards_per_round, self.pairs, self.winners == "one"
+            )
+        return MovementChoice(
+            recipe, self.pairs, self.missing.strip(), self.stationary, self.rounds, self.ew_from_one
+        )
+
+
+class StartForm(MovementForm):
+    title: str = Field(title="The session's name")
+    date: datetime.date
+    method: Method = Method.MATCHPOINTS
+    predealt: bool = True
 
 
 @router.post("/start")
-def start(
-    console: TheConsole,
-    by: TheDirector,
-    form: TheForm,
-    title: Annotated[str, Form()],
-    date: Annotated[datetime.date, Form()],
-    method: Annotated[Method, Form()] = Method.MATCHPOINTS,
-) -> Response:
+def start(console: TheConsole, by: TheDirector, form: Posted[StartForm]) -> Response:
     club, ours = console.club, console.settings.club
-    box = optional_number(form.get("box"), "The box")
-    movement = _movement(club, form)
-    boxes = movements.with_copies(club, box) if box else []
+    fit = None if form.recipe == "later" else movements.first_movement(club, form.choice())
+    movement = fit.movement if fit else None
     started = setup.start_session(
         club,
         by,
-        Described(title=title, date=date, club=ours.name, club_number=ours.number),
-        replace(PRESETS[ours.preset], method=method),
+        Described(title=form.title, date=form.date, club=ours.name, club_number=ours.number),
+        preset_options(ours.preset, form.method),
         movement,
-        [each.id for each in boxes[: movement.copies if movement else 1]],
-        predealt=form.get("predealt", "yes") == "yes",
+        setup.boxes_to_start_with(club, form.box, movement),
+        predealt=form.predealt,
+        still=fit.still if fit else (),
     )
-    return done("The session has started.", go=f"/evenings/{started[0].subject}")
+    session = club.session(started[0].subject)
+    mixed = (
+        stock.mixed_sets(club, club.box(form.box), session.board_numbers)
+        if form.box and form.predealt
+        else ""
+    )
+    return done(f"The session has started. {mixed}".strip(), go=f"/evenings/{session.id}")
 
 
 @router.get("/evenings/{evening_id}/movement")
 def movement_page(request: Request, session: TheSession, section: str = "") -> Response:
     section = session.section(section[:3].upper())
-    current = session.movements.get(section)
+    schedule = session.schedules.get(section)
     return session_page(
-        request, "movement.html", session, section=section, current=current, kinds=MovementKind
+        request,
+        "movement.html",
+        session,
+        section=section,
+        schedule=schedule,
+        begun=room_changes.rounds_begun(session, section),
+        still=kept_still(session, section),
+        kinds=MovementKind,
     )
 
 
 @router.post("/evenings/{evening_id}/movement")
-def change_movement(club: TheClub, by: TheDirector, session: TheSession, form: TheForm) -> Response:
-    movement = _movement(club, form)
-    if movement is None:
-        raise InputError("Choose a movement from the list.")
-    setup.choose_movement(club, by, session.id, str(form.get("section", "")), movement)
-    return done(
-        f"The movement is now the {movement.name}. Every result is kept.", go=f"/evenings/{session.id}"
+def change_movement(
+    club: TheClub, by: TheDirector, session: TheSession, form: Posted[MovementForm]
+) -> Response:
+    made = room_changes.change_movement(
+        club, by, session.id, form.section, form.choice(), form.from_round or 1, agreed=form.agreed
     )
-
-
-@router.post("/evenings/{evening_id}/movement/rounds")
-def play_fewer_rounds(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    rounds: Annotated[int, Form()],
-    section: Annotated[str, Form()] = "",
-    keep_results: Annotated[bool, Form()] = False,
-) -> Response:
-    setup.drop_rounds(club, by, session.id, section, rounds, keep_results=keep_results)
-    return done(f"The session ends after round {rounds}.")
-
-
-@router.post("/evenings/{evening_id}/movement/leaves")
-def pair_leaves(
-    club: TheClub, by: TheDirector, session: TheSession, pair: Annotated[int, Form()]
-) -> Response:
-    leaving = session.pair(pair)
-    setup.choose_movement(
-        club, by, session.id, leaving.section, session.movement(leaving.section).without(leaving)
-    )
-    return done(f"Pair {leaving.label} keep their results, and their remaining opponents sit out.")
-
-
-@router.post("/evenings/{evening_id}/movement/arrives")
-def pair_arrives(
-    club: TheClub, by: TheDirector, session: TheSession, section: Annotated[str, Form()] = ""
-) -> Response:
-    movement, newcomer = movements.with_empty_seat_filled(session.movement(section), session.players)
-    setup.choose_movement(club, by, session.id, section, movement)
-    return done(f"The newcomers are pair {newcomer.label}. Give the boards that they missed an award, or np.")
+    now = club.session(session.id).movement(form.section)
+    message = f"The movement is now the {now.name}." if made else "Nothing was different."
+    return done(message, go=f"/evenings/{session.id}")

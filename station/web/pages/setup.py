@@ -1,21 +1,19 @@
 """How a session is run: its name, boxes, hand records, scoring and phase."""
 
 import datetime
-from dataclasses import replace
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response, UploadFile
+from pydantic import ConfigDict, Field
 
-from station.errors import InputError
 from station.formats.deal_files import read_deals
-from station.scoring import OPTION_WORDING, PRESET_LABELS, PRESETS, ScoringOptions
+from station.scoring import OPTION_WORDING, PRESET_LABELS
 from station.store.session_facts import Phase
-from station.web.console import TheClub, TheConsole, TheDirector, TheForm, TheSession
-from station.web.fields import optional_number
+from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
+from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, session_page, uploaded
-from station.workflows.play import setup
-from station.workflows.play.movements import has_one_empty_seat
-from station.workflows.state.session import Session
+from station.workflows.play import room_changes, setup
+from station.workflows.play.change_effects import DIRECTIONS_APART
+from station.workflows.review.history import visible_history
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
@@ -26,42 +24,38 @@ _PHASE_MESSAGES = {
 }
 
 
-def _box_uses(session: Session) -> list[tuple[str, int]]:
-    """Each section and copy that needs a box."""
-    copies = {section: movement.copies for section, movement in session.movements.items()}
-    return [(section, copy) for section in session.sections for copy in range(1, copies.get(section, 1) + 1)]
-
-
 @router.get("/setup")
-def setup_page(request: Request, club: TheClub, session: TheSession) -> Response:
+def setup_page(request: Request, club: TheClub, sight: TheSight) -> Response:
+    session = sight.session
     chosen = {(use.section, use.copy): use.box for use in session.boxes}
+    seating = room_changes.seating_actions(session)
     return session_page(
         request,
         "setup.html",
         session,
-        box_names=club.box_names(),
-        uses={use: chosen.get(use) for use in _box_uses(session)},
+        sight=sight,
+        box_names=club.box_names(put_away=False) | {box: club.box(box).name for box in chosen.values()},
+        uses={use: chosen.get(use) for use in setup.boxes_needed(session)},
         wording=OPTION_WORDING,
         options=session.options.as_dict(),
         presets=PRESET_LABELS,
-        has_one_empty_seat=has_one_empty_seat,
         can_be_discarded=setup.can_be_discarded(session),
-        lines_after=setup.lines_after,
-        next_section=next(
-            letter for letter in "BCDEFGHIJKLMNOPQRSTUVWXYZA" if letter not in session.sections
-        ),
+        next_section=setup.next_section(session),
+        changes=[change for change in visible_history(sight) if change.action in seating],
+        directions_apart=DIRECTIONS_APART,
+        lines_after=room_changes.lines_after,
+        rounds_begun=room_changes.rounds_begun,
     )
 
 
+class SessionNameForm(FormModel):
+    title: str = Field(title="The name")
+    date: datetime.date
+
+
 @router.post("/name")
-def rename(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    title: Annotated[str, Form()],
-    date: Annotated[datetime.date, Form()],
-) -> Response:
-    setup.rename(club, by, session.id, title, date)
+def rename(club: TheClub, by: TheDirector, session: TheSession, form: Posted[SessionNameForm]) -> Response:
+    setup.rename(club, by, session.id, form.title, form.date)
     return done("Saved.")
 
 
@@ -71,47 +65,64 @@ def discard(club: TheClub, by: TheDirector, session: TheSession) -> Response:
     return done("The session is discarded.", go="/")
 
 
+@router.post("/bring-back")
+def bring_back(club: TheClub, by: TheDirector, session: TheSession) -> Response:
+    setup.bring_back(club, by, session.id)
+    return done("The session is listed again.", go=f"/evenings/{session.id}/publish")
+
+
+class SessionBoxesForm(FormModel):
+    box: dict[str, Whole] = Field(title="The box")
+    """By section and copy, as in ``B-2``. One that is left out has no box."""
+    predealt: bool = False
+
+
 @router.post("/boxes")
-def choose_boxes(club: TheClub, by: TheDirector, session: TheSession, form: TheForm) -> Response:
-    boxes = {
-        use: optional_number(form.get(f"box-{use[0]}-{use[1]}"), "The box") for use in _box_uses(session)
-    }
-    setup.choose_boxes(club, by, session.id, boxes, predealt=form.get("predealt") == "yes")
+def choose_boxes(
+    club: TheClub, by: TheDirector, session: TheSession, form: Posted[SessionBoxesForm]
+) -> Response:
+    boxes = {(name, copy): form.box.get(f"{name}-{copy}") for name, copy in setup.boxes_needed(session)}
+    setup.choose_boxes(club, by, session.id, boxes, predealt=form.predealt)
     return done("Saved.")
+
+
+class HandRecordsForm(FormModel):
+    file: UploadFile
+    first_board: Whole | None = None
 
 
 @router.post("/hand-records")
 def load_hand_records(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    file: UploadFile,
-    first_board: Annotated[str, Form()] = "",
+    club: TheClub, by: TheDirector, session: TheSession, form: Posted[HandRecordsForm]
 ) -> Response:
-    deals = read_deals(*uploaded(file), optional_number(first_board, "The first board"))
+    deals = read_deals(*uploaded(form.file), form.first_board)
     setup.load_hand_records(club, by, session.id, deals.boards)
     return done(" ".join([f"Loaded {len(deals.boards)} hand records.", *deals.warnings[:3]]))
 
 
+class ScoringForm(FormModel):
+    """A preset, or else any scoring options by name, which `ScoringOptions` reads."""
+
+    model_config = ConfigDict(extra="allow")
+
+    preset: str = ""
+
+
 @router.post("/scoring")
-def set_scoring(club: TheClub, by: TheDirector, session: TheSession, form: TheForm) -> Response:
-    if preset := form.get("preset"):
-        if preset not in PRESETS:
-            raise InputError("There is no such preset.")
-        options = replace(PRESETS[str(preset)], method=session.options.method)
+def set_scoring(club: TheClub, by: TheDirector, session: TheSession, form: Posted[ScoringForm]) -> Response:
+    if form.preset:
+        setup.use_preset(club, by, session.id, form.preset)
     else:
-        options = ScoringOptions.from_dict(
-            {name: form.get(name, now) for name, now in session.options.as_dict().items()}
-        )
-    setup.set_options(club, by, session.id, options)
+        setup.change_options(club, by, session.id, form.model_dump(include=set(OPTION_WORDING)))
     return done("The session has been rescored.")
 
 
+class PhaseForm(FormModel):
+    phase: Phase
+
+
 @router.post("/phase")
-def set_phase(
-    console: TheConsole, by: TheDirector, session: TheSession, phase: Annotated[Phase, Form()]
-) -> Response:
-    console.follower.set_phase(by, session.id, phase)
-    return done(
-        _PHASE_MESSAGES[phase], go=f"/evenings/{session.id}{'' if phase is Phase.IN_PLAY else '/publish'}"
-    )
+def set_phase(console: TheConsole, by: TheDirector, session: TheSession, form: Posted[PhaseForm]) -> Response:
+    console.follower.set_phase(by, session.id, form.phase)
+    page = "" if form.phase is Phase.IN_PLAY else "/publish"
+    return done(_PHASE_MESSAGES[form.phase], go=f"/evenings/{session.id}{page}")

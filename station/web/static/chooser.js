@@ -1,8 +1,9 @@
-// Fetches the suggested movements whenever the number of pairs, the length or the box changes.
+// Fetches the suggested movements whenever the number of pairs, the length, the box or the round changes.
 
 import { NO_ANSWER } from "./forms.js";
 import { fetchText } from "./live.js";
 
+const ASKED = ["pairs", "boards", "box", "winners", "session", "section", "from_round"];
 const choices = document.getElementById("choices");
 const form = choices.closest("form");
 let latest = 0;
@@ -10,7 +11,7 @@ let answered = true;
 
 async function suggest() {
   const turn = ++latest;
-  const query = new URLSearchParams(["pairs", "boards", "box", "winners"].map((name) => [name, form.elements[name].value]));
+  const query = new URLSearchParams(Array.from(new FormData(form)).filter(([name]) => ASKED.includes(name)));
   const { status, text } = await fetchText(`/movements?${query}`);
   if (turn !== latest) return;
   answered = status === 200;

@@ -23,8 +23,9 @@ from station.store.journal import Write
 from station.workflows.play.entry import rescored
 from station.workflows.play.import_keys import BRIDGEMATE_MOVEMENT, row_keys, section_of
 from station.workflows.play.imported_rows import Merge
+from station.workflows.play.movement_facts import movement_facts
 from station.workflows.play.pairs import Roster
-from station.workflows.play.setup import movement_facts, opening
+from station.workflows.play.setup import opening
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, Done, action
 from station.workflows.state.session import Session
@@ -152,10 +153,9 @@ def merged_facts(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()
 def _is_to_be_adopted(session: Session, section: str, movement: Movement) -> bool:
     """The file's movement is taken, and its later changes, unless the director has chosen another."""
     ours = session.section(section)
-    had = [
-        fact.movement for fact in session.every(facts.MovementChosen) if session.section(fact.section) == ours
-    ]
-    return not had or (had[-1].name == movement.name and movement.in_section("") not in had)
+    chosen = [fact for fact in session.every(facts.MovementChosen) if session.section(fact.section) == ours]
+    is_new = all(fact.movement != movement.in_section("") for fact in chosen)
+    return not chosen or (is_new and session.schedules[ours].plan.name == movement.name)
 
 
 def _board_facts(session: Session, results: Results) -> Iterator[Fact]:

@@ -1,23 +1,24 @@
 """Starting a session, and changing how it is run: movement, boxes, scoring and phase."""
 
 import datetime
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 
-from station.bridge import Board, Markings, Method, Played, TravellerLine
+from station.bridge import Board, Markings, Pair, Played
 from station.errors import ConflictError, InputError
 from station.limits import MAX_BOX_BOARDS
 from station.movement import Movement
-from station.movement.pair_numbers import after_change, on_first_choice
 from station.registry.trays import Origin
-from station.scoring import ScoringOptions
+from station.scoring import ScoringOptions, fines_carry_over, preset_options
 from station.store import session_facts as facts
 from station.store.club_facts import TrayFilled, tray_stream
 from station.store.fact import Fact
-from station.store.journal import By, Write
+from station.store.journal import Write
 from station.store.session_facts import Phase
+from station.workflows.play.movement_facts import kept_still_facts, movement_facts
+from station.workflows.play.movements import with_copies
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, action, tidy
 from station.workflows.state.session import Session
@@ -38,12 +39,17 @@ def start_session(
     boxes: Sequence[int] = (),
     *,
     predealt: bool = True,
+    still: Sequence[Pair] = (),
 ) -> Iterator[Write]:
-    """Start a session. `boxes` are its first, second... copies of the boards. The first record names it."""
+    """Start a session, whose id is the first record's subject.
+
+    `boxes` are its first, second... copies of the boards, and `still` the pairs that cannot move.
+    """
     session = Session(club.next_id(facts.Described), [])
     writes = [*opening(described, options)]
     if movement:
         writes += movement_facts(session, "", movement)
+        writes += kept_still_facts(session.supposing(writes), "", still)
     yield from ((session.stream, fact) for fact in writes)
     _check_distinct(boxes)
     for copy, box in enumerate(boxes, 1):
@@ -52,7 +58,7 @@ def start_session(
 
 
 def opening(described: facts.Described, options: ScoringOptions) -> Iterator[Fact]:
-    """The facts with which every session begins."""
+    """Yield the facts with which every session begins."""
     yield described.model_copy(update={"title": tidy(described.title, "The session's name")})
     yield facts.PhaseSet(phase=Phase.IN_PLAY)
     yield facts.OptionsSet(options=options.as_dict())
@@ -66,7 +72,7 @@ def rename(club: Club, session: Session, title: str, date: datetime.date) -> Ite
 
 
 def can_be_discarded(session: Session) -> bool:
-    """Only if that would hide no result but those of a file, which can be read again."""
+    """Whether all its results, if it has any, came from a file, which can be read again."""
     return set(session.lines) <= {row.line for row in session.every(facts.RowImported)}
 
 
@@ -79,11 +85,50 @@ def discard(club: Club, session: Session) -> Iterator[Fact]:
     yield facts.PhaseSet(phase=Phase.FINAL)
 
 
+@action
+def bring_back(club: Club, session_id: int) -> Iterator[Write]:
+    """List a discarded session again, as provisional."""
+    session = club.session(session_id)
+    if session.described.discarded:
+        yield session.stream, session.described.model_copy(update={"discarded": False})
+        yield session.stream, facts.PhaseSet(phase=Phase.PROVISIONAL)
+
+
+def under_club(session: Session, name: str, number: str) -> Session:
+    """Return the session with the club's name and number as they are now, however late they were saved.
+
+    A session made from a file may be another club's, so it keeps any that the file gave.
+    """
+    own, first = session.described, session.records[0].action
+    imported = any(record.action == first for record in session.standing(facts.RowImported))
+    if imported and (own.club or own.club_number) and own.club != name:
+        return session
+    described = own.model_copy(update={"club": name or own.club, "club_number": number or own.club_number})
+    return session if described == own else session.supposing([described])
+
+
 @session_action
 def set_options(club: Club, session: Session, options: ScoringOptions) -> Iterator[Fact]:
-    at_imps = {each.method is not Method.MATCHPOINTS for each in (options, session.options)}
-    if len(at_imps) > 1 and session.results.fines:
-        raise ConflictError("A fine means something else at IMPs. Undo the fines under History first.")
+    yield from _options_facts(session, options)
+
+
+@session_action
+def change_options(club: Club, session: Session, changes: Mapping[str, object]) -> Iterator[Fact]:
+    """Change some scoring options by name, leaving the others as they are now."""
+    yield from _options_facts(session, ScoringOptions.from_dict({**session.options.as_dict(), **changes}))
+
+
+@session_action
+def use_preset(club: Club, session: Session, preset: str) -> Iterator[Fact]:
+    yield from _options_facts(session, preset_options(preset, session.options.method))
+
+
+def _options_facts(session: Session, options: ScoringOptions) -> Iterator[Fact]:
+    # `station score` leaves such fines out with a warning. Here the director can undo them, and so decides.
+    if session.results.fines and not fines_carry_over(session.options.method, options.method):
+        raise ConflictError(
+            "A fine means one thing at matchpoints and another at IMPs. Undo the fines under History first."
+        )
     if options != session.options:
         yield facts.OptionsSet(options=options.as_dict())
 
@@ -99,56 +144,32 @@ def set_phase(club: Club, session: Session, phase: Phase) -> Iterator[Fact]:
 
 
 @session_action
-def choose_movement(club: Club, session: Session, section: str, movement: Movement) -> Iterator[Fact]:
-    """Choose or change a section's movement, at any time. A new letter adds a section."""
-    section_now = session.section(section)
-    if session.movements.get(section_now) != movement.in_section(section_now):
+def choose_movement(
+    club: Club, session: Session, section: str, movement: Movement, from_round: int = 1
+) -> Iterator[Fact]:
+    """Give a section this very movement, or change to it from a round. A new letter adds a section."""
+    ours = session.section(section)
+    if ours not in session.movements:
         yield from movement_facts(session, section, movement)
+    elif session.movements[ours] != movement.in_section(ours):
+        yield from movement_facts(session, section, movement, from_round)
 
 
-def drop_rounds(
-    club: Club, by: By, session_id: int, section: str, last_round: int, *, keep_results: bool = False
-) -> None:
-    """End after an earlier round. What tables have played since is cancelled, unless it is to be kept."""
-    shorter = club.session(session_id).movement(section).shortened(last_round)
-    if not keep_results:
-        # An action of its own, since it can be undone and a change of movement cannot.
-        _cancel_after(club, replace(by, key=f"{by.key} results"), session_id, section, last_round)
-    choose_movement(club, by, session_id, section, shorter)
+def next_section(session: Session) -> str:
+    """The letter that another section would get."""
+    return next((letter for letter in ascii_uppercase[1:] if letter not in session.sections), "A")
 
 
-@session_action
-def _cancel_after(club: Club, session: Session, section: str, round: int) -> Iterator[Fact]:
-    yield from (facts.LineCancelled(line=line.id) for line in lines_after(session, section, round))
+def boxes_needed(session: Session) -> list[tuple[str, int]]:
+    """List each section and copy of the boards that needs a box."""
+    copies = {section: movement.copies for section, movement in session.movements.items()}
+    return [(section, copy) for section in session.sections for copy in range(1, copies.get(section, 1) + 1)]
 
 
-def lines_after(session: Session, section: str, round: int) -> list[TravellerLine]:
-    section = session.section(section)
-    return [line for line in session.lines.values() if line.section == section and (line.round or 0) > round]
-
-
-def movement_facts(session: Session, section: str, movement: Movement) -> Iterator[Fact]:
-    if section not in session.sections and not re.fullmatch(r"[A-Z]{0,3}", section):
-        raise InputError(f"A section is named by a capital letter, not {section[:20]!r}.")
-    if faults := movement.faults():
-        raise InputError(f"The {movement.name} cannot be played: {faults[0]}.")
-    if movement.boards[-1] > MAX_BOX_BOARDS:
-        raise InputError(
-            f"The {movement.name} needs board {movement.boards[-1]}; the limit is {MAX_BOX_BOARDS}."
-        )
-    section = session.section(section)
-    seated = movement.in_section(section)
-    before = {pair_id: pair for pair_id, pair in session.roster.items() if pair.section == section}
-    known = list(dict.fromkeys(before.values()))
-    if former := session.movement_history(section):
-        becomes = after_change(known, former, seated)
-    else:
-        lines = [line for line in session.lines.values() if line.section == section]
-        becomes = on_first_choice(known, lines, seated)
-    pairs = {pair_id: becomes[pair] for pair_id, pair in before.items()}
-    newcomers = [pair for pair in seated.pairs if pair not in becomes.values()]
-    yield facts.MovementChosen(section=section, movement=movement.in_section(""))
-    yield facts.PairsNumbered(pairs=pairs | dict(enumerate(newcomers, len(session.roster) + 1)))
+def boxes_to_start_with(club: Club, box_id: int | None, movement: Movement | None) -> list[int]:
+    """Return the chosen box, and as many of its declared copies as the movement needs."""
+    boxes = with_copies(club, box_id) if box_id else []
+    return [box.id for box in boxes[: movement.copies if movement else 1]]
 
 
 @session_action
@@ -195,7 +216,7 @@ def _box_facts(
 
 
 def _earlier_deals(club: Club, box_id: int, numbers: Iterable[int], predealt: bool) -> Iterator[Board]:
-    """What each tray held before the deal that it is meant to hold tonight."""
+    """Yield the deal that each tray held before the one that it is meant to hold tonight."""
     for number in numbers:
         stream = tray_stream(box_id, number)
         filled = club.journal.latest(stream, TrayFilled)

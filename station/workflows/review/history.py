@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -12,6 +12,7 @@ from station.scoring import PlaceChange, place_changes
 from station.store import session_facts as facts
 from station.store.fact import Fact, NeedsReason, Undoing
 from station.store.journal import Record
+from station.workflows.play.room_changes import undoing_facts
 from station.workflows.review.history_steps import Step, Teller
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
@@ -40,8 +41,8 @@ class Change:
 
 
 def history(session: Session) -> list[Change]:
-    """Every action that a director would care about, the newest first."""
-    teller, changes, in_play = Teller(session), [], True
+    """List the actions that a director would care about, the newest first."""
+    teller, changes, in_play, overtaken = Teller(session), [], True, _overtaken(session)
     for action, group in groupby(session.records, key=lambda record: record.action):
         records = list(group)
         steps = tuple(step for record in records if (step := teller.tell(record)))
@@ -54,7 +55,7 @@ def history(session: Session) -> list[Change]:
             routine = all(fact.is_routine() for fact in made) and not first.reason
             scoring = any(fact.needs_reason is not NeedsReason.NEVER for fact in made)
             after_play = not in_play and not routine and scoring
-            undoable = not undone and _can_be_undone(made)
+            undoable = not undone and action not in overtaken and _can_be_undone(made)
             changes.append(
                 Change(
                     action, first.at, first.who, first.reason, steps, undone, undoable, routine, after_play
@@ -83,7 +84,7 @@ def _veiled(change: Change, veiled: set[int]) -> Change:
 
 
 def effect_of(session: Session, action: int) -> tuple[PlaceChange, ...]:
-    """What an action did to the ranking when it was made."""
+    """Return the places that an action changed when it was made."""
     seqs = [record.seq for record in _records_of(session, action)]
     if seqs[0] == session.records[0].seq:
         return ()
@@ -92,21 +93,38 @@ def effect_of(session: Session, action: int) -> tuple[PlaceChange, ...]:
 
 @session_action
 def undo(club: Club, session: Session, action: int) -> Iterator[Fact]:
-    """Take back an entry, a correction, a fine or a ruling. Whatever was done since still stands."""
-    if not _can_be_undone([record.fact for record in _records_of(session, action)]):
-        raise ConflictError("That cannot be undone. Choose again instead.")
+    """Take back an entry, a correction, a fine, a ruling or a change of seating. Later actions stand."""
+    records = _records_of(session, action)
+    if not _can_be_undone([record.fact for record in records]):
+        raise ConflictError("That cannot be undone. To put it right, change it again under Set-up.")
     if action in session.undone:
         return
+    if later := _overtaken(session).get(action):
+        raise ConflictError(
+            f"A later change, made at {later.at:%H:%M}, has replaced this one. Undo that first."
+        )
     undone = facts.Undone(action=action)
     if doubled := _entered_twice(session.supposing([undone])) - _entered_twice(session):
         raise ConflictError(
             f"Those two pairs now have another line on board {min(doubled)[0]}. Remove that first."
         )
     yield undone
+    yield from undoing_facts(session, records)
+
+
+def _overtaken(session: Session) -> dict[int, Record[Fact]]:
+    """Map each action that a later one has overwritten, in whole or part, to that later fact."""
+    overtaken: dict[int, Record[Fact]] = {}
+    last_word: dict[Hashable, Record[Fact]] = {}
+    for record in reversed(session.records):
+        for subject in () if record.action in session.undone else record.fact.settles():
+            if (later := last_word.setdefault(subject, record)).action != record.action:
+                overtaken[record.action] = later
+    return overtaken
 
 
 def _entered_twice(session: Session) -> set[tuple[int, str]]:
-    """The boards on which two pairs have more than one line, with the pairs."""
+    """Return each board on which two pairs have more than one line, with one of the pairs."""
     met = Counter((line.board, frozenset((line.ns, line.ew))) for line in session.lines.values())
     return {(board, min(pair.label for pair in pairs)) for (board, pairs), lines in met.items() if lines > 1}
 

@@ -1,15 +1,17 @@
 """A session's facts in words, for its history."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from station.bridge import describe
-from station.movement import name_boards
+from station.movement import name_boards, name_pairs
 from station.scoring import OPTION_WORDING, points_text
 from station.scoring.display import date_text
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Record
+from station.store.table_facts import ResultSent, SeatsReported
 from station.workflows.state.secrecy import Sight, what_was_shown
 from station.workflows.state.session import Session
 
@@ -55,18 +57,26 @@ class Teller:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._lines: dict[int, facts.LineEntered] = {}
+        self._entries: dict[int, facts.LineEntered] = {}
+        self._amendments: defaultdict[int, list[tuple[int, facts.LineAmended]]] = defaultdict(list)
+        self._undone: set[int] = set()
         self._first_steps: dict[int, Step] = {}
         self._options: Mapping[str, object] = {}
 
     def tell(self, record: Record[Fact]) -> Step | None:
         fact = record.fact
         if isinstance(fact, facts.Undone):
+            self._undone.add(fact.action)
             undone = self._first_steps[fact.action]
             return replace(undone, text=f"Undone: {undone.text}")
         if isinstance(fact, facts.Revealed):
             return self._request(record)
-        step = self._about_a_line(record) or self._about_a_board(fact) or self._about_the_session(fact)
+        step = (
+            self._about_a_line(record)
+            or self._about_a_board(fact)
+            or self._about_the_seating(fact)
+            or self._about_the_session(fact)
+        )
         if step:
             self._first_steps.setdefault(record.action, step)
         return step
@@ -82,23 +92,32 @@ class Teller:
     def _about_a_line(self, record: Record[Fact]) -> Step | None:
         match fact := record.fact:
             case facts.LineEntered():
-                self._lines[fact.line] = fact
-                step = self._line_step(fact, "entered", describe(fact.outcome))
-                return replace(step, remark=not fact.is_routine())
+                self._entries[fact.line] = fact
+                return self._line_step(fact, "entered", describe(fact.outcome))
             case facts.LineAmended():
-                old = self._lines[fact.line]
-                if record.action not in self._session.undone:
-                    self._lines[fact.line] = old.amended(fact)
+                old = self._line(fact.line)
+                self._amendments[fact.line].append((record.action, fact))
                 return self._amendment(old, old.amended(fact))
             case facts.LineCancelled():
-                return self._line_step(
-                    self._lines[fact.line], "cancelled", describe(self._lines[fact.line].outcome)
-                )
+                line = self._line(fact.line)
+                return self._line_step(line, "cancelled", describe(line.outcome))
             case facts.LineDisputed():
                 return self._line_step(
-                    self._lines[fact.line], "a different result was sent", describe(fact.outcome)
+                    self._line(fact.line), "a different result was sent", describe(fact.outcome)
                 )
+            case ResultSent():
+                what = (
+                    "the same result was sent again" if fact.agreed else "a result was sent for the director"
+                )
+                return self._line_step(fact, what, describe(fact.outcome))
         return None
+
+    def _line(self, line_id: int) -> facts.LineEntered:
+        """Return a line as it stood at this point of the story, whatever was undone afterwards."""
+        line = self._entries[line_id]
+        for action, amendment in self._amendments[line_id]:
+            line = line if action in self._undone else line.amended(amendment)
+        return line
 
     def _amendment(self, old: facts.LineEntered, new: facts.LineEntered) -> Step:
         what = {
@@ -113,10 +132,10 @@ class Teller:
         step = self._line_step(old, ", ".join(text for text, so in what.items() if so) or "corrected", result)
         return replace(step, other_boards=(new.board,) if new.board != old.board else ())
 
-    def _line_step(self, line: facts.LineEntered, what: str, result: str) -> Step:
+    def _line_step(self, line: facts.LineEntered | ResultSent, what: str, result: str) -> Step:
         return Step(f"Board {line.board}, {self._pairs(line)}: {what}", line.board, result)
 
-    def _pairs(self, line: facts.LineEntered) -> str:
+    def _pairs(self, line: facts.LineEntered | ResultSent | SeatsReported) -> str:
         return f"{self._session.roster[line.ns].label} v {self._session.roster[line.ew].label}"
 
     def _about_a_board(self, fact: Fact) -> Step | None:
@@ -139,8 +158,31 @@ class Teller:
                 return Step(text, result=fact.message, other_boards=fact.boards)
         return None
 
+    def _about_the_seating(self, fact: Fact) -> Step | None:
+        roster = self._session.roster
+        match fact:
+            case facts.MovementChosen() | facts.MovementChanged():
+                section, movement = self._session.section(fact.section), fact.movement
+                first = fact.from_round if isinstance(fact, facts.MovementChanged) else 1
+                when = f" from round {first}" if 1 < first <= movement.rounds else ""
+                winners = "two winners" if movement.two_winners else "one winner"
+                name = f"{movement.name}, {movement.rounds} rounds, {winners}"
+                return Step(f"Movement{f' of section {section}' if section else ''}{when}: {name}")
+            case facts.PairLeft():
+                when = f"left after round {fact.after_round}" if fact.after_round else "did not play"
+                return Step(f"Pair {roster[fact.pair].label} {when}")
+            case facts.PairArrived():
+                return Step(f"Pair {roster[fact.pair].label} joined from round {fact.from_round}")
+            case facts.PairsKeptStill() if fact.pairs:
+                return Step(f"Kept still: {name_pairs(roster[pair_id] for pair_id in fact.pairs)}")
+            case SeatsReported():
+                return Step(f"Round {fact.round}, table {fact.table}: the pairs sat as {self._pairs(fact)}")
+        return None
+
     def _about_the_session(self, fact: Fact) -> Step | None:
         match fact:
+            case facts.Described(discarded=True):
+                return Step("The session was discarded")
             case facts.Described():
                 return Step(f"Named {fact.title}, {date_text(fact.date)}")
             case facts.PhaseSet():
@@ -148,10 +190,6 @@ class Teller:
             case facts.OptionsSet():
                 before, self._options = self._options, fact.options
                 return Step(_options_changed(before, fact.options))
-            case facts.MovementChosen():
-                section = self._session.section(fact.section)
-                name = f"{fact.movement.name}, {fact.movement.rounds} rounds"
-                return Step(f"Movement{f' of section {section}' if section else ''}: {name}")
             case facts.Fined():
                 pair = self._session.roster[fact.pair]
                 return Step(f"Pair {pair.label} fined {points_text(fact.amount)}: {fact.reason}")

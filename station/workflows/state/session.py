@@ -1,4 +1,4 @@
-"""One session as its facts leave it.
+"""The state of one session, derived from its facts.
 
 A `Session` is a snapshot: it never changes, and each part of it is worked out when first asked for.
 Facts of an action that has been undone are passed over.
@@ -10,18 +10,20 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, TypeVar
 
 from station.bridge import Board, Fine, Markings, Pair, Player, Results, TravellerLine
 from station.errors import ConflictError, NotFoundError
 from station.movement import Movement
+from station.movement.schedule import Schedule
 from station.registry.progress import Progress, place
 from station.scoring import Scores, ScoringOptions, score
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Record
 from station.store.session_facts import Phase
+from station.workflows.state.schedules import SEATING_FACTS, plans_of, schedule_of
 
 F = TypeVar("F", bound=Fact)
 _Meeting = tuple[int, frozenset[Pair]]
@@ -30,6 +32,7 @@ _FIRST_SECTION = "A"
 _APART_FROM_LINES = (
     "options",
     "_letters",
+    "schedules",
     "movements",
     "_stored_pairs",
     "roster",
@@ -72,9 +75,9 @@ class Session:
         return next(reversed(self.every(kind)), None)
 
     def after(self, new: Sequence[Record[Fact]]) -> Session:
-        """The next snapshot. After nothing but new lines, it starts from what this one has worked out.
+        """Return the next snapshot. If only lines are new, it reuses what this one has worked out.
 
-        Otherwise each entry would go through every line before it, and sixty tables would feel that.
+        Otherwise each entry would go through every line before it, which is slow with sixty tables.
         """
         session = Session(self.id, [*self.records, *new])
         added = {r.fact.line: r.fact for r in new if isinstance(r.fact, facts.LineEntered)}
@@ -136,7 +139,7 @@ class Session:
         return frozenset(letter or _FIRST_SECTION for letter in used)
 
     def section(self, letter: str) -> str:
-        """What this session calls a section: a lone section A goes unnamed."""
+        """Return the session's name for a section, which is empty while A is the only one."""
         letter = letter or _FIRST_SECTION
         return "" if letter == _FIRST_SECTION and self._letters <= {letter} else letter
 
@@ -145,21 +148,24 @@ class Session:
         return sorted(map(self.section, self._letters)) or [""]
 
     @cached_property
-    def movements(self) -> Mapping[str, Movement]:
-        """By section. A section lacks one until it has been chosen."""
-        chosen = {self.section(fact.section): fact.movement for fact in self.every(facts.MovementChosen)}
-        return {name: _in_section(chosen[name], name) if name else chosen[name] for name in sorted(chosen)}
+    def schedules(self) -> Mapping[str, Schedule]:
+        """By section. A section lacks one until its movement has been chosen."""
+        standing = [record.fact for record in self._seating_records if record.action not in self.undone]
+        found = {section: schedule_of(section, standing, self.roster) for section in self.sections}
+        return {section: schedule for section, schedule in found.items() if schedule}
 
-    def movement_history(self, section: str) -> list[Movement]:
-        """Every movement that a section has had, oldest first, with its pairs as they are now numbered."""
-        numberings = self._by_kind.get(facts.PairsNumbered, ())
-        chosen = [r for r in self.standing(facts.MovementChosen) if self.section(r.fact.section) == section]
-        former = []
-        for record in chosen[:-1]:
-            numbered = next(later.fact.pairs for later in numberings if later.seq > record.seq)
-            now = {replace(pair, section=""): self.roster[pair_id] for pair_id, pair in numbered.items()}
-            former.append(record.fact.movement.with_pairs(now.get))
-        return [*former, self.movements[section]] if chosen else []
+    @cached_property
+    def movements(self) -> Mapping[str, Movement]:
+        """Who sits where in each round, by section, with every departure, arrival and change."""
+        return {section: schedule.movement for section, schedule in self.schedules.items()}
+
+    def every_plan(self, section: str) -> list[Movement]:
+        """Every movement that a section's tables can have been shown, even one that was undone."""
+        return list(plans_of(section, [record.fact for record in self._seating_records], self.roster))
+
+    @property
+    def _seating_records(self) -> list[Record[Fact]]:
+        return [record for record in self.records if type(record.fact) in SEATING_FACTS]
 
     def movement(self, section: str) -> Movement:
         if self.section(section) not in self.movements:
@@ -259,7 +265,7 @@ class Session:
 
     @cached_property
     def lines(self) -> Mapping[int, TravellerLine]:
-        """The same as traveller lines. One from paper gets its round and table from the movement."""
+        """The lines that count, by id. One from paper gets its round and table from the movement."""
         return {line_id: self.as_line(fact) for line_id, fact in self.entered.items()}
 
     def as_line(self, fact: facts.LineEntered) -> TravellerLine:
@@ -339,9 +345,3 @@ class Session:
     def awaited(self) -> int:
         """How many results the movements still expect."""
         return sum(len(boards) for progress in self.progress.values() for boards in progress.waiting.values())
-
-
-@lru_cache(maxsize=32)
-def _in_section(movement: Movement, letter: str) -> Movement:
-    """Cached, since a movement's own derived parts are worth keeping from one snapshot to the next."""
-    return movement.in_section(letter)

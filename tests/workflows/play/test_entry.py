@@ -133,8 +133,8 @@ def test_a_cancellation_cannot_be_undone_into_a_second_line(hall):
     assert scores(hall) == [110]
 
 
-def test_a_movement_is_not_undone_but_chosen_again(hall):
-    with pytest.raises(ConflictError, match="Choose again"):
+def test_the_start_of_a_session_cannot_be_undone(hall):
+    with pytest.raises(ConflictError, match="cannot be undone"):
         hall.do(history.undo, hall.now.records[0].action)
 
 

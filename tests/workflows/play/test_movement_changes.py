@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from station.bridge import Pair, Side
-from station.errors import ConflictError, InputError
+from station.errors import InputError
 from station.movement import MovementKind, Plan, build
-from station.workflows.play import entry, movements, pairs, setup
+from station.workflows.play import entry, movements, pairs, room_changes, setup
 from station.workflows.state.club import Club
 from tests.support.hall import MITCHELL, RELAY, Hall, standings
 
@@ -143,29 +143,6 @@ def test_a_half_table_becomes_a_rover_with_every_pair_placed(club, missing):
     assert set(seated(hall).values()) == everybody
 
 
-def test_a_late_pair_takes_the_phantom_s_place(club):
-    hall = after_round_one(club, RELAY.without(RELAY.pair_named("9")))
-    filled, newcomer = movements.with_empty_seat_filled(hall.now.movement(""))
-    hall.do(setup.choose_movement, "", filled)
-    hall.play(2, 3, 4, 5, 6)
-    assert (newcomer, hall.open(), hall.now.awaited) == (Pair("9", Side.EW), [], 2)
-    with pytest.raises(ConflictError, match="no half table"):
-        movements.with_empty_seat_filled(filled)
-
-
-def test_a_pair_that_leaves_keeps_its_results_and_a_newcomer_does_not_take_them(club):
-    hall = after_round_one(club)
-    lines, leaver = by_name(hall), hall.pair(9)
-    hall.do(setup.choose_movement, "", RELAY.without(leaver))
-    hall.play(2)
-    assert hall.open() == []
-    filled, newcomer = movements.with_empty_seat_filled(hall.now.movement(""), hall.now.players)
-    hall.do(setup.choose_movement, "", filled)
-    assert (newcomer.number, hall.now.players[newcomer]) == ("13", ())
-    assert lines.items() <= by_name(hall).items()
-    assert {s.pair: s.boards for s in hall.now.scores.ranking}[leaver] == 2
-
-
 def test_the_event_scores_without_a_dropped_round(club):
     hall = Hall(club, MITCHELL)
     hall.play(1, 2, 3, 4)
@@ -181,7 +158,7 @@ def test_a_round_that_some_tables_had_begun_is_dropped_with_or_without_their_res
     without = standings(hall.now.scores)
     hall.play(5, but=(1, 2, 3))
     with_them = standings(hall.now.scores)
-    hall.do(setup.drop_rounds, "", 4, keep_results=keep_results)
+    hall.do(room_changes.drop_rounds, "", 4, keep_results=keep_results)
     assert with_them != without
     assert (hall.now.awaited, standings(hall.now.scores)) == (0, with_them if keep_results else without)
 
@@ -207,10 +184,14 @@ def test_a_fine_and_the_director_s_seat_follow_their_pair(club):
     assert hall.now.director == hall.now.results.fines[0].pair == Pair("9", Side.EW)
 
 
+def built(club, recipe, **wishes):
+    return movements.first_movement(club, movements.MovementChoice(recipe, **wishes)).movement
+
+
 def test_every_suggestion_can_be_built_again_from_its_recipe(club):
     for choice in movements.suggestions(11, 24, [], None):
-        assert len(movements.movement_from(club, choice.recipe).pairs) == 11
+        assert len(built(club, choice.recipe).pairs) == 11
     recipe = movements.recipe_of(Plan(MovementKind.RELAY, 6, 2, missing="12"))
-    assert Pair("6", Side.EW) not in movements.movement_from(club, recipe, ew_from_one=True).pairs
+    assert Pair("6", Side.EW) not in built(club, recipe, ew_from_one=True).pairs
     with pytest.raises(InputError, match="from the list"):
-        movements.movement_from(club, "own 1 2")
+        built(club, "own 1 2")
