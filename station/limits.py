@@ -3,6 +3,15 @@
 MAX_FILE_BYTES = 32 * 1024 * 1024
 """The largest upload, picture, deal file or results file."""
 
+MAX_BACKUP_BYTES = 2048 * 1024 * 1024
+"""The largest backup that can be sent from a browser. It goes to the disk, and is never held in memory."""
+
+MAX_JSON_BYTES = 64 * 1024
+"""The largest request to the API. Checking JSON can take hundreds of times its size in memory."""
+
+MAX_VISITORS_BYTES = 16 * 1024
+"""The largest request from a table's phone or a visitor."""
+
 MAX_LINE_LENGTH = 100_000
 """The longest line of a text file, in characters. XML and LIN, which may be one line, are exempt."""
 

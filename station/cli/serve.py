@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from station.cli.data import Data
+from station.cli.output import warn
 from station.errors import InputError
 from station.folders import data_folder
 
@@ -40,6 +41,8 @@ def serve(
     _check_address(address, lan)
     with Console.open(data or data_folder(), lan=lan) as console:
         print(f"The club's data is in {console.club.journal.folder}")
+        if console.recovery:
+            warn(console.recovery)
         run_console(console, port, address, browser)
 
 

@@ -13,10 +13,12 @@ from station.store.histories import holds, tip_of
 from station.store.sqlite import plain_errors
 
 AUTOMATIC = "auto"
+BEFORE_RESTORE = "before-restore"
 RESTORED = "restored"
 """Marks that somebody chose to go back, so that what lies before it does not count as the longer history."""
 
-_NAME = re.compile(r"station-(\d+)-(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)\d\d-(.+)\.sqlite3")
+_NAME = re.compile(r"station-(\d+)-(\d{4}-\d\d-\d\d-\d{6})-(.+)\.sqlite3")
+_STAMP = "%Y-%m-%d-%H%M%S"
 _RECENT_KEPT = 12
 _DAYS_KEPT = 30
 
@@ -25,8 +27,7 @@ _DAYS_KEPT = 30
 class Backup:
     serial: int
     path: Path
-    day: str
-    time: str
+    made: datetime.datetime
     occasion: str
 
 
@@ -34,7 +35,16 @@ def backups_in(place: Path) -> list[Backup]:
     """List a folder's backups, newest first."""
     with plain_errors(place):
         found = [(path, name) for path in place.glob("*.sqlite3") if (name := _NAME.fullmatch(path.name))]
-    return sorted((Backup(int(n[1]), path, n[2], f"{n[3]}:{n[4]}", n[5]) for path, n in found), reverse=True)
+    return sorted(
+        (Backup(int(name[1]), path, _moment(name[2]), name[3]) for path, name in found), reverse=True
+    )
+
+
+def _moment(stamp: str) -> datetime.datetime:
+    try:
+        return datetime.datetime.strptime(stamp, _STAMP)
+    except ValueError:  # Somebody has renamed the file.
+        return datetime.datetime(1970, 1, 1)
 
 
 def next_name(place: Path | None, occasion: str) -> str:
@@ -43,7 +53,7 @@ def next_name(place: Path | None, occasion: str) -> str:
 
 
 def now() -> str:
-    return f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}"
+    return datetime.datetime.now().strftime(_STAMP)
 
 
 def fullest(place: Path) -> Path | None:
@@ -64,8 +74,8 @@ def fullest(place: Path) -> Path | None:
 def thin_out(place: Path) -> None:
     """Of the automatic backups, keep the latest twelve and the last of each of thirty days."""
     automatic = [backup for backup in backups_in(place) if backup.occasion == AUTOMATIC]
-    last_of_day: dict[str, Backup] = {}
+    last_of_day: dict[datetime.date, Backup] = {}
     for backup in automatic:
-        last_of_day.setdefault(backup.day, backup)
+        last_of_day.setdefault(backup.made.date(), backup)
     for backup in set(automatic[_RECENT_KEPT:]) - set(list(last_of_day.values())[:_DAYS_KEPT]):
         backup.path.unlink()

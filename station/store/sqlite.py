@@ -50,7 +50,7 @@ def damaged(path: Path, cause: str) -> StorageError:
     remedy = (
         "`station restore` goes back to the newest backup."
         if path.name == DATABASE_NAME
-        else "Give `station restore` the name of another backup."
+        else "Choose another backup."
     )
     return StorageError(f"{path}: the database is damaged ({cause}). It has been left as it is. {remedy}")
 

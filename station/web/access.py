@@ -54,6 +54,10 @@ class Access:
         self._failures: deque[tuple[float, str]] = deque()
         self._clock = clock
         self._lock = threading.Lock()
+        self.read_key(journal)
+
+    def read_key(self, journal: Journal) -> None:
+        """Take the key that signs table links from the club's data, making one if it has none."""
         key = journal.note("table-link-key")
         if key is None:
             # Stored, so that table cards printed before a restart still work after it.

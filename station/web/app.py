@@ -9,6 +9,7 @@ from station.web import api, desk, stream
 from station.web.console import Console
 from station.web.guard import Guard
 from station.web.pages import (
+    backups,
     boxes,
     entry,
     findings,
@@ -45,6 +46,7 @@ _PAGES = (
     results,
     history,
     publish,
+    backups,
     boxes,
     sets,
     settings,
@@ -57,7 +59,7 @@ _PAGES = (
 def create_app(console: Console) -> FastAPI:
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
     app.state.console = console
-    app.add_middleware(Guard, access=console.access, head=console.club.journal.head)
+    app.add_middleware(Guard, access=console.access, head=lambda: console.club.journal.head())
     explain_errors(app)
     for module in _PAGES:
         app.include_router(module.router, include_in_schema=False)

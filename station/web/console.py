@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+import threading
 import uuid
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,8 @@ import fastapi
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
-from station.errors import InputError
+from station.errors import ConflictError, InputError
+from station.folders import config_folder
 from station.settings import Settings, load_settings
 from station.store.journal import By
 from station.web.access import Access
@@ -25,9 +27,12 @@ from station.workflows.review.open_findings import FindingCounter
 from station.workflows.services.analysis import Analyst
 from station.workflows.services.auto_backups import Safekeeper
 from station.workflows.services.file_watcher import Follower
+from station.workflows.services.handover import open_whole, restore_undoably
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
+
+_STILL_POSSIBLE = "You can still print, export, and back up to a memory stick."
 
 
 @dataclass(frozen=True)
@@ -38,50 +43,67 @@ class Alert:
     link: str
 
 
-@dataclass
 class Console:
-    club: Club
-    access: Access
-    analyst: Analyst
-    safekeeper: Safekeeper
-    follower: Follower
-    desk: Desk
-    findings: FindingCounter
-    config: Path | None
-    """The folder of the settings, or None for the user's own."""
-    hall_address: str | None = None
-    """Such as ``http://192.168.1.20:8470``: where phones find the station. None unless it serves the hall."""
-    watch: Watch | None = None
-    """Set while the station only watches another scorer."""
-    stopping: bool = False
-    """Set when the server is asked to stop, so that open event streams end."""
-    open_streams: Counter[str] = field(default_factory=Counter)
-    """How many event streams each audience has open. Only the event loop touches it."""
+    """The club's data and the background work on it. Take each part afresh, since `restore` replaces them."""
+
+    def __init__(self, folder: Path, config: Path, running: ExitStack, *, lan: bool) -> None:
+        self.config = config
+        """The folder of the settings."""
+        self.hall_address: str | None = None
+        """Where phones find the station, such as ``http://192.168.1.20:8470``, if it serves the hall."""
+        self.watch: Watch | None = None
+        """Set while the station only watches another scorer."""
+        self.stopping = False
+        """Set when the server is asked to stop, so that open event streams end."""
+        self.open_streams: Counter[str] = Counter()
+        """How many event streams each audience has open. Only the event loop touches it."""
+        self.uploaded_backup = folder / "uploaded.sqlite3"
+        self._folder, self._running = folder, running
+        self._restoring = threading.Lock()
+        self._start()
+        self.access = Access(self.club.journal, lan=lan)
 
     @staticmethod
     @contextmanager
     def open(folder: Path, config: Path | None = None, *, lan: bool = False) -> Iterator[Console]:
         """Take the data folder and start the background work. Raises `StationError`."""
         load_settings(config)
-        with (
-            Club.open(folder) as club,
-            Analyst(club) as analyst,
-            Safekeeper(club) as safekeeper,
-            Follower(club) as follower,
-            Desk(club, config) as desk,
-        ):
-            access, findings = Access(club.journal, lan=lan), FindingCounter(club)
-            yield Console(club, access, analyst, safekeeper, follower, desk, findings, config)
+        with ExitStack() as running:
+            yield Console(folder, config or config_folder(), running, lan=lan)
+
+    def _start(self) -> None:
+        enter = self._running.enter_context
+        club, self.recovery = enter(open_whole(self._folder))
+        self.analyst = enter(Analyst(club))
+        self.safekeeper = enter(Safekeeper(club, self.config))
+        self.follower = enter(Follower(club))
+        self.desk = enter(Desk(club, self.config))
+        self.findings = FindingCounter(club)
+        self.club: Club = club
+
+    def restore(self, backup: Path) -> None:
+        """Stop the background work, put a backup in place, and start again. The director stays signed in."""
+        if self.watch:
+            raise ConflictError("The station is only watching. Start it with `station serve` to restore.")
+        with self._restoring:
+            self._running.close()
+            try:
+                restore_undoably(self._folder, backup, self.config)
+            finally:
+                self._start()
+                self.access.read_key(self.club.journal)
+            self.uploaded_backup.unlink(missing_ok=True)
 
     def alerts(self) -> list[Alert]:
         """List the present problems. It takes no lock, so the event loop may ask."""
-        alerts = [Alert(self.safekeeper.problem, "/settings")]
+        storage = self.club.journal.failure and f"{self.club.journal.failure} {_STILL_POSSIBLE}"
+        alerts = [Alert(text, "/backups") for text in (self.recovery, storage or self.safekeeper.problem)]
         alerts += [Alert(f.problem, f"/evenings/{f.session}/enter#from-file") for f in self.follower.followed]
         return [alert for alert in alerts if alert.text]
 
     @property
     def settings(self) -> Settings:
-        """Read afresh, so that a change to the file needs no restart."""
+        """The settings, read afresh so that a change to the file needs no restart."""
         return load_settings(self.config)
 
 
@@ -129,7 +151,7 @@ TheForm = Annotated[FormData, Depends(_form)]
 
 
 async def request_key(request: Request) -> str:
-    """The sender's ``Idempotency-Key``. It is tied to the path, so that no caller can use up another's."""
+    """Return the sender's ``Idempotency-Key``, tied to the path so that nobody can use up another's."""
     key = request.headers.get("idempotency-key") or uuid.uuid4().hex
     if not re.fullmatch(r"[!-~]{1,100}", key):
         raise InputError("An Idempotency-Key is up to 100 printable ASCII characters.")

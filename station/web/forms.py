@@ -6,6 +6,7 @@ sentence of its own.
 """
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar, get_origin
 
 from fastapi import Form
@@ -22,14 +23,22 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from station.errors import InputError
+from station.limits import MAX_PATH_LENGTH
 from station.validation import complaint
 
 _T = TypeVar("_T")
 
 Posted = Annotated[_T, Form()]
 Whole = Annotated[int, Field(ge=0, le=999_999_999)]
+TypedPath = Annotated[Path, BeforeValidator(lambda text: _path(str(text)))]
 Several = Annotated[list[_T], BeforeValidator(lambda sent: sent if isinstance(sent, list) else [sent])]
 """The values of one of a ``dict`` field's keys, where several inputs share that name."""
+
+
+def _path(typed: str) -> str:
+    if len(typed) > MAX_PATH_LENGTH or "\0" in typed:
+        raise InputError("That is not the path of a file or folder. Copy it from the file manager.")
+    return typed.strip(' "')  # Windows puts quotes round a path that is copied.
 
 
 class FormModel(BaseModel):

@@ -9,11 +9,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from station.limits import MAX_FILE_BYTES
+from station.limits import MAX_BACKUP_BYTES, MAX_FILE_BYTES, MAX_JSON_BYTES, MAX_VISITORS_BYTES
 from station.web.access import COOKIE, Access, is_open
 
-_DIRECTORS_BODY = MAX_FILE_BYTES + 64 * 1024  # A file at the limit, and the form around it.
-_OTHERS_BODY = 16 * 1024
+_AROUND_A_FILE = 64 * 1024
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
@@ -23,7 +22,7 @@ _HEADERS = {
 
 
 class Guard:
-    """Plain ASGI middleware, since Starlette's own kind would hold up an event stream."""
+    """Refuses a request that fails a check. It is plain ASGI, since Starlette's kind holds up a stream."""
 
     def __init__(self, app: ASGIApp, access: Access, head: Callable[[], int]) -> None:
         self._app = app
@@ -39,7 +38,7 @@ class Guard:
         # Noted before the page reads anything, so that its event stream misses nothing. Why only the
         # director may know it is told in `stream`.
         request.state.seq = self._head() if request.state.is_director else 0
-        limit = _OTHERS_BODY if is_open(scope["path"]) else _DIRECTORS_BODY
+        limit = _body_limit(request)
         received = 0
 
         async def receive_within_limit() -> Message:
@@ -78,8 +77,18 @@ class Guard:
         return None
 
 
+def _body_limit(request: Request) -> int:
+    if is_open(request.scope["path"]):
+        return MAX_VISITORS_BYTES
+    if not request.headers.get("content-type", "").startswith(("multipart/", "application/x-www-form")):
+        return MAX_JSON_BYTES
+    return (
+        MAX_BACKUP_BYTES if request.scope["path"] == "/backups/upload" else MAX_FILE_BYTES
+    ) + _AROUND_A_FILE
+
+
 def _session(request: Request) -> str | None:
-    """A script's bearer token, or a browser's cookie."""
+    """Return a script's bearer token, or a browser's cookie."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
 

@@ -63,6 +63,7 @@ TEMPLATES.filters |= {
     "counted": counted,
     "day": _day,
     "describe": describe,
+    "made": lambda moment: f"{_day(moment)}, {moment:%H:%M}",
     "name_boards": name_boards,
     "percentage": percentage_text,
     "points": points_text,
@@ -84,18 +85,18 @@ def page(request: Request, template: str, /, **values: object) -> HTMLResponse:
 
 
 def session_page(request: Request, template: str, session: Session, /, **values: object) -> HTMLResponse:
-    """A page under a session's own navigation, which counts the findings that are waiting."""
+    """Render a page under a session's own navigation, which counts the findings that are waiting."""
     waiting = request.app.state.console.findings.waiting(session)
     return page(request, template, session=session, base=f"/evenings/{session.id}", waiting=waiting, **values)
 
 
 def done(message: str = "", go: str | None = None, **more: object) -> JSONResponse:
-    """A form has done its work."""
+    """Tell a form that it has succeeded: what to say, and where to go next if anywhere."""
     return JSONResponse({"message": message, "go": go, **more})
 
 
 def changed(club: Club, session: Session, records: Done, message: str) -> JSONResponse:
-    """A form has corrected a session. Once play has ended, say whose places that changed."""
+    """Answer a form that has corrected a session, saying after play whose places changed."""
     if not records:
         return done("Nothing was different.")
     if session.in_play:
@@ -111,7 +112,7 @@ def changed(club: Club, session: Session, records: Done, message: str) -> JSONRe
 
 
 def download(data: bytes, name: str) -> Response:
-    """A PDF opens in the browser, to be printed. Anything else is saved."""
+    """Send a file: a PDF to open in the browser for printing, and anything else to be saved."""
     is_pdf = name.endswith(".pdf")
     safe = re.sub(r"[^\w.() -]+", "-", name)
     disposition = f"{'inline' if is_pdf else 'attachment'}; filename*=UTF-8''{quote(safe)}"
@@ -120,7 +121,7 @@ def download(data: bytes, name: str) -> Response:
 
 
 def uploaded(file: UploadFile) -> tuple[bytes, str]:
-    """An upload's bytes, and its name for messages."""
+    """Return an upload's bytes, and its name for messages."""
     if not file.filename:
         raise InputError("Choose a file first.")
     name = re.split(r"[/\\]", file.filename)[-1][-120:]

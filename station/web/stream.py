@@ -66,7 +66,7 @@ async def wakings(
     """Yield True at once and after each fact that matters, and False after each quiet quarter of a minute.
 
     `matters` runs in the writer's thread, and must be quick. A quiet spell is cut short when `also` is true.
-    The wakings end when the server stops.
+    The wakings end when the server stops or a backup is restored.
     """
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
@@ -75,14 +75,17 @@ async def wakings(
             with suppress(RuntimeError):  # The loop has closed.
                 loop.call_soon_threadsafe(changed.set)
 
+    def is_over() -> bool:
+        return console.stopping or console.club is not club
+
     changed.set()
-    with console.club.journal.listening(wake):
-        while not console.stopping:
+    with (club := console.club).journal.listening(wake):
+        while not is_over():
             woken = changed.is_set()
             changed.clear()
             yield woken
             for _ in range(round(BEAT_SECONDS / POLL_SECONDS)):
-                if changed.is_set() or console.stopping or also():
+                if changed.is_set() or is_over() or also():
                     break
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), POLL_SECONDS)

@@ -65,7 +65,7 @@ def test_restore_mends_a_damaged_database_and_keeps_the_remains(cli):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "the name of another backup"),
+        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "Choose another backup"),
         (lambda path: path.write_text("[Board 1]\n" * 99), "damaged"),
         (lambda path: path.write_bytes(b""), "holds no station data"),
         (lambda path: sql(path, "PRAGMA user_version = 99"), "newer bridge-station"),

@@ -1,14 +1,9 @@
 """Following the results files that other programs write during play."""
 
-from pathlib import Path
-from typing import Annotated
-
 from fastapi import APIRouter, Response
-from pydantic import AfterValidator, Field
 
-from station.limits import MAX_PATH_LENGTH
 from station.web.console import TheConsole, TheDirector, TheSession
-from station.web.forms import FormModel, Posted, Whole
+from station.web.forms import FormModel, Posted, TypedPath, Whole
 from station.web.replies import done
 from station.workflows.play.followed_results import Upheaval
 
@@ -16,8 +11,7 @@ router = APIRouter(prefix="/evenings/{evening_id}/follow")
 
 
 class FollowedPathForm(FormModel):
-    # Windows puts quotes round a path that is copied.
-    path: Annotated[str, Field(max_length=MAX_PATH_LENGTH), AfterValidator(lambda text: text.strip(' "'))]
+    path: TypedPath
 
 
 class FollowForm(FollowedPathForm):
@@ -26,12 +20,12 @@ class FollowForm(FollowedPathForm):
 
 @router.post("")
 def follow(console: TheConsole, session: TheSession, form: Posted[FollowForm]) -> Response:
-    return done(console.follower.follow(session.id, Path(form.path), form.section))
+    return done(console.follower.follow(session.id, form.path, form.section))
 
 
 @router.post("/stop")
 def stop_following(console: TheConsole, session: TheSession, form: Posted[FollowedPathForm]) -> Response:
-    console.follower.stop_following(session.id, Path(form.path))
+    console.follower.stop_following(session.id, form.path)
     return done("The file is no longer followed.")
 
 
@@ -44,4 +38,4 @@ class UpheavalForm(FollowedPathForm):
 @router.post("/answer")
 def answer(console: TheConsole, by: TheDirector, session: TheSession, form: Posted[UpheavalForm]) -> Response:
     seen = Upheaval(form.cancelled, form.changed)
-    return done(console.follower.answer(by, session.id, Path(form.path), seen, keep_ours=form.keep_ours))
+    return done(console.follower.answer(by, session.id, form.path, seen, keep_ours=form.keep_ours))

@@ -1,5 +1,7 @@
 """Paper and files."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 
 from station.errors import ConflictError
@@ -8,6 +10,7 @@ from station.web.access import TableLink
 from station.web.console import Console, TheConsole, TheSight
 from station.web.replies import download, session_page
 from station.workflows.review import publications
+from station.workflows.state.secrecy import reveal
 from station.workflows.state.session import Session
 
 router = APIRouter(prefix="/evenings/{evening_id}")
@@ -39,10 +42,18 @@ def publish_page(request: Request, console: TheConsole, sight: TheSight) -> Resp
 
 
 @router.get("/documents/{name}")
-def get_document(console: TheConsole, sight: TheSight, name: str, section: str = "") -> Response:
+def get_document(
+    console: TheConsole, sight: TheSight, name: str, section: str = "", disk_is_full: bool = False
+) -> Response:
     session, document = sight.session, publications.document(name)
+    club = console.club
     if document.secret and not sight.cards(None):
-        raise ConflictError("That gives the cards away. End play first, or ask for it on the Publish page.")
+        # On a full disk play cannot be ended and no ticket can be stored, so the link itself is the asking.
+        if not (disk_is_full and club.journal.failure):
+            raise ConflictError(
+                "That gives the cards away. End play first, or ask for it on the Publish page."
+            )
+        club.journal.now_or_later(partial(reveal, club, By(), session.id, None, cards=True))
     section = session.section(section)
     order = publications.PublicationOrder(
         session,
@@ -52,5 +63,5 @@ def get_document(console: TheConsole, sight: TheSight, name: str, section: str =
         table_links(console, session, section),
     )
     data = document.make(order)
-    publications.note_published(console.club, By(), session.id, name, session.seq)
+    club.journal.now_or_later(partial(publications.note_published, club, By(), session.id, name, session.seq))
     return download(data, publications.file_name(session, name))

@@ -1,5 +1,6 @@
 """Sets of deals: dealt at random, typed or read from a file, and written for a machine or for paper."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response, UploadFile
@@ -20,6 +21,7 @@ from station.web.pages.boxes import PutAwayForm
 from station.web.replies import done, download, page, uploaded
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import board_numbers
+from station.workflows.state.club import Club
 
 router = APIRouter(prefix="/sets")
 
@@ -173,7 +175,7 @@ def write_a_file(
         refusal = _set_page(request, console, set_id, str(error))
         refusal.status_code = 422
         return refusal
-    trays.note_reveal(console.club, By(), set_stream(set_id), f"a {format.upper()} file")
+    _note_reveal(console.club, set_id, f"a {format.upper()} file")
     return download(data, f"{deal_set.name.removesuffix(f'.{format}')}.{format}")
 
 
@@ -182,5 +184,9 @@ def print_hand_records(console: TheConsole, set_id: int) -> Response:
     deal_set = console.club.deal_set(set_id)
     makeable = console.analyst.makeable(deal_set.boards)
     data = hand_records(deal_set.boards, makeable, deal_set.name, console.settings.club.paper)
-    trays.note_reveal(console.club, By(), set_stream(set_id), "hand records")
+    _note_reveal(console.club, set_id, "hand records")
     return download(data, f"{deal_set.name} hand records.pdf")
+
+
+def _note_reveal(club: Club, set_id: int, what: str) -> None:
+    club.journal.now_or_later(partial(trays.note_reveal, club, By(), set_stream(set_id), what))

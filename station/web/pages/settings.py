@@ -1,4 +1,4 @@
-"""The club's settings, members, own movements and backups, and the health of its devices."""
+"""The club's settings, members and own movements, and the health of its devices."""
 
 from fastapi import APIRouter, Request, Response, UploadFile
 from pydantic import ConfigDict, Field
@@ -10,14 +10,11 @@ from station.formats.csv.players import read_players
 from station.limits import MAX_NAME_LENGTH
 from station.scoring import PRESET_LABELS
 from station.settings import default_settings, reset_settings, save_settings
-from station.store import backups
-from station.store.journal import By
 from station.web.console import TheClub, TheConsole, TheDirector, TheForm
 from station.web.forms import FormModel, Posted, Whole
-from station.web.replies import done, download, page, uploaded
+from station.web.replies import done, page, uploaded
 from station.workflows.play import movements, pairs
 from station.workflows.services.doctor import examine
-from station.workflows.state.secrecy import reveal
 
 router = APIRouter()
 
@@ -36,7 +33,6 @@ def settings_page(request: Request, console: TheConsole) -> Response:
         presets=PRESET_LABELS,
         decks=deck_names(console.config),
         library=movements.library(console.club),
-        backups=backups.backups(console.club.journal.folder),
     )
 
 
@@ -86,14 +82,6 @@ def doctor_page(request: Request, console: TheConsole) -> Response:
 def keep_movements(club: TheClub, file: UploadFile) -> Response:
     library = movements.keep_library(club, *uploaded(file))
     return done(f"{len(library.movements)} movements are offered from now on.")
-
-
-@router.get("/settings/backup")
-def download_a_backup(club: TheClub) -> Response:
-    for session in club.sessions_in_play():
-        reveal(club, By(reason="A backup, which holds them, was downloaded."), session.id, None, cards=True)
-    backup = backups.back_up(club.journal.folder)
-    return download(backup.read_bytes(), backup.name)
 
 
 @router.get("/members")

@@ -18,20 +18,14 @@ from station.registry.trays import Box, Tray, TrayCheck, compare_copies
 from station.store import club_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Journal, Record, Write
-from station.store.session_facts import Described, Phase, PhaseSet, session_stream
+from station.store.session_facts import Phase, PhaseSet, session_stream
+from station.workflows.state.headings import Headings, SessionHeading
 from station.workflows.state.session import Session
 
 P = ParamSpec("P")
 
-_SESSIONS_KEPT_OPEN = 8
-
-
-@dataclass(frozen=True)
-class SessionHeading:
-    id: int
-    title: str
-    date: datetime.date
-    phase: Phase
+_PAST_SESSIONS_KEPT_OPEN = 8
+"""Those in play are all kept, since many pages go through every one of them."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +49,7 @@ class Club:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self._sessions: dict[int, Session] = {}
+        self._headings = Headings(journal)
         self._trays: dict[str, tuple[int, Tray]] = {}
         self._lock = threading.Lock()
 
@@ -66,7 +61,7 @@ class Club:
             yield Club(journal)
 
     def session(self, session_id: int) -> Session:
-        """Reads only this session's facts, and of those only the ones that are new."""
+        """Return a session as it stands, reading only those of its facts that are new."""
         known = self._sessions.get(session_id)
         new = self.journal.read(session_stream(session_id), after=known.seq if known else 0)
         if known and not new:
@@ -77,26 +72,21 @@ class Club:
         with self._lock:
             rival = self._sessions.pop(session_id, session)
             self._sessions[session_id] = max(rival, session, key=lambda snapshot: snapshot.seq)
-            if len(self._sessions) > _SESSIONS_KEPT_OPEN:
-                del self._sessions[next(iter(self._sessions))]
-            return self._sessions[session_id]
+            newest = self._sessions[session_id]
+            if not (known and known.in_play and newest.in_play):
+                past = [each.id for each in self._sessions.values() if not each.in_play]
+                for old in past[:-_PAST_SESSIONS_KEPT_OPEN]:
+                    del self._sessions[old]
+            return newest
 
-    def sessions(self, limit: int = -1) -> list[SessionHeading]:
-        """The newest first."""
-        headings = [
-            SessionHeading(record.subject, record.fact.title, record.fact.date, self._phase(record.stream))
-            for record in self.journal.latest_of_each_where(Described, "discarded", False, limit=limit)
-        ]
-        return sorted(headings, key=lambda heading: (heading.date, heading.id), reverse=True)
+    def sessions(self, limit: int | None = None) -> list[SessionHeading]:
+        """List the sessions by date, newest first."""
+        return self._headings.newest_first()[:limit]
 
     def sessions_in_play(self) -> list[Session]:
-        """Oldest first."""
+        """Open every session that is in play, in the order in which they were put in play."""
         in_play = self.journal.latest_of_each_where(PhaseSet, "phase", Phase.IN_PLAY.value)
         return [self.session(record.subject) for record in in_play]
-
-    def _phase(self, stream: str) -> Phase:
-        latest = self.journal.latest(stream, PhaseSet)
-        return latest.fact.phase if latest else Phase.IN_PLAY
 
     def box_names(self, *, put_away: bool = True) -> dict[int, str]:
         """Return each box's name by its id. Lists to choose from leave out those that are `put_away`."""
