@@ -17,5 +17,9 @@ class ConflictError(StationError):
     """A request is well formed, but the state of things does not allow it."""
 
 
+class TooManyTriesError(StationError):
+    """A caller has to wait before trying again."""
+
+
 class StorageError(StationError):
     """The data folder or the database cannot be used."""

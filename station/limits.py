@@ -42,3 +42,12 @@ MAX_PAGE_STREAMS = 200
 
 MAX_TABLE_STREAMS = 20
 """The same for the phones at one table."""
+
+MAX_TABLE_PICTURE_BYTES = 16 * 1024 * 1024
+"""The largest picture from a table's phone."""
+
+MAX_TABLE_PICTURES = 15
+"""The most pictures from one table in five minutes."""
+
+MAX_PICTURES_AT_ONCE = 20
+"""The most tables' pictures that are being received or waiting to be read."""

@@ -8,6 +8,7 @@ visitor. A path is the director's unless `is_open` names it, so a new page start
 import hashlib
 import hmac
 import ipaddress
+import re
 import secrets
 import socket
 import threading
@@ -17,7 +18,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from station.errors import InputError, NotFoundError, StationError
+from station.errors import InputError, NotFoundError, TooManyTriesError
 from station.store.journal import Journal
 
 COOKIE = "station_director"
@@ -27,10 +28,6 @@ _CODE_DIGITS = 8
 _WINDOW_SECONDS = 300
 _TRIES_FROM_ONE_ADDRESS = 5
 _TRIES_FROM_ALL = 30
-
-
-class TooManyTriesError(StationError):
-    """Signing in is shut for a while."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +40,11 @@ class TableLink:
 def is_open(path: str) -> bool:
     """Whether anybody in the hall may ask for this path."""
     return f"{path}/".startswith(_OPEN_PATHS)
+
+
+def is_table_picture(path: str) -> bool:
+    """Whether a table sends its pictures to this path, which may therefore take a large body."""
+    return re.fullmatch(r"/table/[^/]+/pictures/\d+", path) is not None
 
 
 class Access:

@@ -9,8 +9,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from station.limits import MAX_BACKUP_BYTES, MAX_FILE_BYTES, MAX_JSON_BYTES, MAX_VISITORS_BYTES
-from station.web.access import COOKIE, Access, is_open
+from station.limits import (
+    MAX_BACKUP_BYTES,
+    MAX_FILE_BYTES,
+    MAX_JSON_BYTES,
+    MAX_TABLE_PICTURE_BYTES,
+    MAX_VISITORS_BYTES,
+)
+from station.web.access import COOKIE, Access, is_open, is_table_picture
 
 _AROUND_A_FILE = 64 * 1024
 _HEADERS = {
@@ -78,6 +84,8 @@ class Guard:
 
 
 def _body_limit(request: Request) -> int:
+    if is_table_picture(request.scope["path"]):
+        return MAX_TABLE_PICTURE_BYTES
     if is_open(request.scope["path"]):
         return MAX_VISITORS_BYTES
     if not request.headers.get("content-type", "").startswith(("multipart/", "application/x-www-form")):

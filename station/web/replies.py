@@ -20,12 +20,18 @@ from starlette.exceptions import HTTPException
 
 from drivers.errors import DeviceError, DriverError
 from station.bridge import Seat, Side, Strain, Suit, describe, table_score
-from station.errors import ConflictError, InputError, NotFoundError, StationError, StorageError
+from station.errors import (
+    ConflictError,
+    InputError,
+    NotFoundError,
+    StationError,
+    StorageError,
+    TooManyTriesError,
+)
 from station.formats.files import read_bounded
 from station.movement import name_boards, spans
 from station.scoring import percentage_text, points_text
 from station.scoring.display import counted, date_text
-from station.web.access import TooManyTriesError
 from station.web.forms import explain
 from station.workflows.review.history import effect_of
 from station.workflows.state.actions import ReasonNeededError

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from station.bridge import Player
-from station.errors import InputError
+from station.errors import InputError, TooManyTriesError
 from station.settings import save_settings
 from station.store.journal import By, Journal
 from station.store.session_facts import Phase
-from station.web.access import COOKIE, Access, TableLink, TooManyTriesError
+from station.web.access import COOKIE, Access, TableLink
 from station.workflows.play import entry, pairs, setup, timer
 from tests.support.lan_station import open_hall, unplug
 from tests.support.routes import Markup, calls, look, one_a_route
