@@ -1,4 +1,4 @@
-"""Deal files: telling them apart by content, and what each can and cannot hold."""
+"""Read a deal file of any format, told by its content, and write one without losing a board."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ from station.bridge import Board, Deal, Markings
 from station.errors import InputError
 from station.formats.bridgemate import bws
 from station.formats.deals import ber, bhg, bri, dge, dlm, dup, lin, pbn, pbn_syntax
-from station.formats.deals.hands import DealFile
+from station.formats.deals.hands import DealFile, repeated_deals
 from station.formats.deals.records import check_count
 from station.formats.files import check_size
 from station.formats.results import usebio
@@ -42,7 +42,7 @@ _HIGHEST_BOARD = {"dup": dup.HIGHEST_BOARD, "dlm": dlm.HIGHEST_BOARD}
 _RENUMBER = "Renumber them (--first-board), or write PBN"
 
 
-def read_deals(data: bytes, name: str, first_board: int | None = None) -> DealFile:
+def read_deals(data: bytes, name: str, first_board: int | None = None, *, alphabet: str = "") -> DealFile:
     """Read any deal file, or the hands in a USEBIO or Bridgemate file.
 
     A board that is given twice alike, once for each room, comes out once. Every deal that is left out has
@@ -53,17 +53,23 @@ def read_deals(data: bytes, name: str, first_board: int | None = None) -> DealFi
         if first_board is not None and not 1 <= first_board <= MAX_BOARD_NUMBER:
             raise InputError(f"the first board is 1 to {MAX_BOARD_NUMBER}, not {first_board}")
         check_size(data)
-        found = _read_binary(data, first_board) or _read_text(data, first_board)
+        found = _read_binary(data, first_board) or _read_text(data, first_board, alphabet)
+        warnings = [*found.damaged, *found.warnings]
         boards = _once_each(found.boards)
         check_count(len(boards))
         if not boards:
-            reason = f" ({found.warnings[0]})" if found.warnings else ""
+            reason = f" ({warnings[0]})" if warnings else ""
             raise InputError(f"the file holds no complete deal{reason}")
         if first_board is not None:
+            if found.damaged:
+                raise InputError(
+                    f"renumbering would move the later deals into the wrong boards ({found.damaged[0]}): "
+                    "mend that deal, or keep the file's own numbers"
+                )
             boards = [_renumbered(board, number) for number, board in enumerate(boards, first_board)]
         if (highest := max(board.number for board in boards)) > MAX_BOARD_NUMBER:
             raise InputError(f"board {highest} is past the highest board number, {MAX_BOARD_NUMBER}")
-    return replace(found, boards=tuple(boards), warnings=abridged([*_oddities(boards), *found.warnings]))
+    return replace(found, boards=tuple(boards), warnings=abridged([*_oddities(boards), *warnings]))
 
 
 def write_deals(boards: Iterable[Board], format: str, *, blind: bool = False, title: str = "") -> bytes:
@@ -89,7 +95,7 @@ def write_deals(boards: Iterable[Board], format: str, *, blind: bool = False, ti
 
 
 def losses(boards: Sequence[Board], format: str) -> list[str]:
-    """What the person should be told that a file of these boards in this format will not say."""
+    """Return a warning for each thing about these boards that this format cannot hold."""
     format = _known(format)
     said = []
     if format in _UNNUMBERED and (first := min((board.number for board in boards), default=1)) != 1:
@@ -116,13 +122,13 @@ def _read_binary(data: bytes, first: int | None) -> DealFile | None:
     return None
 
 
-def _read_text(data: bytes, first: int | None) -> DealFile:
-    text = decode_text(data, long_lines=True)
+def _read_text(data: bytes, first: int | None, alphabet: str) -> DealFile:
+    text = decode_text(data, long_lines=True, alphabet=alphabet)
     if not text.strip():
         raise InputError("the file is empty")
     opening = text[:OPENING]
     if usebio.is_xml(opening):
-        return usebio.read_hands(data)
+        return usebio.read_hands(data, alphabet)
     if pbn_syntax.is_pbn(opening):
         return pbn.read(text)
     if dlm.is_dlm(opening):
@@ -145,7 +151,7 @@ def _once_each(boards: Iterable[Board]) -> list[Board]:
 
 
 def _renumbered(board: Board, number: int) -> Board:
-    """Markings that came from the old number go with it, and those given on purpose stay."""
+    """Give a board a new number, and that number's markings unless its own were unusual."""
     if board.markings == Markings.for_board(board.number):
         return Board.standard(number, board.deal)
     return replace(board, number=number)
@@ -157,7 +163,7 @@ def _oddities(boards: Sequence[Board]) -> list[str]:
         said.append(f"there is more than one deal for {_listed(repeated)}; all are kept")
     if unusual := _unusually_marked(boards):
         said.append(f"the dealer or vulnerability of {_listed(unusual)} is not the usual one, and is kept")
-    return said
+    return said + repeated_deals((board.number, board.deal) for board in boards)
 
 
 def _check_numbers(numbers: list[int], format: str) -> None:

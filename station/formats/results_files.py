@@ -1,9 +1,12 @@
-"""Results files, told apart by content. What is written here reads back to the same ranking."""
+"""Read a results file of any format, told by its content, and write one that reads back alike."""
 
 from station.bridge import Results
 from station.errors import InputError
 from station.formats.bridgemate import bws
+from station.formats.choices import NO_CHOICES, Choices
 from station.formats.csv import traveller_sheet, writer
+from station.formats.csv.sheet import Sheet, open_sheet
+from station.formats.csv.workbook import is_workbook
 from station.formats.csv.writer import write_ranking
 from station.formats.deals import pbn_syntax
 from station.formats.results import pbn_travellers, pbn_writer, usebio, usebio_writer
@@ -16,6 +19,7 @@ __all__ = [
     "RESULT_FORMATS",
     "read_results",
     "read_with_options",
+    "traveller_sheet_in",
     "write_ranking",
     "write_results",
 ]
@@ -26,23 +30,28 @@ RESULT_FORMATS = {"usebio": "xml", "pbn": "pbn", "csv": "csv"}
 _WRITERS = {"usebio": usebio_writer.write, "pbn": pbn_writer.write, "csv": writer.write_travellers}
 
 
-def read_results(data: bytes, name: str, *, replays_allowed: bool = False) -> Results:
-    """Read a pairs event from USEBIO, PBN, a Bridgemate database or CSV.
+def read_results(
+    data: bytes, name: str, choices: Choices = NO_CHOICES, *, replays_allowed: bool = False
+) -> Results:
+    """Read a pairs event from USEBIO, PBN, a Bridgemate database, CSV or a workbook.
 
     Lines have ids from 1 in the file's order, and sit-outs have none. A written score is kept even if its
-    contract contradicts it. Raises `InputError`, naming the file, the place and the cause. Two results on a
-    board between the same pairs are such a cause, unless `replays_allowed`.
+    contract contradicts it, and a line or a deal that is unreadable is left out with a warning. Raises
+    `InputError`, naming the file, the place and the cause, for a fault that puts the rest in doubt. Two
+    results on a board between the same pairs are such a fault, unless `replays_allowed`.
     """
     with at(name):
-        draft = _draft(data)
+        draft = _draft(data, choices)
         draft.replays_allowed |= replays_allowed
         return draft.results()
 
 
-def read_with_options(data: bytes, name: str) -> tuple[Results, ScoringOptions]:
-    """The results, with the options that the station wrote them under, or else their method's defaults."""
+def read_with_options(
+    data: bytes, name: str, choices: Choices = NO_CHOICES
+) -> tuple[Results, ScoringOptions]:
+    """Read results with the options that the station wrote them under, or else their method's defaults."""
     with at(name):
-        draft = _draft(data)
+        draft = _draft(data, choices)
         return draft.results(), ScoringOptions.from_dict({**(draft.options or {}), "method": draft.method})
 
 
@@ -53,14 +62,32 @@ def write_results(results: Results, scores: Scores, format: str) -> bytes:
     return _WRITERS[format](results, scores)
 
 
-def _draft(data: bytes) -> Draft:
+def traveller_sheet_in(data: bytes, choices: Choices) -> Sheet | None:
+    """Return the file as a sheet, if it is one whose columns a person may name. Raises `InputError`."""
+    if bws.is_bws(data) or (not is_workbook(data) and _format_of(_text(data, choices)) != "csv"):
+        return None
+    sheet = open_sheet(data, traveller_sheet.TRAVELLERS, choices)
+    return None if traveller_sheet.is_bridgemate_table(sheet) else sheet
+
+
+def _draft(data: bytes, choices: Choices) -> Draft:
     if bws.is_bws(data):
         return bws.read_event(data)
-    text = decode_text(data, long_lines=True)
+    if not is_workbook(data):
+        match _format_of(text := _text(data, choices)):
+            case "usebio":
+                return usebio.read_event(data, choices.alphabet)
+            case "pbn":
+                return pbn_travellers.read_event(text)
+    return traveller_sheet.read_event(open_sheet(data, traveller_sheet.TRAVELLERS, choices))
+
+
+def _text(data: bytes, choices: Choices) -> str:
+    text = decode_text(data, long_lines=True, alphabet=choices.alphabet)
     if not text.strip():
         raise InputError("the file is empty")
-    if usebio.is_xml(text):
-        return usebio.read_event(data)
-    if pbn_syntax.is_pbn(text[:OPENING]):
-        return pbn_travellers.read_event(text)
-    return traveller_sheet.read_event(text)
+    return text
+
+
+def _format_of(text: str) -> str:
+    return "usebio" if usebio.is_xml(text) else "pbn" if pbn_syntax.is_pbn(text[:OPENING]) else "csv"

@@ -1,4 +1,4 @@
-"""Text as editors and spreadsheets save it."""
+"""Turn a file's bytes into text, however an editor or a spreadsheet saved it."""
 
 import re
 import unicodedata
@@ -18,12 +18,30 @@ _WESTERN = ("cp1252", "latin_1")  # The second has a letter for the five bytes t
 _LONG_LINE = re.compile(rf"^.{{{MAX_LINE_LENGTH + 1}}}", re.MULTILINE)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _OTHER_KINDS = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet workbook: unpack it, or save the sheet as CSV",
-    b"\xd0\xcf\x11\xe0": "an Excel or Word document: save the sheet as CSV",
-    b"%PDF-": "a PDF, which the station cannot read",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
+    rb"PK\x03\x04": "a zip archive, or a workbook not read here: unpack it, or save the sheet as CSV",
+    rb"\xd0\xcf\x11\xe0": "a Word document, or an old or locked Excel one: save the sheet as CSV or .xlsx",
+    rb"%PDF-": "a PDF, which the station cannot read",
+    rb"\x89PNG|\xff\xd8\xff": "a picture",
+    rb"(?s)..\x00AC3": "an ACBLscore game file, which is not read here: use the same session's .bws file",
 }
+
+ALPHABETS = {
+    "": "Western European",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1254": "Turkish",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1255": "Hebrew",
+    "iso8859_2": "Central European (ISO)",
+    "cp850": "Western European (DOS)",
+    "cp852": "Central European (DOS)",
+    "mac_roman": "Western European (old Mac)",
+    "gb18030": "Chinese (simplified)",
+    "cp950": "Chinese (traditional)",
+    "cp932": "Japanese",
+}
+"""The code pages that a person may choose for text that is not Unicode."""
 
 
 def decode_text(data: bytes, *, long_lines: bool = False, alphabet: str = "") -> str:
@@ -35,7 +53,7 @@ def decode_text(data: bytes, *, long_lines: bool = False, alphabet: str = "") ->
     """
     check_size(data)
     for signature, kind in _OTHER_KINDS.items():
-        if data.startswith(signature):
+        if re.match(signature, data):
             raise InputError(f"this is {kind}")
     candidates = [*_UNICODE, *([alphabet] if alphabet else _WESTERN)]
     # The threshold is out of reach because cards and scores look like noise to the library.
@@ -53,6 +71,22 @@ def decode_text(data: bytes, *, long_lines: bool = False, alphabet: str = "") ->
     if not long_lines:
         check_lines(text)
     return text
+
+
+def spellings(data: bytes) -> dict[str, str]:
+    """Return some of a file's accented words as each of `ALPHABETS` would spell them, for a person to pick.
+
+    Empty if the choice makes no difference, as for Unicode, plain English or a file that is not text.
+    """
+    try:
+        if len({decode_text(data, long_lines=True, alphabet=name) for name in ("", "mac_roman")}) == 1:
+            return {}
+    except InputError:
+        return {}
+    words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]{0,20}", data[:OPENING])
+    sample = b" ".join(list(dict.fromkeys(words))[:5])
+    spelt = {name: one_line(sample.decode(name or _WESTERN[0], "replace")) for name in ALPHABETS}
+    return {name: text for name, text in spelt.items() if not name or "\ufffd" not in text}
 
 
 def check_lines(text: str) -> None:

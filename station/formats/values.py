@@ -1,4 +1,4 @@
-"""Numbers and dates as files spell them, and the way an error comes to name its place."""
+"""Read numbers, sides and dates as files spell them, and put the place in an error or a warning."""
 
 import datetime
 import re
@@ -12,16 +12,23 @@ from station.limits import MAX_BOARD_NUMBER
 
 _WHOLE = re.compile(r"([-+]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0{4,})?")
 _PUNCTUATION = re.compile(r"[\W_]")
-_SIDES = {
-    **dict.fromkeys(("NS", "NORTHSOUTH", "N", "S", "NORTH", "SOUTH"), Side.NS),
-    **dict.fromkeys(("EW", "EASTWEST", "E", "W", "EAST", "WEST"), Side.EW),
-}
+_NORTH_SOUTH = (
+    "NS NZ NORTHSOUTH N S Z NORTH SOUTH NOORD ZUID NORD NORR SUD SÜD SYD SØR NOORDZUID NORDSUD NORDSÜD"
+)
+_EAST_WEST = (
+    "EW OW EO WE ØV ÖV OV EASTWEST E W O Ø Ö V EAST WEST OOST OST ØST ÖST EST OUEST VEST VÄST OOSTWEST"
+)
+_SIDES = dict.fromkeys(_NORTH_SOUTH.split(), Side.NS) | dict.fromkeys(_EAST_WEST.split(), Side.EW)
 _VULNERABILITIES = {
     **dict.fromkeys(("NONE", "LOVE", "LOVEALL", "NEITHER", "NIL", "O", "0", ""), Vulnerability.NONE),
-    **dict.fromkeys(("NS", "NORTHSOUTH", "N"), Vulnerability.NS),
-    **dict.fromkeys(("EW", "EASTWEST", "E"), Vulnerability.EW),
+    **dict.fromkeys(("NS", "NZ", "NORTHSOUTH", "N"), Vulnerability.NS),
+    **dict.fromkeys(("EW", "OW", "EO", "WE", "ØV", "ÖV", "EASTWEST", "E"), Vulnerability.EW),
     **dict.fromkeys(("ALL", "BOTH", "GAMEALL", "B"), Vulnerability.ALL),
 }
+
+
+class WholeFileError(InputError):
+    """A fault that would change the meaning of the rest of the file, and so is never just left out."""
 
 
 @contextmanager
@@ -30,16 +37,29 @@ def at(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        kind = WholeFileError if isinstance(error, WholeFileError) else InputError
+        raise kind(f"{place}: {error}") from None
+
+
+@contextmanager
+def leaving_out(what: str, place: str, warnings: list[str]) -> Iterator[None]:
+    """Turn an `InputError` raised inside into a warning that `what`, such as "the line", is left out."""
+    try:
+        with at(place):
+            yield
+    except WholeFileError:
+        raise
+    except InputError as error:
+        warnings.append(f"{str(error).rstrip('.')}. {what.capitalize()} is left out")
 
 
 def quoted(text: str) -> str:
-    """A value as a message shows it: short, and on one line."""
+    """Quote a value for a message, cut short and on one line."""
     return repr(text if len(text) <= 30 else text[:30] + "...")
 
 
 def squeezed(text: str) -> str:
-    """The letters and digits alone, in capitals, so that ``N-S``, ``n/s`` and ``NS`` compare equal."""
+    """Return the letters and digits in capitals, so that ``N-S``, ``n/s`` and ``NS`` compare equal."""
     return (text if text.isalnum() or not text else _PUNCTUATION.sub("", text)).upper()
 
 
@@ -70,7 +90,7 @@ def fraction(text: str, what: str) -> Fraction:
 
 
 def as_side(text: str) -> Side | None:
-    """Read ``NS``, ``E-W``, ``North`` and the like. None for anything else."""
+    """Read ``NS``, ``E-W``, ``North`` and the like, in several languages. None for anything else."""
     return _SIDES.get(squeezed(text))
 
 

@@ -85,18 +85,22 @@ def test_repeated_numbers_and_odd_markings_are_kept_and_reported(format):
     assert "cannot hold" in losses(given, "dup")[0]
 
 
-@pytest.mark.parametrize("format", ["dup", "bri", "dge", "ber", "bhg", "lin"])
+@pytest.mark.parametrize("format", ["dup", "bri", "dge", "ber", "bhg"])
 def test_a_file_cut_within_a_deal_names_the_board(format):
     data = write_deals(boards(1, 2), format)
     with pytest.raises(InputError, match=r"set: .*board 2"):
-        read_deals(data[: len(data) * 7 // 8 - 16 * (format == "lin")], "set")
+        read_deals(data[: len(data) * 7 // 8], "set")
+
+
+def test_a_lin_cut_within_a_deal_keeps_the_others():
+    data = write_deals(boards(1, 2), "lin")
+    found = read_deals(data[: len(data) * 7 // 8 - 16], "set")
+    assert (found.boards, found.warnings[0][:8]) == (boards(1), "board 2:")
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (rb"(Board 02=)(.)", rb"\1q", "board 2: a deal is 26 letters"),
-        (rb"(Board 02=.{26})...", rb"\g<1>999", "board 2: its checksum is wrong"),
         (rb"(?s)Board 02.*", b"", "board 2: .* missing"),
         (b"key=0", b"key=7", "encrypted"),
     ],

@@ -12,16 +12,18 @@ from station.bridge import SEATS, Board, Deal, Pair, Player, Seat, Side, Suit
 from station.errors import InputError
 from station.formats.bridgemate.access import Table, read_tables
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
-from station.formats.results.draft import Draft, DraftLine, player
+from station.formats.results.draft import Draft, DraftLine
 from station.formats.results.field import Entrant, Field, Meeting
+from station.formats.results.names import player
 from station.formats.results.outcomes import Cells, both_awards
 from station.formats.text import one_line
-from station.formats.values import as_date, as_integer, at, board_number, squeezed, whole_number
+from station.formats.values import as_date, as_integer, at, board_number, leaving_out, squeezed, whole_number
 from station.limits import MAX_BOX_BOARDS
 
 Tables = Mapping[str, Table]
 
-_TRUE = ("1", "-1", "TRUE", "YES")
+_TRUE = ("1", "-1", "TRUE", "YES", "WAAR", "VRAI", "WAHR", "SANN", "SAND", "SANT", "PRAWDA")
+"""A spreadsheet saves the word in its user's language."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ class RoundRow:
 
 @dataclass(frozen=True, slots=True)
 class _Planned:
-    """The same, with its pairs as the file numbers them. An absent pair is empty."""
+    """One row of the movement, with its pairs as the file numbers them. An absent pair is empty."""
 
     section: str
     round: int
@@ -62,12 +64,13 @@ def read_event(data: bytes) -> Draft:
 
 def read_hands(data: bytes) -> DealFile:
     warnings: list[str] = []
-    boards = tuple(Board.standard(*found) for found in _deals(_tables(data, "HandRecord"), warnings))
-    return DealFile(boards, tuple(warnings))
+    damaged: list[str] = []
+    boards = tuple(Board.standard(*found) for found in _deals(_tables(data, "HandRecord"), warnings, damaged))
+    return DealFile(boards, tuple(warnings), damaged=tuple(damaged))
 
 
 def read_seatings(data: bytes, name: str) -> list[RoundRow]:
-    """The movement by section, round and table, without idle tables. Raises `InputError`."""
+    """Read the movement by section, round and table, without idle tables. Raises `InputError`."""
     with at(name):
         return seatings_of(_tables(data, "RoundData"))
 
@@ -89,13 +92,14 @@ def seatings_of(tables: Tables) -> list[RoundRow]:
 
 
 def event_of(tables: Tables) -> Draft:
-    """The event in a database's tables, of which only ``ReceivedData`` is needed."""
+    """Read the event in a database's tables, of which only ``ReceivedData`` is needed."""
     plan = _plan(tables)
     draft = Draft(plan=_meetings(plan), entrants=list(_entrants(tables, plan)), replays_allowed=True)
     for entry in _live_entries(tables, draft.warnings):
-        if row := _row(tables, entry, draft.warnings):
-            draft.add_row(row)
-    for number, deal in _deals(tables, draft.warnings):
+        with leaving_out("the line", _place(entry), draft.bad_lines):
+            if row := _row(tables, entry, draft.warnings):
+                draft.add_row(row)
+    for number, deal in _deals(tables, draft.warnings, draft.warnings):
         draft.add_deal(number, deal)
     dates = (entry.get("DATELOG", "") for entry in tables["ReceivedData"])
     draft.date = next(filter(None, map(as_date, dates)), None)
@@ -164,16 +168,38 @@ def _meetings(plan: list[_Planned]) -> list[Meeting]:
 
 
 def _live_entries(tables: Tables, warnings: list[str]) -> list[dict[str, str]]:
-    """Of the entries for one board at one table in one round, the last that was not erased."""
+    """Return the entry that counts for each board, table and round: the last, unless it was erased."""
     live: dict[tuple[str | None, ...], dict[str, str]] = {}
+    replaced: dict[tuple[str | None, ...], str] = {}
     for entry in sorted(tables["ReceivedData"], key=lambda entry: as_integer(entry.get("ID", "")) or 0):
-        if entry.get("ERASED", "").upper() in _TRUE:
-            continue
         key = tuple(entry.get(column) for column in ("SECTION", "TABLE", "ROUND", "BOARD"))
-        if key in live:
-            warnings.append(f"{_place(entry)}: it was entered twice, and the later entry counts")
-        live[key] = entry
+        if not (entry.get("TABLE") and entry.get("ROUND")):
+            key += (entry.get("PAIRNS"), entry.get("PAIREW"))
+        if not _is_erased(entry):
+            if key in live:
+                replaced[key] = f"{_place(entry)}: it was entered twice, and the later entry counts"
+            live[key] = entry
+        elif key in live and _cancels(entry, live[key]):
+            del live[key]
+            replaced.pop(key, None)
+    warnings += replaced.values()
     return list(live.values())
+
+
+def _is_erased(entry: Mapping[str, str]) -> bool:
+    return entry.get("ERASED", "").upper() in _TRUE or "ERASED" in entry.get("REMARKS", "").upper()
+
+
+def _cancels(erased: Mapping[str, str], earlier: Mapping[str, str]) -> bool:
+    """Whether an erased row records the erasure of an earlier one, and not just its own.
+
+    Some versions mark the entry itself. Others leave it unmarked, and add a copy or an empty row.
+    """
+    result, earlier_result = (
+        [squeezed(entry.get("CONTRACT", "")), entry.get("NSEW", ""), entry.get("RESULT", "")]
+        for entry in (erased, earlier)
+    )
+    return "ERASED" in erased.get("REMARKS", "").upper() or not result[0] or result == earlier_result
 
 
 def _place(entry: Mapping[str, str]) -> str:
@@ -190,22 +216,21 @@ def _row(tables: Tables, entry: Mapping[str, str], warnings: list[str]) -> Draft
         cells = Cells(ns_score=remarks)
     else:
         cells = Cells(*(entry.get(column, "") for column in ("CONTRACT", "NSEW", "RESULT", "LEADCARD")))
-    with at(place):
-        return DraftLine(
-            place,
-            board_number(entry.get("BOARD", "")),
-            one_line(entry.get("PAIRNS", "")),
-            one_line(entry.get("PAIREW", "")),
-            cells,
-            section=_letter(tables, entry),
-            table=entry.get("TABLE", ""),
-            round=entry.get("ROUND", ""),
-            wrong_way=squeezed(remarks) == "WRONGDIRECTION",
-        )
+    return DraftLine(
+        place,
+        board_number(entry.get("BOARD", "")),
+        one_line(entry.get("PAIRNS", "")),
+        one_line(entry.get("PAIREW", "")),
+        cells,
+        section=_letter(tables, entry),
+        table=entry.get("TABLE", ""),
+        round=entry.get("ROUND", ""),
+        wrong_way=squeezed(remarks) == "WRONGDIRECTION",
+    )
 
 
 def _entrants(tables: Tables, plan: list[_Planned]) -> Iterator[Entrant]:
-    """Names are entered by seat, so the movement says whose they are."""
+    """Yield the named pairs. Names are entered by seat, so the movement says whose they are."""
     seated = {(row.section, row.round, row.table): row for row in plan}
     names = {
         key.lstrip("0"): row.get("NAME", "")
@@ -228,20 +253,19 @@ def _entrants(tables: Tables, plan: list[_Planned]) -> Iterator[Entrant]:
 
 
 def _first_table(tables: Tables, row: Mapping[str, str], side: Side, when: int) -> int:
-    """East-West may give their names at one table, and move before play begins."""
+    """Return the table at which a player starts, since East-West may move after giving their names."""
     section, table = _section(tables, row), as_integer(row.get("TABLE", "")) or 0
     move, count = (as_integer(section.get(key, "")) for key in ("EWMOVEBEFOREPLAY", "TABLES"))
     return (table + move - 1) % count + 1 if side is Side.EW and when == 1 and move and count else table
 
 
-def _deals(tables: Tables, warnings: list[str]) -> Iterator[tuple[int, Deal]]:
+def _deals(tables: Tables, warnings: list[str], damaged: list[str]) -> Iterator[tuple[int, Deal]]:
     for row in tables.get("HandRecord", ()):
-        with at("HandRecord"):
-            number = board_number(row.get("BOARD", ""))
-        with at(f"the hands of board {number}"):
+        written = one_line(row.get("BOARD", ""))
+        with leaving_out("the deal", f"the hands of board {written[:9]}", damaged):
+            number = board_number(written)
             hands = {seat: hand(row.get(seat.name + suit.name, "") for suit in Suit) for seat in SEATS}
-            deal = deal_if_whole(hands)
-        if deal:
-            yield number, deal
-        elif any(hands.values()):
-            warnings.append(f"board {number} has only part of a deal, which is left out")
+            if deal := deal_if_whole(hands):
+                yield number, deal
+            elif any(hands.values()):
+                warnings.append(f"board {number} has only part of a deal, which is left out")

@@ -1,4 +1,4 @@
-"""Brings the many ways of writing one result in a spreadsheet to one: a cell for each thing."""
+"""Split a spreadsheet's result, however it is written, into a cell for each thing."""
 
 import re
 
@@ -134,7 +134,7 @@ def _doubled(record: Record) -> str:
 
 
 def _declarer_by_pair(record: Record) -> None:
-    """A pair's number gives declarer's side, unless both pairs have that number."""
+    """Turn a declarer given by pair number into a side, unless both pairs have that number."""
     if (declarer := record.get("declarer", "")).isdigit() and declarer in (record["ns"], record["ew"]):
         record["declarer"] = (
             "" if record["ns"] == record["ew"] else "NS" if declarer == record["ns"] else "EW"

@@ -1,4 +1,4 @@
-"""What people call the columns of a traveller.
+"""Tell the columns of a traveller by their headings.
 
 Most headings say what their column is. A paper traveller, though, heads its pairs, its scores and its
 points alike with N-S and E-W, and Points or Result may be a score or not. The cells then decide.
@@ -7,13 +7,45 @@ points alike with N-S and E-W, and Points or Result may be a score or not. The c
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import zip_longest
 
 from station.errors import InputError
+from station.formats.csv.languages import in_english
 from station.formats.csv.sheet import Sheet
-from station.formats.values import as_integer, quoted, squeezed
+from station.formats.values import as_integer, at, quoted, squeezed
 
 SCORE_ROLES = ("score", "ns_score", "ew_score", "minus")
+ROLES = {
+    "board": "Board",
+    "ns": "N-S pair",
+    "ew": "E-W pair",
+    "pairs": "Both pairs (3 v 9)",
+    "contract": "Contract",
+    "declarer": "Declarer",
+    "tricks": "Tricks won",
+    "result": "Result (=, +1, -2)",
+    "lead": "Lead",
+    "score": "Score, plus or minus",
+    "ns_score": "N-S score",
+    "ew_score": "E-W score",
+    "section": "Section",
+    "round": "Round",
+    "table": "Table",
+    "ns_names": "N-S names",
+    "ew_names": "E-W names",
+    "level": "Level",
+    "strain": "Suit",
+    "doubled": "Doubled",
+    "made": "Made",
+    "over": "Overtricks",
+    "down": "Down",
+    "dealer": "Dealer",
+    "vulnerable": "Vulnerable",
+    "ruling": "Adjustment",
+    "remark": "Notes",
+}
+"""The roles that a person is offered. Headings give a few more."""
 
 _BOTH_SIDES = {
     "{side}": "{SIDE}PAIR PAIR{SIDE} PAIRS{SIDE} PAIRID{SIDE} {SIDE}PAIRID {SIDE}ID {SIDE}NO {SIDE}NUMBER",
@@ -67,11 +99,10 @@ _ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling 
 _ROLES |= dict.fromkeys(("PLUS", "SCOREPLUS"), "ns_score")
 _SECOND_ROW = {"ns?", "ew?", "ns_score", "minus", "made", "down"}
 _YES_OR_NO = {"Y", "N", "YES", "NO", "V", "NV"}
-_SAMPLE = 500
 
 
 def merit(cells: Sequence[str]) -> int:
-    """How many different columns of a traveller these cells name, or 0 if too few for a row of headings."""
+    """Count the different columns of a traveller that these cells name: 0 if too few for headings."""
     count = len({role for cell in cells if (role := _role(cell))})
     return count if count >= 2 else 0
 
@@ -89,34 +120,58 @@ def with_second_row(sheet: Sheet) -> Sheet:
         both = f"{span} {lower}"
         joined.append(upper if not lower else both if _role(both) else lower)
     rows = [row for row in sheet.rows if row.cells != below]
-    return Sheet(sheet.preamble, replace(sheet.headings, cells=tuple(joined)), rows)
+    return replace(sheet, headings=replace(sheet.headings, cells=tuple(joined)), rows=rows)
 
 
-def columns_of(headings: Sequence[str], sheet: Sheet) -> dict[str, int]:
-    """Each role's column. Raises `InputError` if one that is needed is missing, or one is ambiguous."""
-    columns: dict[str, int] = {}
+def roles_of(sheet: Sheet) -> tuple[str, ...]:
+    """Return the role that each heading gives its column."""
+    headings = sheet.headings.cells if sheet.headings else ()
+    roles = [""] * len(headings)
     doubtful = []
     for column, role in enumerate(map(_role, headings)):
-        cells = [cell for row in sheet.rows[:_SAMPLE] if (cell := row.cell(column))]
+        cells = sheet.sample(column)
         if role.endswith("?") or (role == "result" and _are_scores(cells)):
             doubtful.append((_by_content(role.removesuffix("?"), cells), column))
         elif role == "vulnerable" and {squeezed(cell) for cell in cells} <= _YES_OR_NO:
             continue  # It speaks of declarer, and its N is not North-South.
         elif not role and _are_doubles(headings, column, cells):
             doubtful.append(("doubled", column))
-        elif role in columns:
-            both = " and ".join(quoted(headings[one]) for one in (columns[role], column))
-            raise InputError(f"the columns {both} mean the same: remove or rename one")
-        elif role:
-            columns[role] = column
-    scored = "score" in columns or ("ns_score" in columns and "minus" in columns)
+        else:
+            roles[column] = role
+    scored = "score" in roles or ("ns_score" in roles and "minus" in roles)
     for guess, column in doubtful:
         # A second N-S or E-W column without a number in it belongs to a side that has only had awards.
-        unscored = guess in ("ns", "ew") and guess in columns and not _has_numbers(sheet, column)
-        role = f"{guess}_score" if unscored else guess
-        if role and not (scored and role in SCORE_ROLES):
-            columns.setdefault(role, column)
-    _check_complete(columns)
+        has_numbers = any(as_integer(cell) is not None for cell in sheet.sample(column))
+        role = f"{guess}_score" if guess in ("ns", "ew") and guess in roles and not has_numbers else guess
+        if role not in roles and not (scored and role in SCORE_ROLES):
+            roles[column] = role
+    return tuple(roles)
+
+
+def are_translated(sheet: Sheet) -> bool:
+    """Whether any heading is known only in another language."""
+    return any(
+        _role(cell) != _english_role(cell) for cell in (sheet.headings.cells if sheet.headings else ())
+    )
+
+
+def columns_of(sheet: Sheet) -> dict[str, int]:
+    """Return each role's column. Raises `InputError` if one that is needed is missing, or given twice."""
+    if not any(sheet.roles):
+        raise InputError(
+            "this is not USEBIO, PBN or a Bridgemate file, and as a sheet it lacks a row of headings, such "
+            "as Board, NS, EW, Contract, Declarer, Tricks, Score. Add one, or name the columns"
+        )
+    columns: dict[str, int] = {}
+    with at(f"line {sheet.headings.line}" if sheet.headings else "the columns"):
+        for column, role in enumerate(sheet.roles):
+            if role and columns.setdefault(role, column) != column:
+                both = (
+                    quoted(sheet.heading(one)) if sheet.heading(one) else one + 1
+                    for one in (columns[role], column)
+                )
+                raise InputError("the columns {} and {} mean the same: leave out or rename one".format(*both))
+        _check_complete(columns)
     return columns
 
 
@@ -125,9 +180,11 @@ def _check_complete(columns: dict[str, int]) -> None:
         if role not in columns and f"{role}_names" in columns:  # The pairs are known by name alone.
             columns[role] = columns[f"{role}_names"]
         if role not in columns and "pairs" not in columns:
-            raise InputError(f"no column gives the {role.upper()} pair's number: head it {role.upper()}")
+            raise InputError(
+                f"no column gives the {role.upper()} pair's number: name one, or head it {role.upper()}"
+            )
     if columns.keys().isdisjoint(("contract", "level", "result", *SCORE_ROLES)):
-        raise InputError("no column gives the result: head one Contract or Score")
+        raise InputError("no column gives the result: name one, or head it Contract or Score")
 
 
 def _by_content(role: str, cells: Sequence[str]) -> str:
@@ -143,7 +200,7 @@ def _by_content(role: str, cells: Sequence[str]) -> str:
 
 
 def _are_doubles(headings: Sequence[str], column: int, cells: Sequence[str]) -> bool:
-    """Crosses are doubles where they follow the contract, or where their heading hints at it."""
+    """Whether a column is of crosses, and follows the contract or has a heading that hints at doubles."""
     follows = column > 0 and _role(headings[column - 1]) in ("contract", "strain")
     marks = {cell.upper() for cell in cells} - {"-"}
     hinted = re.search("DBL|DOUBL", headings[column].upper())
@@ -155,12 +212,20 @@ def _are_scores(cells: Sequence[str]) -> bool:
     return sum(abs(number) >= 50 and number % 10 == 0 for number in numbers) > 0.7 * len(numbers)
 
 
-def _has_numbers(sheet: Sheet, column: int) -> bool:
-    return any(as_integer(row.cell(column)) is not None for row in sheet.rows[:_SAMPLE])
-
-
 def _role(heading: str) -> str:
+    heading = heading[:60]
+    return _english_role(heading) or ("" if re.search("[%0-9]", heading) else _translated_role(heading))
+
+
+@lru_cache(maxsize=4096)
+def _translated_role(heading: str) -> str:
+    return _english_role(in_english(heading))
+
+
+@lru_cache(maxsize=4096)
+def _english_role(heading: str) -> str:
     heading = heading[:60].upper().replace("±", "+/-").replace("−", "-").replace("–", "-")
+    heading = re.sub("^# ?(?=[A-Z])", "", heading)  # It marks the row as a comment.
     if "%" in heading:
         return _ROLES.get(squeezed(heading.replace("%", "PERCENT")), "")
     if re.search(r"\bI?MPS?\b", heading):

@@ -1,34 +1,26 @@
-"""CSV as spreadsheets save it: any separator, a title above the headings, and empty rows anywhere."""
+"""Find the table in a CSV file or a workbook, and what each of its columns holds.
 
-import contextlib
-import csv
-import io
+A person's word comes first, then what was said of an earlier sheet like it, and then the headings.
+"""
+
 import re
-import string
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from station.errors import InputError
-from station.formats.text import OPENING, check_lines
-from station.limits import MAX_LINES
+from station.formats.choices import Choices
+from station.formats.csv.rows import SEPARATORS, TOP, SheetRow, csv_rows, tidy_rows, top_rows
+from station.formats.csv.workbook import is_workbook, read_workbook
+from station.formats.deals import dlm, lin, pbn_syntax
+from station.formats.results import usebio
+from station.formats.text import OPENING, check_lines, decode_text
+from station.formats.values import quoted, squeezed
 
-_SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADINGS = 40
-_MOST_COLUMNS = 1000
-_NARROW = {ord(char) + 0xFEE0: char for char in string.digits + string.ascii_letters}
-"""East Asian keyboards type full-width letters and digits."""
-_NEEDS_GUARD = re.compile(r"[=+\-@'＝＋－＠]|[\d\W]+$")
+SAMPLE = 500
+"""How many rows decide what a column holds."""
 
-
-@dataclass(frozen=True, slots=True)
-class SheetRow:
-    line: int
-    cells: tuple[str, ...]
-    """Trimmed, and without the empty ones at the end."""
-
-    def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
+_REMEMBERED = 1000
+_Merit = Callable[[Sequence[str]], int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,76 +30,133 @@ class Sheet:
     preamble: list[SheetRow]
     headings: SheetRow | None
     rows: list[SheetRow]
+    repeats: tuple[int, ...] = ()
+    """The lines on which the headings come again."""
+    roles: tuple[str, ...] = ()
+    """What each column holds. An empty role leaves the column out."""
+    key: str = ""
+    """The same for sheets that are laid out alike. It is stored, so its spelling is frozen."""
+    is_remembered: bool = False
+    worksheet: str = ""
+    worksheets: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def width(self) -> int:
+        return max((len(row.cells) for row in (self.headings, *self.rows[:SAMPLE]) if row), default=0)
+
+    def heading(self, column: int) -> str:
+        return self.headings.cell(column) if self.headings else ""
+
+    def sample(self, column: int) -> list[str]:
+        """Return a column's first cells, without the empty ones."""
+        return [cell for row in self.rows[:SAMPLE] if (cell := row.cell(column))]
 
 
-def read_sheet(text: str, merit: Callable[[Sequence[str]], int]) -> Sheet:
-    """Split the text at the separator, and at the row, that give the most convincing headings.
+@dataclass(frozen=True, slots=True)
+class SheetKind:
+    """What a sheet is expected to hold, such as travellers."""
 
-    `merit` says how many cells of a row are known headings. If none is, all the rows are data.
-    """
+    name: str
+    """Part of `Sheet.key`, and so frozen."""
+    roles: Mapping[str, str]
+    """The label of each role that a person may give a column. The roles are stored, and so frozen."""
+    merit: _Merit
+    """How many of a row's cells are known headings."""
+    with_roles: Callable[[Sheet], Sheet]
+    """Adds the roles that the headings or the cells suggest."""
+
+
+def open_sheet(data: bytes, kind: SheetKind, choices: Choices) -> Sheet:
+    """Find the headings, the rows and the columns' roles. Raises `InputError` if the file is no sheet."""
+
+    def merit(cells: Sequence[str]) -> int:
+        is_remembered = choices.remembered and _headed_key(kind, cells) in choices.remembered
+        return _REMEMBERED if is_remembered else kind.merit(cells[:100])
+
+    if is_workbook(data):
+        sheet = _best_worksheet(data, merit, choices)
+    else:
+        sheet = _split(_text_rows(data, merit, choices.alphabet), merit, choices.headings_line)
+    key = _headed_key(kind, sheet.headings.cells) if sheet.headings else _bare_key(kind, sheet)
+    sheet = kind.with_roles(replace(sheet, key=key))
+    if choices.columns is not None:
+        sheet = replace(sheet, roles=choices.columns)
+    elif key in choices.remembered:
+        sheet = replace(sheet, roles=tuple(choices.remembered[key]), is_remembered=True)
+    return replace(sheet, roles=sheet.roles + ("",) * (sheet.width - len(sheet.roles)))
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell begins as a number does, as no heading or name would."""
+    return re.match(r"[-+−(]?[0-9]", cell) is not None
+
+
+def _text_rows(data: bytes, merit: _Merit, alphabet: str) -> list[SheetRow]:
+    """Split text at the separator that gives the most convincing headings."""
+    text = decode_text(data, long_lines=True, alphabet=alphabet)
+    opening = text[:OPENING]
+    # A sheet's cells are shown to the director, who must not see the hands in a file chosen by mistake.
+    other_formats = (usebio.is_xml, pbn_syntax.is_pbn, dlm.is_dlm, lin.is_lin, re.compile(r"\s*\d{52}").match)
+    if any(is_one(opening) for is_one in other_formats):
+        raise InputError("this is a deal file or another program's file, and not a list or a spreadsheet")
     check_lines(text)
     text = re.sub(r'\A"?sep=."?(?=\n)', "", text)  # Excel's hint.
-    tops = {mark: _top_rows(text[:OPENING], mark) for mark in _SEPARATORS}
-    best, separator, line = max(
-        ((merit(row.cells[:100]), mark, row.line) for mark, rows in tops.items() for row in rows),
-        key=lambda found: found[0],
-        default=(0, ",", 0),
+    tops = {mark: top_rows(text[:OPENING], mark) for mark in SEPARATORS}
+    merits = {mark: max((merit(row.cells) for row in rows), default=0) for mark, rows in tops.items()}
+    if any(merits.values()):
+        return csv_rows(text, max(merits, key=merits.__getitem__))
+    # Where a comma does as well as another separator, it is the one inside "Surname, Name".
+    return csv_rows(text, max(";\t|,", key=lambda mark: sum(len(row.cells) > 1 for row in tops[mark])))
+
+
+def _best_worksheet(data: bytes, merit: _Merit, choices: Choices) -> Sheet:
+    sheets = {name: rows for name, cells in read_workbook(data).items() if (rows := tidy_rows(cells))}
+    if not sheets:
+        raise InputError("the workbook is empty")
+    name = choices.worksheet
+    if name not in sheets:
+        name = max(sheets, key=lambda name: max(merit(row.cells) for row in sheets[name][:TOP]))
+    only = f"the workbook has {len(sheets)} worksheets, and only {quoted(name)} is read"
+    sheet = _split(sheets[name], merit, choices.headings_line)
+    return replace(
+        sheet, worksheet=name, worksheets=tuple(sheets), warnings=(only,) if len(sheets) > 1 else ()
     )
-    if not best:
-        # Where a comma does as well as another separator, it is the one inside "Surname, Name".
-        separator = max(";\t|,", key=lambda mark: sum(len(row.cells) > 1 for row in tops[mark]))
-        return Sheet([], None, list(_rows(text, separator)))
-    rows = list(_rows(text, separator))
-    above = sum(row.line < line for row in rows)
-    headings = rows[above]
-    return Sheet(rows[:above], headings, [row for row in rows[above + 1 :] if row.cells != headings.cells])
 
 
-def write_sheet(rows: Iterable[Sequence[object]]) -> bytes:
-    """UTF-8 with a byte order mark, without which Excel garbles accents."""
-    out = io.StringIO()
-    csv.writer(out).writerows(rows)
-    return out.getvalue().encode("utf-8-sig")
+def _split(rows: list[SheetRow], merit: _Merit, headings_line: int | None) -> Sheet:
+    wide = [index for index, row in enumerate(rows) if len(row.cells) > 1]
+    start = wide[0] if wide and 2 * len(wide) >= len(rows) else 0  # Single cells above a table are titles.
+    if headings_line is None:
+        best = max(rows[:TOP], key=lambda row: merit(row.cells), default=None)
+        headings = best if best and merit(best.cells) else _unknown_headings(rows[start:])
+    else:
+        headings = next((row for row in rows if row.line == headings_line), None)
+    if headings is None:
+        return Sheet(rows[:start], None, rows[start:])
+    above = rows.index(headings)
+    below = rows[above + 1 :]
+    repeats = tuple(row.line for row in below if row.cells == headings.cells)
+    return Sheet(rows[:above], headings, [row for row in below if row.cells != headings.cells], repeats)
 
 
-def as_text(value: str) -> str:
-    """Guard what a spreadsheet would take for a formula, a number or a date. Reading takes the guard off."""
-    return f"'{value}" if _NEEDS_GUARD.match(value) else value
+def _unknown_headings(rows: list[SheetRow]) -> SheetRow | None:
+    """Take a first row for headings, in whatever language, if it has words above a column of numbers."""
+    if len(rows) < 3 or any(map(is_number, rows[0].cells)):
+        return None
+    above_numbers = (
+        heading and all(is_number(row.cell(column)) for row in rows[1:6])
+        for column, heading in enumerate(rows[0].cells)
+    )
+    return rows[0] if any(above_numbers) else None
 
 
-def as_label(value: str) -> str:
-    """The same for a pair's or member's number, which may be left as plain digits."""
-    return value if value.isdigit() else as_text(value)
+def _headed_key(kind: SheetKind, headings: Sequence[str]) -> str:
+    return f"{kind.name}:{'|'.join(squeezed(heading[:40]) for heading in headings[:100])}"
 
 
-def _top_rows(text: str, separator: str) -> list[SheetRow]:
-    rows: list[SheetRow] = []
-    with contextlib.suppress(InputError):  # The wrong separator may make nonsense of the quotes.
-        rows.extend(islice(_rows(text, separator), _ROWS_ABOVE_HEADINGS))
-    return rows
-
-
-def _rows(text: str, separator: str) -> Iterator[SheetRow]:
-    if text.count("\n") > MAX_LINES + _ROWS_ABOVE_HEADINGS or text.count(separator) > 30 * MAX_LINES:
-        raise InputError(f"the sheet is larger than the limit of {MAX_LINES:,} rows of 30 cells")
-    reader = csv.reader(io.StringIO(text + "\n", newline=""), delimiter=separator, skipinitialspace=True)
-    line, last_line = 1, text.count("\n")
-    try:
-        for raw in reader:
-            if raw and raw[-1].endswith("\n") and reader.line_num > last_line:
-                raise InputError(f"line {line}: a quotation mark is opened and never closed")
-            cells = [_plain(cell.strip()) for cell in raw[:_MOST_COLUMNS]]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield SheetRow(line, tuple(cells))
-            line = reader.line_num + 1
-    except csv.Error:
-        raise InputError(f"line {line}: a quotation mark is opened and never closed") from None
-
-
-def _plain(cell: str) -> str:
-    cell = cell if cell.isascii() else cell.translate(_NARROW)
-    if cell.startswith('="') and cell.endswith('"'):  # Another way to keep leading zeros.
-        return cell[2:-1]
-    return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell[1:]) else cell
+def _bare_key(kind: SheetKind, sheet: Sheet) -> str:
+    """Key a sheet without headings by which of its columns hold numbers (9) and which hold words (A)."""
+    samples = map(sheet.sample, range(min(sheet.width, 100)))
+    shape = "".join("9" if 2 * sum(map(is_number, cells)) > len(cells) else "A" for cells in samples)
+    return f"{kind.name}#{shape}"

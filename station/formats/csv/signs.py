@@ -1,4 +1,4 @@
-"""Whose side a spreadsheet's scores are signed from.
+"""Work out whose side a spreadsheet's scores are signed from.
 
 A score is North-South's, and one in East-West's column is theirs. A sheet that keeps to another habit
 throughout is read by that habit, with a warning. A few odd rows are slips, and are left for verification.
@@ -11,7 +11,7 @@ from station.bridge import Played, Side
 from station.errors import InputError
 from station.formats.results.draft import Draft, DraftLine
 from station.formats.results.outcomes import read_outcome
-from station.formats.values import as_integer, at, squeezed
+from station.formats.values import as_integer, squeezed
 
 _FEWEST_ROWS = 3
 _TOO_MANY_FOR_ONE_SIDE = 8
@@ -32,7 +32,7 @@ _HABITS: dict[str, _Habit] = {"are declarer's": _declarers, "have no signs": _un
 
 
 def settle_two_columns(draft: Draft) -> None:
-    """Some sheets put a minus before every score in East-West's column."""
+    """Correct the signs of a sheet that puts a minus before every score in East-West's column."""
     ns = [as_integer(row.cells.ns_score) or 0 for row in draft.rows]
     ew = [as_integer(row.cells.ew_score) or 0 for row in draft.rows]
     alone = sum(theirs < 0 and not ours for ours, theirs in zip(ns, ew, strict=True))
@@ -45,7 +45,7 @@ def settle_two_columns(draft: Draft) -> None:
 
 
 def settle_one_column(draft: Draft) -> None:
-    """Raises `InputError` if the scores are not North-South's, and a row does not show whose its own is."""
+    """Correct the signs of scores that are not North-South's. A row that shows no side is then left out."""
     results = _results(draft)
     known = [(played, expected) for played, expected in results.values() if expected]
     signed = any(played.ns_score < 0 for played, _ in results.values())
@@ -63,25 +63,32 @@ def settle_one_column(draft: Draft) -> None:
             draft.warnings.append("no score has a minus, so every one is taken to be N-S's")
         return
     draft.warnings.append(f"the scores {how}, so each contract says which side scored")
-    for index, (played, expected) in results.items():
-        if not expected:
-            raise InputError(
-                f"{draft.rows[index].place}: the scores {how}, and this row does not show which side "
-                "scored: give its contract, declarer and result"
+    rows: list[DraftLine] = []
+    for index, row in enumerate(draft.rows):
+        if index not in results:
+            rows.append(row)
+        elif expected := results[index][1]:
+            rows.append(_scored(row, habit(results[index][0], expected)))
+        else:
+            draft.bad_lines.append(
+                f"{row.place}: the scores {how}, and without its contract, declarer and result this row does "
+                "not show which side scored. The line is left out"
             )
-        draft.rows[index] = _scored(draft.rows[index], habit(played, expected))
+    draft.rows = rows
 
 
 def _results(draft: Draft) -> dict[int, tuple[Played, int | None]]:
-    """By index, each row with a written score, and what its contract scores."""
+    """Return, by index, each result that has a written score, and what its contract scores."""
     results = {}
     for index, row in enumerate(draft.rows):
         vulnerability = draft.markings_of(row.board).vulnerability
         cells = row.cells
         if (side := squeezed(cells.declarer)) in ("NS", "EW"):
             cells = replace(cells, declarer=side[0])  # Either seat of a side scores the same.
-        with at(row.place):
+        try:
             outcome, _ = read_outcome(cells, vulnerability)
+        except InputError:
+            continue  # `Draft.results` reports it.
         if isinstance(outcome, Played) and as_integer(row.cells.ns_score) != 0 and row.cells.ns_score:
             results[index] = outcome, outcome.expected_ns_score(vulnerability)
     return results

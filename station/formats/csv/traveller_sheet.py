@@ -1,128 +1,76 @@
-"""Reading travellers from a spreadsheet: one row for each table's result on a board."""
+"""Read travellers from a spreadsheet: one row for each table's result on a board."""
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
 
 from station.bridge import Contract, Markings, Player, Seat
 from station.errors import InputError
 from station.formats.bridgemate import bws
+from station.formats.csv import headings
 from station.formats.csv.cells import Record, take_apart, take_rulings
-from station.formats.csv.headings import columns_of, merit, with_second_row
-from station.formats.csv.sheet import Sheet, SheetRow, read_sheet
+from station.formats.csv.languages import translate_play
+from station.formats.csv.sheet import Sheet, SheetKind
 from station.formats.csv.signs import settle_one_column, settle_two_columns
+from station.formats.csv.traveller_rows import records_of, title_of, without_other_tables
 from station.formats.csv.tricks import ResultColumn
 from station.formats.results import notes
-from station.formats.results.draft import MOST_PLAYERS, Draft, DraftLine, player, split_names
-from station.formats.results.outcomes import Cells, read_tricks
+from station.formats.results.draft import MOST_PLAYERS, Draft, DraftLine
+from station.formats.results.names import player, split_names
+from station.formats.results.outcomes import Cells, only_the_score, read_tricks
 from station.formats.text import one_line
-from station.formats.values import as_date, as_integer, at, board_number, squeezed, vulnerability
-
-_BOARD_TITLE = re.compile(
-    r"(?:travell?er\W+(?:for )?|.{1,60}(?: [-–—]|[:,]) (?=board \d+$))?"
-    r"(?:board|bd|hand|deal|#)\W*(?:(?:no|nr|number)\W*)?([0-9]+)\b",
-    re.IGNORECASE,
+from station.formats.values import (
+    WholeFileError,
+    as_integer,
+    board_number,
+    leaving_out,
+    squeezed,
+    vulnerability,
 )
-_ABOUT_A_BOARD = re.compile(r"(?:top|average|session|page|date)\b", re.IGNORECASE)
+
+_PLAY = ("contract", "level", "strain", "doubled", "redoubled", "declarer", "lead", "beside")
+_TRICKS = ("tricks", "result", "made", "over", "down")
 
 
-def read_event(text: str) -> Draft:
-    """Raises `InputError` if the sheet has no headings, or a row that is unreadable or ambiguous."""
-    sheet = with_second_row(read_sheet(text, merit))
-    if sheet.headings is None:
-        raise InputError(
-            "this is not USEBIO, PBN or a Bridgemate file, and as CSV it lacks a row of headings, "
-            "such as Board, NS, EW, Contract, Declarer, Tricks, Score"
-        )
-    names = [squeezed(heading) for heading in sheet.headings.cells]
-    if {"PAIRNS", "NSEW", "ERASED"} <= set(names):  # Bridgemate's own table, exported.
-        return bws.event_of(
-            {"ReceivedData": [dict(zip(names, row.cells, strict=False)) for row in sheet.rows]}
-        )
-    with at(f"line {sheet.headings.line}"):
-        columns = columns_of(sheet.headings.cells, sheet)
-    titles = (row.cell(0) for row in sheet.preamble if not _board_title(row))
-    draft = Draft(title=next(titles, "").lstrip("# "))
-    records = list(_records(sheet, columns, len(names), draft.warnings))
+def _with_roles(sheet: Sheet) -> Sheet:
+    sheet = without_other_tables(headings.with_second_row(sheet))
+    return replace(sheet, roles=headings.roles_of(sheet))
+
+
+TRAVELLERS = SheetKind("travellers", headings.ROLES, headings.merit, _with_roles)
+
+
+def is_bridgemate_table(sheet: Sheet) -> bool:
+    """Whether this is Bridgemate's ``ReceivedData``, exported, whose columns need no naming."""
+    return {"PAIRNS", "NSEW", "ERASED"} <= set(map(squeezed, sheet.headings.cells if sheet.headings else ()))
+
+
+def read_event(sheet: Sheet) -> Draft:
+    """Read a sheet of `TRAVELLERS`. Raises `InputError` if a column is lacking, or the sheet is ambiguous."""
+    if sheet.headings and is_bridgemate_table(sheet):
+        names = [squeezed(heading) for heading in sheet.headings.cells]
+        entries = [dict(zip(names, row.cells, strict=False)) for row in sheet.rows]
+        return bws.event_of({"ReceivedData": entries})
+    columns = headings.columns_of(sheet)
+    draft = Draft(title=title_of(sheet), warnings=list(sheet.warnings))
+    records = records_of(sheet, columns, draft)
     if len({record["session"] for _, record in records if record.get("session")}) > 1:
         raise InputError("the sheet holds several sessions: save each as a file of its own")
-    if "section" in columns and "notes" not in columns:  # In our own files, a nameless section is meant.
-        _carry_sections_down([record for _, record in records])
+    draft.warnings += translate_play(
+        [record for _, record in records], foreign_headings=headings.are_translated(sheet)
+    )
     _add_rows(draft, records, columns)
     written = [row.cell(columns.get("notes")) for row in sheet.rows]
     notes.take_all(draft, map(notes.decode, filter(None, written)))
-    if not records and not any(written):
+    if not (records or draft.bad_lines or any(written)):
         raise InputError("there are headings, but no results under them")
     if "ew_score" in columns:
         settle_two_columns(draft)
     elif "minus" not in columns:
         settle_one_column(draft)
     return draft
-
-
-def _records(
-    sheet: Sheet, columns: Mapping[str, int], width: int, warnings: list[str]
-) -> Iterator[tuple[str, Record]]:
-    """Each result with its place. The board's number may be given once for all the rows under it."""
-    above = filter(None, (sheet.headings, *reversed(sheet.preamble)))
-    board = next(filter(None, map(_board_title, above)), "")
-    for row in sheet.rows:
-        record = {role: row.cell(column) for role, column in columns.items()}
-        if "ns" not in record or "ew" not in record:
-            record["ns"], record["ew"] = _both_pairs(record["pairs"])
-        filled = [cell for cell in row.cells if cell]
-        if title := _board_title(row):
-            board = title
-        elif not _is_result(record, filled):
-            if len(filled) > 1 or filled != [record.get("notes")]:
-                warnings.append(f"line {row.line} is not a result, and is left out")
-        elif any(re.search("[0-9]", cell) for cell in row.cells[width:]):  # More than a remark in the margin.
-            raise InputError(f"line {row.line}: the row has {len(row.cells)} cells under {width} headings")
-        else:
-            written = record.get("board", "")
-            board = (match[1] if (match := _BOARD_TITLE.match(written)) else written) or board
-            yield f"line {row.line}", record | {"board": board}
-
-
-def _carry_sections_down(records: list[Record]) -> None:
-    for above, record in pairwise(records):
-        record["section"] = record["section"] or above["section"]
-
-
-def _both_pairs(text: str) -> tuple[str, str]:
-    """Read ``3 v 9`` or ``3-9``."""
-    ns, ew, *_ = (*re.split(r"vs?\.?|[-/]", text, maxsplit=1, flags=re.IGNORECASE), "")
-    return ns.strip(), ew.strip()
-
-
-def _is_result(record: Record, filled: list[str]) -> bool:
-    """Titles, remarks and totals have neither a board's number nor two pairs."""
-    only_a_phrase = len(filled) == 1 and " " in filled[0] and "pairs" not in record
-    if only_a_phrase or _is_total(record):
-        return False
-    if record["ns"] and record["ew"]:
-        return True
-    return as_integer(record.get("board") or "0") is not None and bool(
-        re.search("[0-9]", record["ns"] + record["ew"]) or record.get("contract") or record.get("board")
-    )
-
-
-def _is_total(record: Record) -> bool:
-    labels = filter(None, map(record.get, ("section", "session", "round", "table", "board", "ns")))
-    return any(squeezed(label) in ("TOTAL", "TOTALS", "SUM") for label in labels)
-
-
-def _board_title(row: SheetRow) -> str:
-    """The number in ``Board 7``, which may take two cells. No later cell may look like a pair or a score."""
-    filled = [cell for cell in row.cells if cell]
-    for taken in (1, 2):
-        if match := _BOARD_TITLE.match(" ".join(filled[:taken])):
-            rest = [cell for cell in filled[taken:] if not (as_date(cell) or _ABOUT_A_BOARD.match(cell))]
-            return "" if any(re.search("[0-9]", cell) for cell in rest) else match[1]
-    return ""
 
 
 def _add_rows(draft: Draft, records: list[tuple[str, Record]], columns: Mapping[str, int]) -> None:
@@ -135,27 +83,65 @@ def _add_rows(draft: Draft, records: list[tuple[str, Record]], columns: Mapping[
         for _, record in records
         for role in ("contract", "result")
     )
-    played = []
+    readable = []
     for place, record in records:
         if relative:
-            record["result"] = record.pop("tricks")
-        with at(place):
-            take_apart(record)
-        if oddity := take_rulings(record):
-            draft.warnings.append(f"{place}: {oddity}")
-        if contract := _contract(record["contract"][:40]):
-            played.append((contract, record))
+            record["result"] = record.pop("tricks", "")
+        with leaving_out("the line", place, draft.bad_lines):
+            _or_only_the_score(take_apart, record, place, draft)
+            if oddity := take_rulings(record):
+                draft.warnings.append(f"{place}: {oddity}")
+            readable.append((place, record))
+    played = [
+        (contract, record) for _, record in readable if (contract := _contract(record["contract"][:40]))
+    ]
     results = {
         role: ResultColumn(
             ((contract, record.get(role, "")) for contract, record in played), headed_made=made
         )
         for role in ("result", "beside")
     }
-    for place, record in records:
-        with at(place):
-            row = _row(place, record, results)
+    for place, record in readable:
+        with leaving_out("the line", place, draft.bad_lines):
+            _or_only_the_score(partial(_count_tricks, results), record, place, draft)
+            row = _row(place, record)
             _take_markings(draft, row.board, record)
-        draft.add_row(row)
+            draft.add_row(row)
+
+
+def _or_only_the_score(step: Callable[[Record], None], record: Record, place: str, draft: Draft) -> None:
+    """Take a step in reading a row's contract. If it fails and the row has a score, keep only that."""
+    try:
+        step(record)
+    except InputError as error:
+        has_score = any(as_integer(record.get(role, "")) for role in headings.SCORE_ROLES)
+        if isinstance(error, WholeFileError) or not has_score:
+            raise
+        draft.warnings.append(f"{place}: {only_the_score(error)}")
+        record.update(dict.fromkeys((*_PLAY, *_TRICKS), ""))
+
+
+def _count_tricks(results: Mapping[str, ResultColumn], record: Record) -> None:
+    """Put all the tricks won under ``tricks``. Raises `InputError` if the cells that give them differ."""
+    if contract := _contract(record["contract"][:40]):
+        ns_score, ew_score = _scores(record)
+        score = as_integer(ns_score or ew_score)
+        said = [column.tricks(contract, record.get(role, ""), score) for role, column in results.items()]
+        counts = {read_tricks(one_line(text), contract) for text in (record.get("tricks", ""), *said)} - {
+            None
+        }
+        if len(counts) > 1:
+            raise InputError(f"the row gives {contract} both {' and '.join(sorted(map(str, counts)))} tricks")
+        record["tricks"] = "".join(map(str, counts))
+    else:
+        record["tricks"] = ""
+
+
+def _scores(record: Record) -> tuple[str, str]:
+    ew_score = record.get("ew_score", "")
+    return one_line(record.get("ns_score") or ("" if ew_score else record.get("score", ""))), one_line(
+        ew_score
+    )
 
 
 @lru_cache(maxsize=512)
@@ -165,23 +151,19 @@ def _contract(text: str) -> Contract | None:
     return None
 
 
-def _row(place: str, record: Record, results: Mapping[str, ResultColumn]) -> DraftLine:
+def _row(place: str, record: Record) -> DraftLine:
     def cell(role: str) -> str:
         return one_line(record.get(role, ""))
 
     cells = Cells(
-        contract=cell("contract"),
-        declarer=cell("declarer"),
-        lead=cell("lead"),
-        ns_score=cell("ns_score") or ("" if cell("ew_score") else cell("score")),
-        ew_score=cell("ew_score"),
+        cell("contract"),
+        cell("declarer"),
+        cell("tricks"),
+        cell("lead"),
+        *_scores(record),
         ns_award=record.get("ns_award", ""),
         ew_award=record.get("ew_award", ""),
     )
-    if contract := _contract(record.get("contract", "")[:40]):
-        score = as_integer(cells.ns_score or cells.ew_score)
-        said = [column.tricks(contract, cell(role), score) for role, column in results.items()]
-        cells = replace(cells, tricks=_agreed(contract, cell("tricks"), *said))
     return DraftLine(
         place,
         board_number(cell("board")),
@@ -196,14 +178,6 @@ def _row(place: str, record: Record, results: Mapping[str, ResultColumn]) -> Dra
         ns_players=_players(record, "ns"),
         ew_players=_players(record, "ew"),
     )
-
-
-def _agreed(contract: Contract, *cells: str) -> str:
-    """The tricks, from whichever cells give them. Raises `InputError` if they differ."""
-    counts = {read_tricks(text, contract) for text in cells} - {None}
-    if len(counts) > 1:
-        raise InputError(f"the row gives {contract} both {' and '.join(sorted(map(str, counts)))} tricks")
-    return "".join(map(str, counts))
 
 
 def _pair_number(text: str) -> str:
@@ -230,4 +204,4 @@ def _take_markings(draft: Draft, board: int, record: Record) -> None:
             vulnerability(vulnerable) if vulnerable else before.vulnerability,
         )
         if draft.markings.setdefault(board, markings) != markings:
-            raise InputError(f"board {board} has another dealer or vulnerability in an earlier row")
+            raise WholeFileError(f"board {board} has another dealer or vulnerability in an earlier row")

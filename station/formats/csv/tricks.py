@@ -1,4 +1,4 @@
-"""How many tricks a spreadsheet's Result column means.
+"""Work out how many tricks a spreadsheet's Result column means.
 
 A bare 2 beside a contract of 2 hearts may be two tricks in all, "+2" from which the spreadsheet took
 the sign, or "made two" as Americans write it. The score settles it where there is one, and otherwise
@@ -8,14 +8,13 @@ the rest of the column does. What neither settles is refused.
 from collections.abc import Iterable
 
 from station.bridge import Contract, Seat, Vulnerability
-from station.errors import InputError
-from station.formats.values import as_integer
+from station.formats.values import WholeFileError, as_integer
 
 _BOOK = 6
 
 
 class ResultColumn:
-    """Built from every contract in the file, each with its cell of the column."""
+    """What a column's bare numbers can mean, given every contract in the file with its cell."""
 
     def __init__(self, results: Iterable[tuple[Contract, str]], *, headed_made: bool) -> None:
         cells = list(results)
@@ -33,7 +32,7 @@ class ResultColumn:
             self._may_be_made = False
 
     def tricks(self, contract: Contract, text: str, score: int | None) -> str:
-        """The cell as all the tricks won, or unchanged if it is no bare number. Raises `InputError`."""
+        """Return a bare number as all the tricks won, and any other cell unchanged. Raises `InputError`."""
         if (n := _bare(text)) is None:
             return text
         readings = (
@@ -48,7 +47,7 @@ class ResultColumn:
         if n == 0 and contract.tricks_needed in possible:
             return "="
         if len(possible) != 1 and n <= 13:
-            raise InputError(
+            raise WholeFileError(
                 f"the result {n} of {contract} could be overtricks or all the tricks: "
                 f"write +{n} or =, or give all the tricks in every row, headed Tricks"
             )

@@ -1,10 +1,10 @@
-"""Travellers and the ranking for a spreadsheet, in which whatever a person typed stays text."""
+"""Write travellers and the ranking as CSV, in which whatever a person typed stays text."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
 
 from station.bridge import NotPlayed, Pair, PassedOut, Played, Results, Side, table_score
-from station.formats.csv.sheet import as_label, as_text, write_sheet
+from station.formats.csv.rows import as_label, as_text, write_sheet
 from station.formats.results import notes
 from station.formats.results.export import Export, particulars
 from station.formats.text import one_line
@@ -38,7 +38,7 @@ def write_travellers(results: Results, scores: Scores) -> bytes:
 
 
 def write_ranking(results: Results, scores: Scores) -> bytes:
-    """The ranking as CSV, with each player's name and member number."""
+    """Write the ranking, with each player's name and member number."""
     export = Export(results, scores, by_direction=True, lists_pairs=False)
     size = max(2, export.most_players)
     players = [f"{what} {n + 1}" for n in range(size) for what in ("Player", "Member")]

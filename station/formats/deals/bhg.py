@@ -21,7 +21,7 @@ def is_bhg(text: str) -> bool:
 
 
 def read(text: str, first: int | None) -> DealFile:
-    """Empty lines stand for absent boards. Where there are none, `first` is the first board's true number."""
+    """Read the boards, numbered from `first` unless empty lines stand for the absent ones."""
     text = text.rstrip()
     check_count(text.count("\n"))
     lines = [(count, line.strip()) for count, line in enumerate(text.split("\n")) if line.strip()]

@@ -9,7 +9,7 @@ from station.bridge import SEATS, Board, Deal
 from station.errors import InputError
 from station.formats.deals.hands import DealFile, deal_of_holders
 from station.formats.text import check_lines, one_line
-from station.formats.values import as_integer, at, whole_number
+from station.formats.values import WholeFileError, as_integer, leaving_out, whole_number
 
 HIGHEST_BOARD = 99
 _FILLER = Deal(tuple(seat for seat in SEATS for _ in range(13)))
@@ -32,13 +32,13 @@ def read(text: str) -> DealFile:
     low = whole_number(values.get("from board", ""), "From board", 1, 999)
     high = whole_number(values.get("to board", ""), "To board", low, 999)
     boards, warnings = [], []
+    damaged: list[str] = []
     for number in range(low, high + 1):
-        with at(f"board {number}"):
-            deal = _decode(number, values.get(f"board {number}", ""))
-        if deal == _FILLER:
-            warnings.append(f"board {number} is an unused slot, and is left out")
-        else:
-            boards.append(Board.standard(number, deal))
+        with leaving_out("the deal", f"board {number}", damaged):
+            if (deal := _decode(number, values.get(f"board {number}", ""))) == _FILLER:
+                warnings.append(f"board {number} is an unused slot, and is left out")
+            else:
+                boards.append(Board.standard(number, deal))
     for number in range(1, HIGHEST_BOARD + 1):
         letters = values.get(f"board {number}", "")[:26]
         if not low <= number <= high and letters not in ("", _letters(_FILLER)):
@@ -49,7 +49,7 @@ def read(text: str) -> DealFile:
     checksum = (as_integer(values.get("duplicates", "")) or 0) ^ low ^ high ^ shown
     if as_integer(values.get("checksum", str(checksum))) != checksum:
         warnings.append(f"the header's checksum is unusual: check that the boards are {low} to {high}")
-    return DealFile(tuple(boards), tuple(warnings), one_line(values.get("headline", "")))
+    return DealFile(tuple(boards), tuple(warnings), one_line(values.get("headline", "")), tuple(damaged))
 
 
 def write(boards: Sequence[Board], *, blind: bool, title: str) -> bytes:
@@ -74,7 +74,7 @@ def write(boards: Sequence[Board], *, blind: bool, title: str) -> bytes:
 
 
 def _letters(deal: Deal) -> str:
-    """Each letter places two cards."""
+    """Encode a deal as 26 letters, each of which places two cards."""
     seats = [SEATS.index(holder) for holder in deal.holders]
     return "".join(
         chr(ord("a") + 4 * one + other) for one, other in zip(seats[::2], seats[1::2], strict=True)
@@ -87,10 +87,12 @@ def _checksum(number: int, letters: str) -> int:
 
 def _decode(number: int, value: str) -> Deal:
     if not value:
-        raise InputError("it is within the file's range, but is missing: the file may have been cut short")
+        raise WholeFileError(
+            "it is within the file's range, but is missing: the file may have been cut short"
+        )
     match = re.fullmatch(r"([a-p]{26})([0-9]{3})", value.lower())
     if not match:
         raise InputError("a deal is 26 letters from a to p and three digits, and this is not")
     if int(match[2]) != _checksum(number, match[1]):
-        raise InputError("its checksum is wrong, so the file is damaged")
+        raise InputError("its checksum is wrong")
     return deal_of_holders([SEATS[seat] for letter in match[1] for seat in divmod(ord(letter) - ord("a"), 4)])

@@ -21,7 +21,7 @@ def is_dup(data: bytes) -> bool:
 
 
 def read(data: bytes, first: int | None) -> DealFile:
-    """The count comes from the file's length, since writers disagree on what the highest board means."""
+    """Read as many boards as the file's length holds, since writers disagree on the highest board."""
     settings = data[_SETTINGS:_RECORD].decode("latin-1")
     boards = read_records(data, _RECORD, first or max(1, as_integer(settings[2:5]) or 1), _decode)
     if settings[1:2] == "Y":
@@ -30,7 +30,7 @@ def read(data: bytes, first: int | None) -> DealFile:
 
 
 def read_digits_only(text: str, first: int) -> DealFile:
-    """The oldest form, which has BRI's digits and nothing else on each line."""
+    """Read the oldest form, which has BRI's digits and nothing else on each line."""
     return DealFile(read_records(unspaced(text), bri.DIGITS, first, bri.decode))
 
 

@@ -1,4 +1,4 @@
-"""From the holdings that a file lists to a deal.
+"""Make deals out of the holdings that a file lists.
 
 Messages count cards and never name one: the director who reads them may be due to play the board.
 """
@@ -22,6 +22,8 @@ class DealFile:
     boards: tuple[Board, ...]
     warnings: tuple[str, ...] = ()
     title: str = ""
+    damaged: tuple[str, ...] = ()
+    """A warning for each deal that is left out as unreadable. `read_deals` adds them to `warnings`."""
 
 
 def holding(suit: Suit, ranks: str) -> list[Card]:
@@ -55,6 +57,19 @@ def deal_if_whole(hands: Hands) -> Deal | None:
     if not scan.repeated and max(sizes, default=0) <= (13 if len(sizes) <= 2 else 12):
         return None
     return whole_deal(hands)
+
+
+def repeated_deals(numbered: Iterable[tuple[int, Deal | None]]) -> list[str]:
+    """Return a warning for each deal that stands under several numbers, even with its hands turned."""
+    numbers: dict[frozenset[tuple[Card, ...]], dict[int, None]] = {}
+    for number, deal in numbered:
+        if deal:
+            numbers.setdefault(frozenset(tuple(deal.hand(seat)) for seat in SEATS), {})[number] = None
+    return [
+        f"boards {', '.join(map(str, others[:8]))} and {last} hold one and the same deal"
+        for *others, last in numbers.values()
+        if others
+    ]
 
 
 def _filled(scan: Scan) -> Scan:

@@ -9,7 +9,7 @@ from station.errors import InputError
 from station.formats.deals.hands import DealFile, deal_if_whole, holding
 from station.formats.deals.records import check_count
 from station.formats.text import one_line
-from station.formats.values import at, board_number, vulnerability
+from station.formats.values import board_number, leaving_out, vulnerability
 from station.limits import MAX_BOARD_NUMBER, MAX_BOARDS
 
 _SEATS = (Seat.SOUTH, Seat.WEST, Seat.NORTH, Seat.EAST)
@@ -27,6 +27,7 @@ def read(text: str) -> DealFile:
     pairs = [(key, value) for key, value in _pairs(text) if key in ("md", "qx", "ah", "sv", "pn", "vg")]
     boards: list[Board] = []
     warnings = []
+    damaged: list[str] = []
     without_deal: dict[int, None] = {}
     number = 0
     for record in _records(pairs):
@@ -35,9 +36,11 @@ def read(text: str) -> DealFile:
             without_deal.update(dict.fromkeys([written] if written else []))
             continue
         following = written or number % MAX_BOARD_NUMBER + 1
-        with at(f"board {following}"):
+        before, number = number, following
+        with leaving_out("the deal", f"board {number}", damaged):
             deal = _deal(record["md"])
-            number = number if not written and boards and boards[-1].deal == deal else following
+            if not written and boards and boards[-1].deal == deal:  # The other room.
+                number = before
             if deal:
                 boards.append(Board(number, deal, _markings(number, record)))
             else:
@@ -45,7 +48,7 @@ def read(text: str) -> DealFile:
     dealt = {board.number for board in boards}
     warnings += [f"board {number} has no deal" for number in without_deal if number not in dealt]
     title = next((value.partition(",")[0] for key, value in pairs if key == "vg"), "")
-    return DealFile(tuple(boards), tuple(warnings), one_line(title))
+    return DealFile(tuple(boards), tuple(warnings), one_line(title), tuple(damaged))
 
 
 def write(boards: Sequence[Board]) -> bytes:

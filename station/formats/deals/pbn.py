@@ -10,7 +10,7 @@ from station.formats.deals.hands import DealFile, deal_if_whole, hand
 from station.formats.deals.pbn_syntax import Game, PbnFile, escaped, parse
 from station.formats.deals.records import check_count
 from station.formats.text import one_line
-from station.formats.values import as_integer, at, board_number, quoted, vulnerability
+from station.formats.values import as_integer, at, board_number, leaving_out, quoted, vulnerability
 from station.limits import MAX_BOARD_NUMBER
 
 _MANDATORY_TAGS = (
@@ -41,7 +41,7 @@ def read(text: str) -> DealFile:
     dealt = {board.number for board in boards}
     if boards:
         document.warnings += [f"board {number} has no deal" for number in without_deal if number not in dealt]
-    return DealFile(tuple(boards), tuple(document.warnings), title_of(document))
+    return DealFile(tuple(boards), tuple(document.warnings), title_of(document), tuple(document.bad_deals))
 
 
 def title_of(document: PbnFile) -> str:
@@ -49,7 +49,7 @@ def title_of(document: PbnFile) -> str:
 
 
 def numbered_games(document: PbnFile) -> Iterator[NumberedGame]:
-    """Every game that is about a board.
+    """Yield every game that is about a board. An unreadable deal is left out, and noted in the document.
 
     A game with no number continues the one before, if it has no deal or has the deal which that one lacked.
     """
@@ -63,21 +63,40 @@ def numbered_games(document: PbnFile) -> Iterator[NumberedGame]:
             continue
         place = f"line {game.tags.get('deal', game.tags.get('board', game)).line}"
         place += f", board {written}" if as_integer(written) else ""
+        if hands not in deals:
+            check_count(len(deals))
+        deal = _deal_or_warning(document, hands, place, deals)
         with at(place):
-            if hands not in deals:
-                check_count(len(deals))
-                deals[hands] = _deal(hands)
-            if hands and not deals[hands]:
-                document.warnings.append(f"{place}: only part of a deal is given, so it is left out")
             if before and not written and "deal" not in before.game.tags:
                 number, usual = before.number, before.markings
             else:
-                number = _number(written, deals[hands], before)
+                number = _number(written, deal, before) if before or written else _first_number(document)
                 usual = Markings.for_board(number)
             if written and not re.search("[1-9]", written):
                 document.warnings.append(f"{place}: board {quoted(written)} is numbered {number}")
-            before = NumberedGame(game, number, _markings(game, usual), deals[hands])
+            before = NumberedGame(game, number, _markings(game, usual), deal)
         yield before
+
+
+def _deal_or_warning(document: PbnFile, hands: str, place: str, known: dict[str, Deal | None]) -> Deal | None:
+    """Read a Deal tag, or say why not. `known` caches the deals, which recur from table to table."""
+    if hands not in known:
+        known[hands] = None
+        with leaving_out("the deal", place, document.bad_deals):
+            known[hands] = _deal(hands)
+            if hands and not known[hands]:
+                document.warnings.append(f"{place}: only part of a deal is given, so it is left out")
+    return known[hands]
+
+
+def _first_number(document: PbnFile) -> int:
+    """Number an opening game that has no Board tag, by counting back from the first that has one."""
+    unnumbered: set[str] = set()
+    for game in document.games:
+        if number := as_integer(game.value("board")):
+            return max(1, number - len(unnumbered - {"", game.value("deal")}))
+        unnumbered.add(game.value("deal"))
+    return 1
 
 
 def _number(written: str, deal: Deal | None, before: NumberedGame | None) -> int:
@@ -128,7 +147,7 @@ def write(boards: Sequence[Board], title: str) -> bytes:
 
 
 def game_lines(number: int, markings: Markings, deal: Deal | None, tags: Mapping[str, str]) -> list[str]:
-    """One game in export form: the mandatory tags in their order, and then any others."""
+    """Write one game in export form: the mandatory tags in their order, and then any others."""
     values = {
         **dict.fromkeys(_MANDATORY_TAGS, ""),
         "Date": "????.??.??",
@@ -147,7 +166,7 @@ def _value(text: str) -> str:
 
 
 def document_bytes(games: Sequence[Sequence[str]], escapes: Sequence[str] = ()) -> bytes:
-    """A whole file, in UTF-8, which is declared the way that BridgeComposer declares it."""
+    """Write a whole file in UTF-8, declared the way that BridgeComposer declares it."""
     lines = ["% PBN 2.1", "% EXPORT", "%Content-type: text/x-pbn; charset=UTF-8"]
     lines += [f"%{escape}" for escape in escapes]
     for game in games:

@@ -1,4 +1,4 @@
-"""PBN's grammar: games, tags, inheritance and tables, with no thought of what they mean.
+"""Parse PBN's grammar: games, tags, inheritance and tables.
 
 A file is cut into tokens by one pattern, so that comments, strings and tags cannot be mistaken for
 one another. Text that follows a tag is that tag's section, and an empty line ends a game. Text outside
@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from station.errors import InputError
 from station.formats.deals.records import check_count
 from station.formats.text import check_lines
+from station.formats.values import as_integer
 from station.limits import MAX_BOARDS, MAX_LINES
 
 _TOKEN = re.compile(
@@ -32,6 +33,9 @@ _TOKEN = re.compile(
 _ESSENTIAL = {"board", "deal", "dealer", "vulnerable", "scoretable", "scoring"}
 _MOST_TAGS = 40 * MAX_BOARDS
 _MOST_TOKENS = 12 * MAX_LINES
+
+_Line = tuple[int, list[str]]
+"""A line's number, and its cells."""
 
 
 @dataclass(slots=True)
@@ -63,6 +67,8 @@ class PbnFile:
     escapes: list[str] = field(default_factory=list)
     """The lines that begin with a per cent sign, without it."""
     warnings: list[str] = field(default_factory=list)
+    bad_deals: list[str] = field(default_factory=list)
+    """A warning for each deal that is left out as unreadable."""
 
     def first(self, name: str) -> str:
         """The first value that any game gives this tag."""
@@ -80,7 +86,7 @@ def is_pbn(text: str) -> bool:
 
 
 def parse(text: str) -> PbnFile:
-    """Raises `InputError` where a tag is damaged or a comment swallows the rest of the file."""
+    """Split a file into games. Raises `InputError` at a damaged tag, or a comment that is never closed."""
     check_lines(text)
     check_count(text.count("[Deal ") // 2)  # A match gives each deal twice.
     scanner = _Scanner()
@@ -96,8 +102,11 @@ def parse(text: str) -> PbnFile:
     return scanner.document
 
 
-def table(tag: Tag) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line number and its cells by lower-case column name. ``-`` and ``?`` come out empty."""
+def table(tag: Tag, bad_rows: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row's line number and its cells by lower-case column name. ``-`` and ``?`` come out empty.
+
+    A row with the wrong number of cells, among others that are right, gets a warning in `bad_rows`.
+    """
     columns = [column.partition("\\")[0].strip(" +-").lower() for column in tag.value.strip("; ").split(";")]
     width = len(columns)
     lines = tag.section + [
@@ -109,13 +118,13 @@ def table(tag: Tag) -> Iterator[tuple[int, dict[str, str]]]:
         # BridgeComposer leaves names unquoted, so one with a space cannot be told from two.
         rows = [(line, cells if len(cells) == width else cells[: width - names]) for line, cells in lines]
     else:
-        rows = _refolded(lines, width)
+        rows = _refolded(lines, width, bad_rows)
     for line, cells in rows:
         yield line, dict(zip(columns, cells, strict=False))
 
 
 def escaped(text: str) -> str:
-    """Text as it stands between quotes."""
+    """Escape text to stand between quotes."""
     return text.replace("\\", "\\\\").replace('"', '\\"')
 
 
@@ -127,12 +136,20 @@ def _trailing_names(columns: list[str]) -> int:
     return next((n for n, column in enumerate(reversed(columns)) if not column.startswith("names")), 0)
 
 
-def _refolded(lines: list[tuple[int, list[str]]], width: int) -> list[tuple[int, list[str]]]:
-    """The import form may break its lines anywhere."""
+def _refolded(lines: list[_Line], width: int, bad_rows: list[str]) -> list[_Line]:
+    """Cut cells into rows of this width, since the import form may break its lines anywhere."""
     cells = [(line, cell) for line, its in lines for cell in its]
     if len(cells) % width:
-        line, odd = next((line, its) for line, its in lines if len(its) != width)
-        raise InputError(f"line {line}: the row has {len(odd)} cells, but its table has {width} columns")
+        whole = [(line, its) for line, its in lines if len(its) == width]
+        faults = [
+            f"line {line}: the row has {len(its)} cells, but its table has {width} columns"
+            for line, its in lines
+            if len(its) != width
+        ]
+        if len(whole) < len(faults):
+            raise InputError(faults[0])
+        bad_rows += [f"{fault}. The row is left out" for fault in faults]
+        return whole
     return [(cells[i][0], [cell for _, cell in cells[i : i + width]]) for i in range(0, len(cells), width)]
 
 
@@ -196,11 +213,15 @@ class _Scanner:
 
 
 def _games(block: list[Tag]) -> Iterator[Game]:
-    """Of a repeated tag the first counts, unless that would lose a board whose empty line is missing."""
+    """Split a block into games where empty lines are missing. Else the first of a repeated tag counts."""
     run_together = any(sum(tag.name == name for tag in block) > 1 for name in ("deal", "scoretable"))
+    order = [tag.name for tag in block if tag.name in ("board", "deal")]
+    # If the last deal follows its number, so do the others, even though the first has none.
+    numbers_lead = order[-2:] == ["board", "deal"]
     tags: dict[str, Tag] = {}
     for tag in block:
-        if run_together and tag.name in tags and tag.name != "note":
+        opens_a_game = tag.name == "board" and numbers_lead and "deal" in tags and as_integer(tag.value) != 1
+        if run_together and (opens_a_game or (tag.name in tags and tag.name != "note")):
             yield Game(next(iter(tags.values())).line, tags)
             tags = {}
         tags.setdefault(tag.name, tag)

@@ -1,10 +1,10 @@
-"""What the formats that are a bare run of fixed-length records have in common."""
+"""Read the deal formats that are a run of fixed-length records."""
 
 from collections.abc import Callable
 
 from station.bridge import Board, Deal
 from station.errors import InputError
-from station.formats.values import at
+from station.formats.values import WholeFileError, at
 from station.limits import MAX_BOARDS
 
 
@@ -24,10 +24,10 @@ def read_records(data: bytes, size: int, first: int, decode: Callable[[bytes], D
 
 
 def unspaced(text: str) -> bytes:
-    """Records that were saved as text, without the line ends and spaces that an editor puts between them."""
+    """Strip the line ends and spaces that an editor puts between records."""
     return text.encode(errors="replace").translate(None, b" \t\n")
 
 
 def check_count(deals: int) -> None:
     if deals > MAX_BOARDS:
-        raise InputError(f"there are more deals than the limit of {MAX_BOARDS:,}")
+        raise WholeFileError(f"there are more deals than the limit of {MAX_BOARDS:,}")

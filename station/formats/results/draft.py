@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
@@ -19,17 +18,19 @@ from station.bridge import (
     TravellerLine,
 )
 from station.errors import InputError
+from station.formats.deals.hands import repeated_deals
 from station.formats.results.field import Entrant, Field, Meeting
 from station.formats.results.outcomes import Cells, is_passed_out, read_outcome
+from station.formats.results.repeats import check_numbers_do_not_restart, played_twice
 from station.formats.text import one_line
-from station.formats.values import at, squeezed, whole_number
+from station.formats.values import WholeFileError, leaving_out, squeezed, whole_number
 from station.limits import MAX_LINES
 
 MOST_PLAYERS = 6
 """Substitutes make a pair more than two players."""
 
 _NOBODY = {"", "0", "BYE", "SITOUT", "PHANTOM", "MISSING"}
-_MOST_WARNINGS = 50
+_MOST_WARNINGS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,21 +80,33 @@ class Draft:
     replays_allowed: bool = False
     """Whether two pairs may have two results on a board. In most files that is a line written twice."""
     warnings: list[str] = field(default_factory=list)
+    bad_lines: list[str] = field(default_factory=list)
+    """A warning for each line that is left out as unreadable."""
 
     def add_row(self, row: DraftLine) -> None:
-        """Take a line, unless it stands for a sit-out."""
+        """Take a line, unless it stands for a sit-out or lacks a pair."""
         if len(self.rows) >= MAX_LINES:
-            raise InputError(f"there are more traveller lines than the limit of {MAX_LINES:,}")
+            raise WholeFileError(f"there are more traveller lines than the limit of {MAX_LINES:,}")
         said = (row.cells.contract, row.cells.ns_score, row.cells.ew_score)
         if any(squeezed(text) in ("BYE", "SITOUT") for text in said):
             return
         if is_nobody(row.ns) or is_nobody(row.ew):
             if any(re.search("[1-9]", text) and "%" not in text and "A" not in text for text in said):
-                raise InputError(f"{row.place}: there is a result, but a pair's number is missing")
-            if any(map(is_passed_out, said)) and "" in (row.ns, row.ew):
+                self.bad_lines.append(f"{row.place}: a pair's number is missing, so the result is left out")
+            elif any(map(is_passed_out, said)) and "" in (row.ns, row.ew):
                 self.warnings.append(f"{row.place}: a pair's number is missing, so the pass-out is left out")
             return
-        self.rows.append(row)
+        self.rows.append(replace(row, table=self._seating(row, "table"), round=self._seating(row, "round")))
+
+    def _seating(self, row: DraftLine, what: str) -> str:
+        """Return a line's table or round. One that is unreadable is dropped, since no score depends on it."""
+        text: str = getattr(row, what)
+        if not text:
+            return ""
+        with leaving_out(f"the {what}", row.place, self.warnings):
+            _count(text, f"the {what}")
+            return text
+        return ""
 
     def add_deal(self, number: int, deal: Deal) -> None:
         if self.deals.setdefault(number, deal) not in (deal, None):
@@ -104,16 +117,27 @@ class Draft:
         return self.markings.get(board) or Markings.for_board(board)
 
     def results(self) -> Results:
-        """Raises `InputError` at the first line that cannot be used."""
-        meetings = []
-        for row in self.rows:
-            with at(row.place):
-                meetings.append(row.meeting)
+        """Settle who is who, and read every line. One that is unreadable is left out with a warning.
+
+        Raises `InputError` if that leaves no line, or if the lines cannot be told apart.
+        """
+        is_our_own = self.options is not None
+        if not is_our_own:
+            self._spell_pairs_alike()
+        meetings = [row.meeting for row in self.rows]
         # Names arrive during play, by seat, and must not change what a movement says of who is who.
         pairs = Field(self.plan + meetings, () if self.plan else self.entrants, self.winners)
         if self.winners == 1 and pairs.numbered_by_direction:
             self.warnings.append("one winner is declared, but N-S and E-W share numbers and are ranked apart")
-        lines = self._lines(pairs)
+        placed = self._lines(pairs)
+        lines = [line for _, line in placed]
+        if self.bad_lines and not lines:
+            raise InputError(f"no line can be scored: {self.bad_lines[0]}")
+        if not is_our_own:
+            check_numbers_do_not_restart(lines)
+        if not self.replays_allowed:
+            _check_each_meeting_is_once(placed)
+        repeats = [] if is_our_own else repeated_deals(self.deals.items())
         playing = {line.pair(side) for line in lines for side in Side}
         return Results(
             lines=tuple(lines),
@@ -130,7 +154,7 @@ class Draft:
             date=self.date,
             club=one_line(self.club),
             club_number=one_line(self.club_number),
-            warnings=abridged(self.warnings + _spelt_twice(playing) + _played_twice(lines)),
+            warnings=abridged([*self.bad_lines, *self.warnings, *repeats, *played_twice(lines)]),
         )
 
     def _pair(self, pairs: Field, section: str, spelling: str, direction: Side | None) -> Pair:
@@ -138,21 +162,24 @@ class Draft:
             self.known_pairs[key] = pairs.pair(*key)
         return self.known_pairs[key]
 
-    def _lines(self, pairs: Field) -> list[TravellerLine]:
-        lines: list[TravellerLine] = []
-        places: dict[tuple[int, Pair, Pair], str] = {}
+    def _spell_pairs_alike(self) -> None:
+        """Make ``01`` and ``1`` one pair where a file has both. A number spelt one way keeps its zeros."""
+        spelt = {text for row in self.rows for text in (row.ns, row.ew)}
+        spelt |= {entrant.spelling for entrant in self.entrants}
+        plainest = {unpadded(text): text for text in sorted(spelt, key=len, reverse=True)}
+        if len(plainest) < len(spelt):
+            alike = {text: plainest[unpadded(text)] for text in spelt}
+            self.rows = [replace(row, ns=alike[row.ns], ew=alike[row.ew]) for row in self.rows]
+            self.entrants = [replace(one, spelling=alike[one.spelling]) for one in self.entrants]
+
+    def _lines(self, pairs: Field) -> list[tuple[str, TravellerLine]]:
+        """Return each readable line with its place in the file."""
+        placed: list[tuple[str, TravellerLine]] = []
         for row in self.rows:
-            with at(row.place):
-                if (line := self._line(row, pairs, len(lines) + 1)) is None:
-                    continue
-                if (key := (line.board, line.ns, line.ew)) in places and not self.replays_allowed:
-                    raise InputError(
-                        f"pairs {line.ns.label} and {line.ew.label} already have a result on board "
-                        f"{line.board} ({places[key]}): remove one of the two"
-                    )
-            places[key] = row.place
-            lines.append(line)
-        return lines
+            with leaving_out("the line", row.place, self.bad_lines):
+                if line := self._line(row, pairs, len(placed) + 1):
+                    placed.append((row.place, line))
+        return placed
 
     def _line(self, row: DraftLine, pairs: Field, line_id: int) -> TravellerLine | None:
         outcome, oddity = read_outcome(row.cells, self.markings_of(row.board).vulnerability)
@@ -204,17 +231,9 @@ def is_nobody(spelling: str) -> bool:
     return squeezed(spelling) in _NOBODY
 
 
-def player(name: str, member_number: str = "") -> Player | None:
-    """A player as listed, or None for a blank entry. A member number of 0 means that there is none."""
-    name, number = one_line(name), one_line(member_number)
-    number = number if number.strip("0") else ""
-    return Player(name, number) if name or number else None
-
-
-def split_names(text: str) -> list[str]:
-    """The names in ``One - Other``, ``One & Other`` or ``One-Other``."""
-    names = re.split(r"\s(?:[-&/]|and)\s|;", text)
-    return text.split("-") if len(names) == 1 and text.count("-") == 1 else names
+def unpadded(spelling: str) -> str:
+    """Return a pair's number without leading zeros: ``7`` for ``07``, and ``A7`` for ``A07``."""
+    return re.sub(r"^([A-Za-z]{0,2})0+(?=[1-9])", r"\1", spelling)
 
 
 def refuse_event(kind: str) -> NoReturn:
@@ -224,7 +243,7 @@ def refuse_event(kind: str) -> NoReturn:
 
 
 def abridged(warnings: list[str]) -> tuple[str, ...]:
-    """No more warnings than a person will read, and a count of the rest."""
+    """Cap the number of warnings, and count the rest."""
     if len(warnings) <= _MOST_WARNINGS:
         return tuple(warnings)
     return (*warnings[:_MOST_WARNINGS], f"and {len(warnings) - _MOST_WARNINGS} more warnings")
@@ -235,17 +254,11 @@ def _count(text: str, what: str) -> int | None:
     return whole_number(text, what) or None if squeezed(text) else None
 
 
-def _spelt_twice(pairs: set[Pair]) -> list[str]:
-    padded = sorted((pair for pair in pairs if pair.number.startswith("0")), key=lambda pair: pair.order)
-    return [
-        f"pairs {pair.label} and {plain.label} are ranked apart: if they are one pair, write them alike"
-        for pair in padded
-        if (plain := replace(pair, number=pair.number.lstrip("0"))) in pairs
-    ]
-
-
-def _played_twice(lines: list[TravellerLine]) -> list[str]:
-    counts = Counter((line.board, pair) for line in lines for pair in (line.ns, line.ew))
-    return [
-        f"pair {pair.label} has {n} results on board {board}" for (board, pair), n in counts.items() if n > 1
-    ]
+def _check_each_meeting_is_once(placed: list[tuple[str, TravellerLine]]) -> None:
+    first: dict[tuple[int, int, Pair, Pair], int] = {}
+    for index, (place, line) in enumerate(placed):
+        if (earlier := first.setdefault((line.board, line.group, line.ns, line.ew), index)) != index:
+            raise InputError(
+                f"{place}: pairs {line.ns.label} and {line.ew.label} already have a result on board "
+                f"{line.board} ({placed[earlier][0]}): remove one of the two"
+            )

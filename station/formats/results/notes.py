@@ -13,7 +13,7 @@ from station.bridge import Fine, Markings, Method, Pair, Seat
 from station.errors import InputError
 from station.formats.results.draft import Draft
 from station.formats.text import one_line
-from station.formats.values import as_date, as_side, at, board_number, fraction, vulnerability
+from station.formats.values import WholeFileError, as_date, as_side, at, board_number, fraction, vulnerability
 
 MARK = "bridge-station"
 
@@ -21,18 +21,18 @@ Note = Mapping[str, str]
 
 
 def encode(note: Note) -> str:
-    """One line of ASCII that cannot end the processing instruction that holds it."""
+    """Write a note as one line of ASCII that cannot end the processing instruction that holds it."""
     return json.dumps({key: value for key, value in note.items() if value}).replace(">", "\\u003e")
 
 
 def decode(text: str) -> dict[str, str]:
-    """The inverse of `encode`. Raises `InputError`."""
+    """Read a note that `encode` wrote. Raises `InputError`."""
     try:
         note = json.loads(text)
     except (ValueError, RecursionError):
         note = None
     if not isinstance(note, dict) or not all(isinstance(value, str) for value in note.values()):
-        raise InputError(f"a {MARK} note is damaged")
+        raise WholeFileError(f"a {MARK} note is damaged")
     return {key: one_line(value) if "award" not in key else value for key, value in note.items()}
 
 

@@ -1,4 +1,4 @@
-"""From the cells of a traveller line to its outcome, for every results format."""
+"""Read a traveller line's cells as an outcome, for every results format."""
 
 import re
 from dataclasses import dataclass, replace
@@ -55,7 +55,8 @@ class Cells:
 def read_outcome(cells: Cells, vulnerability: Vulnerability) -> tuple[Outcome | None, str]:
     """Return the outcome, None if nothing has been entered, and any warning about it. Raises `InputError`.
 
-    A written score is kept even if it contradicts the contract, so that verification can report it.
+    A written score is kept even if it contradicts the contract, so that verification can report it, and
+    even if the contract cannot be read.
     """
     if adjusted := _adjusted(cells):
         return adjusted, ""
@@ -68,13 +69,23 @@ def read_outcome(cells: Cells, vulnerability: Vulnerability) -> tuple[Outcome | 
     if words & _PASSED_OUT:
         return (Played(written), f"passed out, yet scored {written:+}") if written else (PassedOut(), "")
     if squeezed(cells.contract) not in ("", "0"):
-        played, oddity = _with_lead(_played(cells, written, vulnerability), cells.lead)
+        try:
+            played, oddity = _with_lead(_played(cells, written, vulnerability), cells.lead)
+        except InputError as error:
+            if not written:
+                raise
+            return Played(written), only_the_score(error)
         return played, _against_its_side(played, cells.declarer, vulnerability) or oddity
     if written is not None:
         return Played(written) if written else PassedOut(), ""
     if squeezed(cells.tricks).strip("0"):
         raise InputError("there are tricks, but neither a contract nor a score")
     return None, "no result has been entered"
+
+
+def only_the_score(error: InputError) -> str:
+    """Word the warning for a line whose score counts although its contract cannot be read."""
+    return f"{str(error).rstrip('.')}. The contract is left out, and the score counts"
 
 
 def is_ruling(text: str) -> bool:
@@ -105,7 +116,7 @@ def _played(cells: Cells, written: int | None, vulnerability: Vulnerability) -> 
 
 
 def _against_its_side(played: Played, declarer: str, vulnerability: Vulnerability) -> str:
-    """A side without a seat is not kept, so verification could not see that it contradicts the score."""
+    """Warn if the score contradicts declarer's side, which verification cannot see without a seat."""
     seat, side = _declarer(declarer)
     if seat or not side:
         return ""

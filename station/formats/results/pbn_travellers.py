@@ -1,22 +1,26 @@
-"""Reading travellers from PBN: a ``ScoreTable`` on each board, and the pairs in a ``TotalScoreTable``."""
+"""Read travellers from PBN: a ``ScoreTable`` on each board, or a game for each table."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
-from station.bridge import Method, Player, Side
+from station.bridge import Deal, Method, Player, Side
 from station.errors import InputError
 from station.formats.deals.pbn import NumberedGame, numbered_games, title_of
-from station.formats.deals.pbn_syntax import PbnFile, Tag, parse, table
+from station.formats.deals.pbn_syntax import Game, PbnFile, Tag, parse, table
 from station.formats.results import notes
-from station.formats.results.draft import MOST_PLAYERS, Draft, DraftLine, player, refuse_event, split_names
+from station.formats.results.draft import MOST_PLAYERS, Draft, DraftLine, refuse_event
 from station.formats.results.field import Entrant
+from station.formats.results.names import player, split_names
 from station.formats.results.outcomes import Cells
 from station.formats.text import one_line
 from station.formats.values import as_date, as_integer, as_side
 
+_Players = tuple[Player, ...]
+
 
 def read_event(text: str) -> Draft:
-    """Raises `InputError` for a damaged file, or for one that holds no travellers of a pairs event."""
+    """Read a pairs event. Raises `InputError` for a damaged file, or for one without such travellers."""
     document = parse(text)
     _check_kind(document)
     draft = Draft(
@@ -28,15 +32,26 @@ def read_event(text: str) -> Draft:
     )
     rankings = [game.tags["totalscoretable"] for game in document.games if "totalscoretable" in game.tags]
     _read_rankings(draft, rankings)
-    for found in numbered_games(document):
+    games = list(numbered_games(document))
+    draft.warnings += document.bad_deals
+    by_names = _is_paired_by_names(games)
+    deals_of: dict[int, dict[Deal | None, int]] = {}
+    for found in games:
         if found.deal:
             draft.add_deal(found.number, found.deal)
         draft.markings.setdefault(found.number, found.markings)
-        _read_traveller(draft, found)
+        if "scoretable" in found.game.tags:
+            # Two travellers that give one number two deals are compared apart, as a fouled board's are.
+            its = deals_of.setdefault(found.number, {})
+            _read_score_table(draft, found, its.setdefault(found.deal, len(its)) if found.deal else 0)
+        elif by_names or found.game.value("pairns") or found.game.value("pairew"):
+            _read_one_table(draft, found)
     our_notes = [line.partition(" ")[2] for line in document.escapes if line.startswith(notes.MARK + " ")]
     notes.take_all(draft, map(notes.decode, our_notes))
-    if not draft.rows and not our_notes:
-        raise InputError("this PBN file holds no travellers: no board has a ScoreTable with results in it")
+    if not (draft.rows or draft.bad_lines or our_notes):
+        raise InputError(
+            "this PBN file holds no travellers: no board has a ScoreTable, or games at several tables"
+        )
     return draft
 
 
@@ -47,7 +62,8 @@ def _check_kind(document: PbnFile) -> None:
         refuse_event("Swiss")
     if "individual" in said or ("playerid_north" in columns and "pairid_ns" not in columns):
         refuse_event("individual")
-    in_rooms = not columns.strip() and (document.first("hometeam") or document.first("room"))
+    closed_room = any(game.value("room").lower() == "closed" for game in document.games)
+    in_rooms = not columns.strip() and (document.first("hometeam") or closed_room)
     if "team" in said or "bam" in said or "teamid" in columns or in_rooms:
         refuse_event("teams")
     for kind in ("rubber", "chicago"):
@@ -65,7 +81,7 @@ def _method(document: PbnFile) -> Method:
 
 
 def _read_rankings(draft: Draft, rankings: list[Tag]) -> None:
-    rows = [row for ranking in rankings for _, row in table(ranking) if row.get("pairid")]
+    rows = [row for ranking in rankings for _, row in table(ranking, draft.warnings) if row.get("pairid")]
     rows = list({tuple(row.items()): row for row in rows}.values())  # Every game may repeat the table.
     for row in rows:
         side = as_side(row.get("direction", ""))
@@ -78,7 +94,7 @@ def _read_rankings(draft: Draft, rankings: list[Tag]) -> None:
         draft.winners = 1 if single else None
 
 
-def _players(row: Mapping[str, str]) -> tuple[Player, ...]:
+def _players(row: Mapping[str, str]) -> _Players:
     numbers = range(1, MOST_PLAYERS + 1)
     apart = [row.get(f"name{n}", "") for n in numbers]  # Written where a name has a dash of its own.
     names = apart if any(apart) else split_names(row.get("names", ""))
@@ -86,31 +102,56 @@ def _players(row: Mapping[str, str]) -> tuple[Player, ...]:
     return tuple(filter(None, (player(names[n - 1], row.get(f"memberid{n}", "")) for n in numbers)))
 
 
-def _read_traveller(draft: Draft, found: NumberedGame) -> None:
+def _is_paired_by_names(games: list[NumberedGame]) -> bool:
+    """Whether this is a game for each table, with players' names and no pair numbers."""
+    if any("scoretable" in found.game.tags or found.game.value("pairns") for found in games):
+        return False
+    tables = Counter(found.number for found in games if _seated(found.game, "north", "south"))
+    return max(tables.values(), default=0) > 1
+
+
+def _seated(game: Game, *seats: str) -> _Players:
+    return tuple(filter(None, (player(game.value(seat)) for seat in seats)))
+
+
+def _known_by(players: _Players) -> str:
+    """Spell a pair that has no number by its names, in the same order whichever seats they took."""
+    return " & ".join(sorted(one.name for one in players))
+
+
+def _read_score_table(draft: Draft, found: NumberedGame, group: int) -> None:
+    given = {"section": found.game.value("section"), "group": str(group or "")}
+    for line, row in table(found.game.tags["scoretable"], draft.bad_lines):
+        ns, ew = (_players({"names": one_line(row.get(f"names_{side}", ""))}) for side in ("ns", "ew"))
+        if "names_ns" in row and "names_ew" in row:
+            row = {"pairid_ns": _known_by(ns), "pairid_ew": _known_by(ew), **row}
+        _read_row(draft, given | row, f"line {line}", found.number, (ns, ew))
+
+
+def _read_one_table(draft: Draft, found: NumberedGame) -> None:
     game = found.game
-    section = game.value("section")
-    if "scoretable" in game.tags:
-        for line, row in table(game.tags["scoretable"]):
-            _read_row(draft, {"section": section, **row}, f"line {line}", found.number)
-    elif game.value("pairns") or game.value("pairew"):  # A game for each table.
-        row = {name: game.value(name) for name in game.tags}
-        row |= {"pairid_ns": game.value("pairns"), "pairid_ew": game.value("pairew")}
-        score = " ".join(game.value("score").split()[:2])
-        side = as_side(game.value("declarer").lstrip("^"))
-        row["score_ew" if side is Side.EW and as_integer(score) else "score_ns"] = score
-        row["result"] = _declarers_tricks(game.value("result"), side)
-        _read_row(draft, row, f"line {game.line}", found.number)
+    ns, ew = _seated(game, "north", "south"), _seated(game, "east", "west")
+    numbers = game.value("pairns"), game.value("pairew")
+    row = {name: game.value(name) for name in game.tags}
+    row["pairid_ns"], row["pairid_ew"] = numbers if any(numbers) else (_known_by(ns), _known_by(ew))
+    score = " ".join(game.value("score").split()[:2])
+    side = as_side(game.value("declarer").lstrip("^"))
+    row["score_ew" if side is Side.EW and as_integer(score) else "score_ns"] = score
+    row["result"] = _declarers_tricks(game.value("result"), side)
+    _read_row(draft, row, f"line {game.line}", found.number, (ns, ew))
 
 
 def _declarers_tricks(result: str, declarer: Side | None) -> str:
-    """A result may name whose tricks it counts, as in ``EW 4`` or ``NS 9 EW 4``."""
+    """Return declarer's tricks from a result that may name a side, as in ``EW 4`` or ``NS 9 EW 4``."""
     match = re.match(r"\^?(NS|EW) ([0-9]{1,2})\b", result.upper())
     if not match or declarer is None:
         return result
     return match[2] if match[1] == declarer or int(match[2]) > 13 else str(13 - int(match[2]))
 
 
-def _read_row(draft: Draft, row: Mapping[str, str], line: str, board: int) -> None:
+def _read_row(
+    draft: Draft, row: Mapping[str, str], line: str, board: int, players: tuple[_Players, _Players]
+) -> None:
     def cell(name: str) -> str:
         return one_line(row.get(name, ""))
 
@@ -143,7 +184,7 @@ def _read_row(draft: Draft, row: Mapping[str, str], line: str, board: int) -> No
             round=cell("round"),
             copy=cell("copy"),
             group=cell("group"),
-            ns_players=_players({"names": cell("names_ns")}) if cell("names_ns") else (),
-            ew_players=_players({"names": cell("names_ew")}) if cell("names_ew") else (),
+            ns_players=players[0],
+            ew_players=players[1],
         )
     )

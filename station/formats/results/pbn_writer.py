@@ -22,8 +22,8 @@ from station.bridge import (
 from station.formats.deals.pbn import document_bytes, game_lines
 from station.formats.deals.pbn_syntax import escaped
 from station.formats.results import notes
-from station.formats.results.draft import split_names
 from station.formats.results.export import Export, likeliest_score, particulars
+from station.formats.results.names import split_names
 from station.formats.text import one_line
 from station.scoring import CrossImps, Scale, ScoredLine, Scores, ScoringOptions, percentage_text, points_text
 

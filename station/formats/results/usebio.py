@@ -12,11 +12,12 @@ from station.bridge import Board, Deal, Markings, Method, Seat, Suit
 from station.errors import InputError
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
 from station.formats.results import notes
-from station.formats.results.draft import Draft, DraftLine, player, refuse_event
+from station.formats.results.draft import Draft, DraftLine, refuse_event
 from station.formats.results.field import Entrant
+from station.formats.results.names import player
 from station.formats.results.outcomes import Cells
 from station.formats.text import decode_text, one_line
-from station.formats.values import as_date, as_side, at, board_number
+from station.formats.values import as_date, as_side, board_number, leaving_out
 
 _MOST_ELEMENTS = 1_000_000
 _DECLARED_ALPHABET = re.compile(rb"encoding=.(ISO-8859-(?:[2-9]|1[3-6])|windows-125[013-8])\b", re.IGNORECASE)
@@ -36,9 +37,9 @@ def is_xml(text: str) -> bool:
     return re.match(r"\s*<(\?xml|!DOCTYPE|!--|USEBIO|html)", text, re.IGNORECASE) is not None
 
 
-def read_event(data: bytes) -> Draft:
-    """Raises `InputError` for a damaged file, or for an event that is not for pairs."""
-    root = _parse(data)
+def read_event(data: bytes, alphabet: str = "") -> Draft:
+    """Read a pairs event. Raises `InputError` for a damaged file, or for another kind of event."""
+    root = _parse(data, alphabet)
     events = root.findall("EVENT")
     if len(events) != 1:
         raise InputError(f"the file holds {len(events) or 'no'} events, and the station reads one at a time")
@@ -64,27 +65,28 @@ def read_event(data: bytes) -> Draft:
         )
     for holder, section in holders:
         _read_section(draft, holder, section)
-    for number, deal in _deals(root, draft.warnings):
+    for number, deal in _deals(root, draft.warnings, draft.warnings):
         draft.add_deal(number, deal)
     notes.take_all(draft, _notes(event))
     return draft
 
 
-def read_hands(data: bytes) -> DealFile:
-    """The hand records alone, whatever the kind of event."""
-    root, draft = _parse(data), Draft()
+def read_hands(data: bytes, alphabet: str = "") -> DealFile:
+    """Read the hand records alone, whatever the kind of event."""
+    root, draft = _parse(data, alphabet), Draft()
+    damaged: list[str] = []
     for event in root.findall("EVENT"):
         notes.take_all(draft, _notes(event))
     boards = [
         Board(number, deal, draft.markings.get(number) or Markings.for_board(number))
-        for number, deal in _deals(root, draft.warnings)
+        for number, deal in _deals(root, draft.warnings, damaged)
     ]
-    return DealFile(tuple(boards), tuple(draft.warnings), _title(root))
+    return DealFile(tuple(boards), tuple(draft.warnings), _title(root), tuple(damaged))
 
 
-def _parse(data: bytes) -> Element:
+def _parse(data: bytes, alphabet: str) -> Element:
     declared = _DECLARED_ALPHABET.search(data[:200])
-    text = decode_text(data, long_lines=True, alphabet=declared[1].decode() if declared else "")
+    text = decode_text(data, long_lines=True, alphabet=declared[1].decode() if declared else alphabet)
     text = re.sub(r"\A(\s*)<\?xml[^>]*>", r"\1", text)
     if text.count("<") - text.count("</") > _MOST_ELEMENTS:
         raise InputError(f"the XML has more elements than the limit of {_MOST_ELEMENTS:,}")
@@ -145,7 +147,7 @@ def _method(event: Element) -> Method:
 
 
 def _check_sessions(event: Element) -> None:
-    """Board 1 of two sessions is two deals, whose results must not be compared."""
+    """Refuse sessions that share board numbers, since each number then stands for several deals."""
     seen: set[str] = set()
     for session in event.findall("SESSION"):
         boards = (*session.findall("BOARD"), *session.findall("SECTION/BOARD"))
@@ -166,15 +168,15 @@ def _read_section(draft: Draft, holder: Element, section: str) -> None:
             draft.entrants.append(Entrant(number, section, side, tuple(filter(None, listed))))
     within = f"section {section}, " if section else ""
     for count, board in enumerate(holder.findall("BOARD"), 1):
-        with at(f"{within}BOARD element {count}"):
+        with leaving_out("the traveller", f"{within}BOARD element {count}", draft.bad_lines):
             number_of_board = board_number(_text(board, "BOARD_NUMBER"))
-        for position, line in enumerate(_traveller(board), 1):
-            place = f"{within}board {number_of_board}, traveller line {position}"
-            draft.add_row(_row(line, place, number_of_board, section))
+            for position, line in enumerate(list(_traveller(board)), 1):
+                place = f"{within}board {number_of_board}, traveller line {position}"
+                draft.add_row(_row(line, place, number_of_board, section))
 
 
 def _traveller(board: Element) -> Iterator[dict[str, str]]:
-    """Each line's elements and notes, by name. A board that was not played has a note and no element."""
+    """Yield each line's elements and notes by name. A line that was not played is only a note."""
     for child in board:
         if child.tag == "TRAVELLER_LINE":
             line = {cell.tag: one_line(cell.text or "") for cell in child if isinstance(cell.tag, str)}
@@ -212,19 +214,18 @@ def _row(line: dict[str, str], place: str, board: int, section: str) -> DraftLin
     )
 
 
-def _deals(root: Element, warnings: list[str]) -> Iterator[tuple[int, Deal]]:
+def _deals(root: Element, warnings: list[str], damaged: list[str]) -> Iterator[tuple[int, Deal]]:
     # EBUScore puts its HANDSET inside the session, and others beside the event.
     for handset in root.iter("HANDSET"):
         for board in handset.findall("BOARD"):
-            with at("HANDSET"):
-                number = board_number(_text(board, "BOARD_NUMBER"))
-            with at(f"the hands of board {number}"):
+            written = _text(board, "BOARD_NUMBER")
+            with leaving_out("the deal", f"the hands of board {written[:9]}", damaged):
+                number = board_number(written)
                 hands = {
                     Seat.parse(_text(one, "DIRECTION")): hand(_text(one, suit.name) for suit in Suit)
                     for one in board.findall("HAND")
                 }
-                deal = deal_if_whole(hands)
-            if deal:
-                yield number, deal
-            elif any(hands.values()):
-                warnings.append(f"board {number} has only part of a deal, which is left out")
+                if deal := deal_if_whole(hands):
+                    yield number, deal
+                elif any(hands.values()):
+                    warnings.append(f"board {number} has only part of a deal, which is left out")

@@ -102,7 +102,7 @@ def add_member(club: TheClub, by: TheDirector, form: Posted[MemberForm]) -> Resp
 
 @router.post("/members/file")
 def add_members(club: TheClub, by: TheDirector, file: UploadFile) -> Response:
-    listed = read_players(*uploaded(file))
+    listed = read_players(*uploaded(file)).players
     pairs.add_members(club, by, [row.player for row in listed])
     return done(f"Read {len(listed)} players.")
 

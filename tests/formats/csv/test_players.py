@@ -2,13 +2,27 @@ import pytest
 
 from station.bridge import Player, Side
 from station.errors import InputError
-from station.formats.csv.players import ListedPlayer, read_players
+from station.formats.choices import Choices
+from station.formats.csv.player_columns import MEMBERS
+from station.formats.csv.players import read_players
+from station.formats.deal_files import write_deals
+from station.formats.text import spellings
+from tests.support.cases import case
+from tests.support.sample_files import boards
 
 ONE, TWO = Player("Playér One", "00123"), Player("Player Two", "04567")
 
 
 def read(text):
-    return read_players(text.encode("cp1252"), "list.csv")
+    return read_players(text.encode("cp1252"), "list.csv").players
+
+
+def members(data, name="list.csv", **choices):
+    return [one.player for one in read_players(data, name, Choices(**choices), MEMBERS).players]
+
+
+def placed(text):
+    return [(one.player, one.pair or one.table, one.side) for one in read(text)]
 
 
 @pytest.mark.parametrize(
@@ -19,10 +33,17 @@ def read(text):
         'No,Name,Surname\n="00123",Playér,One\n\'04567,Player,Two',
         "Playér One\t00123\nPlayer Two\t04567",
         "Our members\n00123,Playér,One,a@example.org\n04567,Player,Two,b@example.org",
+        "N° de licence;Nom;Prénom\n00123;One;Playér\n04567;Two;Player",
+        "Mitgliedsnummer;Name;Vorname\n00123;One;Playér\n04567;Two;Player",
+        "Nazwisko;Imie;PID\nOne;Playér;00123\nTwo;Player;04567",
+        "Medlemsnr;Förnamn;Efternamn\n00123;Playér;One\n04567;Player;Two",
+        "Navn;Medlemsnummer\nPlayér One;00123\nPlayer Two;04567",
+        "Jäsen;Etunimi;Sukunimi\n00123;Playér;One\n04567;Player;Two",
     ],
 )
 def test_a_list_of_members(text):
-    assert read(text) == [ListedPlayer(ONE), ListedPlayer(TWO)]
+    assert placed(text) == [(ONE, "", None), (TWO, "", None)]
+    assert members(text.encode()) == [ONE, TWO]
 
 
 @pytest.mark.parametrize(
@@ -36,12 +57,12 @@ def test_a_list_of_members(text):
     ],
 )
 def test_a_list_of_pairs(text):
-    assert read(text) == [ListedPlayer(ONE, "3", Side.EW), ListedPlayer(TWO, "3", Side.EW)]
+    assert placed(text) == [(ONE, "3", Side.EW), (TWO, "3", Side.EW)]
 
 
 def test_a_table_to_a_row():
     listed = read("Table,North,South,East,West\n2,A,B,C,D")
-    assert [(one.player.name, one.pair, one.side) for one in listed[1:3]] == [
+    assert [(one.player.name, one.table, one.side) for one in listed[1:3]] == [
         ("B", "2", "NS"),
         ("C", "2", "EW"),
     ]
@@ -57,7 +78,6 @@ def test_names_alone(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Name,Member\nPlayer One,1.23E+11", "line 2: a spreadsheet has rounded"),
         ("Name,Direction\nPlayer One,up", "line 2: the direction is 'up'"),
         ("Name,Member\n", "no players"),
         ("123\n456", "no column holds the players' names"),
@@ -66,3 +86,41 @@ def test_names_alone(text):
 def test_what_cannot_be_used_is_named(text, cause):
     with pytest.raises(InputError, match=f"list.csv: .*{cause}"):
         read(text)
+
+
+def test_a_rounded_number_is_left_out_and_the_name_kept():
+    found = read_players(b"Name,Member\nPlayer One,1.23E+11", "list.csv")
+    assert [one.player for one in found.players] == [Player("Player One")]
+    assert found.warnings[0].startswith("line 2: a spreadsheet has rounded")
+
+
+@pytest.mark.parametrize("first_line", [0, 1])
+def test_a_surname_keeps_its_prefix(first_line):
+    data = b"\n".join(case("members-dutch-headings.csv")[0].splitlines()[first_line:])
+    assert [one.name for one in members(data)] == ["Speler van Een", "Speler Twee", "Speler de Drie"]
+
+
+def test_a_further_column_of_numbers_is_left_out():
+    assert members(*case("members-extra-number.csv")) == [
+        Player(f"Player {name}", f"10000{n}") for n, name in enumerate(("One", "Two", "Three"), 1)
+    ]
+
+
+def test_split_names_keep_their_numbers():
+    listed = read_players(*case("pairs-two-players-split-names.csv")).players
+    assert [one.player for one in listed] == [
+        Player(f"Player {name}", f"10000{n}") for n, name in enumerate(("One", "Two", "Three", "Four"), 1)
+    ]
+
+
+def test_the_alphabet_is_picked_by_how_it_spells_the_names():
+    data, _ = case("members-cp1250.csv")
+    assert spellings(data)["cp1250"] == "Hráč První Żółty"
+    assert [one.name for one in members(data, alphabet="cp1250")] == ["Hráč První", "Gracz Żółty"]
+    assert spellings(data.decode("cp1250").encode()) == {}
+
+
+@pytest.mark.parametrize("format", ["pbn", "lin", "dlm", "dup"])
+def test_a_deal_file_is_never_shown_as_a_list(format):
+    with pytest.raises(InputError, match="this is a deal file"):
+        members(write_deals(boards(1), format))

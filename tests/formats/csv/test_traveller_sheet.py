@@ -176,7 +176,6 @@ def test_a_line_not_yet_entered_is_reported_and_a_sit_out_is_not():
         ("Contract,By,Tricks", ("4S+1,N,10",), "line 2: .* both 10 and 11 tricks"),
         ("Contract,By", ("4SN=,E",), "different declarers"),
         ("Contract", ("4S+1",), "4S has no declarer"),
-        ("Contract,Score", (*["4SE=,420"] * 3, ",50"), "line 5: .* does not show which side scored"),
         ("Contract,By,Tricks", ("2H,N,2", "3S,N,-1"), "line 2: the result 2 of 2H could be overtricks"),
         ("Contract,By,Dbl,Tricks", ("2H,N,maybe,8",), "line 2: 'maybe' is not a double"),
         ("Contract,By,Result", ("2H,N,#NAME?",), "line 2: the spreadsheet took the result for a formula"),
@@ -254,7 +253,6 @@ def test_a_boards_title_may_say_more(title):
         ("2,4,1,4S=,-420,,NS", "line 3: N-S are given -420, but 4S by N-S scores +420"),
         ("2,,1,Pass", "line 3: a pair's number is missing"),
         ("Tea after round 4", "line 3 is not a result"),
-        ("01,4,2,Pass", "pairs 01 N-S and 1 N-S are ranked apart"),
     ],
 )
 def test_what_is_doubtful_or_left_out_is_said(row, warning):

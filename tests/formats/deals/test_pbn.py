@@ -60,9 +60,6 @@ def test_no_deal_is_left_out_silently(rest, said):
     ("rest", "cause"),
     [
         (SECOND[:40], "line 5: the Deal tag is damaged"),
-        (SECOND.replace("A", "K", 1), "line 5, board 6: a card is there more than once"),
-        (SECOND.replace("A", "", 1), "has 12 cards"),
-        (SECOND.replace("A", "Z", 1), "not a rank"),
         (SECOND + '[Vulnerable "Some"]', "'Some' is not a vulnerability"),
         ("{ oops\n" + SECOND, "line 4: a comment is opened"),
     ],
