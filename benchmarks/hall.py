@@ -13,7 +13,8 @@ from station.demo.play import play
 from station.movement import Movement
 from station.scoring import ScoringOptions
 from station.store.journal import By
-from station.store.session_facts import Described, LineDisputed, LineEntered
+from station.store.session_facts import Described, LineEntered
+from station.store.table_facts import ResultSent
 from station.web.access import Access, TableLink
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import add_box
@@ -79,4 +80,4 @@ def audit(session: Session, acknowledged: Iterable[Result], in_doubt: Iterable[R
         Counter((sent.ns, sent.round, sent.board, sent.outcome) for sent in results)
         for results in (acknowledged, in_doubt)
     )
-    return Audit((sure - stored).total(), (stored - sure - maybe).total() + len(session.every(LineDisputed)))
+    return Audit((sure - stored).total(), (stored - sure - maybe).total() + len(session.every(ResultSent)))

@@ -16,7 +16,7 @@ from station.store.journal import By
 from station.store.session_facts import Described
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import add_box
-from station.workflows.play import entry, imports, setup
+from station.workflows.play import imports, setup, table_entry
 from station.workflows.review.findings import verification
 from station.workflows.review.rulings import open_findings
 from station.workflows.state.club import Club
@@ -29,7 +29,7 @@ def run() -> Iterator[Figure]:
         session, last = _nearly_finished(club)
         seconds = dict.fromkeys(("entry", "scores", "verification", "findings"), 0.0)
         for sent in last:
-            seconds["entry"] += _timed(entry.enter_at_table, club, By(), session, sent)
+            seconds["entry"] += _timed(table_entry.enter_at_table, club, By(), session, sent)
             seconds["scores"] += _timed(lambda: club.session(session).scores)
             seconds["verification"] += _timed(verification, club.session(session))
             seconds["findings"] += _timed(open_findings, club, club.session(session))
@@ -49,7 +49,7 @@ def _timed(work: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def _nearly_finished(club: Club) -> tuple[int, list[entry.TableResult]]:
+def _nearly_finished(club: Club) -> tuple[int, list[table_entry.TableResult]]:
     """A session that lacks only its last few results, and those results."""
     luck, movement = random.Random(1), build(Plan(MovementKind.WEB, _TABLES, 3, rounds=9))
     deals = {board.number: board for board in deal_sets.random_boards(movement.boards, luck)}
@@ -67,6 +67,6 @@ def _nearly_finished(club: Club) -> tuple[int, list[entry.TableResult]]:
     imports.merge_results(club, By(), session, file)
     open_findings(club, club.session(session))
     return session, [
-        entry.TableResult("", line.table or 0, line.round or 0, line.board, describe(line.outcome))
+        table_entry.TableResult("", line.table or 0, line.round or 0, line.board, describe(line.outcome))
         for line in lines[-_TIMED:]
     ]

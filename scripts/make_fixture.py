@@ -29,7 +29,7 @@ from station.store.session_facts import Described, Phase
 from station.workflows.boxes import checks, deal_sets, trays
 from station.workflows.boxes.boxes import add_box
 from station.workflows.desk.deal import runs
-from station.workflows.play import entry, imports, pairs, setup, timer
+from station.workflows.play import entry, imports, pairs, setup, table_entry, timer
 from station.workflows.review import history, publications, rulings
 from station.workflows.services.analysis import Analyst
 from station.workflows.state import secrecy
@@ -154,14 +154,14 @@ def _share_and_relay(club: Club, box: int) -> None:
     timer.adjust(club, By(), session, running=False, extra_seconds=60)
     dealt = club.session(session).boards
     checks.check_tray(club, By(), box, 1, dealt[1].deal.scan(), occasion=checks.Occasion(0, table=1))
-    entry.enter_at_table(club, By("table 1"), session, entry.TableResult("", 1, 1, 1, "4SN="))
-    entry.enter_at_table(club, By("table 1"), session, entry.TableResult("", 1, 1, 1, "4SN-1"))
+    table_entry.enter_at_table(club, By("table 1"), session, table_entry.TableResult("", 1, 1, 1, "4SN="))
+    table_entry.enter_at_table(club, By("table 1"), session, table_entry.TableResult("", 1, 1, 1, "4SN-1"))
     dispute = next(n for n in rulings.open_findings(club, club.session(session)) if n.kind == "disputed")
     rulings.accept(club, By(), session, rulings.reference(dispute, dispute.remedies[0]))
     due = [(n, at.ns.number, at.ew.number) for at in movement.seatings if at.ns and at.ew for n in at.boards]
     for line, (board, ns, ew) in enumerate(due[1:]):
         entry.enter_line(club, By(), session, entry.Typed(board, ns, ew, _RESULTS[line % len(_RESULTS)]))
-    entry.correct_line(club, By(), session, 2, entry.Typed(*due[1], "4SN+2"), group=1)
+    entry.correct_line(club, By(), session, 2, entry.Correction(*due[1], "4SN+2"), group=1)
     entry.swap_pairs(club, By(), session, 3)
     entry.cancel_line(club, By(), session, 4)
     history.undo(club, By(), session, entry.cancel_line(club, By(), session, 5)[0].action)
@@ -193,8 +193,8 @@ def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
     trays.record_tray(club, By(), box, 1, first, Origin.TYPED)
     trays.record_tray(club, By(), box, 2, Scan((second.pockets[0][1:], *second.pockets[1:])), confirmed=True)
     for at in [at for at in movement.seatings if at.is_played][:12]:
-        sent = entry.TableResult("", at.table, at.round, at.boards[0], luck.choice(_RESULTS[:4]))
-        entry.enter_at_table(club, By(f"table {at.table}"), session, sent)
+        sent = table_entry.TableResult("", at.table, at.round, at.boards[0], luck.choice(_RESULTS[:4]))
+        table_entry.enter_at_table(club, By(f"table {at.table}"), session, sent)
 
 
 def _deal(club: Club) -> None:

@@ -7,7 +7,7 @@ from benchmarks.crashes import Tally, crash_a_session
 from station.bridge import PassedOut
 from station.movement import MovementKind, Plan, build
 from station.store.journal import By
-from station.workflows.play.entry import TableResult, enter_at_table
+from station.workflows.play.table_entry import TableResult, enter_at_table
 from station.workflows.state.club import Club
 
 

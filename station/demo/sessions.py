@@ -23,7 +23,7 @@ from station.store.journal import By
 from station.store.session_facts import Described, Phase
 from station.workflows.boxes import checks, deal_sets, trays
 from station.workflows.boxes.boxes import add_box
-from station.workflows.play import entry, pairs, setup, timer
+from station.workflows.play import pairs, setup, table_entry, timer
 from station.workflows.state.club import Club
 
 TURNED_BOARD, TURNED_FROM_ROUND = 10, 3
@@ -121,5 +121,5 @@ def _enter(
         if isinstance(outcome, Played) and outcome.declarer and outcome.lead:
             declarer, mistyped = outcome.declarer.lho if mistyped else outcome.declarer, False
             text = f"{describe(replace(outcome, declarer=declarer))} {outcome.lead}"
-        sent = entry.TableResult("", seating.table, seating.round, board.number, text)
-        entry.enter_at_table(club, By(f"table {seating.table}"), session, sent)
+        sent = table_entry.TableResult("", seating.table, seating.round, board.number, text)
+        table_entry.enter_at_table(club, By(f"table {seating.table}"), session, sent)

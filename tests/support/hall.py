@@ -13,7 +13,7 @@ from station.store.journal import By
 from station.store.session_facts import Described, Phase
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import add_box
-from station.workflows.play import entry, pairs, setup
+from station.workflows.play import entry, pairs, setup, table_entry
 from station.workflows.play.pairs import pair_text
 from station.workflows.review import history, rulings
 
@@ -85,8 +85,8 @@ class Hall:
         return self.do(entry.enter_line, typed, reason=reason)[0].fact.line
 
     def send(self, round, table, board, result, by=None, **more):
-        sent = entry.TableResult("", table, round, board, result, **more)
-        return entry.enter_at_table(self.club, by or By(f"table {table}"), self.id, sent)
+        sent = table_entry.TableResult("", table, round, board, result, **more)
+        return table_entry.enter_at_table(self.club, by or By(f"table {table}"), self.id, sent)
 
     def play(self, *rounds, but=(), only=None, held=None, section=""):
         """Type what is still due in some rounds, or in all, apart from some tables."""

@@ -8,10 +8,10 @@ import pytest
 from station.bridge import describe
 from station.movement import MovementKind, Plan, build
 from station.store.journal import By
-from station.store.session_facts import LineDisputed
+from station.store.table_facts import ResultSent
 from station.web.access import TableLink
-from station.web.pages.table_view import table_view
 from station.workflows.play import entry, setup
+from station.workflows.play.table_view import table_view
 from station.workflows.review import history
 from tests.support.lan_station import MITCHELL, listening, open_hall
 
@@ -27,8 +27,9 @@ def test_a_new_a_repeated_and_a_different_result_are_answered_alike(hall):
     replies = [hall.send(1, 1, 1, result) for result in ("4SN+1 DK", "4SN+1", "4SN=")]
     assert {(reply.status_code, reply.text) for reply in replies} == {(200, '{"received":true}')}
     assert [describe(line.outcome) for line in hall.session.lines.values()] == ["4♠ N +1"]
-    assert [(r.who, describe(r.fact.outcome)) for r in hall.session.standing(LineDisputed)] == [
-        ("table 1", "4♠ N =")
+    assert [(r.who, describe(r.fact.outcome)) for r in hall.session.standing(ResultSent)] == [
+        ("table 1", "4♠ N +1"),
+        ("table 1", "4♠ N ="),
     ]
 
 
@@ -92,7 +93,7 @@ def test_a_phone_hears_of_its_own_table_and_not_of_the_others(hall):
 
 def test_the_view_tells_of_a_sit_out_and_an_arrow_switch(hall):
     session = hall.club.session(hall.start(Plan(MovementKind.MITCHELL, 5, 2, one_winner=True, missing="6")))
-    first, *_, last = table_view(session, TableLink(2, "A", 1)).rounds
+    first, *_, last = table_view(session, "A", 1).rounds
     assert (first.notes, first.boards, first.ew) == (("Pair 1 sits out this round.",), (), None)
     assert last.notes[0].startswith("Arrow switch")
     assert (last.ew.number, last.move) == ("1", ())
@@ -100,6 +101,6 @@ def test_the_view_tells_of_a_sit_out_and_an_arrow_switch(hall):
 
 def test_a_table_that_has_left_the_movement_has_no_rounds(hall):
     for link in (TableLink(1, "A", 4), TableLink(1, "B", 1)):
-        assert table_view(hall.session, link).rounds == ()
+        assert table_view(hall.session, link.section, link.table).rounds == ()
         assert hall.visitor.get(hall.link(link.table, section=link.section)).status_code == 200
     assert hall.visitor.get(f"{hall.link(1, session=9)}/events").status_code == 404

@@ -8,9 +8,12 @@ from playwright.sync_api import expect
 from station.bridge import Markings, PassedOut, Seat, Vulnerability, describe
 from station.movement import MovementKind, Plan, build
 from station.store.journal import By
-from station.store.session_facts import LineDisputed, Phase
-from station.workflows.play import setup, timer
+from station.store.session_facts import Phase
+from station.store.table_facts import ResultSent
+from station.workflows.play import room_changes, setup, timer
+from station.workflows.review.rulings import open_findings
 from tests.support.lan_station import open_hall
+from tests.support.polling import wait_until
 from tests.support.server import PHONE, visiting
 
 
@@ -157,19 +160,67 @@ def test_a_result_whose_answer_is_lost_survives_a_reload_and_a_move_and_counts_o
     assert [line.table for line in hall.session.lines.values()] == [1]
 
 
-def test_a_refused_result_is_kept_for_the_director(browser, hall):
+def test_a_result_that_comes_once_the_result_is_final_goes_to_the_director(browser, hall):
     hall.start()
-    with phone_at(browser, hall, 1, expected=[409]) as page:
+    with phone_at(browser, hall, 1) as page:
         tap(page, "Board 1 ", "Passed out", "Yes: hand the phone to East")
         for phase in (Phase.PROVISIONAL, Phase.FINAL):
             setup.set_phase(hall.club, By(), 1, phase)
         tap(page, "I agree")
-        expect(page.locator("#delivery")).to_contain_text("Board 1 was not accepted. The result is final.")
+        expect(page.locator("#delivery")).to_contain_text("Board 1 came too late to count.")
+    assert [(f.kind, f.boards) for f in open_findings(hall.club, hall.session)] == [("disputed", (1,))]
+
+
+def test_a_result_that_the_station_cannot_take_stays_on_the_phone_and_is_tried_again(browser, hall):
+    hall.start()
+    with phone_at(browser, hall, 1, expected=[409]) as page:
+        tap(page, "Board 1 ", "Passed out", "Yes: hand the phone to East")
+        setup.discard(hall.club, By(), 1)
+        tap(page, "I agree")
+        expect(page.locator("#delivery")).to_contain_text("Board 1 was not accepted.")
         expect(page.get_by_text("Round 1: passed out")).to_be_hidden()
         page.get_by_text("For the director only").click()
         expect(page.get_by_text("Round 1: passed out")).to_be_visible()
-        tap(page, "The director has it")
+        assert page.locator("#delivery button").count() == 0
+        setup.bring_back(hall.club, By(), 1)
+        page.reload()
+        expect(button(page, "Board 1 ")).to_contain_text("Done")
+
+
+def test_a_result_queued_offline_is_its_own_pairs_after_the_movement_has_changed(browser, hall):
+    hall.start()
+    with phone_at(browser, hall, 1, expected=["net::ERR_"]) as page:
+        tap(page, "Later round")
+        page.context.set_offline(True)
+        pass_out(page, 3)
+        room_changes.leave(hall.club, By(), 1, 6, 1)
+        room_changes.arrive(hall.club, By(), 1, "", 2)
+        page.context.set_offline(False)
+        expect(screen(page)).to_contain_text("E-WPair 7")
         expect(page.locator("#delivery")).to_be_hidden()
+        wait_until(lambda: hall.session.lines)
+    assert hall.session.line(1).ew.number == "6"
+
+
+def test_sitting_the_other_way_reaches_the_boards_that_are_in_and_a_second_phone(browser, hall):
+    hall.start()
+    with phone_at(browser, hall, 1) as first, phone_at(browser, hall, 1) as second:
+        pass_out(first, 1)
+        tap(first, "We sat the other way")
+        expect(screen(second)).to_contain_text("N-SPair 4")
+        pass_out(second, 2)
+        expect(button(first, "Board 2 ")).to_contain_text("Done")
+    assert [line.ns.number for line in hall.session.lines.values()] == ["4", "4"]
+
+
+def test_a_table_that_sat_out_is_not_told_that_it_has_not_finished(browser, hall):
+    hall.start(Plan(MovementKind.MITCHELL, 3, 2, missing="4"))
+    with phone_at(browser, hall, 1) as page:
+        tap(page, "Go on to round 2")
+        expect(screen(page)).to_contain_text("Round 2 of 3")
+        expect(screen(page)).not_to_contain_text("has not finished")
+        tap(page, "Later round")
+        expect(screen(page)).to_contain_text("has not finished round 2")
 
 
 def test_a_table_may_sit_the_other_way_and_may_send_an_earlier_board_again(browser, hall):
@@ -184,7 +235,7 @@ def test_a_table_may_sit_the_other_way_and_may_send_an_earlier_board_again(brows
         tap(page, "Passed out", "Yes: hand the phone to East", "I agree")
         expect(button(page, "Board 1 ")).to_contain_text("Done")
     assert hall.session.line(3).ns.number == "6"
-    assert [(fact.line, fact.outcome) for fact in hall.session.every(LineDisputed)] == [(1, PassedOut())]
+    assert [(fact.board, fact.outcome) for fact in hall.session.every(ResultSent)] == [(1, PassedOut())]
 
 
 def test_the_page_follows_the_movement_the_markings_and_the_clock(browser, hall):
@@ -202,10 +253,10 @@ def test_the_page_follows_the_movement_the_markings_and_the_clock(browser, hall)
             "(hidden) => { Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });"
         )
         hide += "document.dispatchEvent(new Event('visibilitychange')); }"
+        assert hall.console.open_streams.total() == 1
         page.evaluate(hide, True)
+        wait_until(lambda: hall.console.open_streams.total() == 0)
         timer.start_round(hall.club, By(), 1, 2, 15)
-        page.wait_for_timeout(500)
-        expect(page.locator("#clock")).to_be_hidden()
         page.evaluate(hide, False)
         expect(page.locator("#clock")).to_contain_text("Round 2 · 14:")
         expect(screen(page)).to_contain_text("Round 2 of 4")

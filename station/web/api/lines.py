@@ -2,13 +2,12 @@
 
 from fastapi import APIRouter
 
-from station.bridge import Played, Seat, Side, describe, table_score
+from station.bridge import Played, Seat, describe, table_score
 from station.scoring import ScoredLine
 from station.store.session_facts import LineEntered
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed, number
 from station.web.console import SessionId, TheClub, TheSession
 from station.workflows.play import entry
-from station.workflows.play.pairs import pair_text
 from station.workflows.state.secrecy import Sight
 
 router = APIRouter(prefix="/evenings/{evening_id}/lines", tags=["Lines"])
@@ -117,11 +116,5 @@ def enter_line(club: TheClub, by: Caller, session_id: SessionId, new: NewLine) -
 @router.patch("/{line_id}")
 def correct_line(club: TheClub, by: Caller, session: TheSession, line_id: int, new: Correction) -> Changed:
     """Change a line's board, pairs or result. The history keeps what it was."""
-    old = session.line(line_id)
-    typed = entry.Typed(
-        old.board if new.board is None else new.board,
-        pair_text(old.ns, Side.NS) if new.ns is None else new.ns,
-        pair_text(old.ew, Side.EW) if new.ew is None else new.ew,
-        new.result or "",
-    )
+    typed = entry.Correction(new.board, new.ns, new.ew, new.result or "")
     return Changed.by(entry.correct_line(club, new.given(by), session.id, line_id, typed))

@@ -1,19 +1,18 @@
 """Typing results from paper, and taking them from another program's file."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.responses import JSONResponse
 
 from station.bridge import Outcome, Played, Side, describe, table_score
 from station.errors import ConflictError, InputError
-from station.registry.progress import seating_for
 from station.store import session_facts as facts
 from station.web.console import TheClub, TheDirector, TheSession, TheSight
-from station.web.fields import number
+from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, session_page, uploaded
-from station.workflows.play.entry import Typed, enter_line, read_typed, refuse_a_second_line
+from station.workflows.play.entry import Typed, enter_line, read_typed, refuse_a_second_line, sat_as_planned
 from station.workflows.play.imports import ResultsFile, merge_results, summary
 from station.workflows.play.pairs import pair_text
 from station.workflows.review import travellers
@@ -65,63 +64,62 @@ def _in_words(outcome: Outcome) -> str:
     return f"{describe(outcome)}: {score}" if isinstance(outcome, Played) and outcome.contract else score
 
 
-@router.get("/enter/preview")
-def preview(
-    session: TheSession,
-    board: str = "",
-    ns: str | None = None,
-    ew: str | None = None,
-    steps: int = 0,
-    result: str = "",
-    section: str = "",
-    order: Order = "round",
-) -> Response:
-    """Where a line would go, and what it would mean. It never says whether a lead fits.
+class TypedLineForm(FormModel):
+    board: Whole
+    ns: str = ""
+    ew: str = ""
+    result: str = ""
+    section: str = ""
+    order: Order = "round"
 
-    A pair that is left out is the one that is due. `steps` moves through the lines that the board awaits.
+    @property
+    def typed(self) -> Typed:
+        return Typed(self.board, self.ns, self.ew, self.result, self.section)
+
+
+class PreviewQuery(TypedLineForm):
+    steps: int = 0
+    """How far to move through the lines that the board awaits."""
+
+
+@router.get("/enter/preview")
+def preview(request: Request, session: TheSession) -> Response:
+    """Say where a line would go and what it would mean, but never whether its lead fits.
+
+    A pair that is left out of the query is the one that is due.
     """
-    place = {"board": board, "ns": ns or "", "ew": ew or ""}
+    asked = request.query_params
+    place = {name: asked.get(name, "") for name in ("board", "ns", "ew")}
     reply: dict[str, object] = {"place": place}
     try:
-        typed = Typed(number(board, "The board"), place["ns"], place["ew"], result, section)
-        if ns is None or steps:
-            place["ns"] = travellers.due_north_south(session, typed, steps, by_pair=order == "pair")
+        query = PreviewQuery.read(asked)
+        typed = query.typed
+        if "ns" not in asked or query.steps:
+            place["ns"] = travellers.due_north_south(
+                session, typed, query.steps, by_pair=query.order == "pair"
+            )
             typed = replace(typed, ns=place["ns"])
-        if ew is None:
+        if "ew" not in asked:
             place["ew"] = travellers.opponents(session, typed) or ""
             typed = replace(typed, ew=place["ew"])
         line = read_typed(session, typed)
         refuse_a_second_line(session, line)
-        movement = session.movements.get(line.section)
-        as_planned = movement is None or ((at := seating_for(movement, line)) and at.ns == line.ns)
-        reply |= {
-            "text": _in_words(line.outcome),
-            "caution": "" if as_planned else "These pairs were not due to sit so.",
-        }
+        caution = "" if sat_as_planned(session, line) else "These pairs were not due to sit so."
+        reply |= {"text": _in_words(line.outcome), "caution": caution}
     except (InputError, ConflictError) as error:
         reply["problem"] = str(error)
     return JSONResponse(reply)
 
 
 @router.post("/lines")
-def enter(
-    club: TheClub,
-    by: TheDirector,
-    session: TheSession,
-    board: Annotated[str, Form()] = "",
-    ns: Annotated[str, Form()] = "",
-    ew: Annotated[str, Form()] = "",
-    result: Annotated[str, Form()] = "",
-    section: Annotated[str, Form()] = "",
-    order: Annotated[Order, Form()] = "round",
-) -> Response:
-    records = enter_line(club, by, session.id, Typed(number(board, "The board"), ns, ew, result, section))
+def enter(club: TheClub, by: TheDirector, session: TheSession, form: Posted[TypedLineForm]) -> Response:
+    records = enter_line(club, by, session.id, form.typed)
     session = club.session(session.id)
     line = session.as_line(next(r.fact for r in records if isinstance(r.fact, facts.LineEntered)))
     return done(
         entered=f"Board {line.board}, {line.ns.label} v {line.ew.label}: {_in_words(line.outcome)}",
         action=records[0].action,
-        next=_next_line(session, line.section, line.board, order),
+        next=_next_line(session, line.section, line.board, form.order),
     )
 
 

@@ -31,11 +31,12 @@ def pairs_page(request: Request, club: TheClub, session: TheSession) -> Response
 
 class PairNamesForm(FormModel):
     pair: dict[Whole, Several[str]]
+    was: dict[Whole, Several[str]]
 
 
 @router.post("/pairs")
 def name_pairs(club: TheClub, by: TheDirector, session: TheSession, form: Posted[PairNamesForm]) -> Response:
-    pairs.name_pairs(club, by, session.id, form.pair)
+    pairs.name_pairs(club, by, session.id, form.pair, form.was)
     return done("Saved.")
 
 

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from station.web.console import TheClub, TheConsole, TheSession, TheSight
 from station.web.replies import page, session_page
 from station.workflows.play.timer import clock
+from station.workflows.play.watched import watched_session
 
 router = APIRouter()
 
@@ -33,8 +34,7 @@ def scorecard_page(request: Request, sight: TheSight, pair_id: int) -> Response:
 @router.get("/watch")
 def watch_the_latest(request: Request, club: TheClub) -> Response:
     """What a visitor sees: the clock, and the ranking once play is over. Before that it hints at results."""
-    latest = club.sessions_in_play()[-1:] or [club.session(heading.id) for heading in club.sessions(1)]
-    session = latest[0] if latest else None
+    session = watched_session(club)
     ranked = session is not None and not session.in_play
     return page(request, "watch.html", session=session, clock=session and clock(session), ranked=ranked)
 

@@ -96,7 +96,7 @@ class MemberForm(FormModel):
 
 @router.post("/members")
 def add_member(club: TheClub, by: TheDirector, form: Posted[MemberForm]) -> Response:
-    pairs.add_members(club, by, [Player(form.name, form.member_number)])
+    pairs.add_member(club, by, Player(form.name, form.member_number))
     return done("Added.")
 
 

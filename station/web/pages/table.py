@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncIterator
+from functools import cache
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -11,16 +12,18 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel
 from pydantic_core import to_json, to_jsonable_python
 
+from station.bridge.contract import CONTRACTS
 from station.limits import MAX_TABLE_STREAMS
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import By, Record
+from station.store.table_facts import ResultSent
 from station.web.access import TableLink
 from station.web.console import TheClub, TheConsole, request_key
-from station.web.pages.table_view import TableView, score_card, table_view
 from station.web.replies import page
 from station.web.stream import BEAT, OPENING, counted_stream, wakings
-from station.workflows.play.entry import TableResult, enter_at_table
+from station.workflows.play.table_entry import PairIds, TableResult, enter_at_table, is_too_late, report_seats
+from station.workflows.play.table_view import TableView, table_view
 from station.workflows.play.timer import clock
 from station.workflows.state.session import Session
 
@@ -34,31 +37,53 @@ async def _link(console: TheConsole, token: str) -> TableLink:
 TheLink = Annotated[TableLink, Depends(_link)]
 
 
-class Confirmed(BaseModel):
+class ConfirmedResult(BaseModel):
     round: int
     board: int
     result: str
+    pairs: PairIds | None = None
+    """Left out only by a page that an older station served, which says `switched` instead."""
     switched: bool = False
+
+
+class SeatsReport(BaseModel):
+    round: int
+    pairs: PairIds
 
 
 @router.get("")
 def table_page(request: Request, club: TheClub, link: TheLink) -> Response:
     session = club.session(link.session)
-    view = table_view(session, link)
-    return page(request, "table.html", table=view.table, view=_with_clock(view, session), scores=score_card())
+    view = table_view(session, link.section, link.table)
+    return page(
+        request, "table.html", table=view.table, view=_with_clock(view, session), scores=_score_card()
+    )
 
 
 @router.post("/results")
 def send_result(
-    club: TheClub, link: TheLink, key: Annotated[str, Depends(request_key)], sent: Confirmed
+    club: TheClub, link: TheLink, key: Annotated[str, Depends(request_key)], sent: ConfirmedResult
 ) -> Response:
-    """Answers alike whether the result is new, the same as before, or different."""
-    # Only a guess that differs uses its key up. Were the key not tied to the result, sending it again with
-    # a board that is refused would show whether the guess had been right.
-    digest = hashlib.sha256(repr(sent).encode()).hexdigest()[:16]
-    result = TableResult(link.section, link.table, sent.round, sent.board, sent.result, sent.switched)
-    enter_at_table(club, By(f"table {link.table}", key=f"{key} {digest}"), link.session, result)
+    """Store a result, and answer alike whether it is new, the same as before, or different."""
+    result = TableResult(link.section, link.table, **dict(sent))
+    made = enter_at_table(club, _by(link, key, sent), link.session, result)
+    kept = any(isinstance(record.fact, ResultSent) for record in made)
+    too_late = kept and is_too_late(club.session(link.session), link.section, sent.round)
+    return JSONResponse({"received": True} | ({"too_late": True} if too_late else {}))
+
+
+@router.post("/seats")
+def send_seats(
+    club: TheClub, link: TheLink, key: Annotated[str, Depends(request_key)], sent: SeatsReport
+) -> Response:
+    report_seats(club, _by(link, key, sent), link.session, link.section, link.table, sent.round, sent.pairs)
     return JSONResponse({"received": True})
+
+
+def _by(link: TableLink, key: str, sent: BaseModel) -> By:
+    """Tie the key to what was sent, so that something else under a used key is not taken for a repeat."""
+    digest = hashlib.sha256(repr(sent).encode()).hexdigest()[:16]
+    return By(f"table {link.table}", key=f"{key} {digest}")
 
 
 async def _count_table(console: TheConsole, link: TheLink) -> AsyncIterator[None]:
@@ -73,7 +98,7 @@ async def follow_table(console: TheConsole, link: TheLink) -> AsyncIterator[Serv
 
     def look() -> tuple[TableView, Session]:
         session = console.club.session(link.session)
-        return table_view(session, link), session
+        return table_view(session, link.section, link.table), session
 
     yield OPENING
     sent = None
@@ -89,7 +114,7 @@ async def follow_table(console: TheConsole, link: TheLink) -> AsyncIterator[Serv
 
 
 def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
-    """Other tables' entries are nearly all that happens in a session, and cost this table nothing."""
+    """Whether a fact can change this table's view. Most are other tables' results, which cannot."""
     if record.stream != facts.session_stream(link.session):
         return False
     return not isinstance(record.fact, facts.LineEntered) or record.fact.table in (None, link.table)
@@ -98,3 +123,12 @@ def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
 def _with_clock(view: TableView, session: Session) -> dict[str, object]:
     shown: dict[str, object] = to_jsonable_python(vars(view) | {"clock": clock(session)})
     return shown
+
+
+@cache
+def _score_card() -> dict[str, list[list[int]]]:
+    """Tabulate declarer's score by contract, vulnerability and tricks, so that a phone need not."""
+    return {
+        str(contract): [[contract.score(n, vulnerable=vul) for n in range(14)] for vul in (False, True)]
+        for contract in CONTRACTS
+    }

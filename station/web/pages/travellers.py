@@ -55,6 +55,7 @@ def traveller_page(request: Request, console: TheConsole, sight: TheSight, board
         findings=[finding for finding in inbox(console.club, sight) if board in finding.boards],
         checks=verification(session).checks.get(board) if sight.remarks(board) else None,
         changes=[c for c in visible_history(sight) if not c.routine and c.steps_about(board)],
+        last_change=entry.last_change(session, board),
         pair_text=pair_text,
         Vulnerability=Vulnerability,
     )
@@ -73,28 +74,44 @@ def mark(
     return done(f"Board {board} is scored as it is marked.")
 
 
-class CorrectionForm(FormModel):
-    board: Whole
-    ns: str = ""
-    ew: str = ""
+class LineSheetForm(FormModel):
+    """All three of the sheet's buttons send it."""
+
+    board: Whole | None = None
+    ns: str | None = None
+    ew: str | None = None
     result: str = ""
     group: Whole | None = Field(None, title="The scoring group")
+    seen: Whole | None = None
+    """The session's newest fact when the sheet was drawn."""
+
+    @property
+    def typed(self) -> entry.Correction:
+        return entry.Correction(self.board, self.ns or None, self.ew or None, self.result)
 
 
 @router.post("/lines/{line}")
 def correct(
-    club: TheClub, by: TheDirector, session: TheSession, line: int, form: Posted[CorrectionForm]
+    club: TheClub, by: TheDirector, session: TheSession, line: int, form: Posted[LineSheetForm]
 ) -> Response:
-    typed = entry.Typed(form.board, form.ns, form.ew, form.result)
-    corrected = entry.correct_line(club, by, session.id, line, typed, form.group)
-    return changed(club, session, corrected, "Corrected.")
+    made = entry.correct_line(club, by, session.id, line, form.typed, form.group, seen=form.seen)
+    return changed(club, session, made, "Corrected.")
 
 
 @router.post("/lines/{line}/swap")
-def swap(club: TheClub, by: TheDirector, session: TheSession, line: int) -> Response:
-    return changed(club, session, entry.swap_pairs(club, by, session.id, line), "The pairs are swapped.")
+def swap(
+    club: TheClub, by: TheDirector, session: TheSession, line: int, form: Posted[LineSheetForm]
+) -> Response:
+    made = entry.correct_line(
+        club, by, session.id, line, form.typed, form.group, switched=True, seen=form.seen
+    )
+    also = ", and the result is corrected" if form.result else ""
+    return changed(club, session, made, f"The pairs are swapped{also}.")
 
 
 @router.post("/lines/{line}/cancel")
-def cancel(club: TheClub, by: TheDirector, session: TheSession, line: int) -> Response:
-    return changed(club, session, entry.cancel_line(club, by, session.id, line), "The line is cancelled.")
+def cancel(
+    club: TheClub, by: TheDirector, session: TheSession, line: int, form: Posted[LineSheetForm]
+) -> Response:
+    made = entry.cancel_line(club, by, session.id, line, seen=form.seen)
+    return changed(club, session, made, "The line is cancelled.")

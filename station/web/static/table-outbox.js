@@ -1,4 +1,4 @@
-// Results that East has confirmed, kept on the phone until the station says that it has them.
+// Results that East has confirmed, and reports of who sat where, kept on the phone until the station has them.
 //
 // Each is stored under its own idempotency key, so two tabs cannot overwrite each other's, and sending one
 // twice does no harm. Any table's page sends them all, since a moving pair takes its phone along.
@@ -6,6 +6,7 @@
 const PREFIX = "outbox:";
 const RETRY_MS = 3000;
 const PATIENCE_MS = 8000;
+const REFUSALS_KEPT_MS = 12 * 3600 * 1000;
 
 // For a browser that refuses to store anything. These last only while the page is open.
 const unstored = new Map();
@@ -27,7 +28,7 @@ function keep(item) {
   }
 }
 
-export function discard(item) {
+function discard(item) {
   if (!unstored.delete(item.key)) localStorage.removeItem(PREFIX + item.key);
   announce();
 }
@@ -36,13 +37,14 @@ function announce(delivered = null) {
   document.dispatchEvent(new CustomEvent("outbox", { detail: delivered }));
 }
 
-// Oldest first. One that the station has refused has `refusal`, and is kept for the director to see.
+// Oldest first. The station takes whatever this page can have shown, so a `refusal` means that the link or the
+// session is no longer good. Nobody can delete such a result: it is tried again whenever a page is opened.
 export function items() {
   return [...stored(), ...unstored.values()].sort((one, other) => one.at - other.at);
 }
 
 export function post(item) {
-  keep({ ...item, at: Date.now() });
+  keep({ ...item, at: Math.max(Date.now(), ...items().map((each) => each.at + 1)) }); // The clock may have gone back.
   deliver();
 }
 
@@ -51,14 +53,14 @@ async function send(item) {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
   try {
-    const reply = await fetch(`${item.link}/results`, {
+    const reply = await fetch(`${item.link}/${item.path ?? "results"}`, {
       method: "POST",
       headers: { "Content-Type": "application/json", "Idempotency-Key": item.key },
       body: JSON.stringify(item.body),
       signal: giveUp.signal,
     });
     const answer = await reply.json();
-    return answer.received || (answer.error && reply.status < 500) ? answer : null;
+    return answer.received || (answer.error && reply.status < 500 && reply.status !== 429) ? answer : null;
   } catch {
     return null;
   } finally {
@@ -77,7 +79,7 @@ export async function deliver() {
     for (let item; (item = due()[0]); ) {
       const answer = await send(item);
       if (answer?.received) {
-        announce(item);
+        announce({ ...item, tooLate: answer.too_late });
         discard(item);
         continue;
       }
@@ -92,6 +94,10 @@ export async function deliver() {
   }
 }
 
+for (const item of items().filter((each) => each.refusal)) {
+  if (Date.now() - item.at > REFUSALS_KEPT_MS) discard(item);
+  else keep({ ...item, refusal: undefined });
+}
 setInterval(deliver, RETRY_MS);
 addEventListener("online", deliver);
 addEventListener("storage", () => announce());

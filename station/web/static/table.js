@@ -14,8 +14,9 @@ const $ = (selector) => document.querySelector(selector);
 let view = JSON.parse($("#first-view").textContent);
 let inContact = true;
 let justDelivered = []; // Until the next view says so itself.
+const tooLate = []; // Results that the station has kept for the director.
 
-const state = recalled() ?? { round: currentRound(), switched: {}, entry: null };
+const state = recalled() ?? { round: currentRound(), entry: null };
 
 function recalled() {
   try {
@@ -35,8 +36,21 @@ function remember() {
 
 // Where the session has got to
 
+// Whether an item was sent from this table in this round, for the pairs that are shown there now.
+function isFrom(round, { link, body }) {
+  const samePairs = !body.pairs || [round.ns, round.ew].every((pair) => body.pairs.includes(pair?.id));
+  return link === LINK && body.round === round.number && samePairs;
+}
+
+// North-South first. A report that the station has yet to show is the latest word.
+function seated(round) {
+  const reports = [...justDelivered, ...outbox.items()].filter((item) => item.path === "seats" && !item.refusal && isFrom(round, item));
+  const switched = reports.length ? reports.pop().body.pairs[0] !== round.ns.id : round.switched;
+  return switched ? [round.ew, round.ns] : [round.ns, round.ew];
+}
+
 function statusOf(round, board) {
-  const ours = (item) => item.link === LINK && item.body.round === round.number && item.body.board === board.number;
+  const ours = (item) => isFrom(round, item) && item.body.board === board.number;
   const latest = outbox.items().filter(ours).pop();
   if (justDelivered.some(ours) && !latest) return "done";
   if (latest) return latest.refusal ? "refused" : "waiting";
@@ -95,9 +109,7 @@ function show(name, ...content) {
 }
 
 function drawPairs() {
-  const { ns, ew } = shownRound() ?? {};
-  const seated = state.switched[state.round] ? [ew, ns] : [ns, ew];
-  const rows = seated.map((pair, side) =>
+  const rows = (state.entry ? (state.entry.pairs ?? []) : seated(shownRound())).map((pair, side) =>
     pair ? [element("dt", "", side ? "E-W" : "N-S"), element("dd", "", element("b", "", `Pair ${pair.number}`), ` ${pair.names}`)] : [],
   );
   show("pairs", ...rows.flat());
@@ -117,7 +129,8 @@ function drawRound() {
   const last = round.number === view.rounds.length;
   const now = currentRound();
   const notes = round.boards.length && isOver(round) ? [] : [...round.notes];
-  if (round.number > now) notes.unshift(`This table has not finished round ${now}.`);
+  const owed = view.rounds.slice(now - 1, round.number - 1).find((earlier) => !isOver(earlier));
+  if (owed) notes.unshift(`This table has not finished round ${owed.number}.`);
   show("round", `Round ${round.number} of ${view.rounds.length}`);
   show("notes", ...notes.map((note) => element("p", "notice", note)));
   drawPairs();
@@ -125,7 +138,7 @@ function drawRound() {
   show("move-title", last ? "That was the last round. Thank you." : "When the round is called");
   show("move", ...round.move.map((sentence) => element("li", "", ...unbroken(sentence))));
   show("onward", `Go on to round ${round.number + 1}`);
-  show("switch", state.switched[round.number] ? "Put the pairs back as planned" : "We sat the other way");
+  show("switch", seated(round)[0] !== round.ns ? "Put the pairs back as planned" : "We sat the other way");
   // A table that leaves a board unplayed must still be able to see where to go.
   $("#move").hidden = !isOver(round) && state.movingAfter !== round.number;
   $('[data-do="move"]').hidden = last || !$("#move").hidden;
@@ -165,16 +178,19 @@ function drawEntry(entry) {
 
 function refusal(item) {
   const result = element("details", "", element("summary", "", "For the director only"));
-  result.append(element("p", "", `Round ${item.body.round}: ${item.body.result}`), key("discard", item.key, "", "The director has it"));
+  result.append(element("p", "", `Round ${item.body.round}: ${item.body.result ?? "the pairs changed seats"}`));
   return element("div", "refused", `${named(item)} was not accepted. ${item.refusal}`, result);
 }
 
-const named = (item) => `Board ${item.body.board}${item.link === LINK ? "" : ` at table ${item.table}`}`;
+function named({ body, link, table }) {
+  return `${body.board ? `Board ${body.board}` : "Who sat where"}${link === LINK ? "" : ` at table ${table}`}`;
+}
 
 function drawDelivery() {
   const items = outbox.items();
   const late = items.filter((item) => item.delayed && !item.refusal).map(named);
   const lines = items.filter((item) => item.refusal).map(refusal);
+  if (tooLate.length) lines.push(element("p", "", `${tooLate.map(named).join(", ")} came too late to count. The director has the result, and will decide.`));
   if (late.length) lines.push(element("p", "", `Not sent yet: ${late.join(", ")}. Keep this page open, and it will keep trying.`));
   else if (!inContact) lines.push(element("p", "", "No connection. Carry on: results are sent when it is back."));
   fill($("#delivery"), lines);
@@ -222,10 +238,14 @@ const ACTIONS = {
     state.movingAfter = state.round;
     arrive("round");
   },
-  switch: () => (state.switched[state.round] = !state.switched[state.round]),
+  switch() {
+    const pairs = seated(shownRound()).reverse().map((pair) => pair.id);
+    outbox.post({ key: newKey(), link: LINK, path: "seats", table: view.table, body: { round: state.round, pairs } });
+  },
   open(number) {
     const board = shownRound().boards.find((each) => each.number === Number(number));
-    state.entry = { board, key: newKey(), step: isEntered(shownRound(), board) ? "again" : "contract" };
+    // The result is these pairs', whatever the movement says by the time that it reaches the station.
+    state.entry = { board, pairs: seated(shownRound()), key: newKey(), step: isEntered(shownRound(), board) ? "again" : "contract" };
   },
   next: () => stepBy(1),
   back() {
@@ -239,14 +259,13 @@ const ACTIONS = {
   disagree: () => change({ passed: false, step: "contract" }),
   send() {
     const { entry, round } = state;
-    const body = { round, board: entry.board.number, result: words.notation(entry), switched: Boolean(state.switched[round]) };
+    const body = { round, board: entry.board.number, result: words.notation(entry), pairs: entry.pairs?.map((pair) => pair.id) };
     state.entry = null;
     outbox.post({ key: entry.key, link: LINK, table: view.table, body });
     for (const name of ["contract", "details", "score"]) {
       document.querySelectorAll(`[data-show="${name}"]`).forEach((shown) => shown.replaceChildren());
     }
   },
-  discard: (name) => outbox.items().filter((item) => item.key === name).forEach(outbox.discard),
 };
 
 let lastTap = { button: null, at: 0 };
@@ -264,7 +283,8 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("outbox", ({ detail: delivered }) => {
-  if (delivered) justDelivered.push(delivered);
+  if (delivered?.tooLate) tooLate.push(delivered);
+  else if (delivered) justDelivered.push(delivered);
   draw();
 });
 
@@ -273,7 +293,9 @@ function takeView(latest) {
   [view, justDelivered] = [latest, []];
   setClock(view.clock);
   if (state.entry) {
-    // The director may have marked the board otherwise. If it has left this round, the station will say so.
+    // The director may have marked the board otherwise, or another phone may have said who sat where.
+    const pairs = shownRound() ? seated(shownRound()) : [];
+    if (state.entry.pairs?.every(({ id }) => pairs.some((pair) => pair?.id === id))) state.entry.pairs = pairs;
     state.entry.board = shownRound()?.boards.find((board) => board.number === state.entry.board.number) ?? state.entry.board;
   } else if (called && shownRound() && isOver(shownRound())) {
     state.round = Math.max(state.round, view.clock.round);

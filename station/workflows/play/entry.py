@@ -1,22 +1,23 @@
-"""Entering results, from paper or from a table, and correcting them."""
+"""Entering results from paper, correcting them, and fining pairs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import TypeVar
 
-from station.bridge import Outcome, PassedOut, Played, Side, TravellerLine, parse_outcome
-from station.errors import ConflictError, InputError, NotFoundError
+from station.bridge import Outcome, Pair, Played, Side, TravellerLine, parse_outcome
+from station.errors import ConflictError, InputError
 from station.limits import MAX_BOX_BOARDS
+from station.registry.progress import seating_for
 from station.store import session_facts as facts
 from station.store.fact import Fact
-from station.store.session_facts import Phase
 from station.workflows.play.pairs import Roster, find_pair
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, tidy
 from station.workflows.state.session import Session
 
-_MOST_DISPUTES = 5
-"""Of one line. More would tell the director nothing, and would let a table's link fill the disk."""
+_T = TypeVar("_T")
+_CHANGED_MEANWHILE = "This line has been changed elsewhere since you opened it. Close it, and open it again."
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,25 @@ def read_typed(session: Session, typed: Typed) -> TravellerLine:
     section = session.section(typed.section)
     if section not in session.sections:
         raise InputError(f"There is no section {typed.section[:20]!r}.")
-    known = typed.board in session.board_numbers or typed.board in session.boards
-    if not known and (section in session.movements or not 1 <= typed.board <= MAX_BOX_BOARDS):
-        raise InputError(f"There is no board {typed.board} in this session.")
     ns, ew = find_pair(session, section, typed.ns, Side.NS), find_pair(session, section, typed.ew, Side.EW)
-    if ns == ew:
-        raise InputError(f"Pair {ns.label} cannot play against itself.")
+    _check_place(session, section, typed.board, ns, ew)
     outcome = parse_outcome(typed.result, session.markings_of(typed.board).vulnerability)
     return TravellerLine(typed.board, ns, ew, outcome, section)
+
+
+def _check_place(session: Session, section: str, board: int, ns: Pair, ew: Pair) -> None:
+    known = board in session.board_numbers or board in session.boards
+    if not known and (section in session.movements or not 1 <= board <= MAX_BOX_BOARDS):
+        raise InputError(f"There is no board {board} in this session.")
+    if ns == ew:
+        raise InputError(f"Pair {ns.label} cannot play against itself.")
+
+
+def sat_as_planned(session: Session, line: TravellerLine) -> bool:
+    """Whether the movement, if there is one, has these pairs play this board this way round."""
+    movement = session.movements.get(line.section)
+    seating = seating_for(movement, line) if movement else None
+    return movement is None or (seating is not None and seating.ns == line.ns)
 
 
 def line_facts(session: Session, roster: Roster, line: TravellerLine) -> Iterator[Fact]:
@@ -61,7 +73,8 @@ def line_facts(session: Session, roster: Roster, line: TravellerLine) -> Iterato
         yield facts.LineAmended.model_validate({"line": line.id, **changes})
 
 
-def _written(session: Session, line: TravellerLine) -> Iterator[Fact]:
+def written(session: Session, line: TravellerLine) -> Iterator[Fact]:
+    """Yield the facts that add or change one line, with any pair that is new."""
     roster = Roster(session)
     yield from line_facts(session, roster, line)
     yield from roster.facts()
@@ -82,36 +95,88 @@ def enter_line(club: Club, session: Session, typed: Typed) -> Iterator[Fact]:
     """Enter what was played, whether or not the movement meant it to be."""
     line = read_typed(session, typed)
     refuse_a_second_line(session, line)
-    yield from _written(session, replace(line, id=session.next_line_id))
+    yield from written(session, replace(line, id=session.next_line_id))
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What is typed over a line. A part that is None, or an empty result, stays as it is."""
+
+    board: int | None = None
+    ns: str | None = None
+    ew: str | None = None
+    result: str = ""
 
 
 @session_action
 def correct_line(
-    club: Club, session: Session, line_id: int, typed: Typed, group: int | None = None
+    club: Club,
+    session: Session,
+    line_id: int,
+    typed: Correction,
+    group: int | None = None,
+    *,
+    switched: bool = False,
+    seen: int | None = None,
 ) -> Iterator[Fact]:
-    """Change a line's board, pairs, result or scoring group. An empty result keeps the one that it has."""
-    old = session.line(line_id)
-    new = read_typed(session, replace(typed, section=old.section, result=typed.result.strip() or "np"))
-    outcome = _keeping_the_lead(new.outcome, old.outcome) if typed.result.strip() else old.outcome
-    if new.board != old.board:
-        outcome = rescored(session, outcome, new.board)
-        group = 0 if group in (None, old.group) else group  # A scoring group belongs to its board.
-    if group is not None and not 0 <= group <= 99:
+    """Change a line's board, pairs, result or scoring group. With `switched` the pairs also swap seats.
+
+    `seen` is the newest fact that the director's page showed. Only what differs from the line as it stood
+    then is changed, and that is refused if somebody else has since made it something else.
+    """
+    now = session.line(line_id)
+    then = session.before(seen + 1) if seen and seen < session.seq else session
+    was = session.as_line(then.entered[line_id]) if line_id in then.entered else now
+
+    def merged(old: _T, new: _T, current: _T) -> _T:
+        if new != old and current not in (old, new):
+            raise ConflictError(_CHANGED_MEANWHILE)
+        return current if new == old else new
+
+    def pair(text: str | None, side: Side) -> Pair:
+        if text is None:
+            return was.pair(side)
+        found = find_pair(then, then.section(now.section), text, side)  # It may have been renumbered since.
+        return session.roster[then.pair_ids[found]] if found in then.pair_ids else found
+
+    ns, ew = pair(typed.ns, Side.NS), pair(typed.ew, Side.EW)
+    ns, ew = merged((was.ns, was.ew), (ew, ns) if switched else (ns, ew), (now.ns, now.ew))
+    board = merged(was.board, was.board if typed.board is None else typed.board, now.board)
+    _check_place(session, now.section, board, ns, ew)
+    outcome = now.outcome if board == now.board else rescored(session, now.outcome, board)
+    if typed.result.strip():
+        new = parse_outcome(typed.result, session.markings_of(board).vulnerability)
+        if not any(same_result(now.outcome, other) for other in (was.outcome, new)):
+            raise ConflictError(_CHANGED_MEANWHILE)
+        outcome = _with_lead_of(now.outcome, new)
+    group = merged(was.group, was.group if group is None else group, now.group)
+    if not 0 <= group <= 99:
         raise InputError("A scoring group is a number from 0 to 99.")
-    line = replace(old, board=new.board, ns=new.ns, ew=new.ew, outcome=outcome)
+    if board != now.board and group == now.group:
+        group = 0  # A scoring group belongs to its board.
+    line = replace(now, board=board, ns=ns, ew=ew, outcome=outcome, group=group)
     refuse_a_second_line(session, line)
-    yield from _written(session, line if group is None else replace(line, group=group))
+    yield from written(session, line)
 
 
-def _keeping_the_lead(new: Outcome, old: Outcome) -> Outcome:
-    """The lead is a card, and so is not put before a director who is only mending the tricks."""
+def last_change(session: Session, board: int) -> int:
+    """Return a value for `seen` that stays the same while only other boards' results are entered."""
+    return max(
+        record.seq
+        for record in session.records
+        if not (isinstance(record.fact, facts.LineEntered) and record.fact.board != board)
+    )
+
+
+def _with_lead_of(old: Outcome, new: Outcome) -> Outcome:
+    """Keep the old lead if none is typed. A director who mends the tricks is not shown that card."""
     if isinstance(new, Played) and isinstance(old, Played) and new.contract and not new.lead:
         return replace(new, lead=old.lead)
     return new
 
 
 def rescored(session: Session, outcome: Outcome, board: int) -> Outcome:
-    """The same contract and tricks, scored at this board's vulnerability."""
+    """Score the same contract and tricks at this board's vulnerability."""
     if not isinstance(outcome, Played):
         return outcome
     ns_score = outcome.expected_ns_score(session.markings_of(board).vulnerability)
@@ -120,14 +185,18 @@ def rescored(session: Session, outcome: Outcome, board: int) -> Outcome:
 
 @session_action
 def swap_pairs(club: Club, session: Session, line_id: int) -> Iterator[Fact]:
-    """The pairs sat the other way round. The cards did not move, so the board is not fouled."""
+    """Record that the pairs sat the other way round. The cards did not move, so the board is not fouled."""
     line = session.line(line_id)
-    yield from _written(session, replace(line, ns=line.ew, ew=line.ns))
+    yield from written(session, replace(line, ns=line.ew, ew=line.ns))
 
 
 @session_action
-def cancel_line(club: Club, session: Session, line_id: int) -> Iterator[Fact]:
-    yield facts.LineCancelled(line=session.line(line_id).id)
+def cancel_line(club: Club, session: Session, line_id: int, *, seen: int | None = None) -> Iterator[Fact]:
+    """Remove a line, unless it has been changed since the fact `seen`."""
+    session.line(line_id)
+    if seen and session.before(seen + 1).entered.get(line_id) != session.entered[line_id]:
+        raise ConflictError(_CHANGED_MEANWHILE)
+    yield facts.LineCancelled(line=line_id)
 
 
 @session_action
@@ -139,59 +208,24 @@ def fine(club: Club, session: Session, pair_id: int, amount: Fraction, reason: s
     yield facts.Fined(pair=pair_id, amount=amount, reason=tidy(reason, "The reason for the fine"))
 
 
-@dataclass(frozen=True)
-class TableResult:
-    """A result that East has confirmed at the table."""
-
-    section: str
-    table: int
-    round: int
-    board: int
-    result: str
-    switched: bool = False
-    """The pairs sat the other way from the movement."""
-
-
-@session_action
-def enter_at_table(club: Club, session: Session, sent: TableResult) -> Iterator[Fact]:
-    """Enter a table's own result. A table never overwrites: a second, different one goes to the director.
-
-    The caller must answer alike in every case, or a table could learn a result by guessing at it.
-    """
-    if session.phase is Phase.FINAL:
-        raise ConflictError("The result is final. Please see the director.")
-    section = session.section(sent.section)
-    movement = session.movements.get(section)
-    seating = movement.seating(sent.round, sent.table) if movement else None
-    if not (seating and seating.ns and seating.ew and sent.board in seating.boards):
-        raise NotFoundError(
-            f"Table {sent.table} does not play board {sent.board} in round {sent.round}. Call the director."
-        )
-    outcome = parse_outcome(sent.result, session.markings_of(sent.board).vulnerability)
-    if not isinstance(outcome, Played | PassedOut):
-        raise InputError("Only the director can give an award or cancel a board.")
-    ns, ew = (seating.ew, seating.ns) if sent.switched else (seating.ns, seating.ew)
-    if entered := session.line_between(sent.board, ns, ew):
-        yield from dispute_facts(session, entered, outcome, switched=entered.ns != ns)
-        return
-    line = TravellerLine(sent.board, ns, ew, outcome, section, sent.table, sent.round, seating.copy)
-    yield from _written(session, replace(line, id=session.next_line_id))
-
-
 def dispute_facts(
     session: Session, line: TravellerLine, outcome: Outcome, *, switched: bool
 ) -> Iterator[Fact]:
-    """Put a second version of a line before the director, unless it says nothing new."""
+    """Put a file's version of a line before the director, unless it stands or is waiting already."""
     ns = session.pair_ids[line.ew if switched else line.ns]
-    known = [(fact.outcome, fact.ns) for fact in session.every(facts.LineDisputed) if fact.line == line.id]
-    known.append((line.outcome, session.pair_ids[line.ns]))
-    is_new = not any(same_result(outcome, other) and ns == sat_ns for other, sat_ns in known)
-    if is_new and len(known) <= _MOST_DISPUTES:
+    ruled = max(
+        (r.seq for r in session.standing(facts.FindingSettled) if line.board in r.fact.boards), default=0
+    )
+    disputes = [
+        r.fact for r in session.standing(facts.LineDisputed) if r.fact.line == line.id and r.seq > ruled
+    ]
+    known = [(line.outcome, session.pair_ids[line.ns]), *((fact.outcome, fact.ns) for fact in disputes)]
+    if not any(same_result(outcome, other) and ns == sat_ns for other, sat_ns in known):
         yield facts.LineDisputed(line=line.id, outcome=outcome, ns=ns)
 
 
 def same_result(one: Outcome, other: Outcome) -> bool:
-    """Two accounts of the lead are no disagreement about the result."""
+    """Whether two outcomes are the same, leads apart."""
     if isinstance(one, Played) and isinstance(other, Played):
         return replace(one, lead=None) == replace(other, lead=None)
     return one == other

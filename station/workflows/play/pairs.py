@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from station.bridge import Pair, Player, Side
+from station.bridge.results import partnership
 from station.errors import ConflictError, InputError
 from station.formats.csv.players import ListedPlayer
 from station.store import session_facts as facts
@@ -34,7 +35,7 @@ class Roster:
 
 
 def find_pair(session: Session, section: str, text: str, seated: Side) -> Pair:
-    """The pair that somebody means by ``7`` or ``7EW`` in a traveller's N-S or E-W column.
+    """Find the pair that somebody means by ``7`` or ``7EW`` in a traveller's N-S or E-W column.
 
     Until the section has a movement any number will do. Raises `InputError`.
     """
@@ -55,7 +56,7 @@ def find_pair(session: Session, section: str, text: str, seated: Side) -> Pair:
 
 
 def pair_text(pair: Pair, seated: Side) -> str:
-    """What to type for a pair in one of a traveller's columns, so that `find_pair` finds it."""
+    """Return what to type for a pair in one of a traveller's columns, so that `find_pair` finds it."""
     return pair.number if pair.side in (None, seated) else f"{pair.number}{pair.side}"
 
 
@@ -69,12 +70,12 @@ def _spellings(pair: Pair) -> set[str]:
 
 
 def player_text(player: Player) -> str:
-    """``Name (number)``: how a player is shown in a field, and what `find_player` reads."""
+    """Write a player as ``Name (number)``, which `find_player` reads."""
     return f"{player.name} ({player.member_number})" if player.member_number else player.name
 
 
 def find_player(text: str, members: Sequence[Player]) -> Player:
-    """A member by number or by name, or else a visitor, whose number may follow in brackets."""
+    """Find a member by number or by name, or else make a visitor, whose number may follow in brackets."""
     text = tidy(text, "A player's name", required=False)
     if match := re.fullmatch(r"(.+?) ?\(([A-Za-z]{0,3}[0-9][0-9A-Za-z-]*)\)", text):
         return Player(match[1], match[2])
@@ -89,7 +90,7 @@ def find_player(text: str, members: Sequence[Player]) -> Player:
 
 
 def names_from_list(session: Session, listed: Iterable[ListedPlayer], name: str) -> dict[int, list[str]]:
-    """What `name_pairs` takes, from a list that gives pair numbers. Raises `InputError`."""
+    """Turn a list that gives pair numbers into what `name_pairs` takes. Raises `InputError`."""
     names: dict[int, list[str]] = {}
     for row in listed:
         if row.pair:
@@ -110,16 +111,59 @@ def names_from_list(session: Session, listed: Iterable[ListedPlayer], name: str)
 
 
 @session_action
-def name_pairs(club: Club, session: Session, names: Mapping[int, Sequence[str]]) -> Iterator[Fact | Write]:
-    """Name pairs by internal id. A player who is not yet on the club's list joins it, for next time."""
+def name_pairs(
+    club: Club,
+    session: Session,
+    names: Mapping[int, Sequence[str]],
+    were: Mapping[int, Sequence[str]] | None = None,
+) -> Iterator[Fact | Write]:
+    """Name pairs by internal id. A player who is not yet on the club's list joins it, for next time.
+
+    `were` holds what a page's fields said before. Only those that differ are saved.
+    """
     members = club.members()
     named: list[Player] = []
     for pair_id, texts in names.items():
-        players = tuple(find_player(text, members) for text in texts if text.strip())
-        if players != session.names.get(session.pair(pair_id), ()):
+        pair = session.pair(pair_id)
+        now = session.names.get(pair, ())
+        if were and pair_id in were:
+            players = _edited(pair, now, were[pair_id], texts, members)
+        else:
+            players = tuple(find_player(text, members) for text in texts if text.strip())
+        if players != now:
             named += players
             yield facts.PairNamed(pair=pair_id, players=players)
-    yield from _joining(members, named)
+    # A mistyped number must not take a member off the list.
+    numbers = {member.member_number for member in members if member.member_number}
+    yield from _joining(members, [player for player in named if player.member_number not in numbers])
+
+
+def _edited(
+    pair: Pair, now: Sequence[Player], were: Sequence[str], texts: Sequence[str], members: Sequence[Player]
+) -> tuple[Player, ...]:
+    """Apply the fields that were changed to the players as they are now, whichever page saved them."""
+    players = list(now)
+    for place, (was, text) in enumerate(zip(were, texts, strict=False)):
+        if was.strip() == text.strip():
+            continue
+        new = [find_player(text, members)] if text.strip() else []
+        old = next((index for index, player in enumerate(players) if _answers_to(player, was)), None)
+        if old is not None:
+            players[old : old + 1] = new
+        elif new and new[0] not in players:
+            if was.strip() or len(players) >= len(texts):
+                raise ConflictError(
+                    f"Pair {pair.label} has been named on another page: {partnership(players) or 'nobody'}. "
+                    "Reload this page."
+                )
+            players[place:place] = new
+    return tuple(players)
+
+
+def _answers_to(player: Player, text: str) -> bool:
+    typed = " ".join(text.split()).casefold()
+    known = (player.name.casefold(), player.member_number.casefold())
+    return bool(typed) and (typed in known or find_player(text, ()) == player)
 
 
 @session_action
@@ -132,11 +176,23 @@ def seat_director(club: Club, session: Session, pair_id: int | None) -> Iterator
 @action
 def add_members(club: Club, players: Iterable[Player]) -> Iterator[Write]:
     """Add to the club's list. An entry with the same number, or the same name and no number, is replaced."""
-    tidied = [
-        Player(tidy(player.name, "A name"), tidy(player.member_number, "A number", required=False))
-        for player in players
-    ]
-    yield from _joining(club.members(), tidied)
+    yield from _joining(club.members(), map(_tidied, players))
+
+
+@action
+def add_member(club: Club, player: Player) -> Iterator[Write]:
+    """Add one player to the club's list. Unlike a whole list, a typed number replaces nobody."""
+    player, members = _tidied(player), club.members()
+    for other in members:
+        if player.member_number and other.member_number == player.member_number and other != player:
+            raise ConflictError(
+                f"Number {other.member_number} is {other.name}'s. Check it, or remove that member first."
+            )
+    yield from _joining(members, [player])
+
+
+def _tidied(player: Player) -> Player:
+    return Player(tidy(player.name, "A name"), tidy(player.member_number, "A number", required=False))
 
 
 @action

@@ -35,13 +35,13 @@ class Room:
 
 
 def current_round(session: Session, section: str) -> int:
-    """The round that the results show or the timer has started, whichever is later."""
+    """Return the round that the results show or the timer has started, whichever is later."""
     progress, timer = session.progress[section], session.latest(TimerSet)
     return min(max(progress.round, timer.round if timer else 1), progress.movement.rounds)
 
 
 def room(session: Session, section: str, round: int | None = None) -> Room:
-    """One section that has a movement, in the given round or else the current one."""
+    """Describe a section that has a movement, in the given round or else the current one."""
     progress, now = session.progress[section], current_round(session, section)
     movement = progress.movement
     round = min(max(round or now, 1), movement.rounds)

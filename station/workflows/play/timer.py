@@ -1,8 +1,13 @@
-"""The round timer. It is stored, so that every screen shows the same and a restart does not lose it."""
+"""The round timer. It is stored, so that every screen shows the same and a restart does not lose it.
 
+It runs by a steady clock, so that setting the computer's time of day does not move it.
+"""
+
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from station.errors import ConflictError, InputError
 from station.registry.whereabouts import announcements
@@ -29,7 +34,7 @@ class Clock:
 
 
 def clock(session: Session) -> Clock | None:
-    """None until a round has been started, and once play has ended."""
+    """Return the timer as it stands, or None before the first round is started and once play has ended."""
     timer = session.latest(TimerSet)
     if timer is None or not session.in_play:
         return None
@@ -43,11 +48,33 @@ def clock(session: Session) -> Clock | None:
 
 def _seconds_left(timer: TimerSet) -> float:
     """Negative once the time is up."""
-    return timer.seconds_left - (time.time() - timer.running_since if timer.running_since else 0)
+    return timer.seconds_left - (_steady() - _steady_at(timer.running_since) if timer.running_since else 0)
+
+
+def _steady() -> float:
+    """Read a clock that cannot be set, and that goes on while the computer sleeps."""
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    if sys.platform == "darwin":
+        return time.clock_gettime(time.CLOCK_MONOTONIC)
+    return time.monotonic()
+
+
+@lru_cache(maxsize=256)
+def _steady_at(moment: float) -> float:
+    """Convert a stored time of day to the steady clock. Only the first call for it reads the time of day."""
+    return _steady() - max(0.0, time.time() - moment)
+
+
+def _now() -> float:
+    """Return the time of day, which is all that outlasts a restart, and fix it against the steady clock."""
+    moment = time.time()
+    _steady_at(moment)
+    return moment
 
 
 def round_seconds(session: Session) -> int:
-    """The length last used, or seven minutes a board and one for the move."""
+    """Return a round's length: the one last used, or seven minutes a board and one for the move."""
     timer = session.latest(TimerSet)
     boards = max((movement.boards_per_round for movement in session.movements.values()), default=3)
     return timer.round_seconds if timer else boards * _SECONDS_A_BOARD + 60
@@ -60,14 +87,14 @@ def start_round(club: Club, session: Session, round: int, minutes: int | None = 
         raise InputError(f"The rounds are 1 to {rounds}.")
     seconds = round_seconds(session) if minutes is None else _seconds(minutes)
     yield TimerSet(
-        round=round, round_seconds=seconds, on_break=False, seconds_left=seconds, running_since=time.time()
+        round=round, round_seconds=seconds, on_break=False, seconds_left=seconds, running_since=_now()
     )
 
 
 @session_action
 def start_break(club: Club, session: Session, minutes: int) -> Iterator[Fact]:
     """Take a break after the round that was running."""
-    changes = {"on_break": True, "seconds_left": _seconds(minutes), "running_since": time.time()}
+    changes = {"on_break": True, "seconds_left": _seconds(minutes), "running_since": _now()}
     yield _started(session).model_copy(update=changes)
 
 
@@ -79,7 +106,7 @@ def adjust(
     timer = _started(session)
     running = timer.running_since is not None if running is None else running
     left = max(0.0, max(0.0, _seconds_left(timer)) + extra_seconds)
-    yield timer.model_copy(update={"seconds_left": left, "running_since": time.time() if running else None})
+    yield timer.model_copy(update={"seconds_left": left, "running_since": _now() if running else None})
 
 
 def _started(session: Session) -> TimerSet:

@@ -1,4 +1,4 @@
-"""Findings for results that arrived in two versions."""
+"""Findings for lines of which a file has another version, or a table sent one to an older station."""
 
 from collections.abc import Iterator
 from dataclasses import replace

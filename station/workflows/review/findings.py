@@ -13,6 +13,7 @@ from station.weights import load_weights
 from station.workflows.review.box_findings import box_findings
 from station.workflows.review.disputes import disputes
 from station.workflows.review.movement_findings import movement_findings
+from station.workflows.review.table_results import table_results
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
 
@@ -44,4 +45,4 @@ def _about_play(session: Session) -> tuple[Finding, ...]:
     # A line under the wrong number fits its deal badly, and one explanation of that is enough.
     misnumbered = {each.line_ids for each in out_of_place if each.kind is FindingKind.WRONG_BOARD_NUMBER}
     unfitting = [finding for finding in verification(session).findings if finding.line_ids not in misnumbered]
-    return (*disputes(session), *out_of_place, *unfitting)
+    return (*disputes(session), *table_results(session), *out_of_place, *unfitting)

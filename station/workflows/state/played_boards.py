@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from station.bridge import Pair, TravellerLine
 from station.movement import Seating
 from station.store.session_facts import LineDisputed, LineEntered, TimerSet
+from station.store.table_facts import ResultSent
 from station.verify.deprived import was_played
 from station.workflows.state.session import Session
 
@@ -72,7 +73,12 @@ class _Entries:
     def _came_in_turn(self, line: TravellerLine, due: Seating) -> bool:
         """Whether it came once the timer had begun its round, or its table and pairs had ended the last."""
         session = self._session
-        again = (record.seq for record in session.standing(LineDisputed) if record.fact.line == line.id)
+        again = [record.seq for record in session.standing(LineDisputed) if record.fact.line == line.id]
+        again += [
+            record.seq
+            for record in session.standing(ResultSent)
+            if record.fact.board == line.board and session.roster[record.fact.ns] in (line.ns, line.ew)
+        ]
         sent = max(again, default=self._first[line.id][0])
         timers = [record.fact for record in session.standing(TimerSet) if record.seq < sent]
         if timers and timers[-1].round >= due.round:

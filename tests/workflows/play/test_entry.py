@@ -5,16 +5,15 @@ from fractions import Fraction
 
 import pytest
 
-from station.bridge import SEATS, Method
-from station.errors import ConflictError, InputError, NotFoundError
+from station.bridge import Markings, Method
+from station.errors import ConflictError, InputError
+from station.movement import Plan, build
 from station.scoring import ScoringOptions
-from station.store.journal import By
 from station.store.session_facts import Phase
 from station.workflows.play import entry, setup
-from station.workflows.play.entry import Typed
+from station.workflows.play.entry import Correction, Typed
 from station.workflows.review import history, publications, travellers
 from station.workflows.state.actions import ReasonNeededError
-from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight
 from tests.support.hall import MITCHELL, Hall, dealt_box
 
@@ -26,68 +25,6 @@ def hall(club):
 
 def scores(hall):
     return [line.outcome.ns_score for line in hall.now.lines.values()]
-
-
-def test_a_repeated_key_repeats_nothing_even_after_a_correction_and_a_restart(tmp_path):
-    tap = By("table 1", key="one tap")
-    with Club.open(tmp_path) as club:
-        hall = Hall(club, MITCHELL)
-        first = hall.send(1, 1, 1, "110", tap)
-        hall.do(entry.correct_line, 1, Typed(1, "1", "6", "140"))
-    with Club.open(tmp_path) as club:
-        hall = Hall(club, session=hall.id)
-        assert hall.send(1, 1, 1, "110", tap) == first
-        assert (scores(hall), hall.open()) == ([140], [])
-
-
-def test_a_second_device_that_agrees_but_for_the_lead_is_no_dispute(hall):
-    hall.send(1, 1, 1, "4S N = SA")
-    assert hall.send(1, 1, 1, "4S N = D2") == []
-
-
-def test_a_table_is_answered_alike_whether_or_not_its_lead_fits(club):
-    hall = Hall(club, MITCHELL, [dealt_box(club)])
-    deal = hall.now.boards[1].deal
-    cards = [hand[0] for hand in map(deal.hand, SEATS)]
-    replies = [
-        hall.send(at.round, at.table, 1, f"1NT N = {card}")
-        for at, card in zip(MITCHELL.of_board(1), cards, strict=False)
-    ]
-    assert [[record.fact.kind for record in reply] for reply in replies] == [["line.entered"]] * 4
-
-
-def test_choosing_between_three_versions_comes_to_an_end(hall):
-    for result in ("110", "140", "170", "140"):
-        hall.send(1, 1, 1, result)
-    assert (scores(hall), len(hall.open())) == ([110], 2)
-    hall.accept(hall.open()[0])
-    hall.accept(hall.open()[0])
-    assert (scores(hall), hall.open()) == ([170], [])
-
-
-def test_a_dispute_ends_when_the_line_is_corrected_to_agree(hall):
-    hall.send(1, 1, 1, "4S N = SA")
-    hall.send(1, 1, 1, "4S N +1 D2")
-    hall.do(entry.correct_line, 1, Typed(1, "1", "6", "4S N +1"))
-    assert hall.open() == []
-    assert hall.now.line(1).outcome.lead.name == "SA"
-
-
-def test_devices_can_disagree_on_who_sat_where(hall):
-    hall.send(1, 1, 1, "110")
-    hall.send(1, 1, 1, "110", switched=True)
-    hall.accept(hall.open()[0])
-    assert hall.now.line(1).ns == hall.pair(6)
-
-
-def test_a_table_can_enter_only_its_own_results_and_not_after_they_are_final(hall):
-    with pytest.raises(NotFoundError, match="does not play board 3"):
-        hall.send(1, 1, 3, "110")
-    with pytest.raises(InputError, match="Only the director"):
-        hall.send(1, 1, 1, "60/60")
-    hall.end(final=True)
-    with pytest.raises(ConflictError, match="final"):
-        hall.send(1, 1, 1, "110")
 
 
 @pytest.mark.parametrize(
@@ -108,14 +45,14 @@ def test_a_line_that_cannot_be_is_refused(hall, typed, says):
 
 def test_a_line_moved_to_another_board_is_rescored_and_leaves_its_group(hall):
     hall.type(1, 1, 6, "4S N =")
-    hall.do(entry.correct_line, 1, Typed(1, "1", "6", ""), 1)
-    hall.do(entry.correct_line, 1, Typed(2, "1", "6", ""), 1)
+    hall.do(entry.correct_line, 1, Correction(1, "1", "6", ""), 1)
+    hall.do(entry.correct_line, 1, Correction(2, "1", "6", ""), 1)
     assert (scores(hall), hall.now.line(1).group) == ([620], 0)
 
 
 def test_undoing_one_correction_leaves_a_later_one(hall):
     hall.type(1, 1, 6, "110")
-    action = hall.do(entry.correct_line, 1, Typed(1, "1", "6", "140"))[0].action
+    action = hall.do(entry.correct_line, 1, Correction(1, "1", "6", "140"))[0].action
     hall.do(entry.swap_pairs, 1)
     hall.do(history.undo, action)
     assert (scores(hall), hall.now.line(1).ns) == ([110], hall.pair(6))
@@ -158,8 +95,8 @@ def test_a_late_correction_gives_its_reason_shows_the_places_and_makes_exports_s
     hall.do(setup.set_phase, Phase.FINAL)
     assert not publications.published(hall.now)["usebio"].stale
     with pytest.raises(ReasonNeededError):
-        hall.do(entry.correct_line, 1, Typed(1, "1", "6", "420"), reason=" ")
-    hall.do(entry.correct_line, 1, Typed(1, "1", "6", "420"), reason="Both pairs agree")
+        hall.do(entry.correct_line, 1, Correction(1, "1", "6", "420"), reason=" ")
+    hall.do(entry.correct_line, 1, Correction(1, "1", "6", "420"), reason="Both pairs agree")
     change = history.history(hall.now)[0]
     assert (change.reason, change.after_play, change.undoable) == ("Both pairs agree", True, True)
     assert change.steps[0].told(Sight(hall.now)) == "Board 1, 1 N-S v 6 E-W: result changed: +110 became +420"
@@ -206,3 +143,63 @@ def test_one_box_cannot_be_both_copies(club):
     hall = Hall(club, MITCHELL, [box])
     with pytest.raises(InputError, match="box of its own"):
         hall.do(setup.choose_boxes, {("", 2): box}, predealt=True)
+
+
+def test_an_earlier_correction_is_not_undone_from_under_a_later_one(hall):
+    hall.type(1, 1, 6, "110")
+    first, second = (
+        hall.do(entry.correct_line, 1, Correction(result=text))[0].action for text in ("140", "170")
+    )
+    assert [change.undoable for change in history.history(hall.now)[:2]] == [True, False]
+    with pytest.raises(ConflictError, match="Undo that first"):
+        hall.do(history.undo, first)
+    hall.do(history.undo, second)
+    assert scores(hall) == [140]
+    hall.do(history.undo, first)
+    assert scores(hall) == [110]
+    told = {change.action: change.steps[0].result for change in history.history(hall.now)}
+    assert (told[first], told[second]) == ("+110 became +140", "+140 became +170")
+
+
+def test_nor_is_an_earlier_marking_or_the_correction_of_a_line_that_is_gone(hall):
+    hall.type(1, 1, 6, "110")
+    corrected = hall.do(entry.correct_line, 1, Correction(result="140"))[0].action
+    hall.do(entry.cancel_line, 1)
+    marked = hall.do(setup.mark_board, 2, Markings.for_board(3))[0].action
+    hall.do(setup.mark_board, 2, Markings.for_board(4))
+    for action in (corrected, marked):
+        with pytest.raises(ConflictError, match="Undo that first"):
+            hall.do(history.undo, action)
+
+
+def test_a_stale_sheet_saves_its_result_and_leaves_a_swap_alone(hall):
+    hall.type(1, 1, 6, "110")
+    seen = entry.last_change(hall.now, 1)
+    for _ in range(2):  # On two pages, both drawn before either was sent.
+        hall.do(entry.correct_line, 1, Correction(1, "1", "6"), switched=True, seen=seen)
+    hall.do(entry.correct_line, 1, Correction(1, "1", "6", "140"), seen=seen)
+    assert (scores(hall), hall.now.line(1).ns) == ([140], hall.pair(6))
+
+
+def test_a_stale_sheet_cannot_overwrite_or_remove_what_it_has_not_seen(hall):
+    hall.type(1, 1, 6, "110")
+    seen = hall.now.seq
+    hall.do(entry.correct_line, 1, Correction(result="140"))
+    with pytest.raises(ConflictError, match="elsewhere"):
+        hall.do(entry.correct_line, 1, Correction(result="170"), seen=seen)
+    with pytest.raises(ConflictError, match="elsewhere"):
+        hall.do(entry.cancel_line, 1, seen=seen)
+
+
+def test_a_stale_sheet_s_numbers_are_those_of_its_own_time(hall):
+    hall.type(1, 1, 6, "110")
+    seen, pair = hall.now.seq, hall.pair_id(7)
+    hall.do(setup.choose_movement, "", build(Plan("mitchell", 7, 2)))
+    hall.do(entry.correct_line, 1, Correction(1, "1", "7"), seen=seen)
+    assert hall.now.entered[1].ew == pair
+
+
+def test_swapping_the_pairs_keeps_the_result_typed_beside_it(hall):
+    hall.type(1, 1, 6, "110")
+    hall.do(entry.correct_line, 1, Correction(1, "1", "6", "-140"), switched=True)
+    assert (scores(hall), hall.now.line(1).ns) == ([-140], hall.pair(6))

@@ -12,7 +12,6 @@ from station.movement import Plan, build
 from station.scoring import score
 from station.store.journal import By
 from station.workflows.play import entry, imports, pairs, setup
-from station.workflows.play.entry import Typed
 from station.workflows.play.imports import ResultsFile
 from station.workflows.review import history
 from tests.support.hall import MITCHELL, Hall, standings
@@ -110,7 +109,7 @@ def test_new_changed_and_erased_rows_are_followed(hall):
 
 
 def test_a_correction_stands_and_a_later_change_in_the_file_goes_to_the_inbox(hall):
-    hall.do(entry.correct_line, 1, Typed(1, "1", "6", "4S N -1"))
+    hall.do(entry.correct_line, 1, entry.Correction(1, "1", "6", "4S N -1"))
     for rows in ([FIRST], [], [FIRST], [], [CHANGED], [CHANGED]):
         read(hall, SECOND, *rows)
         assert scores(hall) == [(1, -50), (3, 110)]
@@ -127,7 +126,7 @@ def test_a_cancellation_stands_however_the_row_changes(hall):
 
 
 def test_a_line_that_the_director_moved_is_not_repeated_when_the_table_moves_it_too(hall):
-    hall.do(entry.correct_line, 1, Typed(2, "1", "6", ""))
+    hall.do(entry.correct_line, 1, entry.Correction(2, "1", "6", ""))
     read(hall, SECOND, "B,1,1,2,1,6,4S,N,10")
     assert (scores(hall), hall.open()) == ([(2, 620), (3, 110)], [])
 
@@ -146,7 +145,7 @@ def test_a_row_that_only_changes_its_round_keeps_its_line(hall):
 
 
 def test_a_scoring_group_outlasts_a_change_in_the_file(hall):
-    hall.do(entry.correct_line, 1, Typed(1, "1", "6", ""), 1)
+    hall.do(entry.correct_line, 1, entry.Correction(1, "1", "6", ""), 1)
     read(hall, CHANGED, SECOND)
     assert (hall.now.line(1).group, hall.now.line(1).outcome.ns_score) == (1, 450)
 
@@ -202,7 +201,7 @@ def test_a_howell_that_looks_like_two_winners_after_one_round_keeps_its_correcti
     hall, howell = Hall(club, None), build(Plan("howell", 4, 2))
     read(hall, *rows_of(howell, 1))
     line = hall.now.line(1)
-    hall.do(entry.correct_line, 1, Typed(line.board, line.ns.number, line.ew.number, "420"))
+    hall.do(entry.correct_line, 1, entry.Correction(line.board, line.ns.number, line.ew.number, "420"))
     read(hall, *rows_of(howell, 7))
     assert (len(hall.now.lines), hall.now.line(1).outcome.ns_score) == (28, 420)
     assert [(standing.field, standing.boards) for standing in hall.now.scores.ranking] == [(None, 7)] * 8
@@ -264,7 +263,7 @@ def test_an_import_is_all_or_nothing(club):
 
 
 def test_a_row_that_is_erased_and_comes_back_keeps_its_scoring_group(hall):
-    hall.do(entry.correct_line, 1, Typed(1, "1", "6", ""), 1)
+    hall.do(entry.correct_line, 1, entry.Correction(1, "1", "6", ""), 1)
     for _ in range(2):
         read(hall, SECOND)
         read(hall, FIRST, SECOND)

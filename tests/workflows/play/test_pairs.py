@@ -1,7 +1,7 @@
 import pytest
 
 from station.bridge import Player
-from station.errors import InputError
+from station.errors import ConflictError, InputError
 from station.formats.csv.players import read_players
 from station.store.journal import By
 from station.workflows.play import pairs
@@ -46,3 +46,30 @@ def test_pairs_are_named_from_a_list(club):
     assert hall.now.players[hall.pair(7)] == (ONE, TWO)
     with pytest.raises(InputError, match=r"list\.csv: Player 1: There is no pair '70'"):
         listed(hall, "70,Player 1,001")
+
+
+def named(hall):
+    return [player.name for player in hall.now.players[hall.pair(1)]]
+
+
+def test_a_second_page_does_not_erase_the_name_that_the_first_saved(club):
+    hall = Hall(club)
+    hall.do(pairs.name_pairs, {1: ["Ann", ""]}, {1: ["", ""]})
+    hall.do(pairs.name_pairs, {1: ["", "Bob"]}, {1: ["", ""]})
+    assert named(hall) == ["Ann", "Bob"]
+    hall.do(pairs.name_pairs, {1: ["Anne", ""]}, {1: ["Ann", ""]})
+    assert named(hall) == ["Anne", "Bob"]
+    for texts, were in ((["Cy", "Bob"], ["", "Bob"]), (["Annie", ""], ["Ann", ""])):
+        with pytest.raises(ConflictError, match="another page"):
+            hall.do(pairs.name_pairs, {1: texts}, {1: were})
+    hall.do(pairs.name_pairs, {1: ["", ""]}, {1: ["", "Bob"]})
+    assert named(hall) == ["Anne"]
+
+
+def test_a_number_that_is_in_use_takes_nobody_off_the_list(club):
+    hall, ann = Hall(club), Player("Ann", "12")
+    pairs.add_member(club, By(), ann)
+    with pytest.raises(ConflictError, match="Ann"):
+        pairs.add_member(club, By(), Player("Bob", "12"))
+    hall.do(pairs.name_pairs, {1: ["Bob (12)"]})
+    assert club.members() == [ann]

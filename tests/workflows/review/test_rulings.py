@@ -71,7 +71,7 @@ def a_declarer_on_the_wrong_side(hall):
     hall.play(only=[BOARD])
     line = hall.now.line(2)
     wrong = text_of(replace(line.outcome, declarer=line.outcome.declarer.lho))
-    hall.do(entry.correct_line, 2, entry.Typed(BOARD, line.ns.number, line.ew.number, wrong))
+    hall.do(entry.correct_line, 2, entry.Correction(BOARD, line.ns.number, line.ew.number, wrong))
     return "wrong_declarer", lambda: hall.now.line(2) == line
 
 
@@ -212,7 +212,7 @@ def test_a_line_that_the_director_takes_out_of_a_fouled_group_is_queried_once(ha
     a_turned_board(hall)
     hall.accept(hall.open()[0])
     line = hall.now.line(4)
-    hall.do(entry.correct_line, 4, entry.Typed(BOARD, line.ns.number, line.ew.number, ""), 0)
+    hall.do(entry.correct_line, 4, entry.Correction(BOARD, line.ns.number, line.ew.number, ""), 0)
     [finding] = hall.open()
     hall.dismiss(finding)
     assert (finding.line_ids, hall.groups(BOARD), hall.open()) == ((4,), [0, 0, 0, 0, 1, 1, 1], [])

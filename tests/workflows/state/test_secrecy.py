@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from station.store.journal import By
-from station.workflows.play import entry, pairs, timer
+from station.workflows.play import entry, pairs, table_entry, timer
 from station.workflows.review.history import visible_history
 from station.workflows.state import secrecy
 from station.workflows.state.secrecy import Sight
@@ -21,7 +21,7 @@ def hall(club):
 
 
 def send(hall, table, round, board, result="3NTN="):
-    entry.enter_at_table(hall.club, By(), 1, entry.TableResult("", table, round, board, result))
+    table_entry.enter_at_table(hall.club, By(), 1, table_entry.TableResult("", table, round, board, result))
 
 
 def play_round(hall, round):
@@ -65,7 +65,7 @@ def test_an_award_in_the_present_round_is_not_play(hall):
 def test_a_board_stays_played_when_an_award_replaces_its_result(hall):
     send(hall, 1, 1, 1)
     line = hall.session.line(1)
-    entry.correct_line(hall.club, By(), 1, 1, entry.Typed(1, line.ns.number, line.ew.number, "60/60"))
+    entry.correct_line(hall.club, By(), 1, 1, entry.Correction(1, line.ns.number, line.ew.number, "60/60"))
     assert 1 not in unplayed(hall)
 
 

@@ -3,7 +3,7 @@ from functools import cached_property
 from benchmarks import hall
 from station.movement import MovementKind, Plan, build
 from station.store.journal import By
-from station.workflows.play import entry
+from station.workflows.play import entry, table_entry
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
 
@@ -15,10 +15,10 @@ def test_a_snapshot_that_starts_from_the_last_is_the_same_as_one_worked_out_afre
     with Club.open(tmp_path) as club:
         hall.start_session(club, build(Plan(MovementKind.MITCHELL, 3, 2)), sections=2)
         for change in (
-            lambda: entry.enter_at_table(club, By(), 1, entry.TableResult("A", 1, 1, 1, "4SN=")),
+            lambda: table_entry.enter_at_table(club, By(), 1, table_entry.TableResult("A", 1, 1, 1, "4SN=")),
             lambda: entry.enter_line(club, By(), 1, entry.Typed(1, "2", "6", "110", "B")),
             lambda: entry.cancel_line(club, By(), 1, 1),
-            lambda: entry.enter_at_table(club, By(), 1, entry.TableResult("A", 1, 1, 1, "p")),
+            lambda: table_entry.enter_at_table(club, By(), 1, table_entry.TableResult("A", 1, 1, 1, "p")),
         ):
             change()
             session = club.session(1)

@@ -1,24 +1,25 @@
-"""All that a table's phone is told: who plays which boards there in each round, and which are done.
+"""The view that a table's phone is sent: who plays which boards there in each round, and which are done.
 
 It holds no result and no card, since the link stays on the phones of pairs who have yet to play the boards.
 It holds every round, so that the phone can go on through the session while the network is down.
 """
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from station.bridge import Pair, Seat, Vulnerability
-from station.bridge.contract import CONTRACTS
 from station.bridge.results import partnership
-from station.movement import Movement, Seating, name_all
+from station.movement import Movement, Seating, name_all, name_boards
 from station.registry.whereabouts import moves_after
 from station.store.session_facts import Phase
-from station.web.access import TableLink
+from station.workflows.play.table_entry import reported_seats
 from station.workflows.state.session import Session
 
 
 @dataclass(frozen=True)
 class PairView:
+    id: int
+    """The phone sends it with each result, which is then this pair's whatever changes meanwhile."""
     number: str
     names: str
 
@@ -36,6 +37,8 @@ class RoundView:
     number: int
     ns: PairView | None
     ew: PairView | None
+    switched: bool
+    """The table has said that `ns` and `ew` sat the other way."""
     boards: tuple[BoardView, ...]
     """Empty if there is no play at this table."""
     notes: tuple[str, ...]
@@ -53,11 +56,11 @@ class TableView:
     """Empty if the movement has no such table."""
 
 
-def table_view(session: Session, link: TableLink) -> TableView:
-    section = session.section(link.section)
+def table_view(session: Session, section: str, table: int) -> TableView:
+    section = session.section(section)
     movement = session.movements.get(section)
-    rounds = _rounds(session, movement, link.table) if movement and link.table <= movement.tables else ()
-    return TableView(session.title, f"{section}{link.table}", session.phase is Phase.FINAL, rounds)
+    rounds = _rounds(session, movement, table) if movement and table <= movement.tables else ()
+    return TableView(session.title, f"{section}{table}", session.phase is Phase.FINAL, rounds)
 
 
 def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView, ...]:
@@ -66,18 +69,24 @@ def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView
         at = movement.seating(number, table) or Seating(number, table, None, None, ())
         ns, ew = _pair(session, at.ns), _pair(session, at.ew)
         move = moves.get((number, table), ())
-        rounds.append(RoundView(number, ns, ew, _boards(session, at), _notes(movement, at), move))
+        switched = reported_seats(session, at) == (at.ew, at.ns)
+        boards = _boards(session, at, movement.playable(at))
+        rounds.append(RoundView(number, ns, ew, switched, boards, _notes(movement, at), move))
     return tuple(rounds)
 
 
 def _pair(session: Session, pair: Pair | None) -> PairView | None:
-    return PairView(pair.number, partnership(session.names.get(pair, ()))) if pair else None
+    return (
+        PairView(session.pair_ids[pair], pair.number, partnership(session.names.get(pair, ())))
+        if pair
+        else None
+    )
 
 
-def _boards(session: Session, at: Seating) -> tuple[BoardView, ...]:
+def _boards(session: Session, at: Seating, boards: tuple[int, ...]) -> tuple[BoardView, ...]:
     if not (at.ns and at.ew):
         return ()
-    marked = {board: session.markings_of(board) for board in at.boards}
+    marked = {board: session.markings_of(board) for board in boards}
     return tuple(
         BoardView(board, m.dealer, m.vulnerability, session.line_between(board, at.ns, at.ew) is not None)
         for board, m in marked.items()
@@ -91,6 +100,10 @@ def _notes(movement: Movement, at: Seating) -> tuple[str, ...]:
     notes = []
     if at in movement.arrow_switched:
         notes.append("Arrow switch: the pair that usually sits North-South plays the East-West cards.")
+    if again := set(at.boards).difference(movement.playable(at)):
+        notes.append(
+            f"Do not play {name_boards(again)}, which one of you has seen. The director gives an award."
+        )
     if others := movement.sharing_with(at):
         notes.append(f"Share these boards with {name_all('table', others)}.")
     return tuple(notes)
@@ -98,18 +111,9 @@ def _notes(movement: Movement, at: Seating) -> tuple[str, ...]:
 
 @lru_cache(maxsize=32)
 def _moves(movement: Movement) -> dict[tuple[int, int], tuple[str, ...]]:
-    """By round and table. Cached, since every phone in the room wants them."""
+    """Return the sentences for each round and table. Cached, since every phone in the room wants them."""
     return {
         (number, move.table): move.sentences
         for number in range(1, movement.rounds)
         for move in moves_after(movement, number)
-    }
-
-
-@cache
-def score_card() -> dict[str, list[list[int]]]:
-    """Declarer's score by contract, vulnerability and tricks, so that a phone needs no Law 77 of its own."""
-    return {
-        str(contract): [[contract.score(n, vulnerable=vul) for n in range(14)] for vul in (False, True)]
-        for contract in CONTRACTS
     }
