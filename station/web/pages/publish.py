@@ -9,6 +9,7 @@ from station.store.journal import By
 from station.web.access import TableLink
 from station.web.console import Console, TheConsole, TheSight
 from station.web.replies import download, session_page
+from station.workflows.play.setup import under_club
 from station.workflows.review import publications
 from station.workflows.state.secrecy import reveal
 from station.workflows.state.session import Session
@@ -34,7 +35,7 @@ def publish_page(request: Request, console: TheConsole, sight: TheSight) -> Resp
         session,
         sight=sight,
         documents=publications.DOCUMENTS,
-        published=publications.published(session),
+        published={section: publications.published(session, section) for section in session.sections},
         cautions=publications.cautions(console.club, session),
         solved=len(console.analyst.makeable(session.results.boards.values())),
         links={section: table_links(console, session, section) for section in session.movements},
@@ -54,14 +55,16 @@ def get_document(
                 "That gives the cards away. End play first, or ask for it on the Publish page."
             )
         club.journal.now_or_later(partial(reveal, club, By(), session.id, None, cards=True))
-    section = session.section(section)
+    section, ours = session.section(section), console.settings.club
     order = publications.PublicationOrder(
-        session,
-        console.settings.club.paper,
+        under_club(session, ours.name, ours.number),
+        ours.paper,
         section,
         console.analyst.makeable(session.results.boards.values()),
         table_links(console, session, section),
     )
     data = document.make(order)
-    club.journal.now_or_later(partial(publications.note_published, club, By(), session.id, name, session.seq))
+    club.journal.now_or_later(
+        partial(publications.note_published, club, By(), session.id, name, session.seq, section)
+    )
     return download(data, publications.file_name(session, name))

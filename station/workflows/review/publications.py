@@ -18,6 +18,7 @@ from station.print.travellers import travellers
 from station.scoring.display import date_text
 from station.store import session_facts as facts
 from station.store.fact import Fact, Outdates
+from station.workflows.play.change_effects import DIRECTIONS_APART
 from station.workflows.review.rulings import open_findings
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
@@ -49,6 +50,8 @@ class Publication:
     """It gives away cards or results, so during play it has to be asked for."""
     is_result: bool = True
     """A later correction makes it stale."""
+    is_seating: bool = False
+    """It is printed for one section, and a change of who sits where makes it stale."""
 
 
 def _table_cards(order: PublicationOrder) -> bytes:
@@ -71,10 +74,10 @@ def _export(format: str) -> Callable[[PublicationOrder], bytes]:
 
 DOCUMENTS: Mapping[str, Publication] = {
     "table-cards": Publication(
-        "Table cards", "The movement, a page for each table", "pdf", _table_cards, False, False
+        "Table cards", "The movement, a page for each table", "pdf", _table_cards, False, False, True
     ),
     "travellers": Publication(
-        "Blank travellers", "With the pairs filled in", "pdf", _travellers, False, False
+        "Blank travellers", "With the pairs filled in", "pdf", _travellers, False, False, True
     ),
     "hand-records": Publication(
         "Hand records",
@@ -130,10 +133,12 @@ def file_name(session: Session, name: str) -> str:
 
 
 @session_action
-def note_published(club: Club, session: Session, name: str, as_of: int) -> Iterator[Fact]:
+def note_published(club: Club, session: Session, name: str, as_of: int, section: str = "") -> Iterator[Fact]:
     """Record that a document was given out, made from the session as it stood at fact `as_of`."""
     if document(name).is_result:
         yield facts.Exported(what=name, as_of=as_of)
+    elif document(name).is_seating:
+        yield facts.Exported(what=name, as_of=as_of, section=section)
 
 
 @dataclass(frozen=True)
@@ -142,10 +147,22 @@ class Published:
     stale: bool
 
 
-def published(session: Session) -> dict[str, Published]:
-    """When each document was last given out, and whether the session has changed since."""
+def published(session: Session, section: str = "") -> dict[str, Published]:
+    """Say when each document was last given out, and whether it is stale. Seating is that of one section."""
     changed = max(record.seq for record in session.records if Outdates.RESULTS in record.fact.outdates)
-    return {r.fact.what: Published(r.at, r.fact.as_of < changed) for r in session.standing(facts.Exported)}
+    section = session.section(section)
+    latest = {
+        record.fact.what: record
+        for record in session.standing(facts.Exported)
+        if not document(record.fact.what).is_seating or session.section(record.fact.section) == section
+    }
+
+    def is_stale(given: facts.Exported) -> bool:
+        if given.as_of >= changed or not document(given.what).is_seating:
+            return given.as_of < changed
+        return session.before(given.as_of + 1).movements.get(section) != session.movements.get(section)
+
+    return {name: Published(record.at, is_stale(record.fact)) for name, record in latest.items()}
 
 
 @dataclass(frozen=True)
@@ -156,7 +173,7 @@ class Caution:
 
 
 def cautions(club: Club, session: Session) -> list[Caution]:
-    """What the director should know before publishing."""
+    """List what the director should know before publishing."""
     findings = sum(finding.sure for finding in open_findings(club, session))
     unnamed = sum(not players for players in session.players.values())
     counts = (
@@ -164,4 +181,9 @@ def cautions(club: Club, session: Session) -> list[Caution]:
         (session.awaited, "enter", "result has not been entered", "results have not been entered"),
         (unnamed, "pairs", "pair has no names", "pairs have no names"),
     )
-    return [Caution(f"{n} {one if n == 1 else many}.", page) for n, page, one, many in counts if n]
+    found = [Caution(f"{n} {one if n == 1 else many}.", page) for n, page, one, many in counts if n]
+    if not session.lines and not session.awaited:
+        found.append(Caution("No result has been entered.", "enter"))
+    if any(movement.directions_apart for movement in session.movements.values()):
+        found.append(Caution(DIRECTIONS_APART, "setup"))
+    return found

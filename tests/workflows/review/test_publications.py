@@ -3,8 +3,9 @@ import datetime
 import pytest
 
 from station.errors import NotFoundError, StationError
-from station.workflows.play import pairs, setup
-from station.workflows.review import publications
+from station.movement import Plan, build
+from station.workflows.play import pairs, room_changes, setup
+from station.workflows.review import history, publications
 from station.workflows.review.publications import DOCUMENTS, PublicationOrder
 from station.workflows.state.club import Club
 from tests.support.hall import MITCHELL, Hall, dealt_box
@@ -75,3 +76,32 @@ def test_a_file_s_name_can_be_saved_whatever_the_title(club):
     assert publications.file_name(hall.now, "usebio") == "2026-03-06 A B Cup usebio.xml"
     with pytest.raises(NotFoundError, match="The choices are"):
         publications.file_name(hall.now, "poster")
+
+
+def test_printed_seating_is_stale_only_while_its_own_section_s_seats_differ(club):
+    hall = Hall(club, MITCHELL)
+    hall.do(publications.note_published, "table-cards", hall.now.seq)
+    hall.do(setup.choose_movement, "B", MITCHELL)
+    hall.do(publications.note_published, "travellers", hall.now.seq, "B")
+    hall.play(1, section="B")
+
+    def stale():
+        return {s: {n: p.stale for n, p in publications.published(hall.now, s).items()} for s in "AB"}
+
+    assert stale() == {"A": {"table-cards": True}, "B": {"travellers": False}}  # A's cards lack the letter.
+    action = hall.do(room_changes.drop_rounds, "B", 4)[0].action
+    assert stale()["B"] == {"travellers": True}
+    hall.do(history.undo, action)
+    assert stale()["B"] == {"travellers": False}
+
+
+def test_publishing_warns_when_there_is_no_result(club):
+    hall = Hall(club, None)
+    assert [caution.page for caution in publications.cautions(club, hall.now)] == ["enter"]
+
+
+def test_publishing_warns_of_one_ranking_of_directions_that_never_met(club):
+    hall = Hall(club, build(Plan("mitchell", 3, 1, one_winner=True)).shortened(2))
+    hall.name_everybody()
+    hall.play()
+    assert [caution.page for caution in publications.cautions(club, hall.now)] == ["setup"]
