@@ -39,7 +39,7 @@ from station.workflows.boxes.boxes import add_box
 from station.workflows.services.analysis import Analyst
 from station.workflows.state.club import Club
 
-_SECTIONS, _TABLES, _ROUNDS = 4, 15, 12
+SECTIONS, TABLES, ROUNDS = 4, 15, 12
 _PAGES = {
     "/evenings/1": "/events",
     "/evenings/1/results": "/events",
@@ -56,7 +56,7 @@ _SETS_TO_SOLVE = 8
 
 
 @dataclass(frozen=True)
-class _Delays:
+class Delays:
     """Seconds from the sending of each result."""
 
     acknowledged: list[float] = field(default_factory=list)
@@ -66,14 +66,14 @@ class _Delays:
 
 @dataclass(frozen=True)
 class _Night:
-    delays: _Delays
+    delays: Delays
     errors: list[str]
     audit: hall.Audit
     boards_read: int
     deals_solved: int
 
 
-def run(rounds: int = _ROUNDS) -> Iterator[Figure]:
+def run(rounds: int = ROUNDS) -> Iterator[Figure]:
     if not solver.available():
         raise CannotRunError("the solver is not installed")
     with tempfile.TemporaryDirectory() as scratch:
@@ -81,9 +81,9 @@ def run(rounds: int = _ROUNDS) -> Iterator[Figure]:
         quiet = _night(shutil.copytree(ready, Path(scratch, "quiet")), tables)
         busy = _night(shutil.copytree(ready, Path(scratch, "busy")), tables, unsolved)
     for name, night in (("camera and solver off", quiet), ("camera and solver on", busy)):
-        yield Figure(f"{name}: entry to acknowledgement", _spread(night.delays.acknowledged))
-        yield Figure(f"{name}: entry to updated ranking", _spread(night.delays.ranked))
-        yield Figure(f"{name}: the same, at four results a second", _spread(night.delays.ranked_in_turn))
+        yield Figure(f"{name}: entry to acknowledgement", spread(night.delays.acknowledged))
+        yield Figure(f"{name}: entry to updated ranking", spread(night.delays.ranked))
+        yield Figure(f"{name}: the same, at four results a second", spread(night.delays.ranked_in_turn))
     ratio = _percentile(busy.delays.ranked, 95) / _percentile(quiet.delays.ranked, 95)
     yield Figure("95th percentile, on against off", f"{ratio:.2f} times", "at most 3 times", ratio <= 3)
     at_work = busy.boards_read > 0 and 0 < busy.deals_solved < 128 * _SETS_TO_SOLVE
@@ -100,7 +100,7 @@ def _percentile(seconds: list[float], rank: int) -> float:
     return statistics.quantiles(seconds, n=100, method="inclusive")[rank - 1]
 
 
-def _spread(seconds: list[float]) -> str:
+def spread(seconds: list[float]) -> str:
     median, high = (1000 * _percentile(seconds, rank) for rank in (50, 95))
     return f"median {median:.0f} ms, 95th percentile {high:.0f} ms"
 
@@ -108,8 +108,8 @@ def _spread(seconds: list[float]) -> str:
 def _prepare(folder: Path, rounds: int) -> tuple[list[list[Result]], list[int]]:
     """Gives each table's results, and the sets that nobody has solved yet."""
     with Club.open(folder / "data") as club:
-        movement = build(Plan(MovementKind.MITCHELL, _TABLES, 2, rounds))
-        tables = hall.start_session(club, movement, _SECTIONS)
+        movement = build(Plan(MovementKind.MITCHELL, TABLES, 2, rounds))
+        tables = hall.start_session(club, movement, SECTIONS)
         with Analyst(club) as analyst:  # Or the ranking page would start the solver on the quiet night too.
             analyst.makeable(club.session(1).boards.values())
             while analyst.busy:
@@ -131,7 +131,7 @@ def _night(folder: Path, tables: list[list[Result]], to_solve: list[int] | None 
     """Play the session: with sets to solve, the camera reads all the while too."""
     solved_before = _deals_solved(folder)
     with ThreadPoolExecutor(3 * len(tables)) as threads, served(folder) as station:
-        room = _Room(station.url, threads)
+        room = Room(station.url, threads)
         try:
             room.open_pages([table[0].link for table in tables])
             if to_solve:
@@ -152,13 +152,14 @@ def _deals_solved(folder: Path) -> int:
         return int(database.execute("SELECT count(*) FROM notes WHERE name LIKE 'makeable%'").fetchone()[0])
 
 
-class _Room:
+class Room:
     """Every device in the hall, each on a thread of its own."""
 
     def __init__(self, url: str, threads: ThreadPoolExecutor) -> None:
         self._url, self._threads = url, threads
-        self.delays = _Delays()
+        self.delays = Delays()
         self._devices: list[Future[None]] = []
+        self._phones: dict[str, Caller] = {}
         self._leaving = threading.Event()
         self._wanted: list[threading.Event] = []
         self._ranked = threading.Condition()
@@ -167,6 +168,7 @@ class _Room:
 
     def open_pages(self, links: list[str]) -> None:
         for link in links:
+            self._phones[link] = Caller(self._url)
             self._follow(f"{link}/events", lambda: None)
         for path, events in _PAGES.items():
             self._keep_fresh(path, events, _PAGE_PAUSE_SECONDS, lambda _page: None)
@@ -180,31 +182,38 @@ class _Room:
         self._devices.append(self._threads.submit(self._film))
 
     def play(self, tables: list[list[Result]]) -> None:
+        *boards, last = range(len(tables[0]))
+        for board in boards:
+            self.play_one_board(tables, board)
+        self.play_one_board(tables, last, apart=_SECONDS_BETWEEN_LAST_RESULTS)
+
+    def play_one_board(self, tables: list[list[Result]], board: int, apart: float = 0) -> None:
+        """Send each table's result of this index, so many seconds apart, and wait until all are ranked."""
         together = threading.Barrier(len(tables), lambda: time.sleep(_SECONDS_BETWEEN_BOARDS))
-        for table in [self._threads.submit(self._enter, *turn, together) for turn in enumerate(tables)]:
-            table.result()
+
+        def enter(turn: int) -> None:
+            result = tables[turn][board]
+            together.wait(_PATIENCE_SECONDS)
+            time.sleep(turn * apart)
+            sent = time.perf_counter()
+            result.send(self._phones[result.link])
+            if apart:
+                self.delays.ranked_in_turn.append(self._when_counted(result, board + 1) - sent)
+            else:
+                self.delays.acknowledged.append(time.perf_counter() - sent)
+                self.delays.ranked.append(self._when_counted(result, board + 1) - sent)
+
+        list(self._threads.map(enter, range(len(tables))))
 
     def leave(self) -> None:
         self._leaving.set()
         for wanted in self._wanted:
             wanted.set()
+        for phone in self._phones.values():
+            phone.close()
 
     def errors(self) -> list[str]:
         return [repr(device.exception()) for device in self._devices if device.done() and device.exception()]
-
-    def _enter(self, turn: int, results: list[Result], together: threading.Barrier) -> None:
-        with Caller(self._url) as phone:
-            for count, result in enumerate(results, 1):
-                together.wait(2 * _PATIENCE_SECONDS)
-                if last := count == len(results):
-                    time.sleep(turn * _SECONDS_BETWEEN_LAST_RESULTS)
-                sent = time.perf_counter()
-                result.send(phone)
-                if last:
-                    self.delays.ranked_in_turn.append(self._when_counted(result, count) - sent)
-                else:
-                    self.delays.acknowledged.append(time.perf_counter() - sent)
-                    self.delays.ranked.append(self._when_counted(result, count) - sent)
 
     def _when_counted(self, result: Result, count: int) -> float:
         mark = (result.ns.section, result.ns.number, count)

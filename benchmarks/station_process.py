@@ -34,13 +34,16 @@ def environment(folder: Path) -> dict[str, str]:
 
 
 @contextmanager
-def served(folder: Path) -> Iterator[Served]:
-    """Start a station, wait until it listens, and afterwards stop it unless it has been killed."""
+def served(folder: Path, checkout: Path | None = None) -> Iterator[Served]:
+    """Start a station, wait until it listens, and afterwards stop it unless it has been killed.
+
+    `checkout` is the source of another version to run.
+    """
     command = [*STATION, "serve", "--port", "0", "--no-browser"]
     with (
         tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace") as errors,
         subprocess.Popen(
-            command, env=environment(folder), stdout=subprocess.PIPE, stderr=errors, text=True
+            command, cwd=checkout, env=environment(folder), stdout=subprocess.PIPE, stderr=errors, text=True
         ) as process,
     ):
         try:
@@ -72,6 +75,9 @@ class Caller:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._connection.close()
 
     def get(self, path: str) -> bytes:
