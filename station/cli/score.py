@@ -50,7 +50,7 @@ def _flag(name: str) -> Any:
 
 def score(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(metavar="RESULTS", help="A USEBIO, PBN, .bws or CSV file.")],
+    file: Annotated[Path, typer.Argument(metavar="RESULTS", help="A USEBIO, PBN, .bws, CSV or .xlsx file.")],
     method: Annotated[
         Method | None,
         typer.Option(help="matchpoints, butler or cross-imps. By default, the file's.", metavar="CHOICE"),
@@ -62,6 +62,16 @@ def score(
     board: Annotated[int | None, typer.Option(help="Print only this board's traveller.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the working behind each figure.")] = False,
     as_json: AsJson = False,
+    columns: Annotated[
+        str,
+        typer.Option(
+            help="What each column of a sheet holds, such as board,ns,ew,,contract,declarer,tricks,score.",
+            metavar="ROLES",
+        ),
+    ] = "",
+    alphabet: Annotated[
+        str, typer.Option(help="The code page of text that is not Unicode, such as cp1250.", metavar="NAME")
+    ] = "",
     scale: Annotated[Scale | None, _flag("scale")] = None,
     short_boards: Annotated[ShortBoards | None, _flag("short_boards")] = None,
     small_groups: Annotated[SmallGroups | None, _flag("small_groups")] = None,
@@ -76,7 +86,7 @@ def score(
     one_ranking: Annotated[bool | None, _flag("one_ranking")] = None,
 ) -> None:
     """Score a results file, and print the ranking."""
-    results, options = _read(file)
+    results, options = _read(file, columns, alphabet)
     flags = {name: context.params[name] for name in OPTION_WORDING if context.params[name] is not None}
     start = (
         scoring.preset_options(preset, results.method) if preset else replace(options, method=results.method)
@@ -101,11 +111,11 @@ def score(
         _print_ranking(results, scores)
 
 
-def _read(file: Path) -> tuple[Results, ScoringOptions]:
+def _read(file: Path, columns: str, alphabet: str) -> tuple[Results, ScoringOptions]:
     from station.formats.files import read_file
-    from station.formats.results_files import read_with_options
+    from station.formats.results_files import read_with_options, typed_choices
 
-    return read_with_options(read_file(file), str(file))
+    return read_with_options(read_file(file), str(file), typed_choices(columns, alphabet))
 
 
 def _report(results: Results, scores: Scores, lines: list[ScoredLine], explain: bool) -> dict[str, object]:

@@ -11,8 +11,8 @@ from station.formats.csv.writer import write_ranking
 from station.formats.deals import pbn_syntax
 from station.formats.results import pbn_travellers, pbn_writer, usebio, usebio_writer
 from station.formats.results.draft import Draft
-from station.formats.text import OPENING, decode_text
-from station.formats.values import at
+from station.formats.text import ALPHABETS, OPENING, decode_text
+from station.formats.values import at, quoted
 from station.scoring import Scores, ScoringOptions
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "read_results",
     "read_with_options",
     "traveller_sheet_in",
+    "typed_choices",
     "write_ranking",
     "write_results",
 ]
@@ -60,6 +61,21 @@ def write_results(results: Results, scores: Scores, format: str) -> bytes:
     if format not in _WRITERS:
         raise InputError(f"{format[:20]!r} is not a results format: use one of {', '.join(RESULT_FORMATS)}")
     return _WRITERS[format](results, scores)
+
+
+def typed_choices(columns: str, alphabet: str) -> Choices:
+    """Read the roles of a sheet's columns, parted by commas, and an alphabet. Raises `InputError`."""
+    roles, known = (
+        tuple(role.strip().lower() for role in columns.split(",")),
+        traveller_sheet.TRAVELLERS.roles,
+    )
+    if unknown := [role for role in roles if role and role not in known]:
+        raise InputError(
+            f"{quoted(unknown[0])} is not a column: use {', '.join(known)}, or nothing to skip one"
+        )
+    if alphabet.lower() not in ALPHABETS:
+        raise InputError(f"{quoted(alphabet)} is not an alphabet: use {', '.join(filter(None, ALPHABETS))}")
+    return Choices(alphabet.lower(), columns=roles if columns else None)
 
 
 def traveller_sheet_in(data: bytes, choices: Choices) -> Sheet | None:

@@ -13,8 +13,8 @@ OPENING = 1_000_000
 """How many characters at the start of a text decide what format it is in."""
 
 _MOST_LINES = 2 * MAX_LINES
-_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
-_WESTERN = ("cp1252", "latin_1")  # The second has a letter for the five bytes that the first lacks.
+_UNICODE = ("utf_8", "utf_16", "utf_32")
+_USUAL = ("cp1252", "latin_1", "utf_16_le", "utf_16_be")  # Latin-1 has the five bytes that Windows' lacks.
 _LONG_LINE = re.compile(rf"^.{{{MAX_LINE_LENGTH + 1}}}", re.MULTILINE)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _OTHER_KINDS = {
@@ -55,7 +55,7 @@ def decode_text(data: bytes, *, long_lines: bool = False, alphabet: str = "") ->
     for signature, kind in _OTHER_KINDS.items():
         if re.match(signature, data):
             raise InputError(f"this is {kind}")
-    candidates = [*_UNICODE, *([alphabet] if alphabet else _WESTERN)]
+    candidates = [*_UNICODE, *([alphabet] if alphabet else _USUAL)]
     # The threshold is out of reach because cards and scores look like noise to the library.
     found = from_bytes(data, cp_isolation=candidates, threshold=100, preemptive_behaviour=False).best()
     if found is None:
@@ -79,13 +79,13 @@ def spellings(data: bytes) -> dict[str, str]:
     Empty if the choice makes no difference, as for Unicode, plain English or a file that is not text.
     """
     try:
-        if len({decode_text(data, long_lines=True, alphabet=name) for name in ("", "mac_roman")}) == 1:
+        if len({decode_text(data, long_lines=True, alphabet=name) for name in ("cp850", "mac_roman")}) == 1:
             return {}
     except InputError:
         return {}
     words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]{0,20}", data[:OPENING])
     sample = b" ".join(list(dict.fromkeys(words))[:5])
-    spelt = {name: one_line(sample.decode(name or _WESTERN[0], "replace")) for name in ALPHABETS}
+    spelt = {name: one_line(sample.decode(name or _USUAL[0], "replace")) for name in ALPHABETS}
     return {name: text for name, text in spelt.items() if not name or "\ufffd" not in text}
 
 

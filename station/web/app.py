@@ -28,11 +28,13 @@ from station.web.pages import (
     table,
     tickets,
     travellers,
+    uploads,
 )
 from station.web.replies import explain_errors
 
 _PAGES = (
     home,
+    uploads,
     sign_in,
     movement,
     setup,

@@ -31,6 +31,7 @@ from station.workflows.services.handover import open_whole, restore_undoably
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
+from station.workflows.uploads.pending import Uploads
 
 _STILL_POSSIBLE = "You can still print, export, and back up to a memory stick."
 
@@ -79,6 +80,7 @@ class Console:
         self.follower = enter(Follower(club))
         self.desk = enter(Desk(club, self.config))
         self.findings = FindingCounter(club)
+        self.uploads = Uploads(club)
         self.club: Club = club
 
     def restore(self, backup: Path) -> None:

@@ -8,6 +8,7 @@ from station.bridge import Fine, NotPlayed, Pair, Results
 from station.formats.results_files import RESULT_FORMATS, write_results
 from station.scoring import PRESETS, score
 from tests.support import small_events
+from tests.support.cases import case
 from tests.support.published_events import load
 from tests.support.reference import shared, shared_files
 
@@ -245,3 +246,10 @@ def test_the_same_session_as_pbn_without_scores_gives_the_same_ranking(cli):
     )
     assert pbn == usebio
     assert len(pbn) == 13
+
+
+def test_the_columns_of_a_sheet_without_headings_may_be_named(cli, tmp_path):
+    (path := tmp_path / "night.csv").write_bytes(case("travellers-no-headings.csv")[0])
+    named = cli("score", path, "--columns", "board,ns,ew,contract,declarer,,ns_score,ew_score", "--json")
+    assert [line["score_ns"] for line in named.json["lines"]] == [420, 450, -50]
+    assert [cli("score", path, *more).status for more in ((), ("--columns", "board,pair"))] == [2, 2]

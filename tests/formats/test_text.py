@@ -48,7 +48,12 @@ def test_a_short_western_list_is_not_taken_for_another_alphabet(text, encoding):
 
 @pytest.mark.parametrize(
     ("text", "alphabet"),
-    [("Hráč První,1\n", "cp1250"), ("Игрок Первый,1\n", "cp1251"), ("Παίκτης Ένας,1\n", "cp1253")],
+    [
+        ("Hráč První,1\n", "cp1250"),
+        ("Name\nŁukasz Nowy", "cp1250"),
+        ("Игрок Первый,1\n", "cp1251"),
+        ("Παίκτης Ένας,1\n", "cp1253"),
+    ],
 )
 def test_a_chosen_alphabet_is_used_unless_the_text_is_unicode(text, alphabet):
     assert decode_text(text.encode(alphabet), alphabet=alphabet) == text

@@ -10,8 +10,12 @@ from station.store.kinds import KINDS
 TABLE_CARDS = "/evenings/{evening}/documents/table-cards"
 """The console's address for the PDF of table cards."""
 
-RESULTS_FILE = "/evenings/{evening}/results-file"
-"""The console's address for reading another program's results, sent as the form's ``file``."""
+
+def send_results(client, evening, name, data):
+    """Read another program's results into an evening, as the console does, and return the last reply."""
+    preview = client.post(f"/evenings/{evening}/results-file", files={"file": (name, data)})
+    assert preview.is_success, preview.text
+    return client.post(f"/imports/{preview.json()['go'].rpartition('/')[2]}/accept")
 
 
 def command_tree():

@@ -42,7 +42,7 @@ def stand_in_for_mdbtools(folder):
 
 
 def send_results(client, evening, name, data):
-    reply = client.post(adapter.RESULTS_FILE.format(evening=evening), files={"file": (name, data)})
+    reply = adapter.send_results(client, evening, name, data)
     assert reply.is_success, reply.text
 
 

@@ -41,6 +41,11 @@ class Director:
         self.page.wait_for_load_state()  # Playwright can choose a file before the page is drawn.
         self.page.get_by_label(label).set_input_files(file)
 
+    def accept_file(self, read, accept):
+        """Press the button that reads a file, and then the one that accepts its preview."""
+        self.follow(self.button(read))
+        self.follow(self.button(accept))
+
     def is_told(self, text):
         expect(self.page.locator("#toast")).to_contain_text(text)
 

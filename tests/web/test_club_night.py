@@ -111,7 +111,7 @@ def deal_the_box(director, video, machine):
     director.open("Boxes")
     page.get_by_text("Read a set from a deal file").click()
     director.upload("Deal file", "monday.pbn", write_deals(BOARDS.values(), "pbn"))
-    director.follow(director.button("Read"))
+    director.accept_file("Read", "Keep the set")
     for boards, way, dealt in (("1", "Webcam", "1 of 1"), ("2-18", "Dealing machine", "17 of 17")):
         page.goto("/sets/1")
         director.follow(director.link("Deal into Red"))

@@ -104,7 +104,7 @@ def test_fines_and_scoring_options_change_the_ranking(director, console):
     expect(page.get_by_role("alert")).to_contain_text("cut.xml")
     assert console.club.sessions() == []
     director.upload("Results file", "night.csv", TRAVELLERS.encode())
-    director.follow(director.button("Open"))
+    director.accept_file("Open", "Open the session")
     assert director.ranking()["1"] == ("1", "100.00")
 
     director.open("Pairs")
@@ -133,7 +133,7 @@ def test_a_results_file_is_followed_during_play(director, tmp_path):
     director.open("Enter")
     page.get_by_text("From Bridgemates or a file").click()
     page.get_by_label("Or follow it during play").fill(str(file))
-    director.button("Follow").click()
+    director.accept_file("Follow", "Follow the file")
     director.is_told("2 new")
     director.sees("70 results to come")
     file.write_text(TRAVELLERS + "2,1,4,3NT,E,9\n")
@@ -150,7 +150,7 @@ def test_a_set_goes_out_to_a_commercial_machine_and_is_recorded_against_its_box(
     director.open("Boxes")
     page.get_by_text("Read a set from a deal file").click()
     director.upload("Deal file", "monday.lin", write_deals(boards, "lin"))
-    director.follow(director.button("Read"))
+    director.accept_file("Read", "Keep the set")
     page.get_by_label("Format").select_option("dup")
     with page.expect_download() as download:
         director.button("Save the file").click()

@@ -7,6 +7,7 @@ import pytest
 from station.movement import MovementKind, Plan
 from station.workflows.play.movements import recipe_of
 from tests.support.lan_station import open_hall
+from tests.support.uploads import accept, choose_file
 
 AS_A_PAGE = {"Accept": "text/html"}
 
@@ -64,7 +65,7 @@ def test_history_names_the_scoring_options_that_changed(hall):
 def test_an_undo_that_reaches_beyond_the_board_on_the_page_asks_first(hall):
     hall.start()
     csv = b"Board,NS,EW,Contract,By,Tricks\n1,1,4,4S,N,10\n2,1,4,4S,N,9\n"
-    hall.director.post("/evenings/1/results-file", files={"file": ("night.csv", csv)}).raise_for_status()
+    accept(hall.director, choose_file(hall.director, "/evenings/1/results-file", csv)).raise_for_status()
     assert "takes back all 2 changes" in hall.director.get("/evenings/1/boards/1").text
     assert "takes back all" not in hall.director.get("/evenings/1/history").text
 

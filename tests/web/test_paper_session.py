@@ -36,7 +36,7 @@ def test_a_paper_session_and_a_correction_the_next_day(browser, tmp_path):
         director = Director(page)
         page.goto("/members")
         director.upload("A list of members", "members.csv", MEMBERS)
-        director.button("Read the list").click()
+        director.accept_file("Read the list", "Add the members")
         director.sees("Playér <b>Two</b>")
 
         director.start_session(13, "7-table Mitchell", boards=14)
@@ -45,7 +45,7 @@ def test_a_paper_session_and_a_correction_the_next_day(browser, tmp_path):
         director.open("Set-up")
         page.get_by_text("Load hand records from a deal file").click()
         director.upload("Deal file", "tonight.dlm", write_deals(boards.values(), "dlm"))
-        director.button("Load").click()
+        director.accept_file("Load", "Load the hand records")
         director.sees("There are hand records for boards 1-14")
 
         director.open("Pairs")

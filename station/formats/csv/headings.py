@@ -160,7 +160,7 @@ def columns_of(sheet: Sheet) -> dict[str, int]:
     if not any(sheet.roles):
         raise InputError(
             "this is not USEBIO, PBN or a Bridgemate file, and as a sheet it lacks a row of headings, such "
-            "as Board, NS, EW, Contract, Declarer, Tricks, Score. Add one, or name the columns"
+            "as Board, NS, EW, Contract, Declarer, Tricks, Score. Add one, or name the columns (--columns)"
         )
     columns: dict[str, int] = {}
     with at(f"line {sheet.headings.line}" if sheet.headings else "the columns"):

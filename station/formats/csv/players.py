@@ -43,9 +43,6 @@ class PlayerList:
     players: tuple[ListedPlayer, ...]
     warnings: tuple[str, ...] = ()
 
-    def __iter__(self) -> Iterator[ListedPlayer]:
-        return iter(self.players)
-
 
 @dataclass(frozen=True, slots=True)
 class _PlayerColumns:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
 from station.bridge import Outcome, Played, Side, describe, table_score
@@ -11,9 +11,8 @@ from station.errors import ConflictError, InputError
 from station.store import session_facts as facts
 from station.web.console import TheClub, TheDirector, TheSession, TheSight
 from station.web.forms import FormModel, Posted, Whole
-from station.web.replies import done, session_page, uploaded
+from station.web.replies import done, session_page
 from station.workflows.play.entry import Typed, enter_line, read_typed, refuse_a_second_line, sat_as_planned
-from station.workflows.play.imports import ResultsFile, merge_results, summary
 from station.workflows.play.pairs import pair_text
 from station.workflows.review import travellers
 from station.workflows.state.session import Session
@@ -121,10 +120,3 @@ def enter(club: TheClub, by: TheDirector, session: TheSession, form: Posted[Type
         action=records[0].action,
         next=_next_line(session, line.section, line.board, form.order),
     )
-
-
-@router.post("/results-file")
-def read_results_file(club: TheClub, by: TheDirector, session: TheSession, file: UploadFile) -> Response:
-    results = ResultsFile.read(*uploaded(file))
-    merged = merge_results(club, replace(by, reason=f"Read from {results.name}"), session.id, results)
-    return done(" ".join([summary(merged), *results.results.warnings[:3]]))

@@ -14,15 +14,6 @@ class FollowedPathForm(FormModel):
     path: TypedPath
 
 
-class FollowForm(FollowedPathForm):
-    section: str = ""
-
-
-@router.post("")
-def follow(console: TheConsole, session: TheSession, form: Posted[FollowForm]) -> Response:
-    return done(console.follower.follow(session.id, form.path, form.section))
-
-
 @router.post("/stop")
 def stop_following(console: TheConsole, session: TheSession, form: Posted[FollowedPathForm]) -> Response:
     console.follower.stop_following(session.id, form.path)

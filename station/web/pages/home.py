@@ -1,14 +1,13 @@
 """Home: the sessions in play, finding a past one, and the volunteer's checklist."""
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from station.limits import MAX_NAME_LENGTH
 from station.print.checklist import checklist
 from station.store.session_facts import Phase
-from station.web.console import TheClub, TheConsole, TheDirector
-from station.web.replies import done, download, page, uploaded
-from station.workflows.play.imports import ResultsFile, import_session
+from station.web.console import TheConsole
+from station.web.replies import download, page
 from station.workflows.state.headings import matching
 
 router = APIRouter()
@@ -43,11 +42,3 @@ def home(request: Request, console: TheConsole, find: str = "") -> Response:
 def print_checklist(console: TheConsole) -> Response:
     club = console.settings.club
     return download(checklist(club.name, club.paper, phones=bool(console.hall_address)), "checklist.pdf")
-
-
-@router.post("/import")
-def open_a_file(club: TheClub, by: TheDirector, file: UploadFile) -> Response:
-    results = ResultsFile.read(*uploaded(file))
-    session = import_session(club, by, results)[0].subject
-    message = " ".join([f"Read {len(results.results.lines)} lines.", *results.results.warnings[:3]])
-    return done(message, go=f"/evenings/{session}/results")

@@ -3,14 +3,13 @@
 import re
 from fractions import Fraction
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response
 from pydantic import Field, field_validator
 
 from station.errors import InputError
-from station.formats.csv.players import read_players
 from station.web.console import TheClub, TheDirector, TheSession
 from station.web.forms import FormModel, Posted, Several, Whole
-from station.web.replies import done, session_page, uploaded
+from station.web.replies import done, session_page
 from station.workflows.play import pairs
 from station.workflows.play.entry import fine
 
@@ -38,14 +37,6 @@ class PairNamesForm(FormModel):
 def name_pairs(club: TheClub, by: TheDirector, session: TheSession, form: Posted[PairNamesForm]) -> Response:
     pairs.name_pairs(club, by, session.id, form.pair, form.was)
     return done("Saved.")
-
-
-@router.post("/pairs/file")
-def name_pairs_from_a_file(club: TheClub, by: TheDirector, session: TheSession, file: UploadFile) -> Response:
-    data, name = uploaded(file)
-    names = pairs.names_from_list(session, read_players(data, name), name)
-    pairs.name_pairs(club, by, session.id, names)
-    return done(f"Named {len(names)} pairs.", go=f"/evenings/{session.id}/pairs")
 
 
 class DirectorsPairForm(FormModel):

@@ -3,12 +3,12 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response, UploadFile
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from station.bridge import SEATS, Card, Seat, Suit, Vulnerability
 from station.errors import InputError
-from station.formats.deal_files import BLIND_FORMATS, DEAL_FORMATS, losses, read_deals
+from station.formats.deal_files import BLIND_FORMATS, DEAL_FORMATS, losses
 from station.formats.deals.hands import holding
 from station.formats.values import at
 from station.movement import name_boards
@@ -18,7 +18,7 @@ from station.store.journal import By
 from station.web.console import Console, TheClub, TheConsole, TheDirector
 from station.web.forms import FormModel, Posted, Whole
 from station.web.pages.boxes import PutAwayForm
-from station.web.replies import done, download, page, uploaded
+from station.web.replies import done, download, page
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import board_numbers
 from station.workflows.state.club import Club
@@ -29,10 +29,6 @@ router = APIRouter(prefix="/sets")
 class RandomSetForm(FormModel):
     name: str = Field(title="The set's name")
     numbers: str = Field(title="The list of boards")
-
-
-class DealFileForm(FormModel):
-    first_board: Whole | None = None
 
 
 class ExportForm(FormModel):
@@ -77,14 +73,6 @@ def sets_page(request: Request, club: TheClub) -> Response:
 def deal_at_random(club: TheClub, by: TheDirector, form: Posted[RandomSetForm]) -> Response:
     (made,) = deal_sets.make_set(club, by, form.name, deal_sets.random_boards(board_numbers(form.numbers)))
     return done("The deals are made. Nobody has seen them.", go=f"/sets/{made.subject}")
-
-
-@router.post("/file")
-def read_a_file(club: TheClub, by: TheDirector, form: Posted[DealFileForm], file: UploadFile) -> Response:
-    data, name = uploaded(file)
-    deals = read_deals(data, name, form.first_board)
-    (made,) = deal_sets.make_set(club, by, name, deals.boards, name, deals.warnings)
-    return done(f"Read {len(deals.boards)} deals.", go=f"/sets/{made.subject}")
 
 
 @router.get("/typed")

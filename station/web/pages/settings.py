@@ -6,7 +6,6 @@ from pydantic import ConfigDict, Field
 from station.bridge import Player
 from station.decks import deck_names
 from station.errors import InputError
-from station.formats.csv.players import read_players
 from station.limits import MAX_NAME_LENGTH
 from station.scoring import PRESET_LABELS
 from station.settings import default_settings, reset_settings, save_settings
@@ -98,13 +97,6 @@ class MemberForm(FormModel):
 def add_member(club: TheClub, by: TheDirector, form: Posted[MemberForm]) -> Response:
     pairs.add_member(club, by, Player(form.name, form.member_number))
     return done("Added.")
-
-
-@router.post("/members/file")
-def add_members(club: TheClub, by: TheDirector, file: UploadFile) -> Response:
-    listed = read_players(*uploaded(file)).players
-    pairs.add_members(club, by, [row.player for row in listed])
-    return done(f"Read {len(listed)} players.")
 
 
 @router.post("/members/remove")

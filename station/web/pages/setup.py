@@ -2,15 +2,14 @@
 
 import datetime
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response
 from pydantic import ConfigDict, Field
 
-from station.formats.deal_files import read_deals
 from station.scoring import OPTION_WORDING, PRESET_LABELS
 from station.store.session_facts import Phase
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
 from station.web.forms import FormModel, Posted, Whole
-from station.web.replies import done, session_page, uploaded
+from station.web.replies import done, session_page
 from station.workflows.play import room_changes, setup
 from station.workflows.play.change_effects import DIRECTIONS_APART
 from station.workflows.review.history import visible_history
@@ -84,20 +83,6 @@ def choose_boxes(
     boxes = {(name, copy): form.box.get(f"{name}-{copy}") for name, copy in setup.boxes_needed(session)}
     setup.choose_boxes(club, by, session.id, boxes, predealt=form.predealt)
     return done("Saved.")
-
-
-class HandRecordsForm(FormModel):
-    file: UploadFile
-    first_board: Whole | None = None
-
-
-@router.post("/hand-records")
-def load_hand_records(
-    club: TheClub, by: TheDirector, session: TheSession, form: Posted[HandRecordsForm]
-) -> Response:
-    deals = read_deals(*uploaded(form.file), form.first_board)
-    setup.load_hand_records(club, by, session.id, deals.boards)
-    return done(" ".join([f"Loaded {len(deals.boards)} hand records.", *deals.warnings[:3]]))
 
 
 class ScoringForm(FormModel):

@@ -1,4 +1,4 @@
-"""Taking results from another program's file: as a new session, or again and again during play.
+"""Take results from another program's file: as a new session, or again and again during play.
 
 This module puts the file's sections, pairs and scores into the session's terms. `imported_rows` merges.
 """
@@ -12,6 +12,8 @@ from string import ascii_uppercase
 from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
 from station.errors import InputError
 from station.formats.bridgemate import bws
+from station.formats.choices import NO_CHOICES, Choices
+from station.formats.results.draft import unpadded
 from station.formats.results_files import read_with_options
 from station.limits import MAX_BOX_BOARDS, MAX_SECTIONS, MAX_SESSION_LINES
 from station.movement import Movement, Seating
@@ -47,9 +49,9 @@ class ResultsFile:
         return used | set(self.movements)
 
     @staticmethod
-    def read(data: bytes, name: str) -> "ResultsFile":
-        """Raises `InputError`. Reading is kept apart from importing, which holds up every other writer."""
-        results, options = read_with_options(data, name)
+    def read(data: bytes, name: str, choices: Choices = NO_CHOICES) -> "ResultsFile":
+        """Read a file before importing it, which holds up every other writer. Raises `InputError`."""
+        results, options = read_with_options(data, name, choices)
         if len(results.lines) > MAX_SESSION_LINES:
             raise InputError(
                 f"{name}: a session holds at most {MAX_SESSION_LINES} lines. `station score` takes more."
@@ -99,8 +101,13 @@ def merge_results(club: Club, session: Session, file: ResultsFile) -> Iterator[F
 
 
 def summary(merged: Done) -> str:
-    """What one reading of a file came to, in a sentence."""
-    counts = Counter(type(record.fact) for record in merged)
+    """Say what one reading of a file came to."""
+    return effect(record.fact for record in merged)
+
+
+def effect(merged: Iterable[Fact]) -> str:
+    """Say what a reading's facts do to the session."""
+    counts = Counter(map(type, merged))
     words: dict[type[Fact], str] = {
         facts.LineEntered: "new",
         facts.LineAmended: "changed",
@@ -151,7 +158,7 @@ def merged_facts(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()
 
 
 def _is_to_be_adopted(session: Session, section: str, movement: Movement) -> bool:
-    """The file's movement is taken, and its later changes, unless the director has chosen another."""
+    """Whether to take the file's movement, or a change to it: not if the director has chosen another."""
     ours = session.section(section)
     chosen = [fact for fact in session.every(facts.MovementChosen) if session.section(fact.section) == ours]
     is_new = all(fact.movement != movement.in_section("") for fact in chosen)
@@ -169,7 +176,7 @@ def _board_facts(session: Session, results: Results) -> Iterator[Fact]:
 
 
 def _as_marked(session: Session, results: Results, line: TravellerLine) -> Outcome:
-    """The other program cannot know that a tray's own vulnerability governs (Law 2)."""
+    """Rescore a line by its tray's own vulnerability (Law 2), which the other program cannot know."""
     outcome, assumed = line.outcome, results.markings_of(line.board).vulnerability
     if line.board in session.markings and isinstance(outcome, Played):
         worked_out = outcome.expected_ns_score(assumed) == outcome.ns_score
@@ -178,7 +185,7 @@ def _as_marked(session: Session, results: Results, line: TravellerLine) -> Outco
 
 
 def _our_sections(session: Session, file: ResultsFile) -> dict[str, str]:
-    """A file's only section is the session's only section, whatever it is called, and then remains so."""
+    """Map the file's sections to the session's. Two lone sections are one, whatever they are called."""
     placed = {fact.line: fact.section for fact in session.every(facts.LineEntered)}
     rows = [row for row in session.every(facts.RowImported) if row.line in placed]
     ours = {section_of(row.row): session.section(placed[row.line]) for row in rows}
@@ -194,7 +201,7 @@ def _our_sections(session: Session, file: ResultsFile) -> dict[str, str]:
 
 
 def _following_the_file(session: Session, section: str, theirs: list[Pair]) -> Iterator[Fact]:
-    """Without a movement, only as its results come in does a file show whether there are two winners."""
+    """Give pairs a direction, or take it away, as the file comes to show how many winners there are."""
     renumbered = {}
     for pair_id, pair in session.roster.items():
         namesakes = [replace(other, section=section) for other in theirs if other.number == pair.number]
@@ -205,8 +212,17 @@ def _following_the_file(session: Session, section: str, theirs: list[Pair]) -> I
 
 
 def _our_pairs(session: Session, file: ResultsFile, sections: Mapping[str, str]) -> dict[Pair, Pair]:
-    """The file may number its pairs otherwise than the session's movement does."""
-    pairs = {pair: replace(pair, section=sections[pair.section]) for pair in file.results.pairs()}
+    """Map the file's pairs to the session's, which may be numbered otherwise, or without leading zeros."""
+    numbers = [pair.number for pair in session.players]
+    spelt = {unpadded(number): number for number in numbers} | {number: number for number in numbers}
+    pairs = {
+        pair: Pair(
+            spelt.get(pair.number) or spelt.get(unpadded(pair.number), pair.number),
+            pair.side,
+            sections[pair.section],
+        )
+        for pair in file.results.pairs()
+    }
     for theirs, section in sections.items():
         if section not in session.movements:
             continue
@@ -220,7 +236,7 @@ def _our_pairs(session: Session, file: ResultsFile, sections: Mapping[str, str])
 def _seated(
     session: Session, section: str, pairs: list[Pair], lines: list[TravellerLine], theirs: Movement | None
 ) -> Mapping[Pair, Pair]:
-    """Players go by the number that the device shows, if the session has it, and otherwise by their seat."""
+    """Match pairs by the number that the device shows, if the session has it, and otherwise by seat."""
     movement = session.movements[section]
     if theirs is None:
         return on_first_choice(pairs, lines, movement)

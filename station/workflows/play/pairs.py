@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from station.bridge import Pair, Player, Side
 from station.bridge.results import partnership
 from station.errors import ConflictError, InputError
-from station.formats.csv.players import ListedPlayer
 from station.store import session_facts as facts
 from station.store.club_facts import MEMBERS_STREAM, MembersListed
 from station.store.fact import Fact
@@ -87,27 +86,6 @@ def find_player(text: str, members: Sequence[Player]) -> Player:
     if len(found) > 1:
         raise InputError(f"The club's list has {' and '.join(map(player_text, found[:3]))}. Which is it?")
     return found[0] if found else Player(text)
-
-
-def names_from_list(session: Session, listed: Iterable[ListedPlayer], name: str) -> dict[int, list[str]]:
-    """Turn a list that gives pair numbers into what `name_pairs` takes. Raises `InputError`."""
-    names: dict[int, list[str]] = {}
-    for row in listed:
-        if row.pair:
-            try:
-                pair = find_pair(session, session.section(row.section), row.pair, row.side or Side.NS)
-            except InputError as error:
-                raise InputError(f"{name}: {row.player.name}: {error}") from None
-            if pair not in session.pair_ids:
-                raise ConflictError("Choose a movement first, so that there are pairs to name.")
-            names.setdefault(session.pair_ids[pair], []).append(player_text(row.player))
-    if crowded := [session.pair(pair_id) for pair_id, players in names.items() if len(players) > 2]:
-        raise InputError(
-            f"{name}: pair {crowded[0].label} has more than two players. Add a direction column."
-        )
-    if not names:
-        raise InputError(f"{name}: gives no pair numbers. A list of members goes under Members.")
-    return names
 
 
 @session_action

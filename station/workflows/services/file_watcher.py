@@ -15,6 +15,7 @@ from station.store.session_facts import Phase
 from station.workflows.play import setup
 from station.workflows.play.followed_results import Upheaval, UpheavalError, as_section, merge_followed
 from station.workflows.play.imports import ResultsFile, summary
+from station.workflows.play.remembered_choices import remembered_choices
 from station.workflows.services.settled_file import SETTLE_SECONDS, SettledFile
 from station.workflows.state.club import Club, Done
 
@@ -187,7 +188,7 @@ class Follower:
         if data is not followed.parsed:
             followed.parsed, followed.refusal = data, ""
             try:
-                file = ResultsFile.read(data, followed.path.name)
+                file = ResultsFile.read(data, followed.path.name, remembered_choices(self._club))
                 followed.file = as_section(file, followed.section) if followed.section else file
             except InputError as error:
                 followed.refusal = str(error)

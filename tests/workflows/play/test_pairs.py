@@ -2,7 +2,6 @@ import pytest
 
 from station.bridge import Player
 from station.errors import ConflictError, InputError
-from station.formats.csv.players import read_players
 from station.store.journal import By
 from station.workflows.play import pairs
 from tests.support.hall import MITCHELL, Hall
@@ -33,19 +32,6 @@ def test_namesakes_are_told_apart_by_number():
     with pytest.raises(InputError, match="Which is it"):
         pairs.find_player("Player 1", members)
     assert [pairs.find_player(pairs.player_text(member), members) for member in members] == members
-
-
-def listed(hall, *rows):
-    data = "\n".join(("Pair,Name,Member number", *rows)).encode()
-    return pairs.names_from_list(hall.now, read_players(data, "list.csv"), "list.csv")
-
-
-def test_pairs_are_named_from_a_list(club):
-    hall = Hall(club, MITCHELL)
-    hall.do(pairs.name_pairs, listed(hall, "7,Player 1,001", "7,Player 2,002"))
-    assert hall.now.players[hall.pair(7)] == (ONE, TWO)
-    with pytest.raises(InputError, match=r"list\.csv: Player 1: There is no pair '70'"):
-        listed(hall, "70,Player 1,001")
 
 
 def named(hall):
