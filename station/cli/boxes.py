@@ -118,6 +118,33 @@ def show_box(name: str, data: Data = None, as_json: AsJson = False) -> None:
         print(caution)
 
 
+@boxes.command("export")
+def export_box(
+    name: str,
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="The extension picks the format.")],
+    data: Data = None,
+) -> None:
+    """Write a box's hand records to a deal file. That the cards were taken is recorded."""
+    from station.formats.overwrite import write_over_deals
+    from station.formats.values import at
+    from station.movement import name_boards
+    from station.workflows.boxes.boxes import box_called
+    from station.workflows.boxes.deal_sets import deal_file
+    from station.workflows.desk.scan.scans import TrayAddress, note_asking
+
+    extension = target.suffix.lower().removeprefix(".")
+    with opened(data) as club:
+        box = box_called(club, name)
+        if not box.boards:
+            raise InputError(f"No board of the box {box.name} is recorded yet.")
+        with at(str(target)):
+            written = deal_file(box.boards, extension, blind=False, title=box.name)
+        write_over_deals(target, written)
+        for board in box.boards:
+            note_asking(club, TrayAddress(box.name, board.number), f"a {extension.upper()} file")
+    print(f"Wrote {name_boards(board.number for board in box.boards)} of {box.name} to {target}")
+
+
 @boxes.command("undo")
 def undo_recording(name: str, data: Data = None) -> None:
     """Take back the last recording in a box, and give its trays their earlier records."""
@@ -268,7 +295,7 @@ def type_board(
     from station.store.journal import By
     from station.workflows.boxes import deal_sets
     from station.workflows.boxes.boxes import board_numbers
-    from station.workflows.desk.scan.partial_scan import typed_hand
+    from station.workflows.desk.scan.typed_hands import typed_hand
 
     wanted, typed = board_numbers(numbers), zip(SEATS, (north, east, south, west), strict=True)
     hands = {seat: typed_hand(text) for seat, text in typed if text}

@@ -1,7 +1,10 @@
 """``station deal`` and ``station teach``."""
 
+from __future__ import annotations
+
 import sys
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,8 +23,14 @@ from station.cli.terminal import (
 )
 from station.errors import ConflictError, InputError
 
+if TYPE_CHECKING:
+    from station.workflows.desk.scan.pictures import Photo
+
 
 def deal(
+    pictures: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PICTURE...]", help="A picture of each card, in turn.")
+    ] = None,
     deal_set: Annotated[
         str | None, typer.Option("--set", metavar="NAME", help="The set of deals, by name or number.")
     ] = None,
@@ -53,6 +62,9 @@ def deal(
     from station.workflows.desk.equipment import Means
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
+    if pictures and means:
+        raise InputError("give pictures, or one of --camera, --video, --scanner, --keyboard and --machine")
+    photos, means = (_single_cards(pictures), Means.PICTURE) if pictures else ([], means)
     wanted_boards = board_numbers(numbers) if numbers is not None else ()
     with opened(data) as club:
         wanted: DealingOrder | int
@@ -67,7 +79,7 @@ def deal(
             raise InputError("give --set and --box, or --resume")
         means = means or Means.CAMERA
         job = MachineDealing(club, wanted) if means is Means.MACHINE else GuidedDealing(club, means, wanted)
-        attend(job, video, device, sys.stderr if as_json else sys.stdout)
+        attend(job, video, device, sys.stderr if as_json else sys.stdout, photos)
     if as_json:
         waiting = [{"box": job.run.boxes[slot.box], "board": slot.board} for slot in job.run.waiting]
         print_json({"set": job.run.deal_set.name, "dealt": job.run.dealt, "waiting": waiting})
@@ -75,6 +87,17 @@ def deal(
         print(job.summary())
     if job.failure:
         raise InputError(job.failure)
+
+
+def _single_cards(paths: list[Path]) -> list[Photo]:
+    from station.formats.files import read_file
+    from station.workflows.desk.equipment import Equipment
+    from station.workflows.desk.scan.pictures import read_photo
+
+    photos = [read_photo(read_file(path), str(path), Equipment.load().reader) for path in paths]
+    if several := next((photo for photo in photos if len(photo.cards) > 1), None):
+        raise InputError(f"{several.name}: it shows several cards. Give one a picture, or use the console")
+    return photos
 
 
 def teach(

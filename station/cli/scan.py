@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from station.bridge import Card, Seat
 from station.cli.data import Data
 from station.cli.output import AsJson, print_json, warn
 from station.cli.terminal import (
@@ -46,6 +47,19 @@ BoardNumber = Annotated[
     ),
 ]
 
+Top = Annotated[
+    str, typer.Option("--top", metavar="N|E|S|W", help="Whose hand is at the top of the pictures.")
+]
+Placed = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--place", metavar="SEAT:CARD", help="A card that you can see in a hand, such as E:HQ or N:C2,C9."
+    ),
+]
+NameMissing = Annotated[
+    bool, typer.Option("--missing", help="Name the few cards that were not seen. That is recorded.")
+]
+
 _HAND_FILES = (".xml", ".bws")
 
 
@@ -63,6 +77,9 @@ def record(
             "--evening", metavar="ID", help="Make them the hand records of this session, after play."
         ),
     ] = None,
+    top: Top = "N",
+    placed: Placed = None,
+    missing: NameMissing = False,
     camera: Camera = False,
     video: Video = None,
     scanner: Scanner = False,
@@ -74,17 +91,24 @@ def record(
 ) -> None:
     """Record what the boards of a box hold. A box or tray that is new is made. No card is shown."""
     from station.workflows.desk.scan import scans
-    from station.workflows.desk.scan.files import record_deals, record_shots, sort_photos
+    from station.workflows.desk.scan.files import (
+        record_deals,
+        record_shots,
+        sort_photos,
+        with_missing_named,
+        with_placings,
+    )
     from station.workflows.desk.scan.record_job import RecordJob
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     photos, deals = _read(files or [], means, board)
+    seat, placings = Seat.parse(top), _placings(placed or [], photos)
     with opened(data) as club:
         first = scans.first_place(club, box, board, unrecorded=not replace)
         if session is not None:
             scans.require_use(club, first.box, session)
         if means:
-            job = RecordJob(club, means, first, session_id=session, replacing=replace, growing=True)
+            job = RecordJob(club, means, first, session_id=session, replacing=replace, growing=True, top=seat)
             _attend(job, video, device, as_json)
         elif deals and files:
             _print(
@@ -94,10 +118,14 @@ def record(
                 as_json,
             )
         else:
-            shots = sort_photos(club, photos, first)
+            shots = with_placings(sort_photos(club, photos, first, seat), placings)
+            shots = list(with_missing_named(club, shots)) if missing else shots
+            replacing = first.box if replace else None
             _print(
-                record_shots(club, shots, replacing=replace, confirmed=confirm, session_id=session), as_json
+                record_shots(club, shots, replacing=replacing, confirmed=confirm, session_id=session), as_json
             )
+            if not (as_json or missing or confirm) and any(0 < 52 - shot.cards.size <= 13 for shot in shots):
+                print("Add a second picture, or name the hidden cards with --missing and --place them.")
 
 
 def check(
@@ -114,6 +142,9 @@ def check(
         int | None, typer.Option(metavar="N", help="The last round in which the board was played.")
     ] = None,
     table: Annotated[int | None, typer.Option(metavar="N", help="The table at which it is now.")] = None,
+    top: Top = "N",
+    placed: Placed = None,
+    missing: NameMissing = False,
     camera: Camera = False,
     video: Video = None,
     scanner: Scanner = False,
@@ -128,23 +159,45 @@ def check(
     from station.workflows.boxes.checks import Occasion
     from station.workflows.desk.scan import scans
     from station.workflows.desk.scan.check_job import CheckJob
-    from station.workflows.desk.scan.files import check_shots, compare_deals, sort_photos
+    from station.workflows.desk.scan.files import (
+        check_shots,
+        compare_deals,
+        sort_photos,
+        with_missing_named,
+        with_placings,
+    )
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     occasion, asked = Occasion(after_round, table), {"checker": checker, "moves": moves}
     photos, deals = _read(files or [], means, board)
+    seat, placings = Seat.parse(top), _placings(placed or [], photos)
     with opened(data) as club:
         first = scans.first_place(club, box_called(club, box).name, board, unrecorded=False)
         if means:
-            _attend(CheckJob(club, means, first, occasion, **asked), video, device, as_json)
+            _attend(CheckJob(club, means, first, occasion, top=seat, **asked), video, device, as_json)
         elif deals:
             _print(compare_deals(club, box, deals.boards, **asked), as_json)
         else:
-            _print(check_shots(club, sort_photos(club, photos, first), occasion, **asked), as_json)
+            shots = with_placings(sort_photos(club, photos, first, seat, checking=True), placings)
+            shots = list(with_missing_named(club, shots)) if missing else shots
+            _print(check_shots(club, shots, occasion, **asked), as_json)
+
+
+def _placings(flags: list[str], photos: list[Photo]) -> dict[Seat, list[Card]]:
+    """Read the values of --place."""
+    if flags and not photos:
+        raise InputError("--place goes with pictures")
+    placings: dict[Seat, list[Card]] = {}
+    for flag in flags:
+        seat, colon, names = flag.partition(":")
+        if not colon:
+            raise InputError(f"--place {flag[:20]}: give a seat, a colon and a card, such as E:HQ")
+        placings.setdefault(Seat.parse(seat), []).extend(map(Card.parse, names.split(",")))
+    return placings
 
 
 def _read(files: list[Path], means: Means | None, board: int | None) -> tuple[list[Photo], DealFile | None]:
-    """Every file, before the data is touched."""
+    """Read every file, before the data is touched."""
     from station.formats.deal_files import DEAL_FORMATS
     from station.formats.files import read_file
     from station.workflows.desk.equipment import Equipment
@@ -161,9 +214,9 @@ def _read(files: list[Path], means: Means | None, board: int | None) -> tuple[li
         if files[1:]:
             raise InputError(f"{named[0]}: give a deal file by itself")
         return [], _deal_file(files[0], board)
-    table = Equipment.load().table
+    reader = Equipment.load().reader
     try:
-        return [read_photo(read_file(path), str(path), table) for path in files], None
+        return [read_photo(read_file(path), str(path), reader) for path in files], None
     except InputError:
         if len(files) == 1:
             with suppress(InputError):  # A deal file is told by its content, whatever it is called.
@@ -197,11 +250,18 @@ def _print(reports: Iterable[ScanOutcome], as_json: bool) -> None:
     if as_json:
         print_json({"boards": [_as_json(report) for report in reports]})
         return
+    from station.workflows.desk.scan.scans import summary
+
+    reports = list(reports)
     lines = [
         line
         for report in reports
         for line in (f"{report.place}: {report.message}", *(f"  {d}" for d in report.details))
     ]
+    if len(reports) > 1:
+        well = [line for line, went_well in summary(reports) if went_well]
+        others = len(summary(reports)) - len(well)
+        lines += ["", " ".join((*well, f"{others} of {len(reports)} to see to." if others else "")).strip()]
     print("\n".join(lines) or "No board was read.")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from station.workflows.desk.desk import Owner
     from station.workflows.desk.equipment import Equipment, Means
     from station.workflows.desk.job import Job
+    from station.workflows.desk.scan.pictures import Photo
     from station.workflows.state.club import Club
 
 _DEVICE = "How the cards are seen"
@@ -47,6 +48,7 @@ Device = Annotated[
 ]
 
 _POLL_SECONDS = 0.05
+_UNDO_SECONDS = 8
 
 
 @contextmanager
@@ -74,7 +76,9 @@ def chosen_means(
     return next(iter(chosen), None)
 
 
-def attend(job: Job, video: Path | None, device: str | None, out: TextIO) -> None:
+def attend(
+    job: Job, video: Path | None, device: str | None, out: TextIO, photos: Sequence[Photo] = ()
+) -> None:
     """Run a job until it ends, its input does, or Ctrl+C is pressed. Raises if it cannot begin."""
     from station.workflows.desk.desk import Owner
 
@@ -87,6 +91,9 @@ def attend(job: Job, video: Path | None, device: str | None, out: TextIO) -> Non
                 if owner:
                     owner.release()
                     _answer(job, owner, by_video=video is not None)
+                elif photos:
+                    for photo in photos:
+                        job.show(photo)
                 else:
                     _type(job)
         finally:
@@ -115,9 +122,9 @@ def _equipment(video: Path | None, device: str | None) -> Equipment:
 
 
 def _type(job: Job) -> None:
-    """The keyboard is all that the job has."""
+    """Pass on what is typed, to a job that has no device."""
     typist = _Typist()
-    while not (job.over or typist.gone):
+    while not (job.over or typist.gone or typist.has_lingered(job)):
         if sighting := typist.next():
             job.see(sighting)
     job.see(Ended())
@@ -126,7 +133,7 @@ def _type(job: Job) -> None:
 def _answer(job: Job, owner: Owner, *, by_video: bool) -> None:
     """Type beside a device. A person may at any time; piped lines are answers, and wait for a question."""
     typist = _Typist()
-    while not job.over:
+    while not (job.over or typist.has_lingered(job)):
         working, view = owner.working, job.view()
         # A live camera or scanner may yet settle a question. A machine, or an ended video, cannot.
         stuck = view.asking and (not working or job.means.device == "dealer")
@@ -146,9 +153,16 @@ class _Typist:
     def __init__(self) -> None:
         self.is_person = sys.stdin is not None and sys.stdin.isatty()
         self.gone = False
+        self._busy_at = time.monotonic()
         self._keyboard = KeyboardSource()
         self._wanted = threading.Semaphore()
         threading.Thread(target=self._read, args=(sys.stdin,), daemon=True).start()
+
+    def has_lingered(self, job: Job) -> bool:
+        """Whether a job has been finished for so long that its last step will not be undone."""
+        if not job.finished:
+            self._busy_at = time.monotonic()
+        return time.monotonic() - self._busy_at > (_UNDO_SECONDS if self.is_person else 1)
 
     def next(self) -> Sighting | None:
         sighting = self._keyboard.watch(_POLL_SECONDS)

@@ -55,6 +55,10 @@ class TrayChecked(Fact):
     kind = "tray.checked"
     scan: StoredScan
     origin: Origin
+    read: StoredScan | None = None
+    """What was read, where a person placed the rest of the scan's cards."""
+    undoes: int | None = None
+    """The number of the check that this takes back. Its own scan is empty."""
 
 
 class TrayMarked(Fact):

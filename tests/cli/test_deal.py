@@ -69,9 +69,9 @@ def test_dealing_by_hand_resumes_at_the_right_board_after_a_kill(cli, monkeypatc
         assert any(b"Take the top card back" in line for line in process.stdout)
         assert "another station" in cli("deal", "--resume", "--keyboard").err
     assert stored() == {1: deal(1), 2: None, 3: None}
-    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*pack(2), *pack(2)])))
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*pack(2)[29:], *pack(2)])))
     run = cli("deal", "--resume", "--keyboard", "--json")
-    assert run.err.startswith("Board 2 of Red was interrupted")
+    assert run.err.startswith("Board 2 of Red was interrupted at card 29.")
     assert (run.json, stored()) == ({"set": "Friday", "dealt": 3, "waiting": []}, ALL_THREE)
 
 

@@ -150,3 +150,21 @@ def test_a_video_of_one_board_after_another(cli):
         2: "recorded",
     }
     assert stored() == {1: deal(1), 2: deal(2)}
+
+
+def test_another_boxs_label_takes_neither_the_later_pictures_nor_replace_with_it(cli):
+    cli("record", "--box", "Blue", "set.pbn")
+    labelled = saved(deal(7), label=tray_label("Blue", 2))
+    run = cli("record", "--box", "Red", "--replace", labelled)
+    assert (run.status, stored(lambda club: held(club, "Blue")[2])) == (2, deal(2))
+    run = cli("record", "--box", "Red", saved(deal(8), label=tray_label("Blue", 8)), saved(deal(1)), "--json")
+    assert [(board["box"], board["board"]) for board in run.json["boards"]] == [("Blue", 8), ("Red", 1)]
+
+
+def test_a_second_picture_of_a_board_moves_no_later_board(cli):
+    run = cli("record", "--box", "Red", saved(deal(1)), saved(deal(1)), saved(deal(2)))
+    assert stored() == {1: deal(1), 2: deal(2)}
+    assert run.out.endswith("Recorded: boards 1-2 of Red.\n")
+    run = cli("check", "--box", "Red", saved(deal(9)), saved(deal(1)), saved(deal(2)), "--json")
+    checks = [(board["board"], board["status"]) for board in run.json["boards"]]
+    assert checks == [(1, "other_deal"), (1, "same"), (2, "same")]

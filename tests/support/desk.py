@@ -5,12 +5,14 @@ import re
 from functools import cache
 
 from drivers.simulated.scenes import board_picture
+from drivers.simulated.tables import table_picture
 from drivers.source import interpret
-from station.bridge import DECK, SEATS
+from station.bridge import DECK, SEATS, Deal
 from station.decks import load_deck
 from station.store.club_facts import CardsRevealed, tray_stream
 from station.store.journal import By
 from station.workflows.boxes import deal_sets
+from station.workflows.desk.scan.pictures import Photo, SeenCard
 from tests.support.hall import deals
 
 TABLE = load_deck()
@@ -72,3 +74,18 @@ def words(job):
 def on_screen(view):
     labels = (choice.label for choice in view.scene.choices)
     return " ".join((view.scene.title, view.scene.prompt, view.news.message, *view.news.details, *labels))
+
+
+def photo_of(shown, hidden=(), **more):
+    """What the reader would make of a deal laid round the table, or of a list of four hands or of one."""
+    hands = shown.scan().pockets if isinstance(shown, Deal) else shown
+    seats = SEATS if len(hands) == 4 else [None]
+    cards = [SeenCard(card, seat) for seat, hand in zip(seats, hands, strict=True) for card in hand]
+    visible = tuple(one for one in cards if one.card not in hidden)
+    return Photo("photo.jpg", visible, len(seats), round_table=len(seats) == 4, by_faces=True, **more)
+
+
+@cache
+def table_photo(dealt, hidden=(), top="N", seed=3):
+    """A rendered JPEG of an ordinary pack, fanned round the table."""
+    return table_picture(dealt.scan().names(), seed, "fan", hidden=[c.name for c in hidden], top=top).jpeg()

@@ -125,6 +125,8 @@ def test_a_phone_records_a_board_and_is_shown_what_to_mend(browser, console, url
             photograph(page, picture(deal(3), seat).jpeg())
             says(page, answer)
         press(page, "Finish")
+        says(page, "Recorded: boards 2-3 of Red.", "main:has([data-over]) .summary")
+        page.get_by_role("link", name="Back to the box").click()
         page.wait_for_url("**/boxes/1")
     assert held(console.club) == {1: None, 2: deal(2), 3: deal(3)}
 
@@ -201,3 +203,16 @@ def test_machine_dealing_resumes_after_the_station_is_killed(browser):
         in_trays = [Scan.from_names(board).deal() for board in machine.boards]
     with Club.open(data_folder()) as club:
         assert in_trays == list(held(club).values()) == [deal(1), deal(2), deal(3)]
+
+
+def test_a_card_that_does_not_arrive_takes_the_last_seats_letter_away(browser, console, url):
+    empty_box(console.club)
+    with visiting(browser, url, expected=["ERR_FAILED"]) as page:
+        page.goto("/boxes/1/deal")
+        begin(page, "Keyboard")
+        scan(page, pack()[0])
+        expect(page.locator(".cue")).to_be_visible()
+        page.route("**/typed", lambda route: route.abort())
+        scan(page, pack()[1])
+        says(page, "That did not arrive.")
+        expect(page.locator(".cue")).to_have_count(0)

@@ -5,15 +5,17 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import Field
 
 from drivers.scanner import MAX_SCAN_BYTES, clean_scan
 from drivers.source import interpret
 from station.errors import ConflictError, InputError, NotFoundError
 from station.web.console import Console, TheConsole
+from station.web.forms import FormModel, Posted
 from station.web.replies import TEMPLATES, done, page, uploaded
 from station.web.stream import BEAT, BEAT_SECONDS, OPENING, POLL_SECONDS
 from station.workflows.desk.deal.run_job import DealingJob
@@ -24,6 +26,18 @@ from station.workflows.desk.scan.scan_job import ScanJob
 from station.workflows.desk.view import View
 
 router = APIRouter(prefix="/desk/jobs/{job_id}")
+
+
+class TypedForm(FormModel):
+    text: str = Field("", max_length=MAX_SCAN_BYTES)
+
+
+class ChoiceForm(FormModel):
+    word: str
+
+
+class CorrectionForm(FormModel):
+    fix: str = Field(title="The correction", max_length=200)
 
 
 def _job(console: TheConsole, job_id: str) -> Job:
@@ -71,22 +85,36 @@ async def views(console: TheConsole, job: TheJob) -> AsyncIterator[ServerSentEve
 
 
 @router.post("/typed")
-def typed(job: TheJob, text: Annotated[str, Form(max_length=MAX_SCAN_BYTES)] = "") -> Response:
-    job.see(interpret(clean_scan(text)))
+def typed(job: TheJob, form: Posted[TypedForm]) -> Response:
+    job.see(interpret(clean_scan(form.text)))
     return done()
 
 
 @router.post("/choice")
-def choose(job: TheJob, word: Annotated[str, Form()]) -> Response:
-    job.choose(word)
+def choose(job: TheJob, form: Posted[ChoiceForm]) -> Response:
+    job.choose(form.word)
+    return done()
+
+
+@router.post("/correction")
+def correct(job: TheJob, form: Posted[CorrectionForm]) -> Response:
+    if not isinstance(job, ScanJob):
+        raise ConflictError("There is nothing to correct here.")
+    job.correct(form.fix)
     return done()
 
 
 @router.post("/picture")
 def take_picture(console: TheConsole, job: TheJob, file: UploadFile) -> Response:
-    if job.over or not isinstance(job, ScanJob):
-        raise ConflictError("No picture is wanted here.")
-    job.show(photo_of(console, file))
+    if job.over:
+        raise ConflictError("This job has ended, so the picture was not used.")
+    try:
+        photo = photo_of(console, file)
+    except InputError as error:
+        # A file that cannot be opened may still have been a board's turn.
+        job.show(Photo(advice=(str(error),)))
+        raise
+    job.show(photo)
     return done()
 
 
@@ -97,15 +125,22 @@ def marked_picture(job: TheJob) -> Response:
     return Response(picture, 200 if picture else 204, media_type="image/jpeg")
 
 
+@router.get("/snapshots/{key}")
+def snapshot(job: TheJob, key: str) -> Response:
+    """Serve a picture of the cards, for as long as the job is showing it."""
+    picture = job.view().picture(key)
+    return Response(picture.jpeg if picture else b"", 200 if picture else 204, media_type="image/jpeg")
+
+
 @router.post("/stop")
 def stop(console: TheConsole, job: TheJob) -> Response:
     console.desk.stop(job)
     if isinstance(job, DealingJob):
         return done(job.last_word(), go="/desk" if job.run.waiting else f"/boxes/{job.box}")
-    return done(go=f"/boxes/{job.box}" if job.box else "/desk")
+    return done(go=f"/desk/jobs/{job.id}" if isinstance(job, ScanJob) else "/desk")
 
 
 def photo_of(console: Console, file: UploadFile | None) -> Photo:
     if file is None:
         raise InputError("Choose a picture first.")
-    return read_photo(*uploaded(file), Equipment.load(console.config).table)
+    return read_photo(*uploaded(file), Equipment.load(console.config).reader)

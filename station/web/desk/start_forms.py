@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request, Response, UploadFile
 from pydantic import Field
 
 from station.decks import deck_names
-from station.errors import InputError
 from station.web.console import Console, TheClub, TheConsole, TheDirector
 from station.web.desk.jobs import photo_of
 from station.web.forms import FormModel, Posted, Whole
@@ -94,8 +93,6 @@ def abandon(console: TheConsole, by: TheDirector, run_id: int) -> Response:
 
 
 def _deal(console: Console, means: Means, wanted: runs.DealingOrder | int) -> Response:
-    if means is Means.PICTURE:
-        raise InputError("Dealing needs a camera, a scanner, the keyboard or a machine.")
     by_machine = means is Means.MACHINE
     job = MachineDealing(console.club, wanted) if by_machine else GuidedDealing(console.club, means, wanted)
     return _start(console, job)

@@ -1,7 +1,7 @@
 // A job's page. The station sends every view as HTML; this draws it, sounds it, and sends back what is typed.
 
 import { listen } from "./events.js";
-import { NO_ANSWER, toast } from "./forms.js";
+import { NO_ANSWER } from "./forms.js";
 import { tones } from "./sound.js";
 
 const address = document.getElementById("job").dataset.address;
@@ -54,8 +54,17 @@ function send(path, fields) {
   sending = sending.then(async () => {
     const request = fetch(`${address}/${path}`, { method: "POST", body: new URLSearchParams(fields) });
     const reply = await request.then((answer) => answer.json()).catch(() => null);
-    toast(reply ? reply.error : NO_ANSWER);
+    if (!reply || reply.error) showLoss(reply?.error ?? NO_ANSWER);
   });
+}
+
+/** Replaces the news, since the last seat's letter would be taken for the answer to what was lost. */
+function showLoss(why) {
+  const news = document.getElementById("news");
+  const message = Object.assign(document.createElement("p"), { className: "message", textContent: "That did not arrive." });
+  news.className = "news bad";
+  news.replaceChildren(message, Object.assign(document.createElement("p"), { textContent: why }));
+  play(MOOD_NOTES.bad);
 }
 
 const BOUNCE_MS = 300;
@@ -65,6 +74,7 @@ typing?.addEventListener("submit", (event) => {
   event.preventDefault();
   const text = typing.text.value;
   // Some scanners end with two Enters, and the second must not answer a question.
+  if (text) document.querySelector("#news:has(.cue)")?.classList.add("waiting"); // Until the answer comes.
   if (text || performance.now() - typedAt > BOUNCE_MS) send("typed", { text });
   typedAt = performance.now();
   typing.reset();

@@ -11,9 +11,9 @@ from station.scoring.display import date_text
 from station.store import club_facts as facts
 from station.store.fact import fingerprint
 from station.store.journal import By, Write
-from station.store.session_facts import BoardInspected, BoardsPinned, Phase, TimerSet, TraySighted
+from station.store.session_facts import BoardInspected, BoardsPinned, Phase, TimerSet, TraySighted, Undone
 from station.verify.scans import Verdict, VerdictKind, compare
-from station.workflows.state.club import Club
+from station.workflows.state.club import Club, action
 from station.workflows.state.session import BoxInUse, Session
 
 _RECENT_SESSIONS = 8
@@ -43,8 +43,13 @@ def check_tray(
     scan: Scan,
     origin: Origin = Origin.SCAN,
     occasion: Occasion | None = None,
+    *,
+    read: Scan | None = None,
 ) -> Verdict:
-    """Hold a scan against the record, and keep it. It is evidence in the session that uses the tray."""
+    """Compare a scan with the record, and store it as evidence in the session that uses the tray.
+
+    `read` is the part of the scan that the station read, where a person placed the rest.
+    """
     tray = club.tray(box_id, number)
     session = session_of(club, tray)
     deal = recorded_deal(tray, session)
@@ -54,7 +59,8 @@ def check_tray(
         raise InputError(f"No card of board {number} was read, so it has not been checked.")
 
     def writes() -> Iterator[Write]:
-        yield facts.tray_stream(box_id, number), facts.TrayChecked(scan=scan, origin=origin)
+        checked = facts.TrayChecked(scan=scan, origin=origin, read=None if read == scan else read)
+        yield facts.tray_stream(box_id, number), checked
         if session:
             yield from _inspection(club.session(session.id), tray, scan, occasion or Occasion())
 
@@ -62,8 +68,20 @@ def check_tray(
     return judge(club, tray, scan, deal)
 
 
+@action
+def withdraw_check(club: Club, tray: Tray, check: int) -> Iterator[Write]:
+    """Take back a tray's last check, stored by the action with this number, as when it was misread."""
+    checked = club.journal.latest(facts.tray_stream(tray.box, tray.number), facts.TrayChecked)
+    if checked is None or checked.action != check:
+        raise ConflictError(f"Board {tray.number} has been checked again since, so there is nothing to undo.")
+    yield checked.stream, facts.TrayChecked(scan=Scan.of({}), origin=checked.fact.origin, undoes=checked.seq)
+    session = session_of(club, tray)
+    if session and any(record.action == check for record in session.standing(BoardInspected)):
+        yield session.stream, Undone(action=check)
+
+
 def recorded_deal(tray: Tray, session: Session | None) -> Deal | None:
-    """What a tray ought to hold: a ruling may have corrected its session's hand record."""
+    """Return the deal that a tray ought to hold: a ruling may have corrected its session's hand record."""
     return session.boards[tray.number].deal if session and tray.number in session.boards else tray.deal
 
 
@@ -85,7 +103,7 @@ def judge(club: Club, tray: Tray, scan: Scan, deal: Deal) -> Verdict:
 
 
 def sessions_that_played(club: Club, deal: Deal, *, apart_from: int | None = None) -> Iterator[Session]:
-    """The sessions in which a deal was played, in whichever pockets, the newest first."""
+    """Yield the sessions in which a deal was played, in whichever pockets, the newest first."""
     wanted = fingerprint(deal)
     for stream in reversed(club.journal.streams_mentioning(deal)):
         kind, _, session_id = stream.partition("/")
@@ -99,7 +117,7 @@ def sessions_that_played(club: Club, deal: Deal, *, apart_from: int | None = Non
 
 
 def session_of(club: Club, tray: Tray) -> Session | None:
-    """The session, not yet final, whose board this tray still is."""
+    """Return the session, not yet final, that was played with the deal which is still in this tray."""
     for heading in club.sessions(_RECENT_SESSIONS):
         session = club.session(heading.id) if heading.phase is not Phase.FINAL else None
         if session and session.use_of(tray.box):
@@ -130,7 +148,7 @@ def _inspection(session: Session, tray: Tray, scan: Scan, occasion: Occasion) ->
 
 
 def rounds_played(session: Session, use: BoxInUse, number: int) -> int:
-    """The last round that a tray has been through. Paper travellers come in late, so the timer counts too."""
+    """Return the last round in which a tray was played, by the results or, for paper, by the timer."""
     movement, timer = session.movements.get(use.section), session.latest(TimerSet)
     if movement and not session.in_play:
         return movement.rounds

@@ -16,12 +16,12 @@ from station.workflows.boxes.boxes import check_numbers
 from station.workflows.boxes.trays import note_reveal
 from station.workflows.play.setup import check_set
 from station.workflows.state.club import Club, DealSet, action, tidy
+from station.workflows.state.secrecy import TICKET_LIFE
 
 RECENT_SETS = 12
 """How many sets a short list offers."""
 
 _FORMATS_WITH_GAPS = ("pbn", "lin", "bhg")
-_TICKET_LIFE = datetime.timedelta(minutes=10)
 
 
 def random_boards(numbers: Collection[int], source: random.Random | None = None) -> list[Board]:
@@ -150,7 +150,7 @@ def shown_board(club: Club, deal_set: DealSet, number: int, ticket: int | None) 
     """Return a board of a set, if its hands were typed or the ticket for them is still fresh."""
     now = datetime.datetime.now(datetime.UTC)
     asked = any(
-        record.seq == ticket and abs(now - record.at) < _TICKET_LIFE
+        record.seq == ticket and abs(now - record.at) < TICKET_LIFE
         for record in club.journal.read(facts.set_stream(deal_set.id))
         if record.fact == facts.CardsRevealed(what=_hands_of(number))
     )

@@ -4,13 +4,15 @@ Each is a `job.Job`: something that is shown cards and told things, and answers 
 console and the terminal only draw views and pass on what is typed, so the two cannot differ. The
 `desk.Desk` gives each job's device a thread of its own.
 
-    runs                       a dealing run as it is stored, from which it resumes
-    dealing                    what the two ways of dealing share
-    guide, guided, machine     dealing by hand (the pure rules, then the job), and by machine
-    scans                      recording and checking one scan, and the report of it
-    collecting, pictures       from cards, typing and pictures to a scan
-    scanning                   going through a box, which `recording` and `checking` do
-    files                      the same from files that are given all at once
-    teaching                   learning a deck
-    equipment, operating       opening devices, and the person at the machine
+    deal/runs                        a dealing run as it is stored, from which it resumes
+    deal/run_job                     what the two ways of dealing share
+    deal/guide, guided, machine      dealing by hand (the pure rules, then the job), and by machine
+    scan/scans                       recording and checking one scan, and the report of it
+    scan/pictures, typed_hands       from a picture or typing to cards
+    scan/partial_scan                a board as far as it has been seen
+    scan/corrections, worksheet      what a person may change in it, and how that is laid out
+    scan/scan_state, scan_job        going through a box, which record_job and check_job do
+    scan/files                       the same from files that are given all at once
+    teach_job                        learning a deck
+    equipment, operator              opening devices, and the person at the machine
 """

@@ -69,7 +69,7 @@ class Desk:
         """The jobs that can be in another's way: those that hold a device or are dealing."""
         jobs = list(self._jobs.values())
         return [
-            job for job in jobs if not job.over and (isinstance(job, DealingJob) or self._is_working(job))
+            job for job in jobs if not job.finished and (isinstance(job, DealingJob) or self._is_working(job))
         ]
 
     @property
@@ -97,12 +97,14 @@ class Desk:
 
     def _refuse_rivals(self, job: Job) -> None:
         if (device := job.means.device) and (holder := self.in_use.get(device)):
-            if not holder.over:
+            if not holder.finished:
                 raise ConflictError(f"The {device} is in use: {holder.name}. Stop that first.")
             self.stop(holder)
-        for other in self.jobs:
+        for other in [other for other in self._jobs.values() if not other.over]:
             if isinstance(job, DealingJob) and isinstance(other, DealingJob) and job.shares_a_box(other):
-                raise ConflictError(f"That box is being dealt already: {other.name}. Stop that first.")
+                if not other.finished:
+                    raise ConflictError(f"That box is being dealt already: {other.name}. Stop that first.")
+                self.stop(other)
 
 
 class Owner:

@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from drivers.source import Ended, LabelSeen, Sighting
-from station.errors import StationError
+from station.errors import ConflictError, StationError
 from station.workflows.desk.equipment import Equipment, Means
+from station.workflows.desk.scan.pictures import Photo
 from station.workflows.desk.view import Mood, News, Scene, View
 
 POLL_SECONDS = 0.1
@@ -25,14 +26,12 @@ Work = Callable[[], None]
 
 
 class Job(ABC):
-    """Public methods may be called from any thread."""
+    """A piece of work with the cards. Its public methods may be called from any thread."""
 
-    name: str
-    """Such as ``Checking box Red``."""
     box: int | None = None
     """The box that it is about, if there is one yet."""
     _wants_layouts = False
-    """Whether its camera looks at cards laid out in columns, and not at one at a time."""
+    """Whether its camera looks at cards that are laid out, and not at one at a time."""
 
     def __init__(self, means: Means) -> None:
         self.id = secrets.token_hex(6)
@@ -43,6 +42,12 @@ class Job(ABC):
         self._over = threading.Event()
         self._listeners: list[Callable[[View], None]] = []
         self._news, self._news_number, self._trouble = News(), 0, ""
+        self._idle_timer: threading.Timer | None = None
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """Such as ``Checking box Red``."""
 
     @abstractmethod
     def _scene(self) -> Scene: ...
@@ -72,6 +77,11 @@ class Job(ABC):
     def over(self) -> bool:
         return self._over.is_set()
 
+    @property
+    def finished(self) -> bool:
+        """Whether its work is done. It may still be open, so that the last step can be undone."""
+        return self.over
+
     def view(self) -> View:
         with self._lock:
             return View(self._scene(), self._news, self._news_number, self._trouble, self.over)
@@ -93,6 +103,10 @@ class Job(ABC):
         with self._step():
             if not self.over and not (isinstance(sighting, LabelSeen) and self._chose(sighting.text)):
                 self._see(sighting)
+
+    def show(self, photo: Photo) -> None:
+        """Take a picture. Raises `ConflictError` if the job has no use for one."""
+        raise ConflictError("No picture is wanted here.")
 
     def choose(self, word: str) -> None:
         """Make a choice. One that is no longer on offer, as after a double tap, does nothing."""
@@ -136,15 +150,22 @@ class Job(ABC):
     def _confide(self, news: News) -> None:
         """Say what is secret, and take it off the screen before the director comes back to it."""
         self._say(news)
+        self._when_idle(lambda: self._say(News()))
 
-        def hide() -> None:
+    def _when_idle(self, act: Callable[[], None], times: float = 1) -> None:
+        """Take a step after so many `times` the usual wait, unless there has been other news by then."""
+        number = self._news_number
+
+        def step() -> None:
             with self._step():
-                if self._news is news:
-                    self._say(News())
+                if self._news_number == number:
+                    act()
 
-        timer = threading.Timer(_SECRET_SECONDS, hide)
-        timer.daemon = True
-        timer.start()
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._idle_timer = threading.Timer(times * _SECRET_SECONDS, step)
+        self._idle_timer.daemon = True
+        self._idle_timer.start()
 
     def _alarm(self, trouble: str) -> None:
         with self._step():

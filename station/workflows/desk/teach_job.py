@@ -21,14 +21,13 @@ if TYPE_CHECKING:
 
 
 class DeckTeaching(Job):
-    """With `use`, the deck becomes the one that the station reads. Raises at once if the name will not do."""
+    """Learns a deck's codes. With `use`, the station then reads that deck. A bad name raises at once."""
 
     _lesson: DeckLesson
 
     def __init__(self, deck: str, config: Path | None, *, use: bool, replacing: bool = False) -> None:
         super().__init__(Means.CAMERA)
         self.deck, self._config, self._use = deck.strip(), config, use
-        self.name = f"Teaching the deck {self.deck}"
         self.saved: Path | None = None
         if not self.deck:
             raise InputError("The deck's name is missing.")
@@ -43,6 +42,10 @@ class DeckTeaching(Job):
         except NotFoundError:
             return
 
+    @property
+    def name(self) -> str:
+        return f"Teaching the deck {self.deck}"
+
     def _scene(self) -> Scene:
         learnt = self._lesson.progress.learnt
         if self.over or learnt == len(DECK):
@@ -51,7 +54,7 @@ class DeckTeaching(Job):
         return Scene(f"Show the {DECK[learnt].label}", choices=choices, progress=(learnt, len(DECK)))
 
     def _see(self, sighting: Sighting) -> None:
-        """Only the camera can see a code."""
+        """Ignore what is typed: only the camera can see a code."""
 
     def _undo(self) -> None:
         self._say(News(f"The {DECK[self._lesson.undo().learnt].label} is forgotten.", Mood.WARN))

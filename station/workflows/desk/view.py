@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from station.bridge import Seat
+from station.workflows.desk.scan.pictures import Snapshot
+from station.workflows.desk.scan.worksheet import Figure, Worksheet
 
 
 class Mood(StrEnum):
@@ -54,6 +56,12 @@ class Scene:
     """How much of the whole job is done, and of how much."""
     cards: int | None = None
     """How many of this board's cards the machine has moved."""
+    summary: tuple[tuple[str, bool], ...] = ()
+    """What came of the whole job, line by line, with whether each went well."""
+    worksheet: Worksheet | None = None
+    """The board's cards, once they have been asked for."""
+    dealing: Figure | None = None
+    """A picture of cards that are to be dealt, each tagged with the seat that it goes to."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,12 @@ class View:
     trouble: str = ""
     """What is wrong with the device."""
     over: bool = False
+
+    def picture(self, key: str) -> Snapshot | None:
+        """Return one of the pictures that this view shows."""
+        sheet, dealing = self.scene.worksheet, self.scene.dealing
+        shown = sheet.cards.pictures if sheet else [dealing.picture] if dealing else []
+        return next((picture for picture in shown if picture.key == key), None)
 
     @property
     def asking(self) -> bool:

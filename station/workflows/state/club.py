@@ -157,6 +157,8 @@ class Club:
                 cards_placed=_cards_placed(filled.fact),
             )
         checked = self.journal.latest(stream, facts.TrayChecked, before=before)
+        while checked and checked.fact.undoes:
+            checked = self.journal.latest(stream, facts.TrayChecked, before=checked.fact.undoes)
         if checked and checked.seq > filled.seq:
             return replace(tray, last_check=TrayCheck(checked.fact.scan, checked.at))
         return tray

@@ -139,6 +139,6 @@ def test_a_scanner_that_is_unplugged_and_put_back_loses_nothing(club, desk, tmp_
     ends = plug()
     wait_until(lambda: not job.view().trouble)
     scan(pack()[31:])
-    wait_until(lambda: job.over)
+    wait_until(lambda: job.finished)
     list(map(os.close, ends))
     assert held(club) == {1: deal(1)}

@@ -44,7 +44,7 @@ class MachineDealing(DealingJob):
         return f"{self.view().news.message} {self.summary()}".strip()
 
     def _see(self, sighting: Sighting) -> None:
-        """The machine does its own looking."""
+        """Ignore what is typed: the machine reads the cards itself."""
 
     def _skip(self) -> None:
         super()._skip()

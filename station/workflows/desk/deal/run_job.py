@@ -21,6 +21,10 @@ class DealingJob(Job):
         self._queue: list[RunTray] = []
         """The trays that this job has yet to deal. The first is in hand."""
 
+    @property
+    def name(self) -> str:
+        return f"Dealing {self.run.name}"
+
     def shares_a_box(self, other: "DealingJob") -> bool:
         wanted = self._wanted
         names = (
@@ -33,7 +37,7 @@ class DealingJob(Job):
             self.run = load_run(self._club, plan_run(self._club, By(), self._wanted)[-1].subject)
         else:
             self.run = resume_run(self._club, self._wanted)
-        self.name, self.box = f"Dealing {self.run.name}", next(iter(self.run.boxes))
+        self.box = next(iter(self.run.boxes))
         self._queue = list(self.run.waiting)
 
     def _move_on(self) -> RunTray:

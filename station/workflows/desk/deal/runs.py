@@ -5,12 +5,13 @@ Whatever happens in between, the boards still to deal are those without the seco
 believed to hold a deal that it may not.
 """
 
+import json
 import uuid
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from station.bridge import Deal, Scan
+from station.bridge import Card, Deal, Scan
 from station.errors import ConflictError, InputError, NotFoundError
 from station.movement import name_boards
 from station.registry.trays import Origin
@@ -229,6 +230,24 @@ def finish_board(
     """Record a tray as dealt. `seen` is what was read, where the rest was placed by elimination."""
     filled = facts.TrayFilled(deal=run.deals[slot.board], origin=origin, deal_set=run.deal_set.id, scan=seen)
     _note(club, By(), run, slot, facts.DealingEnded(box=slot.box, board=slot.board), filled)
+
+
+def keep_cards_dealt(club: Club, run: DealingRun, slot: RunTray, cards: Sequence[Card]) -> None:
+    """Note which cards of a board have been dealt by hand, so that a crash does not start it again."""
+    noted = [_dealing_of(club, run, slot), [card.name for card in cards]]
+    club.journal.keep_note(f"{facts.run_stream(run.id)}/cards", json.dumps(noted))
+
+
+def cards_dealt(club: Club, run: DealingRun, slot: RunTray) -> tuple[Card, ...]:
+    """Return the cards of an interrupted board that were dealt, unless its tray or deal has changed since."""
+    dealing, names = json.loads(club.journal.note(f"{facts.run_stream(run.id)}/cards") or '["", []]')
+    return tuple(map(Card.parse, names)) if dealing == _dealing_of(club, run, slot) else ()
+
+
+def _dealing_of(club: Club, run: DealingRun, slot: RunTray) -> str:
+    """Identify one attempt at a tray, by the fact that began it and the deal that it is to hold."""
+    filled = club.journal.latest(facts.tray_stream(slot.box, slot.board), facts.TrayFilled)
+    return f"{filled.seq if filled else 0} {run.deals[slot.board].pbn()}"
 
 
 def fail_board(club: Club, run: DealingRun, slot: RunTray, trouble: str) -> None:

@@ -1,21 +1,24 @@
 """Recording a scan, or checking it, against a tray that is known by its box's name."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from station.bridge import Board, Deal, Pair, Scan
 from station.errors import InputError
 from station.limits import MAX_BOX_BOARDS
+from station.movement import name_boards
 from station.registry.labels import parse_tray_label
 from station.registry.trays import Box, Origin, Tray
 from station.store import club_facts as facts
 from station.store.fact import fingerprint
 from station.store.journal import By, Write
-from station.verify.scans import Verdict
+from station.verify.scans import Verdict, VerdictKind, compare
 from station.workflows.boxes import checks, deal_sets, trays
-from station.workflows.boxes.boxes import box_called, make_room
+from station.workflows.boxes.boxes import box_called, box_labelled, make_room
 from station.workflows.state import secrecy
 from station.workflows.state.club import Club, action, tidy
+
+_WENT_WELL = {"recorded": "Recorded", "unchanged": "Recorded already", "same": "As recorded"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class TrayAddress:
 
     box: str
     board: int
+    box_id: int | None = field(default=None, compare=False)
+    """Set once the box is known to exist, so that renaming it misleads nobody."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.board <= MAX_BOX_BOARDS:
@@ -35,7 +40,7 @@ class TrayAddress:
 
 @dataclass(frozen=True)
 class ScanOutcome:
-    """What came of one board. It names no card, unless its moves were asked for."""
+    """The outcome for one board. It names no card, unless its moves were asked for."""
 
     place: TrayAddress
     status: str
@@ -44,12 +49,35 @@ class ScanOutcome:
     details: tuple[str, ...] = ()
 
 
+def summary(reports: Iterable[ScanOutcome]) -> tuple[tuple[str, bool], ...]:
+    """Sum a job up: a line for the boards that went well and one for each other, with whether it did."""
+    well: dict[tuple[str, str], list[int]] = {}
+    others = []
+    for report in sorted(reports, key=lambda report: (report.place.box, report.place.board)):
+        if report.status in _WENT_WELL:
+            well.setdefault((_WENT_WELL[report.status], report.place.box), []).append(report.place.board)
+        else:
+            others.append((f"{report.place}: {report.message}", False))
+    lines = [(f"{how}: {name_boards(boards)} of {box}.", True) for (how, box), boards in well.items()]
+    return (*lines, *others) or (("No board was read.", False),)
+
+
+def box_of(club: Club, place: TrayAddress) -> Box | None:
+    return club.box(place.box_id) if place.box_id else club.box_named(place.box)
+
+
+def anchored(club: Club, place: TrayAddress) -> TrayAddress:
+    """Return an address that holds its box's id, if the box exists."""
+    box = None if place.box_id else club.box_named(place.box)
+    return TrayAddress(box.name, place.board, box.id) if box else place
+
+
 def tray_at(club: Club, place: TrayAddress) -> Tray:
-    return club.tray(box_called(club, place.box).id, place.board)
+    return club.tray(place.box_id or box_called(club, place.box).id, place.board)
 
 
 def first_place(club: Club, box_name: str, board: int | None, *, unrecorded: bool) -> TrayAddress:
-    """Where to begin: at `board`, or else the box's first, or its first that is `unrecorded`."""
+    """Return where to begin: at `board`, or else the box's first, or its first that is `unrecorded`."""
     box = club.box_named(box_name)
     if box is None:
         return TrayAddress(tidy(box_name, "The box's name"), 1 if board is None else board)
@@ -58,28 +86,33 @@ def first_place(club: Club, box_name: str, board: int | None, *, unrecorded: boo
 
 
 def place_after(club: Club, place: TrayAddress, *, growing: bool) -> TrayAddress | None:
-    """The box's next tray. A box that is `growing` has one more after its last."""
-    box = club.box_named(place.box)
+    """Return the box's next tray. A box that is `growing` has one more after its last."""
+    box = box_of(club, place)
     later = [number for number in (box.trays if box else ()) if number > place.board]
     if not later and growing and place.board < MAX_BOX_BOARDS:
         later = [place.board + 1]
-    return TrayAddress(place.box, min(later)) if later else None
+    return replace(place, board=min(later)) if later else None
 
 
-def labelled_place(club: Club, text: str, own_box: str) -> TrayAddress | None:
-    """The tray that a label names, or None for other text. Only `own_box` may be one not yet made."""
+def is_label(text: str) -> bool:
+    return parse_tray_label(text) is not None
+
+
+def labelled_place(club: Club, text: str, own: TrayAddress) -> TrayAddress:
+    """Return the tray that a label names. Only the box of `own` may be one that is not made yet."""
     label = parse_tray_label(text)
     if label is None:
-        return None
+        raise InputError("That is not one of our tray labels.")
     name, board = label
-    return TrayAddress(
-        own_box if name.casefold() == own_box.casefold() else box_called(club, name).name, board
-    )
+    if own.box_id is None and name.casefold() == own.box.casefold():
+        return replace(own, board=board)
+    box = box_labelled(club, name)
+    return replace(own, board=board) if box.id == own.box_id else TrayAddress(box.name, board, box.id)
 
 
 def known_deal(club: Club, place: TrayAddress, session_id: int | None = None) -> Deal | None:
-    """What recording this tray would replace."""
-    box = club.box_named(place.box)
+    """Return the deal that recording this tray would replace."""
+    box = box_of(club, place)
     tray = box.trays.get(place.board) if box else None
     if box and (session_id := _session_using(club, box, session_id)):
         pinned = club.session(session_id).boards.get(place.board)
@@ -88,8 +121,8 @@ def known_deal(club: Club, place: TrayAddress, session_id: int | None = None) ->
 
 
 def twin_of(club: Club, place: TrayAddress, deal: Deal) -> int | None:
-    """Another board of the same box that is recorded with these four hands."""
-    box, wanted = club.box_named(place.box), fingerprint(deal)
+    """Return another board of the same box that is recorded with these four hands."""
+    box, wanted = box_of(club, place), fingerprint(deal)
     others = (board for board in (box.boards if box else ()) if board.number != place.board)
     return next((board.number for board in others if fingerprint(board.deal) == wanted), None)
 
@@ -119,11 +152,12 @@ def record_file(
 def _filling(
     club: Club, filled: Mapping[TrayAddress, facts.TrayFilled], session_id: int | None
 ) -> Iterator[Write]:
-    wanted = {place.box: [other.board for other in filled if other.box == place.box] for place in filled}
+    names = {place: box.name if (box := box_of(club, place)) else place.box for place in filled}
+    wanted = {name: [place.board for place in filled if names[place] == name] for name in names.values()}
     boxes, writes = make_room(club, wanted)
     yield from writes
     for place, fact in filled.items():
-        box = boxes[place.box]
+        box = boxes[names[place]]
         yield from trays.fill_facts(club, box.trays[place.board], fact, _session_using(club, box, session_id))
 
 
@@ -135,7 +169,7 @@ def require_use(club: Club, box: str, session_id: int) -> None:
 
 
 def _session_using(club: Club, box: Box, session_id: int | None) -> int | None:
-    """A label may name a box that has nothing to do with the session."""
+    """Return the session's id if it is played with this box, which a label's box need not be."""
     uses = club.session(session_id).boxes if session_id else ()
     return session_id if any(use.box == box.id for use in uses) else None
 
@@ -147,6 +181,8 @@ class Checked:
     veiled: bool = False
     """The board is faulty and the director has yet to play it, so the verdict is for somebody else."""
     checker: Pair | None = None
+    action: int | None = None
+    """The action that stored the check."""
 
     @property
     def message(self) -> str:
@@ -161,11 +197,22 @@ def deal_to_check(club: Club, place: TrayAddress) -> Deal | None:
     return checks.recorded_deal(tray, checks.session_of(club, tray))
 
 
-def check(club: Club, place: TrayAddress, scan: Scan, origin: Origin, occasion: checks.Occasion) -> Checked:
-    """Check a tray, and keep the scan."""
+def fits_record(club: Club, place: TrayAddress, scan: Scan) -> bool:
+    """Whether a scan is of the deal that a tray should hold, in whichever pockets."""
+    box = box_of(club, place)
+    deal = deal_to_check(club, place) if box and place.board in box.trays else None
+    enough = sum(map(len, scan.pockets)) >= 12
+    return deal is not None and enough and compare(scan, deal).kind is not VerdictKind.OTHER_DEAL
+
+
+def check(
+    club: Club, place: TrayAddress, scan: Scan, origin: Origin, occasion: checks.Occasion, read: Scan
+) -> Checked:
+    """Check a tray, and store the scan. `read` is the part of it that no person placed."""
     tray = tray_at(club, place)
-    verdict = checks.check_tray(club, By(), tray.box, tray.number, scan, origin, occasion)
-    return as_told(club, place, verdict)
+    verdict = checks.check_tray(club, By(), tray.box, tray.number, scan, origin, occasion, read=read)
+    stored = club.journal.latest(facts.tray_stream(tray.box, tray.number), facts.TrayChecked)
+    return replace(as_told(club, place, verdict), action=stored.action if stored else None)
 
 
 def as_told(club: Club, place: TrayAddress, verdict: Verdict) -> Checked:
@@ -177,7 +224,7 @@ def as_told(club: Club, place: TrayAddress, verdict: Verdict) -> Checked:
 
 def note_asking(club: Club, place: TrayAddress, what: str, *, cards: bool = True) -> None:
     """Record that somebody asked about a tray's cards: on the tray, and in its session's history."""
-    box = club.box_named(place.box)
+    box = box_of(club, place)
     if box is None or place.board not in box.trays:
         return
     trays.note_reveal(club, By(), facts.tray_stream(box.id, place.board), what)
@@ -187,7 +234,7 @@ def note_asking(club: Club, place: TrayAddress, what: str, *, cards: bool = True
 
 
 def report_of(club: Club, checked: Checked, *, checker: bool = False, moves: bool = False) -> ScanOutcome:
-    """A check in words. That a `checker` has been told, or that the `moves` were given, is recorded."""
+    """Put a check into words, and record it if a `checker` is told or the `moves` are given."""
     place, verdict = checked.place, checked.verdict
     if checked.veiled and not checker:
         return ScanOutcome(place, "needs_checking", checked.message)

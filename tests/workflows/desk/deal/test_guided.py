@@ -1,5 +1,6 @@
 import pytest
 
+from drivers.readers.reading import Spot
 from station.bridge import Card
 from station.errors import ConflictError, InputError
 from station.registry.labels import tray_label
@@ -11,7 +12,19 @@ from station.workflows.desk.deal import runs
 from station.workflows.desk.deal.guided import GuidedDealing
 from station.workflows.desk.deal.runs import DealingOrder, RunTray
 from station.workflows.desk.equipment import Means
-from tests.support.desk import A_CARD, begun, deal, held, make_set, on_screen, pack, reveals, tell, words
+from station.workflows.desk.scan.pictures import Photo, Pin, SeenCard, Snapshot
+from tests.support.desk import (
+    A_CARD,
+    begun,
+    deal,
+    held,
+    make_set,
+    on_screen,
+    pack,
+    photo_of,
+    reveals,
+    tell,
+)
 from tests.support.hall import Hall, deals, dealt_box
 
 
@@ -32,7 +45,7 @@ def test_it_goes_from_board_to_board_and_names_no_card(club, job):
     assert [view.news.seat for view in views[1:]] == [deal(board).holder_of(card) for board, card in shown]
     assert not any(A_CARD.search(on_screen(view)) for view in views)
     assert held(club) == {n: deal(n) for n in (1, 2, 3)}
-    assert (job.over, job.summary(), runs.unfinished_runs(club)) == (True, "All 3 boards are dealt.", [])
+    assert (job.finished, job.summary(), runs.unfinished_runs(club)) == (True, "All 3 boards are dealt.", [])
 
 
 def test_a_tray_is_unknown_from_its_first_card_to_its_last(club):
@@ -91,8 +104,7 @@ def test_a_run_resumes_at_the_interrupted_board_and_comes_back_to_a_skipped_one(
     tell(job, "skip", *pack(), *pack(1)[:20])
     resumed = guided(club, runs.latest_unfinished(club, ["red"]).id)
     assert resumed.view().news.message.startswith("Board 3 of Red was interrupted")
-    assert "undo" not in words(resumed)
-    tell(resumed, *pack(1), *pack(2))
+    tell(resumed, *pack(1)[20:], *pack(2))
     assert held(club) == {n: deal(n) for n in (1, 2, 3)}
     with pytest.raises(ConflictError, match="Nothing is left"):
         guided(club, 1)
@@ -171,3 +183,41 @@ def test_a_run_outlives_the_shrinking_of_its_box(club, job):
     resumed = guided(club, 1)
     tell(resumed, *pack(1))
     assert (held(club), resumed.summary()) == ({1: deal(1), 3: deal(3)}, "All 2 boards are dealt.")
+
+
+def test_an_interrupted_board_may_be_started_again_and_is_if_its_tray_has_changed(club, job):
+    def cards_in_piles():
+        return sum(guided(club, 1).view().scene.counts.values())
+
+    tell(job, *pack()[:20], "undo")
+    assert cards_in_piles() == 19
+    tell(job, "again")
+    assert cards_in_piles() == 0
+    tell(job, *pack()[:5])
+    trays.record_tray(club, By(), 1, 1, deal(9).scan())
+    assert cards_in_piles() == 0
+
+
+def test_the_last_card_of_a_run_can_be_undone(club):
+    job = guided(club, DealingOrder(make_set(club, 1), ["Red"]))
+    assert "Back to board 1" in tell(job, *pack(), "undo").message
+    assert (held(club), job.finished, len(job.cards_left)) == ({1: None}, False, 1)
+    tell(job, pack()[-1], "SA", "")
+    assert (held(club), job.over) == ({1: deal(1)}, True)
+
+
+def test_a_card_read_twice_in_one_picture_is_given_no_seat(club, job):
+    cards = [Card.parse(name) for name in pack()]
+    picture = Snapshot(b"", 100, 100)
+    seen = [
+        SeenCard(card, None, (Pin(picture, Spot(n, n, 5), 0),))
+        for n, card in enumerate([*cards[:51], cards[0]])
+    ]
+    job.show(Photo(cards=tuple(seen)))
+    tags = {tag.seen.card: tag.seen.seat for tag in job.view().scene.dealing.tags}
+    assert tags == {card: deal(1).holder_of(card) for card in cards[1:51]}
+    tell(job, "dealt")
+    for card in (cards[0], cards[51]):
+        assert held(club)[1] is None
+        job.show(photo_of([[card]]))
+    assert (held(club)[1], len(reveals(club, 1))) == (deal(1), 1)
