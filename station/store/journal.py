@@ -56,8 +56,19 @@ class Record(Generic[F]):
         return int(self.stream.rpartition("/")[2])
 
 
+@dataclass
+class OpenCommit:
+    """What has been appended and not yet committed."""
+
+    records: list[Record[Fact]] = field(default_factory=list)
+    whole: bool = True
+    """False once an action has failed half written."""
+    snapshots: dict[str, Any] = field(default_factory=dict)
+    """What actions have derived from `records`, by stream, which is forgotten with the commit."""
+
+
 class Journal:
-    """Safe to share between threads. What `append` returns has reached the disk."""
+    """The facts of one club, in order. It is safe to share between threads."""
 
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         self.folder = folder
@@ -71,6 +82,7 @@ class Journal:
         # the answer. So these two are replaced whole, and read without the lock.
         self._grown: dict[str, int] = {}
         self._recent: tuple[Record[Fact], ...] = ()
+        self._open: OpenCommit | None = None
         self._postponed: list[Callable[[], object]] = []
         self.failure = ""
         """Why the last commit failed. Empty if it did not."""
@@ -90,24 +102,63 @@ class Journal:
     def append(self, by: By, decide: Callable[[], Iterable[Write]]) -> list[Record[Fact]]:
         """Commit the facts that `decide` gives, all or none. Nothing else is written while it decides.
 
+        They have reached the disk when this returns, unless it is called inside `one_commit`.
         If `by.key` has been committed before, `decide` is not called and the earlier facts are returned.
         """
-        with self._lock:
+        with self.one_commit() as commit:
             if earlier := self._select("key = ?", by.key):
                 return earlier
             writes = list(decide())
             if not writes:
                 return []
-            with self._transaction():
+            was_whole, commit.whole = commit.whole, False
+            with self._noting_failure():
+                if not self._connection.in_transaction:
+                    self._connection.execute("BEGIN IMMEDIATE")
                 self._insert(by, writes)
                 # Read back before the commit: a fact that cannot be read would shut its session for good.
                 records = self._select("key = ?", by.key)
-            self._recent = (*self._recent, *records)[-_RECENT_KEPT:]
-            self._grown = self._grown | {record.stream: record.seq for record in records}
-            self._head = records[-1].seq
-        for listener in tuple(self._listeners):
-            listener(records)
-        return records
+            commit.records += records
+            commit.whole = was_whole
+            return records
+
+    @contextmanager
+    def one_commit(self) -> Iterator[OpenCommit]:
+        """Commit together what this thread appends meanwhile, none of which is safe until the block ends.
+
+        Until then `read` leaves it out, and a later action finds it in `open_commit`.
+        """
+        with self._lock:
+            if self._open:
+                yield self._open
+                return
+            commit = self._open = OpenCommit()
+            try:
+                yield commit
+                if not commit.whole:
+                    raise StorageError("Another result could not be written, so this was not saved.")
+                if commit.records:
+                    with self._noting_failure():
+                        self._connection.execute("COMMIT")
+                    self._publish(commit.records)
+            finally:
+                self._open = None
+                with plain_errors(self._path):
+                    self._connection.rollback()
+        for listener in tuple(self._listeners) if commit.records else ():
+            listener(commit.records)
+
+    @property
+    def open_commit(self) -> OpenCommit:
+        """The commit that an action is being added to. Only its `decide` may ask."""
+        assert self._open
+        return self._open
+
+    def _publish(self, records: Sequence[Record[Fact]]) -> None:
+        self._recent = (*self._recent, *records)[-_RECENT_KEPT:]
+        self._grown = self._grown | {record.stream: record.seq for record in records}
+        self._head = records[-1].seq
+        self.failure = ""
 
     def now_or_later(self, record: Callable[[], object]) -> None:
         """Record that something was given out or, on a full disk, postpone that so that it still can be."""
@@ -126,7 +177,7 @@ class Journal:
 
     @contextmanager
     def listening(self, listener: Callable[[Sequence[Record[Fact]]], None]) -> Iterator[None]:
-        """Tell `listener` of each action after its commit, in the writer's thread. It must be quick."""
+        """Tell `listener` of the facts of each commit, in the writer's thread. It must be quick."""
         self._listeners.append(listener)
         try:
             yield
@@ -134,41 +185,42 @@ class Journal:
             self._listeners.remove(listener)
 
     def head(self) -> int:
-        """The number of the newest fact, or 0. It never waits for a writer."""
+        """Return the number of the newest fact, or 0, without waiting for a writer."""
         return self._head
 
     def mark(self, stream: str) -> int:
-        """A number that rises whenever the stream grows, to key a cache by. It never waits either."""
+        """Return a cache key that rises whenever the stream grows, without waiting for a writer."""
         return self._grown.get(stream, self._opened_at)
 
     def streams_since(self, seq: int) -> list[str]:
-        """The streams that have a fact newer than `seq`."""
+        """List the streams that have a fact newer than `seq`."""
         if seq >= self._opened_at:
             return [stream for stream, newest in self._grown.items() if newest > seq]
         query = "SELECT DISTINCT stream FROM facts NOT INDEXED WHERE seq > ?"
         return [stream for (stream,) in self._rows(query, seq)]
 
     def read(self, stream: str, after: int = 0) -> list[Record[Fact]]:
-        """A stream's facts in order, from the one after `after`."""
+        """Return a stream's facts in order, from the one after `after`."""
         if after >= self.mark(stream):
             return []
         if (recent := self._recent) and recent[0].seq <= after + 1:
             return [record for record in recent if record.seq > after and record.stream == stream]
-        return self._select("stream = ? AND seq > ?", stream, after)
+        with self._lock:  # The head leaves out what this thread has yet to commit.
+            return self._select("stream = ? AND seq > ? AND seq <= ?", stream, after, self._head)
 
     def latest(self, stream: str, kind: type[F], *, before: int = 2**62) -> Record[F] | None:
         newest = "SELECT max(seq) FROM facts WHERE kind = ? AND stream = ? AND seq < ?"
         return next(iter(self._select(f"seq = ({newest})", kind.kind, stream, before)), None)
 
     def latest_of_each(self, kind: type[F], *, limit: int = -1) -> list[Record[F]]:
-        """Each stream's newest fact of one kind, oldest first. `limit` keeps that many of the newest."""
+        """Return each stream's newest fact of one kind, oldest first. `limit` keeps only the newest."""
         newest = "SELECT max(seq) FROM facts WHERE kind = ? GROUP BY stream ORDER BY 1 DESC LIMIT ?"
         return self._select(f"seq IN ({newest})", kind.kind, limit)
 
     def latest_of_each_where(
         self, kind: type[F], name: str, value: str | bool, *, limit: int = -1
     ) -> list[Record[F]]:
-        """Those of `latest_of_each` in which a field has this value. The others are not decoded."""
+        """Return those of `latest_of_each` in which a field has this value, decoding no others."""
         newest = "SELECT max(seq) FROM facts WHERE kind = ? GROUP BY stream"
         wanted = f"SELECT seq FROM facts WHERE seq IN ({newest}) AND json_extract(body, ?) = ?"
         return self._select(
@@ -176,7 +228,7 @@ class Journal:
         )
 
     def count_streams(self, kind: type[Fact]) -> int:
-        """How many streams hold a fact of this kind."""
+        """Count the streams that hold a fact of this kind."""
         return int(self._rows("SELECT count(DISTINCT stream) FROM facts WHERE kind = ?", kind.kind)[0][0])
 
     def streams_mentioning(self, deal: Deal) -> list[str]:
@@ -191,20 +243,13 @@ class Journal:
         self._rows("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, value)
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
+    def _noting_failure(self) -> Iterator[None]:
         try:
             with plain_errors(self._path):
-                self._connection.execute("BEGIN IMMEDIATE")
-                try:
-                    yield
-                    self._connection.execute("COMMIT")
-                finally:
-                    if self._connection.in_transaction:
-                        self._connection.execute("ROLLBACK")
+                yield
         except StorageError as error:
             self.failure = str(error)
             raise
-        self.failure = ""
 
     def _insert(self, by: By, writes: Iterable[Write]) -> None:
         execute = self._connection.execute

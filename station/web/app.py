@@ -33,6 +33,7 @@ from station.web.pages import (
 from station.web.replies import explain_errors
 
 _PAGES = (
+    table,  # Routes are tried in order, and these are asked for most.
     home,
     uploads,
     sign_in,
@@ -52,7 +53,6 @@ _PAGES = (
     boxes,
     sets,
     settings,
-    table,
     desk,
     stream,
 )

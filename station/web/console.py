@@ -21,6 +21,7 @@ from station.folders import config_folder
 from station.settings import Settings, load_settings
 from station.store.journal import By
 from station.web.access import Access
+from station.web.entry_queue import EntryQueue
 from station.workflows.beside.watch import Watch
 from station.workflows.desk.desk import Desk
 from station.workflows.review.open_findings import FindingCounter
@@ -81,6 +82,7 @@ class Console:
         self.desk = enter(Desk(club, self.config))
         self.findings = FindingCounter(club)
         self.uploads = Uploads(club)
+        self.entries = EntryQueue(club.journal)
         self.club: Club = club
 
     def restore(self, backup: Path) -> None:

@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+import sys
 from types import FrameType
 
 import uvicorn
@@ -11,6 +12,8 @@ from station.errors import InputError
 from station.web.app import create_app
 from station.web.console import Console
 
+_OPEN_FILES = 10_000
+
 
 class Server(uvicorn.Server):
     """Listens from the moment that it is made, and answers once `serve_forever` is called."""
@@ -18,6 +21,7 @@ class Server(uvicorn.Server):
     def __init__(self, console: Console, port: int, *, host: str | None = None) -> None:
         """Port 0 takes any that is free. Raises `InputError` if the port cannot be had."""
         self._console = console
+        _allow_many_connections()
         self._socket = _listen(host or ("0.0.0.0" if console.access.lan else "127.0.0.1"), port)
         self.port: int = self._socket.getsockname()[1]
         self.url = f"http://{host or '127.0.0.1'}:{self.port}"
@@ -48,6 +52,17 @@ class Server(uvicorn.Server):
         self.stop()
 
 
+def _allow_many_connections() -> None:
+    """Raise the limit on open files, which starts as low as 256 on macOS, above that on event streams."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 def _listen(host: str, port: int) -> socket.socket:
     # Naming the protocol is what makes asyncio send small replies at once, and not 40 ms later.
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
@@ -64,7 +79,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _own_address() -> str:
-    """This computer's address on the hall's network."""
+    """Return this computer's address on the hall's network."""
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         try:
             # Connecting a datagram socket sends nothing. It only asks which interface would be used.

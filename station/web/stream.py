@@ -1,8 +1,7 @@
 """Server-sent events that tell an open page that something has changed, and never what.
 
 For the director an event's id is the number of the newest fact, so a page that reconnects learns of all that
-it missed. Nobody else may count the facts: a table's second version of a result is stored only if it differs,
-so the count would show whether a guess at the result was right.
+it missed. Nobody else is told the number, which would show what the director and other tables are doing.
 """
 
 import asyncio
@@ -17,6 +16,7 @@ from station.limits import MAX_PAGE_STREAMS
 from station.store.fact import Fact
 from station.store.journal import Record
 from station.store.session_facts import LineDisputed
+from station.store.table_facts import ResultSent
 from station.web.console import Alert, Console, TheConsole
 
 router = APIRouter()
@@ -61,11 +61,16 @@ async def events(request: Request, console: TheConsole, after: int = 0) -> Async
 
 
 async def wakings(
-    console: Console, matters: Callable[[Record[Fact]], bool], also: Callable[[], bool] = lambda: False
+    console: Console,
+    matters: Callable[[Record[Fact]], bool],
+    also: Callable[[], bool] = lambda: False,
+    *,
+    urgent: bool = False,
 ) -> AsyncIterator[bool]:
     """Yield True at once and after each fact that matters, and False after each quiet quarter of a minute.
 
     `matters` runs in the writer's thread, and must be quick. A quiet spell is cut short when `also` is true.
+    It gives way to tables' results, and unless `urgent` to the ranking that follows a rush of them.
     The wakings end when the server stops or a backup is restored.
     """
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
@@ -81,7 +86,8 @@ async def wakings(
     changed.set()
     with (club := console.club).journal.listening(wake):
         while not is_over():
-            woken = changed.is_set()
+            if woken := changed.is_set():
+                await console.entries.give_way(urgent=urgent)
             changed.clear()
             yield woken
             for _ in range(round(BEAT_SECONDS / POLL_SECONDS)):
@@ -102,7 +108,7 @@ async def _stream_names(console: Console, seq: int, prefix: str) -> AsyncIterato
     def alerts_changed() -> bool:
         return console.alerts() != told
 
-    async for _ in wakings(console, lambda _record: True, alerts_changed):
+    async for _ in wakings(console, lambda _record: True, alerts_changed, urgent=True):
         seq, streams = await run_in_threadpool(news)
         before, told = told, console.alerts()
         yield ServerSentEvent(id=str(seq), data=streams[:100]) if streams or told != before else BEAT
@@ -112,7 +118,7 @@ async def _nudges(console: Console) -> AsyncIterator[ServerSentEvent]:
     """Yield an empty event whenever a session changes, and one at once for whatever the page has missed."""
 
     def matters(record: Record[Fact]) -> bool:
-        return record.stream.startswith("evening/") and not isinstance(record.fact, LineDisputed)
+        return record.stream.startswith("evening/") and not isinstance(record.fact, LineDisputed | ResultSent)
 
     async for woken in wakings(console, matters):
         yield ServerSentEvent(id="0", data=[]) if woken else BEAT

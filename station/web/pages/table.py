@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncIterator
-from functools import cache
+from functools import cache, partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -61,14 +61,18 @@ def table_page(request: Request, club: TheClub, link: TheLink) -> Response:
 
 
 @router.post("/results")
-def send_result(
-    club: TheClub, link: TheLink, key: Annotated[str, Depends(request_key)], sent: ConfirmedResult
+async def send_result(
+    console: TheConsole, link: TheLink, key: Annotated[str, Depends(request_key)], sent: ConfirmedResult
 ) -> Response:
     """Store a result, and answer alike whether it is new, the same as before, or different."""
-    result = TableResult(link.section, link.table, **dict(sent))
-    made = enter_at_table(club, _by(link, key, sent), link.session, result)
+    club, result = console.club, TableResult(link.section, link.table, **dict(sent))
+    made = await console.entries.store(
+        partial(enter_at_table, club, _by(link, key, sent), link.session, result)
+    )
     kept = any(isinstance(record.fact, ResultSent) for record in made)
-    too_late = kept and is_too_late(club.session(link.session), link.section, sent.round)
+    too_late = kept and is_too_late(
+        await run_in_threadpool(club.session, link.session), link.section, sent.round
+    )
     return JSONResponse({"received": True} | ({"too_late": True} if too_late else {}))
 
 
@@ -102,7 +106,7 @@ async def follow_table(console: TheConsole, link: TheLink) -> AsyncIterator[Serv
 
     yield OPENING
     sent = None
-    async for woken in wakings(console, lambda record: _may_concern(link, record)):
+    async for woken in wakings(console, partial(_may_concern, link)):
         if not woken:
             yield BEAT
             continue

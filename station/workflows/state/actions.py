@@ -35,7 +35,7 @@ def session_action(
         reason = tidy(by.reason, "The reason", required=False)
 
         def writes() -> Iterator[Write]:
-            session = club.session(session_id)
+            session = _with_uncommitted(club, session_id)
             if session.described.discarded:
                 raise ConflictError(f"{session.title} was discarded. To use it, bring it back under Set-up.")
             for write in decide(club, session, *args, **kwargs):
@@ -47,3 +47,12 @@ def session_action(
         return club.journal.append(replace(by, reason=reason), writes)
 
     return act
+
+
+def _with_uncommitted(club: Club, session_id: int) -> Session:
+    """Return a session with the facts of the earlier actions that share this one's commit."""
+    committed, commit = club.session(session_id), club.journal.open_commit
+    session: Session = commit.snapshots.get(committed.stream, committed)
+    if new := [r for r in commit.records if r.seq > session.seq and r.stream == session.stream]:
+        session = commit.snapshots[session.stream] = session.after(new)
+    return session
