@@ -42,7 +42,7 @@ def effects(before: Session, after: Session, section: str) -> Iterator[str]:
 
 
 def boards_lost(movement: Movement) -> int:
-    """How many times a pair is brought to a board that it has played."""
+    """Count the times that a pair is brought to a board that it has played."""
     return sum(len(boards) for boards in movement.met_again.values())
 
 

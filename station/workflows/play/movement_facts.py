@@ -15,7 +15,7 @@ from station.workflows.state.session import Session
 
 
 def pairs_of(session: Session, section: str) -> dict[int, Pair]:
-    """Every pair that a section has had, by internal id."""
+    """Return every pair that a section has had, by internal id."""
     return {pair_id: pair for pair_id, pair in session.roster.items() if pair.section == section}
 
 
@@ -69,14 +69,14 @@ def _check(session: Session, section: str, movement: Movement) -> None:
 
 
 def kept_still(session: Session, section: str) -> list[Pair]:
-    """The pairs of a section that the director has said cannot move, and that are still there."""
+    """List the pairs of a section that cannot move and have not left."""
     said = [fact for fact in session.every(facts.PairsKeptStill) if session.section(fact.section) == section]
     pairs = [session.roster[pair_id] for pair_id in said[-1].pairs] if said else []
     return [pair for pair in pairs if pair in session.schedules[section].present]
 
 
 def kept_still_facts(session: Session, section: str, pairs: Iterable[Pair]) -> Iterator[Fact]:
-    """`session` must already have the movement that these pairs are in."""
+    """Record who cannot move, if that has changed. `session` must have their movement already."""
     section = session.section(section)
     wanted = [replace(pair, section=section) for pair in pairs]
     if wanted != kept_still(session, section):

@@ -273,7 +273,11 @@ def changed_to(
         known = set(fit.becomes.values())
         if newcomers := [pair for pair in now.present if pair not in known]:
             said.append(f"There is a seat for new {name_pairs(newcomers)}.")
-        if gone := [pair for pair in now.left if now.plan.of_pair(pair)]:
+        gone = [pair for pair in now.left if now.plan.of_pair(pair)]
+        if (unseated := min(len(gone), (choice.pairs or 0) - len(now.present))) > 0:
+            told, seated = arrivals(after, ours, from_round, unseated, may_rove=False)
+            return said + told, made + seated
+        if gone:
             said.append(f"The seat of {name_pairs(gone)}, who left, stays empty until a late pair takes it.")
     return said, made
 

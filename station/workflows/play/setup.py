@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -17,6 +17,7 @@ from station.store.club_facts import TrayFilled, tray_stream
 from station.store.fact import Fact
 from station.store.journal import Write
 from station.store.session_facts import Phase
+from station.verify.hand_records import with_hand_records
 from station.workflows.play.movement_facts import kept_still_facts, movement_facts
 from station.workflows.play.movements import with_copies
 from station.workflows.state.actions import session_action
@@ -94,14 +95,17 @@ def bring_back(club: Club, session_id: int) -> Iterator[Write]:
         yield session.stream, facts.PhaseSet(phase=Phase.PROVISIONAL)
 
 
+def _made_from_a_file(session: Session) -> bool:
+    return any(record.action == session.records[0].action for record in session.standing(facts.RowImported))
+
+
 def under_club(session: Session, name: str, number: str) -> Session:
     """Return the session with the club's name and number as they are now, however late they were saved.
 
     A session made from a file may be another club's, so it keeps any that the file gave.
     """
-    own, first = session.described, session.records[0].action
-    imported = any(record.action == first for record in session.standing(facts.RowImported))
-    if imported and (own.club or own.club_number) and own.club != name:
+    own = session.described
+    if _made_from_a_file(session) and (own.club or own.club_number) and own.club != name:
         return session
     described = own.model_copy(update={"club": name or own.club, "club_number": number or own.club_number})
     return session if described == own else session.supposing([described])
@@ -156,7 +160,7 @@ def choose_movement(
 
 
 def next_section(session: Session) -> str:
-    """The letter that another section would get."""
+    """Return the letter that another section would get."""
     return next((letter for letter in ascii_uppercase[1:] if letter not in session.sections), "A")
 
 
@@ -239,9 +243,18 @@ def check_set(boards: Sequence[Board], source: str = "") -> None:
 
 @session_action
 def load_hand_records(club: Club, session: Session, boards: Sequence[Board]) -> Iterator[Fact]:
-    """Put other hand records in place of the session's, as when the wrong deal file was loaded."""
+    """Put other hand records in place of the session's, as when the wrong deal file was loaded.
+
+    In a session that is run here, the markings stay: they are those of the trays (Law 2), and the scores were
+    worked out from them. One made from a file has no trays, and follows the rule of ``station verify``.
+    """
     check_set(boards)
-    yield facts.BoardsPinned(boards=tuple(replace(b, markings=session.markings_of(b.number)) for b in boards))
+    markings_of: Callable[[int], Markings] = session.markings_of
+    if _made_from_a_file(session):
+        markings_of = with_hand_records(
+            session.results, {board.number: board for board in boards}
+        ).markings_of
+    yield facts.BoardsPinned(boards=tuple(replace(b, markings=markings_of(b.number)) for b in boards))
 
 
 @session_action

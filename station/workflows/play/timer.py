@@ -47,7 +47,7 @@ def clock(session: Session) -> Clock | None:
 
 
 def _seconds_left(timer: TimerSet) -> float:
-    """Negative once the time is up."""
+    """Return the time that is left, which is negative once the time is up."""
     return timer.seconds_left - (_steady() - _steady_at(timer.running_since) if timer.running_since else 0)
 
 

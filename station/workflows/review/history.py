@@ -65,7 +65,7 @@ def history(session: Session) -> list[Change]:
 
 
 def visible_history(sight: Sight) -> list[Change]:
-    """The history as a page may show it: of a board that is still to be played, only that it was changed."""
+    """Return the history for a page, saying of the director's unplayed boards only that they changed."""
     veiled = {board for board in sight.unplayed() if not sight.remarks(board)}
     return [_veiled(change, veiled) for change in history(sight.session)]
 

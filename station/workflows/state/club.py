@@ -177,7 +177,7 @@ class Club:
         return _deal_set(made)
 
     def members(self) -> list[Player]:
-        """The club's list, by name."""
+        """Return the club's members, sorted by name."""
         members: set[Player] = set()
         for record in self.journal.read(facts.MEMBERS_STREAM):
             if isinstance(record.fact, facts.MembersListed):
@@ -185,7 +185,7 @@ class Club:
         return sorted(members, key=lambda player: (player.name.casefold(), player.member_number))
 
     def next_id(self, first_fact: type[Fact]) -> int:
-        """The id for a new box, set or session. Call it inside an action."""
+        """Return the id for a new box, set or session. Call it inside an action."""
         return self.journal.count_streams(first_fact) + 1
 
 
@@ -221,7 +221,7 @@ def action(
 
 
 def tidy(text: str, what: str, *, required: bool = True) -> str:
-    """A name or a reason on one line. Raises `InputError` if it is too long, or empty and required."""
+    """Put a name or a reason on one line. Raises `InputError` if it is too long or is missing."""
     tidied = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     if len(tidied) > MAX_NAME_LENGTH:
         raise InputError(f"{what} is longer than {MAX_NAME_LENGTH} characters.")

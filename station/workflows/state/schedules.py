@@ -21,7 +21,7 @@ SEATING_FACTS = (
 
 
 def schedule_of(section: str, standing: Sequence[Fact], roster: Mapping[int, Pair]) -> Schedule | None:
-    """Return None if the section has no movement."""
+    """Apply a section's changes in order. Returns None if it has no movement."""
     schedule, plans = None, iter(plans_of(section, standing, roster))
     for fact in standing:
         match fact:
@@ -51,6 +51,6 @@ def _is_of(section: str, fact: facts.MovementChosen | facts.MovementChanged) -> 
 
 @lru_cache(maxsize=64)
 def _renumbered(movement: Movement, section: str, numbers: tuple[tuple[Pair, Pair], ...]) -> Movement:
-    """Cached, so that the next snapshot of the session gets a movement whose indexes are already built."""
+    """Renumber a movement. It is cached, so that the next snapshot finds its indexes built."""
     now = dict(numbers)
     return movement.with_pairs(lambda pair: now.get(pair) or replace(pair, section=section))

@@ -310,3 +310,10 @@ def test_a_change_in_one_section_leaves_the_other_alone(club):
     )
     hall.do(history.undo, left)
     assert hall.now.movements == {"A": MITCHELL.in_section("A"), "B": MITCHELL.shortened(3).in_section("B")}
+
+
+def test_a_change_for_more_pairs_than_are_there_gives_a_leaver_s_seat_to_a_new_pair(club):
+    hall = Hall(club, RELAY)
+    hall.do(room_changes.leave, hall.pair_id(3), 1)
+    change(hall, Plan("skip", 6, 2), 2, pairs=12)
+    assert (rounds_of(hall, hall.pair(3)), rounds_of(hall, hall.pair(13))) == ([1], [2, 3, 4, 5])
