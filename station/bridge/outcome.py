@@ -6,7 +6,7 @@ movement tells them apart.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from station.bridge.cards import Card
@@ -25,6 +25,12 @@ class Played:
     tricks: int | None = None
     """All the tricks that declarer won."""
     lead: Card | None = None
+    side: Side | None = field(default=None, compare=False)
+    """The declaring side, where a file gives that and no seat. Results stored without it are still equal."""
+
+    @property
+    def declaring_side(self) -> Side | None:
+        return self.declarer.side if self.declarer else self.side
 
     @staticmethod
     def scored(
@@ -39,9 +45,10 @@ class Played:
 
     def expected_ns_score(self, vulnerability: Vulnerability) -> int | None:
         """Return the score under Law 77, or None if the contract, declarer or tricks are unknown."""
-        if self.contract is None or self.declarer is None or self.tricks is None:
+        side = self.declaring_side
+        if self.contract is None or side is None or self.tricks is None:
             return None
-        return self.contract.ns_score(self.declarer, self.tricks, vulnerability)
+        return self.contract.ns_score(Seat(side[0]), self.tricks, vulnerability)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,9 @@ _ABOUT_ONE_LINE = (
     FindingKind.WRONG_SCORE,
     FindingKind.WRONG_BOARD,
     FindingKind.UNLIKELY_TRICKS,
+    FindingKind.WRONG_COLUMN,
+    FindingKind.BOTH_SIDES_MAKE,
+    FindingKind.NOT_PLAYED,
 )
 _MATTERS_OF_FACT = (FindingKind.WRONG_SCORE, FindingKind.WRONG_VULNERABILITY)
 
@@ -93,7 +96,13 @@ def _report_json(report: Verification, lines: Lines, with_evidence: bool) -> dic
             for each in report.not_checked
         ],
         "boards": [
-            {"board": board, "passed": checks.passed, "failed": checks.failed, "not_made": checks.not_made}
+            {
+                "board": board,
+                "passed": checks.passed,
+                "failed": checks.failed,
+                "not_made": checks.not_made,
+                "fouled": checks.fouled,
+            }
             for board, checks in report.checks.items()
         ],
     }
@@ -158,7 +167,8 @@ def _print_report(report: Verification, results: Results, with_evidence: bool) -
 
 
 def _print_finding(finding: Finding, with_evidence: bool) -> None:
-    chance = "" if finding.kind in _MATTERS_OF_FACT else f" ({min(finding.probability or 1, 0.99):.0%})"
+    weighed = finding.kind not in _MATTERS_OF_FACT and finding.probability
+    chance = f" ({min(weighed, 0.99):.0%})" if weighed else ""
     print(f"  {finding.message}{chance}")
     if finding.remedy:
         print(f"      Proposed: {finding.remedy.summary}")
@@ -167,7 +177,7 @@ def _print_finding(finding: Finding, with_evidence: bool) -> None:
 
 
 def _by_reason(report: Verification) -> dict[str, tuple[int, int]]:
-    """The numbers of lines and of boards."""
+    """Count the lines and the boards that were not checked, by reason."""
     sizes: dict[str, list[int]] = defaultdict(list)
     for each in report.not_checked:
         sizes[each.reason].append(len(each.line_ids))

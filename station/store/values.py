@@ -94,7 +94,7 @@ def _write_outcome(outcome: Outcome) -> dict[str, object]:
                 "declarer": outcome.declarer,
                 "tricks": outcome.tricks,
                 "lead": outcome.lead and outcome.lead.name,
-            }
+            } | ({"side": outcome.side} if outcome.side else {})
         case PassedOut():
             return {"is": "passed out"}
         case NotPlayed():
@@ -111,6 +111,7 @@ def _read_outcome(stored: dict[str, Any]) -> Outcome:
             stored["declarer"] and Seat(stored["declarer"]),
             stored["tricks"],
             stored["lead"] and Card.parse(stored["lead"]),
+            Side(stored["side"]) if "side" in stored else None,
         )
     if stored["is"] == "adjusted":
         return Adjusted(_read_award(stored["ns"]), _read_award(stored["ew"]))

@@ -1,4 +1,7 @@
-"""Rival accounts of a traveller, and what can be said once they are weighed."""
+"""The outcome of weighing rival accounts of a tray: its fouls, and how far each reaches.
+
+An account says which of the tray's lines were played with the wrong cards, as a mask over the lines.
+"""
 
 from __future__ import annotations
 
@@ -53,7 +56,24 @@ class Foul:
     evidence: tuple[str, ...] = field(default=(), repr=False)
 
 
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """What the evidence says of one tray."""
+
+    fouls: tuple[Foul, ...]
+    layouts: Array
+    """For each line, the layout that it was most likely played with."""
+    doubt: Array
+    """For each line, the chance that it was played with another."""
+
+    @staticmethod
+    def plain(layouts: Array) -> Assessment:
+        """Make an assessment with no foul and no doubt."""
+        return Assessment((), layouts, np.zeros(len(layouts)))
+
+
 def shares(log_odds: Array) -> Array:
+    """Turn log odds into probabilities that add up to 1."""
     odds = np.exp(log_odds - log_odds.max())
     return np.asarray(odds / odds.sum())
 
@@ -74,7 +94,7 @@ def extent_of(tray: PlayedTray, masks: Array, belief: Array) -> Extent:
 
 
 def first_rounds(tray: PlayedTray, masks: Array, belief: Array) -> tuple[int, int] | None:
-    """The span of the likeliest first rounds, among the accounts in which some dated line is affected."""
+    """Return the range of first rounds that holds most of the belief, or None if no account has a round."""
     masks = masks & (tray.rounds > 0)
     some = masks.any(1)
     if not some.any():
@@ -89,5 +109,5 @@ def first_rounds(tray: PlayedTray, masks: Array, belief: Array) -> tuple[int, in
 
 
 def spans(tray: PlayedTray, firsts: Array, lasts: Array) -> Array:
-    """For each pair of rounds, the mask of the lines from the first to the last."""
+    """Return, for each first and last round, the mask of the lines played in that run."""
     return np.asarray((tray.rounds > 0) & (firsts[:, None] <= tray.rounds) & (tray.rounds <= lasts[:, None]))

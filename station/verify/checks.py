@@ -1,4 +1,4 @@
-"""Says what could not be checked, since not checked is not fine."""
+"""Lists the checks that each board passed, failed or could not be given."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -9,11 +9,12 @@ from station.verify.trays import PlayedTray, is_table_result
 
 _NO_RECORD = "there is no hand record"
 _NO_RESULTS = "no result has been entered"
-_SCORE_KINDS = (FindingKind.WRONG_SCORE, FindingKind.WRONG_VULNERABILITY)
+_SCORE_KINDS = (FindingKind.WRONG_SCORE, FindingKind.WRONG_VULNERABILITY, FindingKind.WRONG_COLUMN)
+_OF_THE_CARDS = {CheckKind.CONTRACTS, CheckKind.LEADS, CheckKind.SCAN}
 
 
 def unchecked_lines(results: Results, on_unknown_deals: Collection[TravellerLine]) -> tuple[NotChecked, ...]:
-    """The table results that were not held against a deal, by board and reason."""
+    """Return the table results that were not held against a deal, by board and reason."""
     ids: dict[tuple[int, str], list[int]] = defaultdict(list)
     for line in filter(is_table_result, results.lines):
         if reason := _why_not(line, results, on_unknown_deals):
@@ -36,7 +37,7 @@ def _why_not(line: TravellerLine, results: Results, on_unknown_deals: Collection
 def board_checks(
     results: Results, trays: Sequence[PlayedTray], findings: Sequence[Finding], scanned: Collection[int]
 ) -> dict[int, BoardChecks]:
-    """`scanned` holds the boards of which there is any scan, however little it shows."""
+    """Return each board's checks. `scanned` holds the boards with any scan, even a partial one."""
     trays_of: dict[int, list[PlayedTray]] = defaultdict(list)
     for tray in trays:
         trays_of[tray.board].append(tray)
@@ -45,15 +46,21 @@ def board_checks(
         if finding.line_ids or finding.board is None:
             kinds[finding.board].add(finding.kind)
     played = {line.board for line in results.lines if is_table_result(line)}
+    fouled = {line.board for line in results.lines if line.group}
+    fouled |= {board for finding in findings if finding.fouled and finding.sure for board in finding.boards}
 
     checks = {}
     for board in sorted({*results.boards, *scanned, *(line.board for line in results.lines)}):
         not_made = _not_made(trays_of[board], board in results.boards, board in played, board in scanned)
         failed = _failed(trays_of[board], kinds[board] | kinds[None])
+        if board in fouled:
+            # Neither a ruling nor restoring the board undoes the foul.
+            failed |= _OF_THE_CARDS
         checks[board] = BoardChecks(
             passed=tuple(check for check in CheckKind if check not in failed and check not in not_made),
             failed=tuple(check for check in CheckKind if check in failed and check not in not_made),
             not_made=not_made,
+            fouled=board in fouled,
         )
     return checks
 
@@ -89,7 +96,7 @@ def _failed(trays: Sequence[PlayedTray], kinds: set[FindingKind]) -> set[CheckKi
         else:
             failed |= (
                 {CheckKind.CONTRACTS}
-                if kind is FindingKind.UNLIKELY_TRICKS
+                if kind in (FindingKind.UNLIKELY_TRICKS, FindingKind.BOTH_SIDES_MAKE)
                 else {CheckKind.CONTRACTS, CheckKind.LEADS}
             )
     return failed

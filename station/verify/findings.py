@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from station.bridge import Pair, Remedy, Scan, Seat
+from station.movement import Seating
 
 SURE = 0.9
 """From this probability, a finding goes into the director's inbox."""
@@ -50,7 +51,14 @@ class FindingKind(StrEnum):
     WRONG_VULNERABILITY = "wrong_vulnerability"
     """The whole traveller is scored at another vulnerability, so the tray may be marked so (Law 2)."""
     UNLIKELY_TRICKS = "unlikely_tricks"
+    WRONG_COLUMN = "wrong_column"
+    """A score stands alone on its side, and would be the field's usual result on the other."""
+    BOTH_SIDES_MAKE = "both_sides_make"
+    """Each side made a high contract in one strain."""
+    NOT_PLAYED = "not_played"
     DISPUTED = "disputed"
+    NOT_COUNTED = "not_counted"
+    """A table's result came after the result was final or for a dropped round, or its line has gone."""
 
     # The results, held against the movement
     WRONG_WAY = "wrong_way"
@@ -69,6 +77,7 @@ class FindingKind(StrEnum):
     TWINS = "twins"
     COPIES_DIFFER = "copies_differ"
     BOARDS_LACKING = "boards_lacking"
+    MIXED_SETS = "mixed_sets"
 
     NEEDS_CHECKING = "needs_checking"
     """Stands in for any finding on a board that the director has yet to play."""
@@ -82,6 +91,10 @@ _TITLES = {
     FindingKind.WRONG_WAY: "Pairs sat the wrong way",
     FindingKind.WRONG_BOARDS: "Wrong boards played",
     FindingKind.WRONG_BOARD: "Result under the wrong board",
+    FindingKind.WRONG_COLUMN: "Score in the wrong column",
+    FindingKind.BOTH_SIDES_MAKE: "Both sides made it",
+    FindingKind.MIXED_SETS: "Two sets in one box",
+    FindingKind.NOT_COUNTED: "A result that does not count yet",
     FindingKind.DISPUTED: "Two versions of a result",
     FindingKind.ALREADY_PLAYED: "Deals already played",
     FindingKind.TWINS: "One deal in two trays",
@@ -138,7 +151,9 @@ class Finding:
     fouled: bool = False
     """Tables that should be compared played different cards (Law 87). A layout that all shared is no foul."""
     needs_restoring: bool = False
-    """As far as is known the tray is still wrong, so it should be scanned before it is played again."""
+    """The tray is still wrong, or may be, so it should be scanned before it is played again."""
+    undecided: bool = False
+    """The line is the latest on its board, so it could as well be the first sign of a foul."""
 
     suggested_declarer: Seat | None = None
     suggested_board: int | None = None
@@ -147,7 +162,9 @@ class Finding:
     shift: int | None = None
     """Board n holds the deal recorded for board n + shift."""
 
-    # Filled in by the inbox
+    # Filled in by the workflows
+    next_play: Seating | None = None
+    """Where the tray is played next, if looking at it before then could still save a result."""
     whereabouts: str = ""
     """Where a tray that should be scanned is now."""
     box_to_check: int | None = None
@@ -162,7 +179,13 @@ class Finding:
 
     @property
     def title(self) -> str:
-        return _TITLES.get(self.kind, self.kind.replace("_", " ").capitalize())
+        title = _TITLES.get(self.kind, self.kind.replace("_", " ").capitalize())
+        return f"{title}, or a fouled board" if self.undecided else title
+
+    @property
+    def pressing(self) -> bool:
+        """Whether it needs the director's attention: it is sure, or a result can still be saved."""
+        return self.sure or self.next_play is not None
 
     @property
     def board(self) -> int | None:
@@ -208,6 +231,8 @@ class BoardChecks:
     failed: tuple[CheckKind, ...]
     not_made: Mapping[CheckKind, str]
     """Each with the reason."""
+    fouled: bool = False
+    """Some of its tables played other cards, whether or not that has been ruled on or put right."""
 
 
 @dataclass(frozen=True, slots=True)

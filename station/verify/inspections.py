@@ -2,7 +2,8 @@
 
 Scans in a row that show the same fault are one foul. It began after the scan before them and
 ended by the scan after them, and within those bounds the travellers say when. Cards that changed
-hands show in a traveller only if one of them was led.
+hands show in a traveller only if one of them was led. A scan of one hand shows that hands have moved,
+and the results then say how the other three lie.
 """
 
 from __future__ import annotations
@@ -15,11 +16,12 @@ import numpy as np
 
 from station.bridge import SEATS
 from station.verify import keys
-from station.verify.accounts import Extent, Foul, extent_of, first_rounds, shares, spans
+from station.verify.accounts import Assessment, Extent, Foul, extent_of, first_rounds, shares, spans
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
-from station.verify.layouts import LAYOUTS
-from station.verify.scans import Verdict, VerdictKind
+from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS
+from station.verify.scans import Verdict, VerdictKind, taken_as
+from station.verify.travellers import prior, ruled_layouts
 from station.verify.trays import PlayedTray, TrayLook
 
 _LEAD_ODDS = 40
@@ -34,22 +36,32 @@ _CERTAIN = 0.85
 
 @dataclass(frozen=True, slots=True)
 class _Spell:
-    """A fault, and the rounds after which it was scanned."""
+    """One fault as scans show it. The numbers are the rounds after which the scans were made."""
 
     number: int
-    """That of its first scan."""
+    """The `TrayLook.number` of its first scan."""
+    last_number: int
     sighting: TrayLook
     """The fullest view of it."""
     before: int | None
+    """The last scan without the fault before it, if any."""
     first: int
     last: int
     after: int | None
+    """The first scan without the fault after it, if any."""
 
 
-def scanned_fouls(tray: PlayedTray) -> list[Foul]:
-    """Each fault that scans show, unless it touched no result or the director has dealt with it."""
-    fouls = (_foul(tray, spell) for spell in _spells(tray.sightings))
-    return [foul for foul in fouls if foul]
+def assess_scans(tray: PlayedTray) -> Assessment | None:
+    """Assess a tray by the faults that scans show. Return None if none is left to rule on or to restore."""
+    spells = (_with_layout(tray, spell) for spell in _spells(tray.sightings))
+    fouls = tuple(foul for spell in spells if (foul := _foul(tray, _narrowed(tray, spell))))
+    if not fouls:
+        return None
+    layouts, doubt = ruled_layouts(tray), np.zeros(len(tray.lines))
+    for foul in fouls:
+        layouts = np.where(foul.extent.affected, foul.layout, layouts)
+        doubt = np.where(foul.extent.doubtful & (foul.layout != 0), 0.5, doubt)
+    return Assessment(fouls, layouts, doubt)
 
 
 def _spells(sightings: Sequence[TrayLook]) -> Iterator[_Spell]:
@@ -61,6 +73,7 @@ def _spells(sightings: Sequence[TrayLook]) -> Iterator[_Spell]:
         if sighting.verdict.faulty:
             yield _Spell(
                 number=sightings[start].number,
+                last_number=sighting.number,
                 sighting=min(sightings[start:end], key=lambda each: len(each.scan.missing)),
                 before=sightings[start - 1].after_round if start else None,
                 first=sightings[start].after_round,
@@ -68,6 +81,36 @@ def _spells(sightings: Sequence[TrayLook]) -> Iterator[_Spell]:
                 after=following.after_round if following else None,
             )
         start = end
+
+
+def _with_layout(tray: PlayedTray, spell: _Spell) -> _Spell:
+    """Choose by the results among the simple layouts that a scan of too few hands leaves possible."""
+    verdict = spell.sighting.verdict
+    options = [layout for layout in verdict.possible if layout in SIMPLE_LAYOUTS[1:]]
+    if verdict.kind is not VerdictKind.REARRANGED or not options:
+        return spell
+    masks, log_prior = _accounts(tray, spell)
+    odds = [
+        math.log(prior(layout))
+        + np.logaddexp.reduce(tray.evidence.weigh(masks * LAYOUTS.index(layout)) + log_prior)
+        for layout in options
+    ]
+    likeliest = taken_as(verdict, options[int(np.argmax(odds))])
+    return replace(spell, sighting=replace(spell.sighting, verdict=likeliest))
+
+
+def _narrowed(tray: PlayedTray, spell: _Spell) -> _Spell:
+    """Bound a spell of moved hands also by the scans of part of the board that rule its layout out."""
+    verdict = spell.sighting.verdict
+    if verdict.strays or verdict.kind is VerdictKind.OTHER_DEAL:
+        return spell
+    for look in tray.looks:
+        if look.verdict.kind is VerdictKind.INCOMPLETE and verdict.layout not in look.verdict.possible:
+            if look.number < spell.number:
+                spell = replace(spell, before=max(look.after_round, spell.before or 0))
+            elif look.number > spell.last_number and (spell.after is None or look.after_round < spell.after):
+                spell = replace(spell, after=look.after_round)
+    return spell
 
 
 def _same_state(one: TrayLook, other: TrayLook) -> bool:
@@ -101,7 +144,8 @@ def _foul(tray: PlayedTray, spell: _Spell) -> Foul | None:
     restored = (
         spell.after is not None or extent.to_round is not None or (played_on and not extent.affected.any())
     )
-    if not extent.affected.any() and (after_ruling or (restored and not extent.doubtful.any())):
+    settled = after_ruling and (restored or not tray.still_due)
+    if not extent.affected.any() and (settled or (restored and not extent.doubtful.any())):
         return None
     return Foul(
         tray=tray,
@@ -140,7 +184,7 @@ def _extent(tray: PlayedTray, spell: _Spell, layout: int) -> Extent:
 
 
 def _without_guessing(tray: PlayedTray, masks: Array, belief: Array) -> Extent:
-    """Where many accounts are equally good, take only the lines that nearly all agree on."""
+    """Take only the lines on which nearly all accounts agree, where none is clearly the best."""
     chance = belief @ masks
     certain = chance >= _CERTAIN
     doubtful = ~certain & (chance > 0.02)
@@ -151,7 +195,7 @@ def _without_guessing(tray: PlayedTray, masks: Array, belief: Array) -> Extent:
 
 
 def _accounts(tray: PlayedTray, spell: _Spell) -> tuple[Array, Array]:
-    """Each first and last round that the scans allow, with its log chance."""
+    """Return a mask for each first and last round that the scans allow, with its log prior."""
     rounds = sorted(set(tray.rounds.tolist()) - {0})
     firsts = [*(r for r in rounds if (spell.before or 0) < r <= spell.first), spell.first + 1]
     lasts = [
@@ -169,7 +213,7 @@ def _accounts(tray: PlayedTray, spell: _Spell) -> tuple[Array, Array]:
 
 
 def _trace(tray: PlayedTray, verdict: Verdict) -> Array:
-    """For each line, the log odds that its lead gives for the stray cards having moved by then."""
+    """Return, for each line, the log odds from its lead that the stray cards had moved by then."""
     entries = tray.evidence.entries
     leader, trace = (entries.declarer + 1) % 4, np.zeros(len(tray.lines))
     for stray in verdict.strays:

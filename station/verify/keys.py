@@ -58,6 +58,11 @@ def since_ruling(key: str, lines: Iterable[TravellerLine]) -> str:
     return f"{key}:{min(each.id for each in lines)}"
 
 
+def still_wrong(key: str) -> str:
+    """Key the reminder to restore a board, which follows a ruling on the foul with this key."""
+    return f"{key}:restore"
+
+
 def meeting(kind: FindingKind, first_of_set: int, pairs: Iterable[object]) -> str:
     """Key a mishap of two pairs on one set of boards. `pairs` holds their lasting ids."""
     # Later results can change which of these two a paper line seems to be.
@@ -82,8 +87,9 @@ def by_number(kind: FindingKind, number: int) -> str:
     return f"{kind}:{number}"
 
 
-def boards_of_box(kind: FindingKind, box: int, boards: Iterable[int]) -> str:
-    return f"{kind}:({box}, [{', '.join(map(str, boards))}])"
+def in_box(kind: FindingKind, box: int, numbers: Iterable[int]) -> str:
+    """Key a finding about some of a box's boards, or the sets that it holds."""
+    return f"{kind}:({box}, [{', '.join(map(str, numbers))}])"
 
 
 def twins(one_box: int, other_box: int, fingerprint: str) -> str:

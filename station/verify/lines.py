@@ -12,19 +12,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from station.bridge import SEATS, Pair, Played, Remedy, Seat, TravellerLine, Vulnerability, describe
+from station.bridge import SEATS, Pair, Played, Remedy, Seat, TravellerLine, Vulnerability
+from station.verify.accounts import Assessment
 from station.verify.evidence import ROLE, STRAY_LINE, UNKNOWN
 from station.verify.features import Array
 from station.verify.findings import SURE, Finding, FindingKind, offered
-from station.verify.rulings import lead_note
+from station.verify.rulings import as_first_sent, line_evidence
 from station.verify.trays import PlayedTray, PlayedTrays
-from station.verify.wording import line_finding, table_of
+from station.verify.wording import line_finding
 
 _OTHER_SIDE_WORTH_A_LOOK = 0.1
 _PARTNER_WORTH_A_LOOK = 0.99
 """High, since entering dummy as declarer is common and changes no score."""
 _BOARD_WORTH_A_LOOK = 0.5
 _ODD = 0.02
+_RULING_REFUTED = 0.02
+"""Well below the chance at which a line is queried, so that only new evidence doubts a ruling."""
 
 # How often a line belongs on a given other board.
 _EXCHANGED = 0.001
@@ -57,20 +60,24 @@ class _Entry:
 
     @property
     def summary(self) -> str:
-        return f"{table_of(self.line)}: {describe(self.played)}{lead_note(self.tray, self.line)}."
+        return line_evidence(self.tray, self.line)
 
 
 @dataclass(frozen=True, slots=True)
 class _Move:
+    """Another board that a line may belong on."""
+
     odds: float
     board: int
     exchanged_with: _Entry | None
 
 
 class LineChecker:
-    def __init__(self, room: PlayedTrays, layouts: Mapping[PlayedTray, Array]) -> None:
-        """`layouts` gives each tray to be checked, with the layout that each of its lines was played with."""
-        self._room, self._layouts = room, layouts
+    """Judges each line against the layout that its table seems to have had."""
+
+    def __init__(self, room: PlayedTrays, assessments: Mapping[PlayedTray, Assessment]) -> None:
+        layouts = {tray: assessment.layouts for tray, assessment in assessments.items()}
+        self._room, self._assessments, self._layouts = room, assessments, layouts
         self._by_declarer = {tray: tray.evidence.by_declarer(layouts[tray]) for tray in layouts}
         self._trays = {tray.key: tray for tray in layouts}
         self._played = Counter(
@@ -82,7 +89,7 @@ class LineChecker:
                 self._meetings[tray.lines[place].ns, tray.lines[place].ew].append(_Entry(tray, place))
 
     def findings(self) -> list[Finding]:
-        """An exchange of two results is one finding, and neither line gets another."""
+        """Return the findings. An exchange of two results is one, and neither line gets another."""
         found = [finding for tray in self._layouts for finding in self._check(tray)]
         found.sort(key=lambda finding: finding.kind is not FindingKind.WRONG_BOARD)
         kept, taken = [], set[tuple[int | None, int]]()
@@ -94,7 +101,8 @@ class LineChecker:
         return kept
 
     def _open_to_judgement(self, tray: PlayedTray) -> Array:
-        return np.asarray(tray.evidence.entries.judged & (self._layouts[tray] != UNKNOWN))
+        unruled = np.array([line.id not in tray.sent for line in tray.lines], dtype=bool)
+        return np.asarray(tray.evidence.entries.judged & (self._layouts[tray] != UNKNOWN) & unruled)
 
     def _check(self, tray: PlayedTray) -> Iterator[Finding]:
         evidence, rows = tray.evidence, np.arange(len(tray.lines))
@@ -108,9 +116,34 @@ class LineChecker:
             entry = _Entry(tray, place)
             suspect = odd[place] or for_dummy[place] or self._twice(entry.line)
             if finding := (self._explain(entry, odds[place]) if suspect else None):
-                yield finding
+                # A line cannot be surely mistyped while the cards that it was played with are in doubt.
+                settled = self._assessments[tray].doubt[place] <= 1 - SURE
+                yield finding if settled else replace(finding, sure=False)
             elif unlikely_tricks[place]:
                 yield self._tricks_finding(entry)
+        yield from self._refuted_rulings(tray, odds / total[:, None])
+
+    def _refuted_rulings(self, tray: PlayedTray, chances: Array) -> Iterator[Finding]:
+        """Query a ruling that gave a line to the other side, if the traveller now bears the table out."""
+        in_fouls = {
+            line for foul in self._assessments[tray].fouls for line in tray.select(foul.extent.affected)
+        }
+        for place, line in enumerate(tray.lines):
+            sent, ruled = tray.sent.get(line.id), line.outcome
+            if not (sent and sent.declarer and isinstance(ruled, Played)) or line in in_fouls:
+                continue
+            other_side = float(chances[place, np.arange(4) % 2 != SEATS.index(sent.declarer) % 2].sum())
+            if ruled.declaring_side is not sent.declaring_side and other_side < _RULING_REFUTED:
+                fault = "the other results now suggest that the ruling on declarer was wrong"
+                evidence = [line_evidence(tray, each) for each in tray.lines]
+                finding = line_finding(
+                    FindingKind.WRONG_DECLARER, line, fault, evidence, probability=1 - other_side, sure=False
+                )
+                first_sent = as_first_sent(line, sent, self._vulnerability(line.board))
+                remedy = Remedy(
+                    f"Take it back, and make {sent.declarer.label} declarer again.", (first_sent,)
+                )
+                yield replace(finding, suggested_declarer=sent.declarer, remedies=(remedy,))
 
     def _explain(self, entry: _Entry, seat_odds: Array) -> Finding | None:
         declarer = entry.tray.evidence.entries.declarer[entry.place]
@@ -144,10 +177,11 @@ class LineChecker:
         )
 
     def _twice(self, line: TravellerLine) -> int:
+        """Count the line's pairs that have another line on its board."""
         return sum(self._played[pair, line.board] > 1 for pair in (line.ns, line.ew))
 
     def _moves(self, entry: _Entry) -> Iterator[_Move]:
-        """The other boards that the line could belong on, with odds to set against those of the seats."""
+        """Yield the other boards that the line could belong on, with odds comparable to the seats'."""
         line, records = entry.line, self._room.results.boards
         meeting = self._meetings[line.ns, line.ew]
         together = [other for other in meeting if 0 < abs(other.line.board - line.board) <= _LONGEST_SET]
@@ -169,7 +203,7 @@ class LineChecker:
                 yield _Move(_EXCHANGED * chances[other.line.board] * gain, other.line.board, other)
 
     def _chances(self, entry: _Entry, boards: list[int]) -> dict[int, float]:
-        """The chance of the line on each board, in the light of that board's other results."""
+        """Return the line's likelihood on each board, given that board's other results."""
         room, visitor = self._room, entry.tray.evidence.entries[entry.place : entry.place + 1]
         contracts, leads = room.model.as_entered(
             visitor, room.places([room.results.boards[n] for n in boards])
@@ -183,7 +217,7 @@ class LineChecker:
         return chances
 
     def _unlikely_tricks(self, tray: PlayedTray) -> Array:
-        """Far from what the cards are worth, and from every other table in the strain."""
+        """Mark the lines whose tricks are far from both the cards' worth and the other tables'."""
         entries = tray.evidence.entries
         far = (entries.tricks >= 0) & (np.abs(entries.tricks - self._worth(tray)) >= _TRICKS_FROM_CARDS)
         for place in np.flatnonzero(far):
@@ -250,7 +284,7 @@ class LineChecker:
         )
 
     def _tricks_finding(self, entry: _Entry) -> Finding:
-        """Overtricks entered as undertricks, or the other way round, is the slip that can be mended."""
+        """Query the tricks, with a remedy if exchanging overtricks and undertricks would fit."""
         played, worth = entry.played, self._worth(entry.tray)[entry.place]
         assert played.contract is not None
         assert played.tricks is not None

@@ -1,4 +1,4 @@
-"""A second picture of a board, compared with the record.
+"""Compares a scan of a board with its record.
 
 The scan is explained by the layout of whole hands that leaves the fewest cards astray. Only cards
 that were seen count, so part of a board can prove a fault, but never that all is well.
@@ -7,11 +7,11 @@ that were seen count, so part of a board can prove a fault, but never that all i
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from station.bridge import SEATS, Card, Deal, Scan, Seat
-from station.verify.layouts import LAYOUTS, RECORDED, SIMPLE_LAYOUTS, Arrangement
+from station.verify.layouts import LAYOUTS, RECORDED, SIMPLE_LAYOUTS, TURNS, Arrangement
 
 _COST_OF_MOVING_HANDS = 2.5
 """In stray cards: two cards in a wrong pocket are not yet a whole hand there."""
@@ -20,6 +20,9 @@ _COST_OF_MOVING_HANDS = 2.5
 # together leave 25%.
 _OTHER_DEAL_SHARE = 0.4
 _OTHER_DEAL_CARDS = 6
+
+_CARDS_TO_RULE_OUT = 5
+"""A layout is ruled out once it leaves this many more cards astray than the best one does."""
 
 
 class VerdictKind(StrEnum):
@@ -56,6 +59,13 @@ class Verdict:
     strays: tuple[Stray, ...] = ()
     miscounted: bool = False
     """A hand has more than 13 cards, or a card is there twice (Laws 13 and 14)."""
+    possible: tuple[Arrangement, ...] = ()
+    """The layouts that the scan does not rule out. One hand leaves six: those that put it where it lay."""
+
+    @property
+    def tells_turns(self) -> bool:
+        """Whether enough was seen to say if the board is turned, as one hand is."""
+        return sum(layout in self.possible for layout in (RECORDED, *TURNS)) <= 1
 
     @property
     def quarter_turns(self) -> int | None:
@@ -87,12 +97,26 @@ def compare(scan: Scan, deal: Deal) -> Verdict:
     if astray[layout] >= max(_OTHER_DEAL_CARDS, _OTHER_DEAL_SHARE * seen.total()):
         return Verdict(VerdictKind.OTHER_DEAL, "This is another deal.", ("Deal the board again.",))
     if strays := _strays(scan, deal, layout):
-        return _cards_moved(scan, deal, layout, strays)
-    if layout != RECORDED:
-        return _hands_moved(scan, layout, certain=list(astray.values()).count(0) == 1)
-    if scan.complete:
-        return Verdict(VerdictKind.SAME, "The board matches the record.")
-    return Verdict(VerdictKind.INCOMPLETE, f"Nothing seen is out of place.{_unseen(scan)}")
+        verdict = _cards_moved(scan, deal, layout, strays)
+    elif layout != RECORDED:
+        verdict = _hands_moved(scan, layout, certain=list(astray.values()).count(0) == 1)
+    elif scan.complete:
+        verdict = Verdict(VerdictKind.SAME, "The board matches the record.")
+    else:
+        verdict = Verdict(VerdictKind.INCOMPLETE, f"Nothing seen is out of place.{_unseen(scan)}")
+    possible = tuple(each for each in LAYOUTS if astray[each] < astray[layout] + _CARDS_TO_RULE_OUT)
+    return replace(verdict, possible=possible)
+
+
+def taken_as(verdict: Verdict, layout: Arrangement) -> Verdict:
+    """Complete a scan of too few hands with the simple layout that the results suggest."""
+    return replace(
+        verdict,
+        kind=VerdictKind.TURNED if layout.quarter_turns else VerdictKind.SWAPPED,
+        message=f"Going by the cards seen and the results, the board has {layout.phrase}.",
+        moves=_hand_moves(layout),
+        layout=layout,
+    )
 
 
 def _cost(layout: Arrangement) -> float:
@@ -160,7 +184,7 @@ def _hand_moves(layout: Arrangement) -> tuple[str, ...]:
 
 
 def _card_move(stray: Stray, deal: Deal, layout: Arrangement) -> str:
-    """The step for one card, once the hands are back in their pockets."""
+    """Say how to put one card right, once the hands are back in their pockets."""
     source = layout.hand_in(stray.pocket).label
     if stray.extra:
         return f"Take the extra {stray.card.label} out of {source}'s hand."

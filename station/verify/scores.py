@@ -1,4 +1,4 @@
-"""Scores that are impossible, or that contradict their contracts. No hand record is needed."""
+"""Finds scores that are impossible, or that contradict their contracts. No hand record is needed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -45,7 +45,8 @@ def _can_score(played: Played, vulnerability: Vulnerability) -> bool:
         return played.ns_score in possible_ns_scores(vulnerability)
     return any(
         played.contract.ns_score(declarer, tricks, vulnerability) == played.ns_score
-        for declarer in (SEATS[:2] if played.declarer is None else [played.declarer])
+        for declarer in SEATS[:2]
+        if played.declaring_side in (None, declarer.side)
         for tricks in (range(14) if played.tricks is None else [played.tricks])
     )
 

@@ -1,31 +1,33 @@
 """Verifies a whole session, from the widest explanation to the narrowest.
 
 The deal file comes first, since a wrong one would make every board look wrong. Then each tray is
-judged by its scans or, failing those, by its traveller. Last come single lines, each against the
-layout that its table seems to have had. Scores need no cards, and are always checked.
+judged by its scans or, failing those, by its traveller. Then come single lines, each against the
+layout that its table seems to have had. Last come the checks that need no cards.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from station.bridge import Board, Played, Results, TravellerLine
-from station.verify.accounts import Foul
+from station.verify.accounts import Assessment, Foul
 from station.verify.checks import board_checks, unchecked_lines
 from station.verify.deal_file import check_deal_file, with_source
 from station.verify.evidence import UNKNOWN
-from station.verify.features import Array
+from station.verify.field import check_fields
 from station.verify.findings import Finding, FindingKind, Inspection, Verification
-from station.verify.inspections import scanned_fouls
+from station.verify.inspections import assess_scans
 from station.verify.lines import LineChecker
 from station.verify.model import Weights
 from station.verify.rounds import derive_rounds
 from station.verify.rulings import rule_on_board
 from station.verify.scores import check_scores
-from station.verify.travellers import find_foul, ruled_layouts
-from station.verify.trays import PlayedTray, PlayedTrays, by_tray
+from station.verify.travellers import assess_traveller
+from station.verify.trays import PlayedTray, PlayedTrays, TrayKey, by_tray
+from station.verify.undecided import with_both_stories
+from station.verify.unplayed import unplayed
 
 
 def verify(
@@ -35,62 +37,65 @@ def verify(
     inspections: Sequence[Inspection] = (),
     other_deals: Sequence[Board] = (),
     dismissed: Collection[str] = (),
+    sent: Mapping[int, Played] | None = None,
+    still_due: Collection[TrayKey] | None = None,
 ) -> Verification:
     """Return every finding, and what could not be checked. Nothing is changed.
 
     `other_deals` are deals that the trays held in earlier sessions, under the trays' numbers.
     `dismissed` holds the keys that the director has dismissed. Such a finding is still returned, but one
     about the whole session no longer stands in for those about single boards and lines.
+    `sent` holds, by line id, what a table sent where a ruling has since changed it. A ruling is not
+    evidence, so that is what is weighed.
+    `still_due` holds the trays that some table has yet to play, and is None once play has ended.
     """
-    room = PlayedTrays(results, weights, derive_rounds(results.lines), inspections, other_deals)
+    sent = sent or {}
+    rounds = derive_rounds(results.lines)
+    room = PlayedTrays(results, weights, rounds, inspections, other_deals, sent, still_due)
     whole_session = check_deal_file(room)
     set_aside = []
     if whole_session and whole_session.key in dismissed:
         set_aside, whole_session = [whole_session], None
     findings = [whole_session] if whole_session else []
     if whole_session and whole_session.sure:
-        layouts = {tray: np.full(len(tray.lines), UNKNOWN) for tray in room.trays}
+        assessments = {tray: Assessment.plain(np.full(len(tray.lines), UNKNOWN)) for tray in room.trays}
     else:
-        board_findings, layouts = _check_boards(room)
-        findings += board_findings
+        assessments = {tray: assess_scans(tray) or assess_traveller(tray) for tray in room.trays}
+        findings += _rule_on_fouls(room, assessments)
     if not whole_session:
-        findings += LineChecker(room, layouts).findings()
+        slips = LineChecker(room, assessments).findings()
+        findings += with_both_stories(room, assessments, slips) if room.in_play else slips
     findings += _check_scores(results, findings)
 
-    on_unknown_deals = {line for tray in room.trays for line in tray.select(layouts[tray] == UNKNOWN)}
+    on_unknown_deals = {
+        line for tray in room.trays for line in tray.select(assessments[tray].layouts == UNKNOWN)
+    }
+    judged = {line.id for tray in room.trays for line in tray.select(tray.evidence.entries.judged)}
+    queried = {line for finding in findings for line in (*finding.line_ids, *finding.ask_line_ids)}
+    findings += check_fields(results, sent, passed_over=judged | queried, in_play=room.in_play)
     scanned = {inspection.board for inspection in inspections}
+    checks = board_checks(results, room.trays, findings, scanned)
+    findings += unplayed(results.lines)
     return Verification(
-        findings=tuple(sorted(set_aside + findings, key=_urgency)),
+        findings=tuple(sorted(set_aside + findings, key=_order)),
         not_checked=unchecked_lines(results, on_unknown_deals),
-        checks=board_checks(results, room.trays, findings, scanned),
+        checks=checks,
     )
 
 
-def _urgency(finding: Finding) -> tuple[bool, int, float]:
+def _order(finding: Finding) -> tuple[bool, int, float]:
     return not finding.sure, finding.board or 0, -(finding.probability or 1)
 
 
-def _check_boards(room: PlayedTrays) -> tuple[list[Finding], dict[PlayedTray, Array]]:
-    """The fouls as findings, and for each tray the layout that each line was played with."""
+def _rule_on_fouls(room: PlayedTrays, assessments: Mapping[PlayedTray, Assessment]) -> list[Finding]:
     fouls: dict[int, list[Foul]] = defaultdict(list)
-    layouts = {}
-    for tray in room.trays:
-        layouts[tray] = ruled_layouts(tray)
-        for foul in _fouls(tray, layouts[tray]):
+    for tray, assessment in assessments.items():
+        for foul in assessment.fouls:
             fouls[tray.board].append(with_source(room, foul))
-            layouts[tray] = np.where(foul.extent.affected, foul.layout, layouts[tray])
     travellers = room.results.travellers()
-    findings = [
+    return [
         finding for board in fouls for finding in rule_on_board(room, fouls[board], travellers.get(board, []))
     ]
-    return findings, layouts
-
-
-def _fouls(tray: PlayedTray, ruled: Array) -> list[Foul]:
-    if scanned := scanned_fouls(tray):
-        return scanned
-    foul = find_foul(tray, ruled)
-    return [foul] if foul else []
 
 
 def _check_scores(results: Results, earlier: Sequence[Finding]) -> list[Finding]:
@@ -115,5 +120,5 @@ def _deferring_to(earlier: Sequence[Finding], score: Finding, lines: Sequence[Tr
             if isinstance(written, Played) and written.ns_score in [each.ns_score for each in mended]:
                 what = "declarer" if cause.kind is FindingKind.WRONG_DECLARER else "board number"
                 message = f"{score.message} The score may be right, and the {what} wrong."
-                return replace(score, message=message, sure=not cause.sure, remedies=cause.remedies)
+                return replace(score, message=message, sure=not cause.sure, remedies=(cause.remedy,))
     return score

@@ -1,4 +1,4 @@
-"""Where each traveller line was most likely played, and which lines look like slips of the pen.
+"""Works out where each traveller line was most likely played, and which lines look mistyped.
 
 A line that fits no seating is laid beside the one that it most likely came from. Before it is taken for a
 real misplay, two commoner causes are tried: the wrong board number, and one wrong pair number.
@@ -18,6 +18,8 @@ from station.verify.deprived import was_played
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
+    """A line, placed in the movement."""
+
     line: TravellerLine
     seating: Seating | None
     """Where it was played, or for a line that strays, most likely was."""
@@ -40,13 +42,13 @@ class Sighting:
 
 
 def sightings(progress: Progress, earlier: Collection[int]) -> list[Sighting]:
-    """Every line, in the order of play. `earlier` holds the ids of those from before a change of movement."""
+    """Place every line, in the order of play. `earlier` holds the ids of those from a former movement."""
     seen = (_sight(progress, line, line.id in earlier) for line in progress.lines)
     return sorted(seen, key=lambda each: (each.line.id not in earlier, each.round or 0, each.line.id))
 
 
 def slips(progress: Progress, seen: Sequence[Sighting]) -> dict[TravellerLine, TravellerLine]:
-    """Each line that seems mistyped, with the line as it was probably meant."""
+    """Map each line that seems mistyped to the line that was probably meant."""
     odd = (each for each in seen if each.strays or len(progress.lines_of(each.line.ns, each.line.board)) > 1)
     seen = [each for each in odd if was_played(each.line) and not each.excused]
     return dict(_wrong_pair_numbers(progress, seen)) | dict(_wrong_board_numbers(progress, seen))
@@ -66,18 +68,38 @@ def _sight(progress: Progress, line: TravellerLine, earlier: bool) -> Sighting:
     else:
         likely = [at for at in theirs if line.board in at.boards or {*at.pairs} == {line.ns, line.ew}]
 
-    def unlikeliness(at: Seating) -> tuple[bool, int]:
-        """It came from no sit-out, no seating whose results are in, and none that is yet to be reached."""
-        return not at.is_played or all(progress.line(at, board) for board in at.boards), at.round
+    def unlikeliness(at: Seating) -> tuple[bool, bool, int]:
+        """Sort last the sit-outs and the seatings whose results are in, and otherwise by round."""
+        full = not at.is_played or all(progress.line(at, board) for board in at.boards)
+        return full, not _met_with_another_set(progress, at, line), at.round
 
     likely.sort(key=unlikeliness)
     return Sighting(line, likely[0] if likely else None, True, excused)
 
 
+def _met_with_another_set(progress: Progress, at: Seating, line: TravellerLine) -> bool:
+    """Whether a stray line's pairs most likely met as planned in this seating, and took the wrong boards.
+
+    The room must have reached that round. And if two pairs changed places, the pairs that they left behind
+    have a stray line too.
+    """
+    pairs = {line.ns, line.ew}
+    if {*at.pairs} != pairs or not any((other.round or 0) >= at.round for other in progress.lines):
+        return False
+    movement = progress.movement
+    seats = [seat for seat in movement.of_board(line.board) if pairs & {*seat.pairs}]
+    left_behind = {pair for seat in seats for pair in seat.pairs} - pairs
+    return not any(
+        other.round is None and left_behind & {other.ns, other.ew} and not seating_for(movement, other)
+        for other in progress.lines
+        if was_played(other)
+    )
+
+
 def _wrong_board_numbers(
     progress: Progress, seen: Sequence[Sighting]
 ) -> Iterator[tuple[TravellerLine, TravellerLine]]:
-    """A table has one line too many, and lacks just one of its boards."""
+    """Find tables that have one line too many and lack just one of their boards, and renumber that line."""
     entered: set[tuple[Seating, int]] = set()
     extra: dict[Seating, list[TravellerLine]] = {}
     for each in seen:
@@ -94,7 +116,7 @@ def _wrong_board_numbers(
 def _wrong_pair_numbers(
     progress: Progress, seen: Sequence[Sighting]
 ) -> Iterator[tuple[TravellerLine, TravellerLine]]:
-    """A lone stray from paper names a pair whose own line is in, and one whose own is not."""
+    """Find lone paper lines in which one pair already has its result and the other does not."""
     strays = [each for each in seen if each.strays and each.line.table is None]
     together = Counter(frozenset(each.pairs) for each in strays)
     for line in (each.line for each in strays if together[frozenset(each.pairs)] == 1):

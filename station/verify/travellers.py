@@ -18,11 +18,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from station.verify import keys
-from station.verify.accounts import Extent, Foul, extent_of, shares, spans
+from station.verify.accounts import Assessment, Extent, Foul, extent_of, shares, spans
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
 from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS, Arrangement
-from station.verify.trays import PlayedTray
+from station.verify.trays import PlayedTray, TrayLook
 
 _WORTH_A_LOOK = 0.35
 _WORTH_A_LOOK_WITH_LEADS = 0.06
@@ -38,15 +38,15 @@ _FROM_THE_START = 0.05
 _PAST_A_GOOD_SCAN = 1e-4
 
 
-def _prior(layout: Arrangement) -> float:
-    """How often a tray meets with this slip in a session. Half a turn is the easiest to make."""
+def prior(layout: Arrangement) -> float:
+    """Return how often a tray meets with this slip in a session. Half a turn is the easiest to make."""
     if layout.seats:
         return 0.0005 if layout.seats[0].partner is layout.seats[1] else 0.0003
     return 0.004 if layout.quarter_turns == 2 else 0.002
 
 
 _SUSPECTS = np.array([*range(1, len(SIMPLE_LAYOUTS)), UNKNOWN])
-_LOG_PRIOR = np.log([*map(_prior, SIMPLE_LAYOUTS[1:]), 0.008])
+_LOG_PRIOR = np.log([*map(prior, SIMPLE_LAYOUTS[1:]), 0.008])
 _ANOTHER_DEAL_MIDWAY = 0.01
 """A tray seldom changes its whole deal during play."""
 
@@ -61,7 +61,7 @@ class _Accounts:
 
 
 def ruled_layouts(tray: PlayedTray) -> Array:
-    """A layout for each line: the record's, or the one that best suits the group the director put it in."""
+    """Return each line's layout: the record's, or the one that best suits its scoring group."""
     layouts = np.zeros(len(tray.lines), dtype=int)
     choices = np.array([0, *_SUSPECTS])
     for group in set(tray.groups.tolist()) - {0}:
@@ -70,35 +70,59 @@ def ruled_layouts(tray: PlayedTray) -> Array:
     return layouts
 
 
-def find_foul(tray: PlayedTray, ruled: Array) -> Foul | None:
-    """The likeliest foul among the lines that are in no group yet, if it is worth a look."""
+def assess_traveller(tray: PlayedTray) -> Assessment:
+    """Find the likeliest foul among the lines that are in no scoring group yet, if it is worth a look."""
+    ruled = ruled_layouts(tray)
     accounts = _shortlist(tray, ruled)
     if not accounts:
-        return None
+        return Assessment(_still_wrong(tray, ruled), ruled, np.zeros(len(ruled)))
     masks = np.vstack([each.masks for each in accounts])
     layouts = np.concatenate([np.full(len(each.masks), each.layout) for each in accounts])
-    likelihood = tray.evidence.weigh(np.vstack([ruled, np.where(masks, layouts[:, None], ruled)]))
-    all_is_well, *rest = shares(likelihood + np.concatenate([[0], *(each.log_prior for each in accounts)]))
-    belief = np.array(rest)
+    stories = np.vstack([ruled, np.where(masks, layouts[:, None], ruled)])
+    belief = shares(tray.evidence.weigh(stories) + np.concatenate([[0], *(a.log_prior for a in accounts)]))
 
-    layout = int(np.bincount(layouts, belief).argmax())
-    joins = ruled == layout
-    if 1 - all_is_well < _bar(tray, layout) or (
-        joins.any() and belief[layouts == layout].max() <= all_is_well
-    ):
+    foul = _likeliest_foul(tray, ruled, masks, layouts, belief[1:])
+    # Under a foul that is only an outside chance, an odd line is still queried by itself.
+    likely = np.where(foul.extent.affected, foul.layout, ruled) if foul and foul.probability >= 0.5 else ruled
+    return Assessment((foul,) if foul else _still_wrong(tray, ruled), likely, belief @ (stories != likely))
+
+
+def _likeliest_foul(
+    tray: PlayedTray, ruled: Array, masks: Array, layouts: Array, belief: Array
+) -> Foul | None:
+    """Sum up the accounts of a foul. What `belief` lacks of 1 is the chance that all is well."""
+    probability, layout = min(1.0, float(belief.sum())), int(np.bincount(layouts, belief).argmax())
+    joins, chosen = ruled == layout, layouts == layout
+    if probability < _bar(tray, layout) or (joins.any() and belief[chosen].max() <= 1 - probability):
         return None
-    extent = _with_unplaced_lines(tray, extent_of(tray, masks[layouts == layout], belief[layouts == layout]))
+    extent = _with_unplaced_lines(tray, extent_of(tray, masks[chosen], belief[chosen]))
     if joins.any() and extent.to_round:
         # The foul lasted at least as long as the group that these lines would join.
         last = max(extent.to_round, int(tray.rounds[joins].max()))
         extent = replace(extent, to_round=last if (tray.rounds > last).any() else None)
+    restored = extent.to_round is not None or _seen_right_since(tray, extent.affected | joins, layout)
+    return _foul(tray, layout, extent, probability, restored=restored, joins=joins)
+
+
+def _still_wrong(tray: PlayedTray, ruled: Array) -> tuple[Foul, ...]:
+    """Return the foul that was ruled on, with no lines, if the next table would play the tray unrestored."""
+    layout = int(ruled[-1]) if tray.still_due and tray.lines else 0
+    joins, nothing = ruled == layout, np.zeros(len(ruled), dtype=bool)
+    if not layout or _seen_right_since(tray, joins, layout):
+        return ()
+    return (_foul(tray, layout, Extent(nothing, nothing), 1.0, restored=False, joins=joins),)
+
+
+def _foul(
+    tray: PlayedTray, layout: int, extent: Extent, probability: float, *, restored: bool, joins: Array
+) -> Foul:
     return Foul(
         tray=tray,
         cause=keys.layout_cause(None if layout == UNKNOWN else LAYOUTS[layout].pockets),
         layout=layout,
         extent=extent,
-        probability=float(1 - all_is_well),
-        restored=extent.to_round is not None or _seen_right_since(tray, extent),
+        probability=probability,
+        restored=restored,
         after_ruling=bool(joins.any()),
         group=int(tray.groups[joins][0]) if joins.any() else None,
         deal=None if layout == UNKNOWN else LAYOUTS[layout].applied_to(tray.record.deal),
@@ -106,20 +130,30 @@ def find_foul(tray: PlayedTray, ruled: Array) -> Foul | None:
 
 
 def _bar(tray: PlayedTray, layout: int) -> float:
+    """Return the probability from which a foul is reported."""
     with_leads = 2 * (tray.evidence.entries.lead >= 0).sum() > len(tray.lines)
     swapped = layout != UNKNOWN and LAYOUTS[layout].seats
     return _WORTH_A_LOOK_WITH_LEADS if with_leads and not swapped else _WORTH_A_LOOK
 
 
 def _with_unplaced_lines(tray: PlayedTray, extent: Extent) -> Extent:
-    """A line with neither a contract nor a round could be in either group."""
+    """Mark as doubtful the lines with neither a contract nor a round, which could be in either group."""
     unplaced = ~tray.evidence.entries.judged & (tray.rounds == 0) & ~extent.affected & (tray.groups == 0)
     return replace(extent, doubtful=extent.doubtful | unplaced)
 
 
-def _seen_right_since(tray: PlayedTray, extent: Extent) -> bool:
-    last = tray.rounds[extent.affected].max()
-    return any(seen.after_round >= last > 0 and not seen.verdict.faulty for seen in tray.sightings)
+def _good_looks(tray: PlayedTray, layout: int) -> list[TrayLook]:
+    """Return the scans, of the whole board or part of it, that show no fault and rule this layout out."""
+    return [
+        look
+        for look in tray.looks
+        if not look.verdict.faulty
+        if (look.verdict.tells_turns if layout == UNKNOWN else LAYOUTS[layout] not in look.verdict.possible)
+    ]
+
+
+def _seen_right_since(tray: PlayedTray, lines: Array, layout: int) -> bool:
+    return any(look.after_round >= tray.rounds[lines].max() > 0 for look in _good_looks(tray, layout))
 
 
 def _shortlist(tray: PlayedTray, ruled: Array) -> list[_Accounts]:
@@ -137,7 +171,7 @@ def _shortlist(tray: PlayedTray, ruled: Array) -> list[_Accounts]:
             log_prior = log_prior + _LOG_PRIOR[suspect]
         else:
             continue
-        log_prior = log_prior + _against_good_scans(tray, masks | group)
+        log_prior = log_prior + _against_good_scans(tray, masks | group, layout)
         masks = masks & free
         # One odd line is a mistyped line before it is a foul.
         enough = masks.any(1) if group.any() else (masks & tray.evidence.entries.judged).sum(1) >= 2
@@ -149,7 +183,7 @@ def _shortlist(tray: PlayedTray, ruled: Array) -> list[_Accounts]:
 
 
 def _fresh_fouls(tray: PlayedTray, gain: Array, layout: int) -> tuple[Array, Array]:
-    """All the lines, each run of rounds and the best subsets, with their log chances given a foul."""
+    """Return masks for all the lines, each run of rounds and the best subsets, with their log priors."""
     lines = len(tray.lines)
     midway = (1 - _FROM_THE_START) * (_ANOTHER_DEAL_MIDWAY if layout == UNKNOWN else 1)
     unordered = _disorder(tray)
@@ -170,7 +204,7 @@ def _fresh_fouls(tray: PlayedTray, gain: Array, layout: int) -> tuple[Array, Arr
 
 
 def _extensions(tray: PlayedTray, gain: Array, group: Array) -> tuple[Array, Array]:
-    """Ways to enlarge a group, with their log odds against leaving it as it is."""
+    """Return the ways to enlarge a group, with their log odds against leaving it as it is."""
     lines = len(tray.lines)
     masks, log_prior = _best_subsets(gain, -math.log(lines) * np.arange(1, lines + 1))
     if _disorder(tray) == 1:
@@ -182,7 +216,7 @@ def _extensions(tray: PlayedTray, gain: Array, group: Array) -> tuple[Array, Arr
 
 
 def _disorder(tray: PlayedTray) -> float:
-    """The chance that the lines of a foul are not a run of the rounds as known."""
+    """Return the chance that a foul's lines are not a run of the known rounds."""
     rounds = tray.rounds[tray.rounds > 0].tolist()
     if 2 * len(rounds) <= len(tray.lines):
         return 1
@@ -192,7 +226,7 @@ def _disorder(tray: PlayedTray) -> float:
 
 
 def _best_subsets(gain: Array, log_prior_by_size: Array) -> tuple[Array, Array]:
-    """Of the subsets that hold the lines which gain most, the few sizes that promise most."""
+    """Return the most promising subsets of the lines that gain most, with their log priors."""
     order = np.argsort(-gain, kind="stable")
     promise = np.where(gain[order] != 0, gain[order].cumsum() + log_prior_by_size, -np.inf)
     sizes = np.argsort(-promise)[:_SHORTLIST]
@@ -201,7 +235,7 @@ def _best_subsets(gain: Array, log_prior_by_size: Array) -> tuple[Array, Array]:
 
 
 def _runs(tray: PlayedTray, gain: Array) -> tuple[Array, Array]:
-    """Each run of rounds, and whether it reaches the last. An undated line goes where it fits."""
+    """Return each run of rounds, and whether it reaches the last. An undated line goes where it fits."""
     rounds = np.unique(tray.rounds[tray.rounds > 0])
     first, last = np.nonzero(rounds[:, None] <= rounds)
     return spans(tray, rounds[first], rounds[last]) | ((tray.rounds == 0) & (gain > 0)), last == len(
@@ -209,16 +243,15 @@ def _runs(tray: PlayedTray, gain: Array) -> tuple[Array, Array]:
     ) - 1
 
 
-def _against_good_scans(tray: PlayedTray, masks: Array) -> Array:
-    """The log penalty on accounts in which the tray was wrong just as a scan showed it right."""
+def _against_good_scans(tray: PlayedTray, masks: Array, layout: int) -> Array:
+    """Return the log penalty on accounts in which the tray was wrong just when a scan showed it right."""
     penalty = np.zeros(len(masks))
-    for seen in tray.sightings:
-        if not seen.verdict.faulty:
-            before = (tray.rounds > 0) & (tray.rounds <= seen.after_round)
-            wrong_before = masks[:, tray.rounds == tray.rounds[before].max()].all(1) if before.any() else True
-            wrong_after = masks[:, ~before][:, :1].any(1) if not before.all() else False
-            # A tray that is wrong on one side of the scan only may have changed just then.
-            chance = _PAST_A_GOOD_SCAN if before.any() else _RESTORED_UNSEEN
-            penalty += math.log(chance) * (wrong_before & wrong_after)
-            penalty += math.log(_RESTORED_UNSEEN) * (before.any() & before.all() & wrong_before)
+    for look in _good_looks(tray, layout):
+        before = (tray.rounds > 0) & (tray.rounds <= look.after_round)
+        wrong_before = masks[:, tray.rounds == tray.rounds[before].max()].all(1) if before.any() else True
+        wrong_after = masks[:, ~before][:, :1].any(1) if not before.all() else False
+        # A tray that is wrong on one side of the scan only may have changed just then.
+        chance = _PAST_A_GOOD_SCAN if before.any() else _RESTORED_UNSEEN
+        penalty += math.log(chance) * (wrong_before & wrong_after)
+        penalty += math.log(_RESTORED_UNSEEN) * (before.any() & before.all() & wrong_before)
     return penalty

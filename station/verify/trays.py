@@ -1,15 +1,15 @@
-"""One physical board's session: its lines in the order of play, and its scans."""
+"""Gathers, for each physical board of a session, its lines in the order of play and its scans."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from station.bridge import Adjusted, Board, Deal, PassedOut, Played, Results, Scan, TravellerLine
+from station.bridge import Adjusted, Board, Deal, Outcome, PassedOut, Played, Results, Scan, TravellerLine
 from station.verify.evidence import Evidence
 from station.verify.features import Array
 from station.verify.findings import Inspection
@@ -27,6 +27,8 @@ _MOST_ROUNDS = 64
 
 @dataclass(frozen=True, slots=True)
 class TrayLook:
+    """One scan of a tray, compared with the record."""
+
     number: int
     """Its place among all the scans of its tray, from 1."""
     after_round: int
@@ -47,9 +49,22 @@ class PlayedTray:
     rounds: Array
     """Each line's round, and 0 where it is not known."""
     rounds_derived: bool
-    sightings: tuple[TrayLook, ...]
-    """The scans that show something, in order."""
+    looks: tuple[TrayLook, ...]
+    """Every scan, in order."""
+    sent: Mapping[int, Played]
+    """By line id, what a table sent where a ruling has since changed it."""
     evidence: Evidence
+    """Made from what the tables sent."""
+    still_due: bool
+    """Some table has yet to play it."""
+
+    @cached_property
+    def sightings(self) -> tuple[TrayLook, ...]:
+        """The scans that show a fault, or the whole board."""
+        return tuple(look for look in self.looks if look.verdict.kind is not VerdictKind.INCOMPLETE)
+
+    def as_sent(self, line: TravellerLine) -> Outcome:
+        return self.sent.get(line.id, line.outcome)
 
     @property
     def board(self) -> int:
@@ -81,8 +96,11 @@ class PlayedTrays:
         derived_rounds: Mapping[TravellerLine, int],
         inspections: Sequence[Inspection],
         other_deals: Sequence[Board],
+        sent: Mapping[int, Played],
+        still_due: Collection[TrayKey] | None,
     ) -> None:
-        self.results = results
+        self.results, self.in_play = results, still_due is not None
+        self._sent, self._still_due = sent, still_due or ()
         tonight = {board.deal for board in results.boards.values()} if other_deals else set()
         self.earlier = [board for board in other_deals if board.deal not in tonight]
         """Deals that the trays held in earlier sessions."""
@@ -92,11 +110,11 @@ class PlayedTrays:
         self.trays = self._gather(derived_rounds, inspections)
 
     def places(self, boards: Sequence[Board]) -> Array:
-        """Where the model keeps the deals of tonight's boards, or of earlier ones."""
+        """Return the model's index of each board's deal."""
         return np.array([self._places[id(board)] for board in boards], dtype=int)
 
     def affinity(self, tray: PlayedTray, lines: Array, boards: Sequence[Board]) -> Array:
-        """For each board, the log of how much likelier some lines are on its deal than blind."""
+        """Return, for each board, the log odds that some lines are from its deal, not an unknown one."""
         rows = np.flatnonzero(lines & tray.evidence.entries.judged)[:_ENOUGH_LINES]
         contract, lead = self.model.as_entered(tray.evidence.entries[rows], self.places(boards))
         support = contract * lead / tray.evidence.blind[rows, None]
@@ -120,7 +138,7 @@ class PlayedTrays:
             for key in sorted({*lines, *scans})
         }
         every_line = [line for found in played.values() for line in found]
-        entries = Entries.of([line.outcome for line in every_line])
+        entries = Entries.of([self._sent.get(line.id, line.outcome) for line in every_line])
         fit = self.model.fit(entries, self.places([boards[line.board] for line in every_line]))
 
         trays, start = [], 0
@@ -136,7 +154,9 @@ class PlayedTrays:
                 awards=tuple(replace(line, round=round_of(line)) for line in awards),
                 rounds=np.array(rounds, dtype=int) * (len(set(rounds)) <= _MOST_ROUNDS),
                 rounds_derived=any(round_of(line) for line in found if not line.round),
-                sightings=_sightings(scans.get(key, ()), boards[key[0]].deal),
+                looks=_looks(scans.get(key, ()), boards[key[0]].deal),
+                sent=self._sent,
+                still_due=key in self._still_due,
                 evidence=Evidence(entries[rows], fit[rows], self.model.weights),
             )
             trays.append(tray)
@@ -159,9 +179,8 @@ def pooled(support: Array, judged: Array) -> Array:
     return np.asarray(judged @ support / (1 + 0.2 * max(0, judged.sum() - 1)))
 
 
-def _sightings(inspections: Sequence[Inspection], deal: Deal) -> tuple[TrayLook, ...]:
-    sightings = (
+def _looks(inspections: Sequence[Inspection], deal: Deal) -> tuple[TrayLook, ...]:
+    return tuple(
         TrayLook(number, each.after_round, each.scan, compare(each.scan, deal))
         for number, each in enumerate(inspections, 1)
     )
-    return tuple(each for each in sightings if each.verdict.kind is not VerdictKind.INCOMPLETE)

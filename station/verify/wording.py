@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
-from station.bridge import TravellerLine
+from station.bridge import Outcome, TravellerLine, describe
 from station.verify import keys
 from station.verify.findings import Finding, FindingKind
+
+TAKE_BACK = "Take back the earlier ruling. "
+"""Opens the summary of a remedy that also puts a line back as its table sent it."""
 
 
 def pairs_of(line: TravellerLine) -> str:
@@ -25,6 +28,16 @@ def tray_name(board: int, section: str, copy: int) -> str:
     return f"Board {board} ({', '.join(details)})" if details else f"Board {board}"
 
 
+def line_name(line: TravellerLine) -> str:
+    """Such as ``Board 7, pairs 3 v 9``."""
+    return f"{tray_name(line.board, line.section, line.copy)}, pairs {pairs_of(line)}"
+
+
+def result_sentence(line: TravellerLine, sent: Outcome) -> str:
+    """Such as ``Round 4, pairs 3 v 9: 4♠ N =``, without its full stop. `sent` is what the table sent."""
+    return f"{table_of(line)}: {describe(sent)}{' as sent' * (sent != line.outcome)}"
+
+
 def line_finding(
     kind: FindingKind,
     line: TravellerLine,
@@ -41,7 +54,7 @@ def line_finding(
         boards=(line.board,),
         section=line.section,
         copy=line.copy,
-        message=f"{tray_name(line.board, line.section, line.copy)}, pairs {pairs_of(line)}: {fault}.",
+        message=f"{line_name(line)}: {fault}.",
         evidence=tuple(evidence),
         probability=probability,
         sure=sure,

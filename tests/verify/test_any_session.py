@@ -59,7 +59,7 @@ def test_findings_are_well_formed_and_a_ruling_settles_them(seed):
     for checks in checked.checks.values():
         assert sorted([*checks.passed, *checks.failed, *checks.not_made]) == sorted(CheckKind)
     for finding in checked.findings:
-        assert 0 < finding.probability <= 1
+        assert finding.probability is None or 0 < finding.probability <= 1
         assert not re.search("[♠♥♦♣]", finding.message)
         if finding.from_round:
             assert finding.round_range[0] <= finding.from_round <= finding.round_range[1]

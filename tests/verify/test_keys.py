@@ -29,5 +29,5 @@ def test_the_other_spellings():
     assert keys.foul(7, "B", 2, keys.scan_cause(3)) == "foul:7:B:2:scan3"
     assert keys.meeting(FindingKind.WRONG_BOARDS, 9, [3, 12]) == "out_of_place:9:12:3"
     assert keys.whole_round(FindingKind.WRONG_WAY, "", 4) == "wrong_way:A:round 4"
-    assert keys.boards_of_box(FindingKind.BOARDS_LACKING, 2, [25, 26]) == "boards_lacking:(2, [25, 26])"
+    assert keys.in_box(FindingKind.BOARDS_LACKING, 2, [25, 26]) == "boards_lacking:(2, [25, 26])"
     assert keys.twins(1, 2, "0123456789abcdef") == "twins:(1, 2, '01234567')"

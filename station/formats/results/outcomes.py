@@ -75,7 +75,7 @@ def read_outcome(cells: Cells, vulnerability: Vulnerability) -> tuple[Outcome | 
             if not written:
                 raise
             return Played(written), only_the_score(error)
-        return played, _against_its_side(played, cells.declarer, vulnerability) or oddity
+        return played, _against_its_side(played, vulnerability) or oddity
     if written is not None:
         return Played(written) if written else PassedOut(), ""
     if squeezed(cells.tricks).strip("0"):
@@ -112,16 +112,13 @@ def _played(cells: Cells, written: int | None, vulnerability: Vulnerability) -> 
             lacking = "declarer" if side is None else "result"
             raise InputError(f"{contract} has no {lacking} and no score, so it cannot be scored")
         written = contract.ns_score(Seat(side[0]), tricks, vulnerability)
-    return Played(written, contract, declarer, tricks)
+    return Played(written, contract, declarer, tricks, side=None if declarer else side)
 
 
-def _against_its_side(played: Played, declarer: str, vulnerability: Vulnerability) -> str:
-    """Warn if the score contradicts declarer's side, which verification cannot see without a seat."""
-    seat, side = _declarer(declarer)
-    if seat or not side:
-        return ""
-    expected = replace(played, declarer=Seat(side[0])).expected_ns_score(vulnerability)
-    if expected in (None, played.ns_score):
+def _against_its_side(played: Played, vulnerability: Vulnerability) -> str:
+    """Warn if the score contradicts a declaring side that is given without a seat."""
+    side, expected = played.side, played.expected_ns_score(vulnerability)
+    if side is None or expected in (None, played.ns_score):
         return ""
     return f"N-S are given {played.ns_score:+}, but {played.contract} by {side.label} scores {expected:+}"
 

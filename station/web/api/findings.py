@@ -1,10 +1,11 @@
-"""The inbox."""
+"""Findings, their rulings, and holding a board."""
 
 from fastapi import APIRouter
 
 from station.verify import findings
 from station.web.api.common import Caller, Changed, Pair, Reasoned, Shape, Ticketed
 from station.web.console import SessionId, TheClub
+from station.workflows.play.held_boards import hold_board
 from station.workflows.review import rulings
 from station.workflows.review.inbox import inbox
 
@@ -15,6 +16,21 @@ class Ruling(Shape):
     id: str
     """Names the ruling exactly as it now stands, until the station stops."""
     summary: str
+
+
+class NextPlay(Shape):
+    section: str
+    copy_number: int
+    round: int
+    table: int
+
+
+class Hold(Shape):
+    board: int
+    section: str = ""
+    copy_number: int = 1
+    held: bool = True
+    """False lets the board go."""
 
 
 class Finding(Shape):
@@ -37,9 +53,14 @@ class Finding(Shape):
     """The likeliest first."""
     checker: Pair | None
     """A pair that could check a board that the director has yet to play."""
+    from_round: int | None
+    """The first round that a foul affected."""
+    next_play: NextPlay | None
+    """Where the board is played next, if looking at it before then could save a result."""
 
 
 def _finding(found: findings.Finding) -> Finding:
+    at = found.next_play
     return Finding(
         id=rulings.reference(found),
         kind=found.kind,
@@ -51,12 +72,16 @@ def _finding(found: findings.Finding) -> Finding:
         evidence=None if found.evidence is None else list(found.evidence),
         rulings=[Ruling(id=rulings.reference(found, each), summary=each.summary) for each in found.remedies],
         checker=Pair.of(found.checker) if found.checker else None,
+        from_round=found.from_round,
+        next_play=NextPlay(section=found.section, copy_number=found.copy, round=at.round, table=at.table)
+        if at
+        else None,
     )
 
 
 @router.get("/findings")
 def list_findings(club: TheClub, sight: Ticketed) -> list[Finding]:
-    """The open findings, the sure ones first."""
+    """The open findings: those that can still save a result, then the sure ones."""
     return [_finding(found) for found in inbox(club, sight)]
 
 
@@ -74,3 +99,11 @@ def dismiss_finding(
 ) -> Changed:
     """Put a finding aside. No score changes."""
     return Changed.by(rulings.dismiss(club, why.given(by) if why else by, session_id, finding_id))
+
+
+@router.post("/holds")
+def hold(club: TheClub, by: Caller, session_id: SessionId, hold: Hold) -> Changed:
+    """Hold a board, so that its next table's phone says to call the director, or let it go."""
+    return Changed.by(
+        hold_board(club, by, session_id, hold.board, hold.section, hold.copy_number, held=hold.held)
+    )

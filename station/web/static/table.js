@@ -132,7 +132,7 @@ function drawRound() {
   const owed = view.rounds.slice(now - 1, round.number - 1).find((earlier) => !isOver(earlier));
   if (owed) notes.unshift(`This table has not finished round ${owed.number}.`);
   show("round", `Round ${round.number} of ${view.rounds.length}`);
-  show("notes", ...notes.map((note) => element("p", "notice", note)));
+  show("notes", ...(round.holds ?? []).map((hold) => element("p", "notice hold", hold)), ...notes.map((note) => element("p", "notice", note)));
   drawPairs();
   show("boards", ...round.boards.map((board) => boardKey(round, board)));
   show("move-title", last ? "That was the last round. Thank you." : "When the round is called");

@@ -46,6 +46,6 @@ def _about(watch: Watch, session: Session, name: str) -> Iterator[tuple[Hashable
         so_far = f"{counted(len(session.lines), 'result')} so far."
         yield (session.id, round), NewsItem(f"{name}Round {round}: {so_far}" if round else f"{name}{so_far}")
     for finding in inbox(watch.club, Sight(session)):
-        words = (name + ("" if finding.sure else "Worth a look: ") + finding.message, finding.whereabouts)
+        words = (name + ("" if finding.pressing else "Worth a look: ") + finding.message, finding.whereabouts)
         key = (session.id, finding.key, finding.kind, finding.sure)
-        yield key, NewsItem(" ".join(filter(None, words)), urgent=finding.sure)
+        yield key, NewsItem(" ".join(filter(None, words)), urgent=finding.pressing)

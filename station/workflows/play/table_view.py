@@ -12,6 +12,7 @@ from station.bridge.results import partnership
 from station.movement import Movement, Seating, name_all, name_boards
 from station.registry.whereabouts import moves_after
 from station.store.session_facts import Phase
+from station.workflows.play.held_boards import hold_notes
 from station.workflows.play.table_entry import reported_seats
 from station.workflows.state.session import Session
 
@@ -43,6 +44,8 @@ class RoundView:
     """Empty if there is no play at this table."""
     notes: tuple[str, ...]
     """A sit-out, sharing, an arrow switch."""
+    holds: tuple[str, ...]
+    """The boards before which to call the director, each in a sentence."""
     move: tuple[str, ...]
     """What to do when the round ends."""
 
@@ -71,7 +74,8 @@ def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView
         move = moves.get((number, table), ())
         switched = reported_seats(session, at) == (at.ew, at.ns)
         boards = _boards(session, at, movement.playable(at))
-        rounds.append(RoundView(number, ns, ew, switched, boards, _notes(movement, at), move))
+        notes, holds = _notes(movement, at), hold_notes(session, at)
+        rounds.append(RoundView(number, ns, ew, switched, boards, notes, holds, move))
     return tuple(rounds)
 
 

@@ -12,6 +12,7 @@ from station.store.fact import fingerprint
 from station.verify import keys
 from station.verify.findings import Finding, FindingKind
 from station.workflows.boxes.checks import sessions_that_played
+from station.workflows.boxes.stock import mixed_sets
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
 
@@ -25,16 +26,19 @@ def box_findings(club: Club, session: Session) -> Iterator[Finding]:
         needed = (
             {b for at in movement.seatings if at.copy == use.copy for b in at.boards} if movement else set()
         )
-        yield from _about_a_box(session, boxes[use.box], needed)
+        yield from _about_a_box(club, session, boxes[use.box], needed)
     yield from _already_played(club, session)
     yield from _twins(session, boxes)
 
 
-def _about_a_box(session: Session, box: Box, needed: set[int]) -> Iterator[Finding]:
+def _about_a_box(club: Club, session: Session, box: Box, needed: set[int]) -> Iterator[Finding]:
     if lacking := sorted(needed - set(box.trays)):
         message = f"The movement needs {name_boards(lacking)}, which the box {box.name} does not have."
         kind = FindingKind.BOARDS_LACKING
-        yield Finding(key=keys.boards_of_box(kind, box.id, lacking), kind=kind, message=message)
+        yield Finding(key=keys.in_box(kind, box.id, lacking), kind=kind, message=message)
+    if message := mixed_sets(club, box, needed):
+        kind, sets = FindingKind.MIXED_SETS, {tray.deal_set for tray in box.trays.values() if tray.deal_set}
+        yield Finding(key=keys.in_box(kind, box.id, sorted(sets)), kind=kind, message=message)
     if box.id == session.boxes[0].box:
         return
     tonight = session.boards
@@ -50,7 +54,7 @@ def _about_a_box(session: Session, box: Box, needed: set[int]) -> Iterator[Findi
             f"{name_boards(different)}. Put that right, or its results cannot be compared (Law 87)."
         )
         kind = FindingKind.COPIES_DIFFER
-        yield Finding(key=keys.boards_of_box(kind, box.id, different), kind=kind, message=message)
+        yield Finding(key=keys.in_box(kind, box.id, different), kind=kind, message=message)
 
 
 def _already_played(club: Club, session: Session) -> Iterator[Finding]:

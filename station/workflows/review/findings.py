@@ -13,6 +13,8 @@ from station.weights import load_weights
 from station.workflows.review.box_findings import box_findings
 from station.workflows.review.disputes import disputes
 from station.workflows.review.movement_findings import movement_findings
+from station.workflows.review.next_plays import next_plays, with_next_play
+from station.workflows.review.sent_results import sent_results
 from station.workflows.review.table_results import table_results
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
@@ -25,6 +27,7 @@ def all_findings(club: Club, session: Session) -> list[Finding]:
 
 @lru_cache(maxsize=4)
 def verification(session: Session) -> Verification:
+    """Hold the session's results and scans against its hand records."""
     inspections = [
         Inspection(fact.board, session.section(fact.section), fact.copy_number, fact.scan, fact.after_round)
         for fact in session.every(facts.BoardInspected)
@@ -36,6 +39,8 @@ def verification(session: Session) -> Verification:
         inspections=inspections,
         other_deals=earlier.boards if earlier else (),
         dismissed={fact.key for fact in session.every(facts.FindingSettled) if not fact.accepted},
+        sent=sent_results(session),
+        still_due=next_plays(session) if session.in_play else None,
     )
 
 
@@ -44,5 +49,9 @@ def _about_play(session: Session) -> tuple[Finding, ...]:
     out_of_place = list(movement_findings(session))
     # A line under the wrong number fits its deal badly, and one explanation of that is enough.
     misnumbered = {each.line_ids for each in out_of_place if each.kind is FindingKind.WRONG_BOARD_NUMBER}
-    unfitting = [finding for finding in verification(session).findings if finding.line_ids not in misnumbered]
+    unfitting = [
+        with_next_play(finding, next_plays(session))
+        for finding in verification(session).findings
+        if finding.line_ids not in misnumbered
+    ]
     return (*disputes(session), *table_results(session), *out_of_place, *unfitting)

@@ -10,6 +10,7 @@ from station.scoring import OPTION_WORDING, points_text
 from station.scoring.display import date_text
 from station.store import session_facts as facts
 from station.store.fact import Fact
+from station.store.hold_facts import BoardHeld
 from station.store.journal import Record
 from station.store.table_facts import ResultSent, SeatsReported
 from station.workflows.state.secrecy import Sight, what_was_shown
@@ -152,6 +153,10 @@ class Teller:
             case facts.BoardInspected():
                 when = f"after round {fact.after_round}" if fact.after_round else "before play"
                 return Step(f"Board {fact.board} was scanned {when}", fact.board, remark=False)
+            case BoardHeld():
+                return Step(
+                    f"Board {fact.board} was {'held' if fact.held else 'let go'}", fact.board, remark=False
+                )
             case facts.FindingSettled():
                 about = f" on {name_boards(fact.boards)}" if fact.boards else ""
                 text = f"Finding{about} {'accepted' if fact.accepted else 'dismissed'}"

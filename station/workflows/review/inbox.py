@@ -1,13 +1,12 @@
-"""The open findings as a page may show them, to a director who may be playing."""
+"""Filters the open findings down to what a page may show a director who may be playing."""
 
 from collections import defaultdict
 from dataclasses import replace
 
 from station.movement import name_boards
-from station.registry.whereabouts import place_of
 from station.verify.findings import Finding, FindingKind
-from station.workflows.play.room import current_round
 from station.workflows.review.findings import verification
+from station.workflows.review.next_plays import next_plays, whereabouts
 from station.workflows.review.rulings import open_findings
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight, suggest_checker
@@ -15,16 +14,17 @@ from station.workflows.state.session import Session
 
 
 def inbox(club: Club, sight: Sight) -> list[Finding]:
-    """Return the open findings, the sure ones first, without evidence that has not been asked for."""
+    """Return the open findings, in order of urgency, without evidence that has not been asked for."""
     shown: dict[object, Finding] = {}
     for finding in open_findings(club, sight.session):
         if may_be_told(sight, finding.boards_concerned):
             shown[finding.key] = _plain(sight, finding)
-        elif finding.sure:
+        elif finding.pressing:
             # One stand-in for a board, since the number of its findings would say something too. A mere
             # doubt waits until the director has played it.
-            stand_in = _stand_in(sight.session, replace(finding, boards=finding.boards_concerned))
-            shown.setdefault(stand_in.boards, stand_in)
+            boards = tuple(dict.fromkeys((*finding.boards, *finding.boards_concerned)))
+            stand_in = _stand_in(sight.session, replace(finding, boards=boards))
+            shown.setdefault(finding.boards_concerned, stand_in)
     return list(shown.values())
 
 
@@ -70,6 +70,7 @@ def _stand_in(session: Session, finding: Finding) -> Finding:
         copy=finding.copy if finding.needs_restoring else 1,
         message=f"{name_boards(finding.boards).capitalize()} {needs}.",
         evidence=None,
+        next_play=finding.next_play,
         checker=suggest_checker(session, finding.boards),
     )
     return _located(session, stand_in)
@@ -77,21 +78,8 @@ def _stand_in(session: Session, finding: Finding) -> Finding:
 
 def _located(session: Session, finding: Finding) -> Finding:
     """Add where the finding's tray is, and the box that it belongs to."""
-    tray = finding.section, finding.copy
-    box = next((use.box for use in session.boxes if (use.section, use.copy) == tray), None)
-    return replace(finding, whereabouts=_whereabouts(session, finding.boards[0], *tray), box_to_check=box)
-
-
-def _whereabouts(session: Session, board: int, section: str, copy: int) -> str:
-    movement = session.movements.get(section)
-    if movement is None or not session.in_play:
-        return ""
-    round = current_round(session, section)
-    now = f"In round {round} it is at {place_of(movement, board, round, copy).label}"
-    waiting = session.progress[section].waiting
-    coming = (at for at in movement.of_board(board) if at.round >= round and at.copy == copy)
-    if due := next((at for at in coming if board in waiting.get(at, ())), None):
-        if due.round == round:
-            return f"{now}, and table {due.table} has yet to enter its result."
-        return f"{now}. It is next played in round {due.round}, at table {due.table}."
-    return f"{now}, and it will not be played again."
+    tray = finding.boards[0], finding.section, finding.copy
+    box = next((use.box for use in session.boxes if (use.section, use.copy) == tray[1:]), None)
+    return replace(
+        finding, whereabouts=whereabouts(session, tray, next_plays(session).get(tray)), box_to_check=box
+    )

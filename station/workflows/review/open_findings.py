@@ -1,23 +1,25 @@
-"""How many findings are waiting, for the navigation of every page.
+"""Counts the open findings and lists the urgent boards, for the top of every page.
 
-Counting them verifies the whole session. In a club that takes no time worth saving. With sixty tables it
-takes a fifth of a second, and done after every entry it would hold up the entries themselves. So a count
-that was dear is used again for a while, as long as nothing but more results has happened.
+That verifies the whole session, which is quick in a club. With sixty tables it takes a fifth of a second, and
+done after every entry it would hold up the entries themselves. So a slow count is cached briefly while only
+results are being added.
 """
 
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from station.store.session_facts import LineEntered
+from station.store.session_facts import LineEntered, Phase
 from station.workflows.review.inbox import inbox
+from station.workflows.review.urgent_boards import UrgentBoard, urgent_boards
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
 
 _CHEAP_SECONDS = 0.08
 _KEPT_FOR_TIMES_ITS_COST = 25
+_RECENT_SESSIONS = 4
 
 
 @dataclass(frozen=True)
@@ -25,17 +27,18 @@ class Waiting:
     count: int
     behind: bool = False
     """It leaves out the latest results, so a page should ask again."""
+    urgent: tuple[UrgentBoard, ...] = ()
 
 
 @dataclass(frozen=True)
 class _Counted:
     session: Session
-    count: int
+    waiting: Waiting
     kept_until: float
 
 
 class FindingCounter:
-    """Safe to share between threads."""
+    """Keeps the latest slow count. It is safe to share between threads."""
 
     def __init__(
         self,
@@ -54,16 +57,24 @@ class FindingCounter:
             and _only_results_since(last.session, session)
             and (self._counting.locked() or self._clock() < last.kept_until)
         ):
-            return Waiting(last.count, behind=True)
+            return replace(last.waiting, behind=True)
         with self._counting:
             began = self._work()
-            count = sum(finding.sure for finding in inbox(self._club, Sight(session)))
+            findings = inbox(self._club, Sight(session))
+            count = sum(finding.pressing for finding in findings)
+            waiting = Waiting(count, urgent=urgent_boards(session, findings))
             cost = self._work() - began
             if cost > _CHEAP_SECONDS:
-                self._last = _Counted(session, count, self._clock() + _KEPT_FOR_TIMES_ITS_COST * cost)
+                self._last = _Counted(session, waiting, self._clock() + _KEPT_FOR_TIMES_ITS_COST * cost)
             elif last and last.session is not session:
                 self._last = None
-        return Waiting(count)
+        return waiting
+
+    def waiting_today(self) -> list[Waiting]:
+        """Count for the newest session in play, and for any other in play that has its date."""
+        headings = self._club.sessions(_RECENT_SESSIONS)
+        in_play = [self._club.session(heading.id) for heading in headings if heading.phase is Phase.IN_PLAY]
+        return [self.waiting(session) for session in in_play if session.date == in_play[0].date]
 
 
 def _only_results_since(earlier: Session, later: Session) -> bool:

@@ -1,4 +1,4 @@
-"""Ruling on findings. They advise: no score changes until a ruling is accepted."""
+"""Accepts and dismisses findings. They only advise: no score changes until a ruling is accepted."""
 
 import hmac
 import secrets
@@ -11,9 +11,11 @@ from station.errors import ConflictError
 from station.scoring import PlaceChange, place_changes
 from station.store import session_facts as facts
 from station.store.fact import Fact
+from station.store.hold_facts import BoardHeld
 from station.store.journal import By, Record
 from station.verify.findings import Finding
 from station.workflows.play.entry import line_facts
+from station.workflows.play.held_boards import held_trays
 from station.workflows.play.pairs import Roster
 from station.workflows.review.findings import all_findings
 from station.workflows.state.actions import session_action
@@ -24,7 +26,7 @@ _REFERENCE_KEY = secrets.token_bytes(16)
 
 
 def open_findings(club: Club, session: Session) -> list[Finding]:
-    """Those that the director has still to deal with, the sure ones first.
+    """Return the findings still to be dealt with: those that can save a result, then the sure ones.
 
     A dismissal lasts unless a later scan bears the finding out. An accepted one returns if it has spread.
     """
@@ -34,7 +36,7 @@ def open_findings(club: Club, session: Session) -> list[Finding]:
         for finding in all_findings(club, session)
         if finding.key not in latest or _is_open_again(session, finding, latest[finding.key])
     ]
-    return sorted(waiting, key=lambda finding: not finding.sure)
+    return sorted(waiting, key=lambda finding: (finding.next_play is None, not finding.sure))
 
 
 def _is_open_again(session: Session, finding: Finding, ruling: Record[facts.FindingSettled]) -> bool:
@@ -51,12 +53,12 @@ def _is_open_again(session: Session, finding: Finding, ruling: Record[facts.Find
 
 
 def settled(session: Session) -> list[Record[facts.FindingSettled]]:
-    """The findings that have been accepted or dismissed, the newest first."""
+    """Return the findings that have been accepted or dismissed, the newest first."""
     return session.standing(facts.FindingSettled)[::-1]
 
 
 def reference(finding: Finding, remedy: Remedy | None = None) -> str:
-    """A name for a finding, or for one of its rulings exactly as it now stands, that says nothing about it.
+    """Make an opaque name for a finding, or for one of its rulings exactly as it now stands.
 
     Accepting by this name means that a director never accepts a ruling other than the one on the screen.
     It lasts until the station is restarted.
@@ -66,7 +68,7 @@ def reference(finding: Finding, remedy: Remedy | None = None) -> str:
 
 
 def remedy_facts(session: Session, remedy: Remedy) -> Iterator[Fact]:
-    """What accepting a ruling records: its effect, so that it stands whatever later versions would advise."""
+    """Yield a ruling's effect as facts, so that it stands whatever later versions would advise."""
     roster, new_ids = Roster(session), count(session.next_line_id)
     for line in remedy.lines:
         yield from line_facts(session, roster, line if line.id else replace(line, id=next(new_ids)))
@@ -104,16 +106,28 @@ def _accept(club: Club, session: Session, ruling: str) -> Iterator[Fact]:
                     lines=finding.line_ids,
                 )
                 yield from remedy_facts(session, remedy)
+                if (
+                    finding.undecided and remedy is finding.remedy
+                ):  # This ruling says that the board is right.
+                    yield from _let_go(session, finding)
                 return
     raise ConflictError("That finding has changed, or has been dealt with. Look at it again.")
 
 
 @session_action
 def dismiss(club: Club, session: Session, named: str) -> Iterator[Fact]:
-    """Put aside the finding that has this `reference`."""
+    """Dismiss the finding that has this `reference`."""
     finding = next((n for n in open_findings(club, session) if reference(n) == named), None)
     if finding is None:
         raise ConflictError("That finding has gone, or has been dealt with.")
     yield facts.FindingSettled(
         key=finding.key, accepted=False, boards=finding.boards, message=finding.message
     )
+    yield from _let_go(session, finding)
+
+
+def _let_go(session: Session, finding: Finding) -> Iterator[Fact]:
+    """End any hold on the tray that a finding doubted."""
+    for board, section, copy in held_trays(session) if finding.needs_restoring else ():
+        if (board, section, copy) == (finding.board, finding.section, finding.copy):
+            yield BoardHeld(board=board, section=section, copy_number=copy, held=False)

@@ -111,7 +111,7 @@ class Tile:
 
 def overview(club: Club, sight: Sight) -> list[Tile]:
     session = sight.session
-    flagged = {board for finding in inbox(club, sight) if finding.sure for board in finding.boards}
+    flagged = {board for finding in inbox(club, sight) if finding.pressing for board in finding.boards}
     awaited = Counter(
         b for progress in session.progress.values() for boards in progress.waiting.values() for b in boards
     )
