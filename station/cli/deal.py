@@ -29,7 +29,10 @@ if TYPE_CHECKING:
 
 def deal(
     pictures: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PICTURE...]", help="A picture of each card, in turn.")
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PICTURE...]", help="Pictures of one card each, or of several, which are then named."
+        ),
     ] = None,
     deal_set: Annotated[
         str | None, typer.Option("--set", metavar="NAME", help="The set of deals, by name or number.")
@@ -53,7 +56,7 @@ def deal(
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
-    """Deal a set into a box: by hand, guided card by card, or by machine. No card is shown."""
+    """Deal a set into a box: by hand, guided card by card, or by machine."""
     from station.workflows.boxes.boxes import board_numbers
     from station.workflows.boxes.deal_sets import set_called
     from station.workflows.desk.deal.guided import GuidedDealing
@@ -64,7 +67,7 @@ def deal(
     means = chosen_means(camera, video, scanner, keyboard, machine)
     if pictures and means:
         raise InputError("give pictures, or one of --camera, --video, --scanner, --keyboard and --machine")
-    photos, means = (_single_cards(pictures), Means.PICTURE) if pictures else ([], means)
+    photos, means = (_photos(pictures), Means.PICTURE) if pictures else ([], means)
     wanted_boards = board_numbers(numbers) if numbers is not None else ()
     with opened(data) as club:
         wanted: DealingOrder | int
@@ -80,24 +83,22 @@ def deal(
         means = means or Means.CAMERA
         job = MachineDealing(club, wanted) if means is Means.MACHINE else GuidedDealing(club, means, wanted)
         attend(job, video, device, sys.stderr if as_json else sys.stdout, photos)
+        summary = job.summary()
     if as_json:
         waiting = [{"box": job.run.boxes[slot.box], "board": slot.board} for slot in job.run.waiting]
         print_json({"set": job.run.deal_set.name, "dealt": job.run.dealt, "waiting": waiting})
     else:
-        print(job.summary())
+        print(summary)
     if job.failure:
         raise InputError(job.failure)
 
 
-def _single_cards(paths: list[Path]) -> list[Photo]:
+def _photos(paths: list[Path]) -> list[Photo]:
     from station.formats.files import read_file
     from station.workflows.desk.equipment import Equipment
     from station.workflows.desk.scan.pictures import read_photo
 
-    photos = [read_photo(read_file(path), str(path), Equipment.load().reader) for path in paths]
-    if several := next((photo for photo in photos if len(photo.cards) > 1), None):
-        raise InputError(f"{several.name}: it shows several cards. Give one a picture, or use the console")
-    return photos
+    return [read_photo(read_file(path), str(path), Equipment.load().reader) for path in paths]
 
 
 def teach(

@@ -94,6 +94,7 @@ def attend(
                 elif photos:
                     for photo in photos:
                         job.show(photo)
+                        job.choose("dealt")
                 else:
                     _type(job)
         finally:

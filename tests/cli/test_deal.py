@@ -11,11 +11,11 @@ import pytest
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.simulated.video import dealing_frames, write_video
 from firmware_bridge.simulator import Simulator
-from station.bridge import Card, Scan
+from station.bridge import DECK, Card, Scan, Seat
 from station.decks import deck_names, load_deck
 from station.settings import data_folder, load_settings
 from station.workflows.state.club import Club
-from tests.support.desk import A_CARD, TABLE, deal, held, make_set, pack
+from tests.support.desk import A_CARD, TABLE, deal, held, make_set, pack, table_photo
 from tests.support.polling import wait_until
 
 ALL_THREE = {n: deal(n) for n in (1, 2, 3)}
@@ -139,3 +139,17 @@ def test_a_deck_is_taught_whole_or_not_at_all(cli, tmp_path):
     assert cli("teach", "Other", "--video", whole, "--use").status == 0
     assert (load_deck("Other"), load_settings().camera.deck) == (other, "Other")
     assert "There is a deck called" in cli("teach", "other", "--video", whole).err
+
+
+def test_an_ordinary_pack_is_dealt_from_pictures(cli, tmp_path):
+    hidden = deal(9).hand(Seat.EAST)[5:6]
+    (tmp_path / "1.jpg").write_bytes(table_photo(deal(9), hidden))
+    (tmp_path / "2.jpg").write_bytes(table_photo(deal(9)))
+    run = cli(*FRIDAY_INTO_RED, "--boards", 1, tmp_path / "1.jpg", tmp_path / "2.jpg")
+    told = {
+        Card.parse(label): seat
+        for seat, _, labels in (line.strip().partition(": ") for line in run.out.splitlines())
+        for label in labels.split()
+    }
+    assert told == {card: deal(1).holder_of(card).label for card in DECK}
+    assert stored() == {1: deal(1)}

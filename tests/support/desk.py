@@ -86,6 +86,7 @@ def photo_of(shown, hidden=(), **more):
 
 
 @cache
-def table_photo(dealt, hidden=(), top="N", seed=3):
+def table_photo(dealt, hidden=()):
     """A rendered JPEG of an ordinary pack, fanned round the table."""
-    return table_picture(dealt.scan().names(), seed, "fan", hidden=[c.name for c in hidden], top=top).jpeg()
+    names = [card.name for card in hidden]
+    return table_picture(dealt.scan().names(), 1, "fan", hidden=names, size=(2000, 1500)).jpeg()

@@ -167,6 +167,7 @@ def test_a_set_goes_out_to_a_commercial_machine_and_is_recorded_against_its_box(
     director.sees("Box Red <i>box</i>")
     page.get_by_text("It was dealt elsewhere").click()
     director.button("The box holds this set").click()
+    director.button("Yes, record it").click()
     director.sees("From a file")
     page.get_by_text("A tray is marked wrongly").click()
     page.get_by_label("Board", exact=True).fill("1")

@@ -44,7 +44,10 @@ function draw(html) {
     if (word) old.querySelector(`[data-word="${word}"]`)?.focus();
   }
   const news = document.getElementById("news").dataset;
-  if (news.number !== heard) sound(news);
+  if (news.number === heard) return;
+  sound(news);
+  // After a tap far down the list of hands, the question that follows must not be out of sight.
+  if (document.querySelector(".corrections")) document.querySelector("#choices .primary")?.scrollIntoView({ block: "nearest" });
 }
 
 let sending = Promise.resolve();

@@ -98,6 +98,9 @@ class GuidedDealing(DealingJob):
     def show(self, photo: Photo) -> None:
         """Deal the one card in a picture, or show where each of several goes."""
         with self._step():
+            shown = {one.card for one in photo.cards}
+            if self._spread and shown and shown.isdisjoint(one.card for one in self._spread):
+                self._deal_spread()  # The cards of the last picture have left the table.
             if self.finished:
                 return
             self._spread = ()
@@ -121,8 +124,11 @@ class GuidedDealing(DealingJob):
         scans.note_asking(self._club, self._address(), "a picture of cards to deal, with their seats")
         self._open_tray(self._queue[0])
         self._spread = tuple(replace(one, seat=self._guide.deal.holder_of(one.card)) for one in cards)
-        rest = ("Keep any card without a letter for the next picture.",)
-        self._say(News(f"Give each of these {len(cards)} cards to the seat shown beside it.", details=rest))
+        hands = {seat: sorted(one.card for one in self._spread if one.seat is seat) for seat in SEATS}
+        lines = [
+            f"{seat.label}: {' '.join(card.label for card in hand)}" for seat, hand in hands.items() if hand
+        ]
+        self._say(News("Deal these cards, and keep any others for the next picture.", details=tuple(lines)))
         self._when_idle(self._drop_spread, times=5)
 
     def _deal_spread(self) -> None:

@@ -117,12 +117,14 @@ def with_placings(shots: Sequence[Shot], placed: Mapping[Seat, Sequence[Card]]) 
 
 
 def with_missing_named(club: Club, shots: Sequence[Shot]) -> Iterator[Shot]:
-    """Add to each board's advice the few cards that were not seen, and record that they were asked for."""
+    """Add to each board's advice the few cards that were read twice or not at all, and record the request."""
     for shot in shots:
-        missing = shot.cards.scan.missing
-        if 0 < len(missing) <= MOST_OFFERED:
+        scan = shot.cards.scan
+        faults = {"Read twice": scan.repeated, "Not seen": scan.missing}
+        named = [f"{fault}: {' '.join(map(str, cards))}" for fault, cards in faults.items() if cards]
+        if named and len(scan.missing) <= MOST_OFFERED:
             scans.note_asking(club, shot.place, "the names of the unread cards")
-            yield replace(shot, advice=(*shot.advice, f"Not seen: {' '.join(map(str, missing))}"))
+            yield replace(shot, advice=(*shot.advice, *named))
         else:
             yield shot
 

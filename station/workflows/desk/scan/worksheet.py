@@ -17,7 +17,11 @@ from station.workflows.desk.scan.pictures import Pin, SeenCard, Snapshot
 MOST_OFFERED = 13
 """With more cards missing than this, another picture is needed."""
 
-_TAG_PLACES = [(distance, turn) for distance in (1, 2, 3) for turn in (0, -90, 90, -35, 35, 180)]
+_TAG_PLACES = [
+    (1, 0),
+    (2, 0),
+    *((distance, turn) for distance in (1, 2, 3) for turn in (-90, 90, -20, 20, 180)),
+]
 """Where a tag may go, the best first: in tags from its card's corner, and in degrees from the card's top."""
 
 
@@ -106,7 +110,7 @@ def figures_of(cards: Iterable[SeenCard]) -> list[Figure]:
 def _tags(pinned: Sequence[tuple[SeenCard, Pin]]) -> list[CardTag]:
     """Set each tag where it covers no card's corner and no other tag, or else where it covers least."""
     picture = pinned[0][1].picture
-    radius = max(median(pin.spot.radius for _, pin in pinned), max(picture.width, picture.height) / 70)
+    radius = max(median(pin.spot.radius for _, pin in pinned), max(picture.width, picture.height) / 80)
     taken = [(complex(pin.spot.x, pin.spot.y), 0.8 * pin.spot.radius) for _, pin in pinned]
 
     def overlap(place: complex) -> float:
