@@ -1,4 +1,4 @@
-"""EBUScore's library of pairs movements (PSMovements.txt), so that a club's own table cards match.
+"""Read EBUScore's library of pairs movements (PSMovements.txt), so that a club's own table cards match.
 
 A movement is a name, a header, and a line for each table that gives ``N-S, E-W, set`` round by round. The
 header is ``type, tables, boards, boards a set, rounds, missing pair``. In type 1 each direction is numbered
@@ -22,7 +22,7 @@ from station.movement import Movement, Pattern, Slot
 
 _MAX_LINES = 20_000
 _MAX_SEATINGS = 250_000
-"""In one file. The whole published library has about a seventh of this."""
+"""The most in one file: about seven times the whole published library."""
 
 _SEPARATORS = ",; \t"
 _TWO_WINNERS = 1
@@ -50,7 +50,7 @@ class LibraryMovement:
         return len(self.pattern.rounds)
 
     def movement(self, boards_per_round: int | None = None, *, first_board: int = 1) -> Movement:
-        """With the file's own boards a round, unless others are given. Raises `InputError`."""
+        """Build the movement, by default with the file's own boards a round. Raises `InputError`."""
         per_round = self.boards_per_round if boards_per_round is None else boards_per_round
         return self.pattern.movement(per_round, first_board=first_board, ew_from_one=True)
 
@@ -60,7 +60,7 @@ class FaultyMovement:
     number: int
     name: str
     reason: str
-    """It begins with the line."""
+    """What is wrong, beginning with the number of the line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ class MovementLibrary:
     faulty: tuple[FaultyMovement, ...]
 
     def numbered(self, number: int) -> LibraryMovement:
-        """Raises `InputError` if that movement is faulty, or there is none."""
+        """Return one movement. Raises `InputError` if it is faulty, or there is none."""
         for entry in self.movements:
             if entry.number == number:
                 return entry
@@ -126,7 +126,7 @@ class _Block:
 
 
 def _blocks(text: str) -> Iterator[_Block]:
-    """Each run of lines of numbers, with the text above it. Blank lines come and go, so none counts."""
+    """Yield each run of lines of numbers, with the text above it. Blank lines are ignored."""
     if text.count("\n") > _MAX_LINES or sum(map(text.count, ",;\t")) > 3 * _MAX_SEATINGS:
         raise InputError("this is many times larger than any library of movements")
     block = _Block("", [])
@@ -192,7 +192,7 @@ def _table(row: _Row, rounds: int, tables: int, ew_offset: int, missing: int) ->
 
 
 def _without_fillers(rounds: Sequence[Sequence[Slot]]) -> tuple[tuple[Slot, ...], ...]:
-    """Beside set 0 the library writes any number at all. Keep just the pairs that really sit out."""
+    """Keep only the pairs that really sit out, since the library writes any number beside set 0."""
     playing = [{pair for slot in slots if slot.board_set for pair in (slot.ns, slot.ew)} for slots in rounds]
     everyone = set().union(*playing)
 
@@ -209,7 +209,7 @@ def _without_fillers(rounds: Sequence[Sequence[Slot]]) -> tuple[tuple[Slot, ...]
 
 
 def _with_copies(tables: list[list[Slot]]) -> list[list[Slot]]:
-    """Where most of a large room would be sharing, as in a web, give each run of tables its own copy."""
+    """Give each run of tables its own copy of the boards where most would be sharing, as in a web."""
     uses = (
         Counter(slot.board_set for slot in slots if slot.board_set) for slots in zip(*tables, strict=True)
     )

@@ -106,6 +106,18 @@ def test_a_second_table_is_skipped():
     assert results.warnings == ("lines 6 to 7 are another table, and are left out",)
 
 
+def test_an_online_game_has_a_ranking_above_its_travellers_and_the_play_beside_them():
+    ranking = "".join(f"{n},{n},50,Name {n},Partner {n}\n" for n in range(1, 61))
+    results = read(
+        f"#Title,Monday\n#Date,2026-03-02\n#ScoringType,CROSS_IMPS\n#Rank,Pair,Score,Name1,Name2\n{ranking}"
+        "#TravellerLines\n#Board,North,Result,Contract,Declarer,Tricks,Lead,Score,nsPair,ewPair,playdata\n"
+        '1,ann,4SN=,4S,N,10,QD,420,1,3,"pn|a,b,c,d|st||md|3S2|"\n1,bo,3NE-1,3N,E,8,2C,50,2,4,\n'
+        "#Substitutions\n#Pair,Name1,Name2,Played\n3,cy,di,12"
+    )
+    assert lines(results) == [(1, "1", "3", 420), (1, "2", "4", 50)]
+    assert (results.title, str(results.date), results.method) == ("Monday", "2026-03-02", "cross-imps")
+
+
 @pytest.mark.parametrize("again", ["Board,NS,EW,Score\n2,1,3,110", "Board 2\n,1,3,110"])
 def test_a_ranking_among_the_travellers_is_not_scored(again):
     results = read(f"Board,NS,EW,Score\n1,1,3,420\nRank,Pair,Boards,Total\n1,3,24,120\n2,4,24,90\n{again}")

@@ -1,4 +1,4 @@
-"""The tables of a Microsoft Access database, read by mdbtools from a private copy."""
+"""Read the tables of a Microsoft Access database, with mdbtools and from a private copy."""
 
 import csv
 import io

@@ -104,7 +104,7 @@ def _listed(
     table, tables_side = as_seat(cell("seat")) or as_seat(cell("table")) or (cell("table"), None)
     side = as_side(cell("side")) or pairs_side or tables_side
     for columns in players:
-        number = _whole(one_line(row.cell(columns.member)))
+        number = _member_number(one_line(row.cell(columns.member)))
         if re.fullmatch(r"\d([.,]\d+)?E\+\d+", number):
             warnings.append(
                 f"line {row.line}: a spreadsheet has rounded the member number to {number}, so it is left "
@@ -114,6 +114,13 @@ def _listed(
         if named := player(" ".join(map(row.cell, columns.name)), number):
             where = unpadded(_whole(pair)), columns.side or side, cell("section"), unpadded(_whole(table))
             yield ListedPlayer(named, *where, line=row.line)
+
+
+def _member_number(cell: str) -> str:
+    """Undo a spreadsheet's grouping of thousands, and drop a mark that stands for no number."""
+    if re.fullmatch(r"[1-9][0-9]{0,2}([ ,.'][0-9]{3})+", cell):
+        return squeezed(cell)
+    return "" if squeezed(cell) in ("", "NA", "NONE", "GUEST", "VISITOR") else _whole(cell)
 
 
 def _whole(number: str) -> str:

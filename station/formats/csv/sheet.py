@@ -20,6 +20,7 @@ SAMPLE = 500
 """How many rows decide what a column holds."""
 
 _REMEMBERED = 1000
+_NO_SHEET = "this is a deal file or another program's file, and not a list or a spreadsheet"
 _Merit = Callable[[Sequence[str]], int]
 
 
@@ -97,15 +98,21 @@ def _text_rows(data: bytes, merit: _Merit, alphabet: str) -> list[SheetRow]:
     text = decode_text(data, long_lines=True, alphabet=alphabet)
     opening = text[:OPENING]
     # A sheet's cells are shown to the director, who must not see the hands in a file chosen by mistake.
-    other_formats = (usebio.is_xml, pbn_syntax.is_pbn, dlm.is_dlm, lin.is_lin, re.compile(r"\s*\d{52}").match)
-    if any(is_one(opening) for is_one in other_formats):
-        raise InputError("this is a deal file or another program's file, and not a list or a spreadsheet")
+    if (
+        usebio.is_xml(opening)
+        or pbn_syntax.is_pbn(opening)
+        or dlm.is_dlm(opening)
+        or re.match(r"\s*\d{52}", text)
+    ):
+        raise InputError(_NO_SHEET)
     check_lines(text)
     text = re.sub(r'\A"?sep=."?(?=\n)', "", text)  # Excel's hint.
     tops = {mark: top_rows(text[:OPENING], mark) for mark in SEPARATORS}
     merits = {mark: max((merit(row.cells) for row in rows), default=0) for mark, rows in tops.items()}
     if any(merits.values()):
         return csv_rows(text, max(merits, key=merits.__getitem__))
+    if lin.is_lin(opening):  # Tested last, since an online game's travellers have a column of it.
+        raise InputError(_NO_SHEET)
     # Where a comma does as well as another separator, it is the one inside "Surname, Name".
     return csv_rows(text, max(";\t|,", key=lambda mark: sum(len(row.cells) > 1 for row in tops[mark])))
 

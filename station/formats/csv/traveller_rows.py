@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
+from station.bridge import Method
 from station.formats.csv.cells import Record
 from station.formats.csv.rows import SheetRow
 from station.formats.csv.sheet import Sheet, is_number
-from station.formats.results.draft import Draft
+from station.formats.results.draft import Draft, refuse_event
 from station.formats.results.outcomes import is_ruling
 from station.formats.values import as_date, as_integer, squeezed
 
@@ -18,6 +19,7 @@ _BOARD_TITLE = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_A_BOARD = re.compile(r"(?:top|average|session|page|date)\b", re.IGNORECASE)
+_METHODS = {"CROSSIMPS": Method.CROSS_IMPS, "BUTLER": Method.BUTLER}
 _MARKINGS = re.compile(r"(?:dealer|dlr|vul)", re.IGNORECASE)
 
 
@@ -55,12 +57,18 @@ def _is_a_title(row: SheetRow) -> bool:
     return len(row.cells) == 1 and not is_number(row.cell(0))
 
 
-def title_of(sheet: Sheet) -> str:
-    """Return the first thing written above the headings, unless that is a board's number."""
-    for row in sheet.preamble:
-        if not board_title(row):
-            return row.cell(1 if squeezed(row.cell(0)) == "TITLE" else 0).lstrip("# ")
-    return ""
+def described_above(sheet: Sheet) -> Draft:
+    """Start an event from the rows above the headings: a title, or labelled ones such as ``#Date,...``."""
+    said = {squeezed(row.cell(0)): row.cell(1) for row in sheet.preamble}
+    if squeezed(said.get("RANKING", "")) == "TEAMS":
+        refuse_event("teams")
+    first = next((row.cell(0).lstrip("# ") for row in sheet.preamble if not board_title(row)), "")
+    return Draft(
+        title=said.get("TITLE") or first,
+        date=as_date(said.get("DATE", "")) if re.match(r"[0-9]{4}", said.get("DATE", "")) else None,
+        method=_METHODS.get(squeezed(said.get("SCORINGTYPE", "")), Method.MATCHPOINTS),
+        warnings=list(sheet.warnings),
+    )
 
 
 def records_of(sheet: Sheet, columns: Mapping[str, int], draft: Draft) -> list[tuple[str, Record]]:

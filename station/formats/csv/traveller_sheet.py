@@ -14,7 +14,7 @@ from station.formats.csv.cells import Record, take_apart, take_rulings
 from station.formats.csv.languages import translate_play
 from station.formats.csv.sheet import Sheet, SheetKind
 from station.formats.csv.signs import settle_one_column, settle_two_columns
-from station.formats.csv.traveller_rows import records_of, title_of, without_other_tables
+from station.formats.csv.traveller_rows import described_above, records_of, without_other_tables
 from station.formats.csv.tricks import ResultColumn
 from station.formats.results import notes
 from station.formats.results.draft import MOST_PLAYERS, Draft, DraftLine
@@ -54,7 +54,7 @@ def read_event(sheet: Sheet) -> Draft:
         entries = [dict(zip(names, row.cells, strict=False)) for row in sheet.rows]
         return bws.event_of({"ReceivedData": entries})
     columns = headings.columns_of(sheet)
-    draft = Draft(title=title_of(sheet), warnings=list(sheet.warnings))
+    draft = described_above(sheet)
     records = records_of(sheet, columns, draft)
     if len({record["session"] for _, record in records if record.get("session")}) > 1:
         raise InputError("the sheet holds several sessions: save each as a file of its own")

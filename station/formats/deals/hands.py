@@ -51,7 +51,7 @@ def deal_of_holders(holders: Sequence[Seat]) -> Deal:
 
 
 def deal_if_whole(hands: Hands) -> Deal | None:
-    """As `whole_deal`, but None for what is partial on purpose: an end position, or one or two hands."""
+    """Return the deal, or None if it is partial on purpose: an end position, or one or two hands."""
     scan = Scan.of(hands)
     sizes = [len(pocket) for pocket in scan.pockets if pocket]
     if not scan.repeated and max(sizes, default=0) <= (13 if len(sizes) <= 2 else 12):

@@ -21,7 +21,7 @@ _MANDATORY_TAGS = (
 
 @dataclass(frozen=True, slots=True)
 class NumberedGame:
-    """A game with its board worked out, whatever it left unsaid."""
+    """A game with its board's number, markings and deal filled in."""
 
     game: Game
     number: int

@@ -47,7 +47,7 @@ class Tag:
     section: list[tuple[int, list[str]]] = field(default_factory=list)
     """For a table, each line's number and cells."""
     strays: list[tuple[int, list[str]]] = field(default_factory=list)
-    """The same for text after the game's end, which may be rows that an empty line has cut off."""
+    """The lines after the game's end, which may be rows that an empty line has cut off."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Game:
     tags: dict[str, Tag]
 
     def value(self, name: str) -> str:
-        """A tag's value, which is empty if it is absent or unknown."""
+        """Return a tag's value, which is empty if it is absent or unknown."""
         value = self.tags[name].value.strip() if name in self.tags else ""
         return "" if value == "?" else value
 
@@ -71,11 +71,11 @@ class PbnFile:
     """A warning for each deal that is left out as unreadable."""
 
     def first(self, name: str) -> str:
-        """The first value that any game gives this tag."""
+        """Return the first value that any game gives this tag."""
         return next(filter(None, (game.value(name) for game in self.games)), "")
 
     def setting(self, name: str) -> str:
-        """The value of one of BridgeComposer's ``%Name value`` lines."""
+        """Return the value of one of BridgeComposer's ``%Name value`` lines."""
         values = (line.removeprefix(name) for line in self.escapes if line.startswith(name + " "))
         return next(values, "").strip().strip('"')
 

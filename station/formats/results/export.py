@@ -1,4 +1,4 @@
-"""An event made ready for writing: how each pair is spelt, and the notes that make reading it back exact."""
+"""Prepare an event for writing: how each pair is spelt, and the notes that make it read back exactly."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -22,9 +22,10 @@ _STYLES: tuple[Callable[[Pair], str], ...] = (
 
 
 class Export:
-    """`by_direction` says whether the format lets N-S 3 and E-W 3 both be spelt 3.
+    """An event with its pairs spelt as one format needs.
 
-    `lists_pairs` says whether it has a list of the pairs apart from the travellers.
+    `by_direction` says whether the format lets N-S 3 and E-W 3 both be spelt 3, and `lists_pairs` whether it
+    has a list of the pairs apart from the travellers.
     """
 
     def __init__(self, results: Results, scores: Scores, *, by_direction: bool, lists_pairs: bool) -> None:
@@ -53,7 +54,7 @@ class Export:
         return max((len(self.players(pair)) for pair in self.pairs), default=0)
 
     def notes(self, *extra: Note, **event: str) -> list[Note]:
-        """The notes that every format needs, after what this one must add to them."""
+        """Return the notes that every format needs, with this format's `extra` ones."""
         meetings = Counter((line.board, line.ns, line.ew) for line in self.results.lines)
         usual = ScoringOptions().as_dict()
         chosen = {
@@ -79,7 +80,7 @@ class Export:
         return [about | {key: one_line(value) for key, value in event.items()}, *others]
 
     def _spell(self, by_direction: bool) -> dict[Pair, str]:
-        """The plainest spelling by which no two pairs can be confused."""
+        """Choose the plainest spelling by which no two pairs can be confused."""
         for style in _STYLES:
             spellings = {pair: one_line(style(pair)) for pair in self.pairs}
             uses = Counter(
@@ -92,7 +93,7 @@ class Export:
         return {pair: str(count) for count, pair in enumerate(self.pairs, 1)}
 
     def _pair_notes(self) -> Iterator[Note]:
-        """A note wherever a reader would otherwise take a pair for another."""
+        """Yield a note wherever a reader would otherwise take a pair for another."""
         spelt = self.spellings
         reader = Field(
             [
@@ -110,7 +111,7 @@ class Export:
 
 
 def particulars(line: TravellerLine) -> dict[str, str]:
-    """What a line holds besides its pairs and its table result. What is usual or unknown is empty."""
+    """Return what a line holds besides its pairs and its table result. What is usual or unknown is empty."""
     adjusted = line.outcome if isinstance(line.outcome, Adjusted) else None
     return {
         "table": str(line.table or ""),
@@ -123,7 +124,7 @@ def particulars(line: TravellerLine) -> dict[str, str]:
 
 
 def likeliest_score(award: Assigned) -> int:
-    """What a program that knows no weighted scores is told."""
+    """Return a weighted score's likeliest part, for programs that know no weighted scores."""
     return max(award.parts, key=lambda part: part[0])[1]
 
 

@@ -1,4 +1,4 @@
-"""Who is who: from the pair numbers that a file spells to the pairs of an event.
+"""Work out an event's pairs from the pair numbers that a file spells.
 
 A number alone seldom names a pair. Each section may count from 1, and so may each direction of a
 Mitchell; or one series may run through sections whose pairs meet. Where the file lists its pairs or
@@ -75,7 +75,7 @@ class Field:
         }
 
     def pair(self, section: str, spelling: str, direction: Side | None) -> Pair:
-        """The pair that a spelling means, given the section and the direction in which it was found."""
+        """Return the pair that a spelling means, given the section and the direction in which it was found."""
         key = home, _ = self._key(section, spelling)
         if home in self.numbered_by_direction:
             return Pair(spelling, direction, home)

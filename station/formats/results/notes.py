@@ -1,4 +1,4 @@
-"""What the station adds to a results file, in a place that other programs ignore.
+"""Read and write the notes that the station adds to a results file, where other programs ignore them.
 
 No exchange format has room for fines, scoring options or a pair's exact identity. They travel as
 notes, each a small JSON object on one line: in a processing instruction in USEBIO, on a ``%`` line in

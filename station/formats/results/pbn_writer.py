@@ -1,4 +1,4 @@
-"""Writing an event as PBN: the ranking with the first board, and a traveller with each."""
+"""Write an event as PBN: the ranking with the first board, and a traveller with each."""
 
 import re
 from collections import defaultdict
@@ -112,7 +112,7 @@ def _line(export: Export, scored: ScoredLine) -> _Row:
 
 
 def _result(outcome: Outcome) -> tuple[object, object, object]:
-    """The contract and the two scores, of which a table result fills that of the side that earned it."""
+    """Return a line's contract and score cells. A table result goes under the side that earned it."""
     if isinstance(outcome, Played):
         score = outcome.ns_score
         return (outcome.contract, score, None) if score >= 0 else (outcome.contract, None, -score)
@@ -128,7 +128,7 @@ def _award(award: Award, sign: int) -> str:
 
 
 def _table(name: str, rows: Sequence[_Row]) -> list[str]:
-    """A table's tag and rows, aligned, without the columns that have nothing to say."""
+    """Write a table's tag and its aligned rows, without the empty columns."""
     if not rows:
         return []
     names = dict.fromkeys(column for row in rows for column in row)

@@ -1,4 +1,4 @@
-"""Reading USEBIO, the XML in which clubs send results to their federation and their web site."""
+"""Read USEBIO, the XML in which clubs send results to their federation and their web site."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Writing USEBIO 1.2, with its elements in the order in which EBUScore writes them."""
+"""Write USEBIO 1.2, with its elements in the order in which EBUScore writes them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -140,7 +140,7 @@ def _pair(element: Element, export: Export, pair: Pair) -> None:
 
 
 def _scale(export: Export) -> int:
-    """USEBIO's matchpoints are on the 2-1-0 scale, whichever the event uses."""
+    """Convert matchpoints to USEBIO's 2-1-0 scale, whichever the event uses."""
     options = export.scores.options
     return options.scale.divisor if options.method is Method.MATCHPOINTS else 1
 
@@ -177,7 +177,7 @@ def _result(outcome: Outcome) -> dict[str, object]:
 
 
 def _award_code(outcome: Adjusted) -> str:
-    """The nearest that SCORE can come to an award. The line's note and points give the rest."""
+    """Write an award as nearly as SCORE allows. The line's note and points give the rest."""
     ns, ew = outcome.ns, outcome.ew
     if isinstance(ns, Artificial) and isinstance(ew, Artificial):
         return "A" + "".join(f"{min(99, round(award.percent)):02}" for award in (ns, ew))

@@ -124,3 +124,10 @@ def test_the_alphabet_is_picked_by_how_it_spells_the_names():
 def test_a_deal_file_is_never_shown_as_a_list(format):
     with pytest.raises(InputError, match="this is a deal file"):
         members(write_deals(boards(1), format))
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"), [("401,000", "401000"), ("1 001", "1001"), ("1001.0", "1001"), ("n/a", ""), ("-", "")]
+)
+def test_a_member_number_as_a_spreadsheet_shows_it(cell, number):
+    assert members(f"Name;Number\nPlayer One;{cell}".encode()) == [Player("Player One", number)]
