@@ -190,6 +190,12 @@ def test_pairs_of_a_game_for_each_table_may_be_known_by_their_names():
     assert (len(results.lines), results.names(top)) == (3, "Player 5 & Player 6")
 
 
+def test_two_tables_at_imps_are_a_teams_match():
+    games = case("game-per-table-names-only.pbn")[0].decode().replace('"MP"', '"IMP"').split("\n\n")
+    with pytest.raises(InputError, match="a teams event"):
+        read("\n\n".join(games[:2]))
+
+
 def test_partners_who_change_seats_are_still_one_pair():
     first = case("game-per-table-names-only.pbn")[0].decode()
     second = first.replace('Board "1"', 'Board "2"').replace("[North", "[X").replace("[South", "[North")

@@ -107,6 +107,12 @@ def merit(cells: Sequence[str]) -> int:
     return count if count >= 2 else 0
 
 
+def are_traveller_headings(cells: Sequence[str]) -> bool:
+    """Whether these cells head a board and its play, as no other kind of sheet does."""
+    roles = set(map(_role, cells[:100]))
+    return "board" in roles and not roles.isdisjoint(("contract", "lead", "declarer"))
+
+
 def with_second_row(sheet: Sheet) -> Sheet:
     """Join headings that take two rows, such as Score above N-S and E-W."""
     if sheet.headings is None or not sheet.rows:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from station.bridge import Side
+from station.errors import InputError
+from station.formats.csv.headings import are_traveller_headings
 from station.formats.csv.languages import in_english
 from station.formats.csv.sheet import Sheet, SheetKind
 from station.formats.values import as_side, squeezed
@@ -84,6 +86,11 @@ def _merit(cells: Sequence[str]) -> int:
 
 
 def _with_roles(sheet: Sheet, *, seated: bool) -> Sheet:
+    if any(
+        row and are_traveller_headings(row.cells)
+        for row in (*sheet.preamble, sheet.headings, *sheet.rows[:5])
+    ):
+        raise InputError("this is a sheet of results, and not a list of players")
     roles = _by_headings(sheet)
     if set(NAME_ROLES).isdisjoint(roles):
         roles = _by_cells(sheet, seated=seated)

@@ -75,7 +75,7 @@ class Field:
         }
 
     def pair(self, section: str, spelling: str, direction: Side | None) -> Pair:
-        """Return the pair that a spelling means, given the section and the direction in which it was found."""
+        """Return the pair that a spelling means, in the section and direction where it was found."""
         key = home, _ = self._key(section, spelling)
         if home in self.numbered_by_direction:
             return Pair(spelling, direction, home)

@@ -103,11 +103,14 @@ def _players(row: Mapping[str, str]) -> _Players:
 
 
 def _is_paired_by_names(games: list[NumberedGame]) -> bool:
-    """Whether this is a game for each table, with players' names and no pair numbers."""
+    """Whether this is a game for each table, with names and no pair numbers. Refuses a teams match."""
     if any("scoretable" in found.game.tags or found.game.value("pairns") for found in games):
         return False
     tables = Counter(found.number for found in games if _seated(found.game, "north", "south"))
-    return max(tables.values(), default=0) > 1
+    most = max(tables.values(), default=0)
+    if most == 2 and any(found.game.value("scoring").upper().startswith("IMP") for found in games):
+        refuse_event("teams")
+    return most > 1
 
 
 def _seated(game: Game, *seats: str) -> _Players:

@@ -140,7 +140,7 @@ def _pair(element: Element, export: Export, pair: Pair) -> None:
 
 
 def _scale(export: Export) -> int:
-    """Convert matchpoints to USEBIO's 2-1-0 scale, whichever the event uses."""
+    """Return the factor that puts the event's matchpoints on USEBIO's 2-1-0 scale."""
     options = export.scores.options
     return options.scale.divisor if options.method is Method.MATCHPOINTS else 1
 

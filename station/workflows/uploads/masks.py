@@ -26,4 +26,5 @@ def masked_cell(cell: str, role: str) -> str:
 
 def masked_message(message: str) -> str:
     """Hide the contracts, scores and cells that a warning quotes, and leave its place and its cause."""
-    return _OF_PLAY.sub(_MASK, message)
+    cause, mark, advice = message.partition(": write ")
+    return _OF_PLAY.sub(_MASK, cause) + mark + advice

@@ -131,3 +131,8 @@ def test_a_deal_file_is_never_shown_as_a_list(format):
 )
 def test_a_member_number_as_a_spreadsheet_shows_it(cell, number):
     assert members(f"Name;Number\nPlayer One;{cell}".encode()) == [Player("Player One", number)]
+
+
+def test_travellers_are_never_shown_as_a_list():
+    with pytest.raises(InputError, match="a sheet of results"):
+        members(b"Board,NS,EW,Contract,Lead\n1,1,4,4SN=,DQ")
