@@ -22,6 +22,8 @@ from station.workflows.state.session import Session
 class PictureTask:
     line: TravellerLine
     """The play after which the picture is taken."""
+    for_record: bool
+    """The board has no hand record, so the picture must give all 52 cards."""
     asked: int | None = None
     """The director's action that asked for it. None if it is only for the hand record."""
     seat: Seat | None = None
@@ -62,7 +64,7 @@ def open_requests(session: Session) -> list[PictureTask]:
     answered = {record.fact.line: record.seq for record in session.standing(PictureTaken)}
     latest = {record.fact.line: record for record in session.standing(PictureAsked)}
     return [
-        PictureTask(line, record.action, record.fact.seat)
+        PictureTask(line, line.board not in session.boards, record.action, record.fact.seat)
         for line_id, record in latest.items()
         if answered.get(line_id, 0) < record.seq
         if (line := session.lines.get(line_id)) in last_plays(session, record.fact.board)
@@ -93,7 +95,7 @@ def _for_records(session: Session, section: str, table: int) -> Iterator[Picture
         if at and at.ns and at.ew:
             lines = [line for board in at.boards if (line := session.line_between(board, at.ns, at.ew))]
             wanted = (line for line in lines if line.board not in session.boards and line.id not in taken)
-            yield from (PictureTask(line) for line in wanted if line in last_plays(session, line.board))
+            yield from (PictureTask(line, for_record=True) for line in wanted if line in last_plays(session, line.board))
             if lines:
                 return
 
