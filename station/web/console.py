@@ -24,6 +24,7 @@ from station.web.access import Access
 from station.web.entry_queue import EntryQueue
 from station.workflows.beside.watch import Watch
 from station.workflows.desk.desk import Desk
+from station.workflows.pictures.scanner import PhoneScanner
 from station.workflows.review.open_findings import FindingCounter
 from station.workflows.services.analysis import Analyst
 from station.workflows.services.auto_backups import Safekeeper
@@ -79,6 +80,7 @@ class Console:
         self.analyst = enter(Analyst(club))
         self.safekeeper = enter(Safekeeper(club, self.config))
         self.follower = enter(Follower(club))
+        self.scanner = enter(PhoneScanner.open(club, self.config))
         self.desk = enter(Desk(club, self.config))
         self.findings = FindingCounter(club)
         self.uploads = Uploads(club)

@@ -1,5 +1,6 @@
-"""The tables' phones as scanners, over HTTP and in Chromium. The pictures are renderings of an ordinary pack."""
+"""The tables' phones as scanners, over HTTP and in Chromium, on renderings of an ordinary pack."""
 
+import random
 import re
 import threading
 from functools import cache
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 from drivers.simulated.tables import table_picture
 from station.bridge import Board, Card, Seat
+from station.demo.play import play
 from station.limits import MAX_TABLE_PICTURE_BYTES, MAX_TABLE_PICTURES
 from station.store.journal import By
 from station.store.picture_facts import PictureTaken
@@ -18,7 +20,7 @@ from station.workflows.play import setup
 from station.workflows.review.rulings import open_findings
 from station.workflows.state import secrecy
 from tests.support.director import Director
-from tests.support.hall import deals
+from tests.support.hall import deals, text_of
 from tests.support.lan_station import open_hall
 from tests.support.server import PHONE, visiting
 
@@ -37,7 +39,7 @@ def picture(seats="NESW", hidden=()):
 def hall(tmp_path):
     with open_hall(tmp_path) as hall:
         hall.start()
-        hall.send(1, 1, 1, "3NTN=").raise_for_status()
+        hall.send(1, 1, 1, text_of(play(deals()[1], random.Random(1)))).raise_for_status()
         yield hall
 
 
@@ -95,7 +97,7 @@ def test_the_director_asks_for_one_hand_and_it_shows_the_turn(browser, hall):
         phone.goto(hall.link(1))
         laptop.goto(f"/sign-in#{hall.console.access.code}")
         laptop.wait_for_url(f"{hall.url}/")
-        laptop.goto("/evenings/1/boards/1")
+        laptop.goto("/evenings/1/findings")
         Director(laptop).button("Ask table 1 for a picture").click()
         north = Director(phone)
         north.follow(north.link("The director asks for a picture of North's hand of board 1"))
@@ -127,7 +129,9 @@ def test_a_picture_is_secret_like_cards_and_goes_when_the_session_is_final(hall)
     draft = send_whole(hall)
     assert hall.visitor.get(f"{draft}/any").status_code == 404
     address = f"/evenings/1/pictures/{hall.session.standing(PictureTaken)[0].seq}"
-    tickets = [secrecy.reveal(hall.club, By(), 1, b, cards=c)[0].seq for b, c in ((1, False), (2, True), (1, True))]
+    tickets = [
+        secrecy.reveal(hall.club, By(), 1, b, cards=c)[0].seq for b, c in ((1, False), (2, True), (1, True))
+    ]
     assert [hall.director.get(address, params={"show": t}).status_code for t in tickets] == [404, 404, 200]
     assert hall.visitor.get(address, params={"show": tickets[-1]}).status_code == 401
     assert address in hall.director.get(f"/evenings/1/boards/1?show={tickets[-1]}").text

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
 from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import changed, done, page, session_page
+from station.workflows.pictures.tasks import picture_requests
 from station.workflows.play.held_boards import held_trays, hold_board
 from station.workflows.review import rulings
 from station.workflows.review.inbox import inbox, may_be_told, not_checked
@@ -47,6 +48,7 @@ def findings_page(request: Request, club: TheClub, sight: TheSight) -> Response:
             for finding, remedy in remedies[:_EFFECTS_WORKED_OUT]
         },
         reference=rulings.reference,
+        picture_requests=picture_requests,
         settled=[(record, not may_be_told(sight, record.fact.boards)) for record in rulings.settled(session)],
         not_checked=not_checked(sight),
     )

@@ -22,6 +22,7 @@ from station.web.access import TableLink
 from station.web.console import TheClub, TheConsole, request_key
 from station.web.replies import page
 from station.web.stream import BEAT, OPENING, counted_stream, wakings
+from station.workflows.pictures.tasks import tasks_to_show
 from station.workflows.play.table_entry import PairIds, TableResult, enter_at_table, is_too_late, report_seats
 from station.workflows.play.table_view import TableView, table_view
 from station.workflows.play.timer import clock
@@ -56,7 +57,11 @@ def table_page(request: Request, club: TheClub, link: TheLink) -> Response:
     session = club.session(link.session)
     view = table_view(session, link.section, link.table)
     return page(
-        request, "table.html", table=view.table, view=_with_clock(view, session), scores=_score_card()
+        request,
+        "table.html",
+        table=view.table,
+        view=_for_the_phone(view, session, link),
+        scores=_score_card(),
     )
 
 
@@ -111,10 +116,10 @@ async def follow_table(console: TheConsole, link: TheLink) -> AsyncIterator[Serv
             yield BEAT
             continue
         view, session = await run_in_threadpool(look)
-        latest = (view, session.latest(facts.TimerSet), session.phase)
+        latest = (view, _pictures(session, link), session.latest(facts.TimerSet), session.phase)
         if latest != sent:
             sent = latest
-            yield ServerSentEvent(raw_data=to_json(_with_clock(view, session)).decode())
+            yield ServerSentEvent(raw_data=to_json(_for_the_phone(view, session, link)).decode())
 
 
 def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
@@ -124,9 +129,16 @@ def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
     return not isinstance(record.fact, facts.LineEntered) or record.fact.table in (None, link.table)
 
 
-def _with_clock(view: TableView, session: Session) -> dict[str, object]:
+def _pictures(session: Session, link: TableLink) -> list[dict[str, object]]:
+    return [
+        {"board": task.board, "asked": task.asked is not None, "hand": task.seat and task.seat.label}
+        for task in tasks_to_show(session, link.section, link.table)
+    ]
+
+
+def _for_the_phone(view: TableView, session: Session, link: TableLink) -> dict[str, object]:
     shown: dict[str, object] = to_jsonable_python(vars(view) | {"clock": clock(session)})
-    return shown
+    return shown | {"pictures": _pictures(session, link)}
 
 
 @cache

@@ -29,20 +29,26 @@ def _task(club: Club, link: TableLink, board: int) -> PictureTask:
 
 @router.get("/pictures/{board}")
 def picture_page(request: Request, club: TheClub, link: TheLink, token: str, board: int) -> Response:
-    wanted = (task for task in tasks_at(club.session(link.session), link.section, link.table) if task.board == board)
+    wanted = (
+        task for task in tasks_at(club.session(link.session), link.section, link.table) if task.board == board
+    )
     values = {"board": board, "link": f"/table/{token}", "seconds": DRAFT_SECONDS, "table": link.table}
     return page(request, "table_picture.html", task=next(wanted, None), **values)
 
 
 @router.post("/pictures/{board}")
-async def send_picture(request: Request, console: TheConsole, link: TheLink, token: str, board: int) -> Response:
+async def send_picture(
+    request: Request, console: TheConsole, link: TheLink, token: str, board: int
+) -> Response:
     """Take a picture file as the whole body, which is not read until the table has been found to be asked."""
     task = await run_in_threadpool(_task, console.club, link, board)
     with console.scanner.allowance.turn(link):
         try:
             data = await asyncio.wait_for(request.body(), _UPLOAD_SECONDS)
         except (TimeoutError, ClientDisconnect):
-            raise InputError("The picture did not arrive. Move nearer to the router, and send it again.") from None
+            raise InputError(
+                "The picture did not arrive. Move nearer to the router, and send it again."
+            ) from None
         key = await asyncio.wrap_future(console.scanner.read(link.session, task, data))
     return await run_in_threadpool(_next_step, console, token, key)
 
@@ -53,7 +59,9 @@ class DraftForm(FormModel):
 
 
 @router.post("/drafts/{key}")
-def work_on_draft(console: TheConsole, _link: TheLink, token: str, key: str, form: Posted[DraftForm]) -> Response:
+def work_on_draft(
+    console: TheConsole, _link: TheLink, token: str, key: str, form: Posted[DraftForm]
+) -> Response:
     if form.fix:
         console.scanner.correct(key, form.fix)
     else:

@@ -9,6 +9,7 @@ from station.errors import NotFoundError
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
 from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import changed, done, session_page
+from station.workflows.pictures.tasks import are_offered, picture_requests
 from station.workflows.play import entry
 from station.workflows.play.pairs import pair_text
 from station.workflows.play.setup import mark_board
@@ -28,6 +29,7 @@ def boards_page(request: Request, club: TheClub, sight: TheSight) -> Response:
         sight.session,
         tiles=travellers.overview(club, sight),
         box_names=club.box_names(),
+        pictures_offered=are_offered(sight.session),
     )
 
 
@@ -57,6 +59,7 @@ def traveller_page(request: Request, console: TheConsole, sight: TheSight, board
         changes=[c for c in visible_history(sight) if not c.routine and c.steps_about(board)],
         last_change=entry.last_change(session, board),
         pair_text=pair_text,
+        picture_requests=picture_requests,
         Vulnerability=Vulnerability,
     )
 

@@ -5,6 +5,7 @@ import { newKey } from "./keys.js";
 import * as words from "./table-entry.js";
 import { follow, setClock } from "./table-live.js";
 import * as outbox from "./table-outbox.js";
+import { taskLinks } from "./table-tasks.js";
 
 const LINK = location.pathname;
 const SETTLING_MS = 450;
@@ -132,6 +133,7 @@ function drawRound() {
   const owed = view.rounds.slice(now - 1, round.number - 1).find((earlier) => !isOver(earlier));
   if (owed) notes.unshift(`This table has not finished round ${owed.number}.`);
   show("round", `Round ${round.number} of ${view.rounds.length}`);
+  show("pictures", ...taskLinks(view.pictures));
   show("notes", ...(round.holds ?? []).map((hold) => element("p", "notice hold", hold)), ...notes.map((note) => element("p", "notice", note)));
   drawPairs();
   show("boards", ...round.boards.map((board) => boardKey(round, board)));

@@ -25,7 +25,7 @@ class Draft:
     task: PictureTask
     cards: PartialScan
     north_known: bool
-    """False until the table has tapped North's hand. A phone that is held flat cannot tell which way is up."""
+    """False until the table has tapped North's hand. A phone held flat cannot tell which way is up."""
 
     @staticmethod
     def of(task: PictureTask, photo: Photo) -> Draft:

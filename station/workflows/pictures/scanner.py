@@ -40,7 +40,9 @@ class PhoneScanner:
     pairs who have yet to play the board may have that too.
     """
 
-    def __init__(self, club: Club, config: Path, readers: ThreadPoolExecutor, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, club: Club, config: Path, readers: ThreadPoolExecutor, clock: Callable[[], float]
+    ) -> None:
         self.album, self.allowance = Album(club), Allowance(clock)
         self._club, self._config, self._readers, self._clock = club, config, readers, clock
         self._kept: dict[str, _Kept] = {}
@@ -48,7 +50,9 @@ class PhoneScanner:
 
     @staticmethod
     @contextmanager
-    def open(club: Club, config: Path, clock: Callable[[], float] = time.monotonic) -> Iterator["PhoneScanner"]:
+    def open(
+        club: Club, config: Path, clock: Callable[[], float] = time.monotonic
+    ) -> Iterator["PhoneScanner"]:
         # One picture at a time, in a thread of its own, leaves the other processors to the results.
         readers = ThreadPoolExecutor(1, "table-pictures")
         scanner = PhoneScanner(club, config, readers, clock)
@@ -99,13 +103,16 @@ class PhoneScanner:
             self._kept = {
                 other: kept
                 for other, kept in self._kept.items()
-                if self._is_fresh(kept) and (kept.session, kept.draft.task.line.id) != (session, draft.task.line.id)
+                if self._is_fresh(kept)
+                and (kept.session, kept.draft.task.line.id) != (session, draft.task.line.id)
             } | {key: _Kept(session, draft, self._clock())}
 
     def _find(self, key: str) -> _Kept:
         if (kept := self._kept.get(key)) and self._is_fresh(kept):
             return kept
-        raise NotFoundError("That picture has been sent, replaced or left too long. Go back to the table's page.")
+        raise NotFoundError(
+            "That picture has been sent, replaced or left too long. Go back to the table's page."
+        )
 
     def _is_fresh(self, kept: _Kept) -> bool:
         return self._clock() - kept.touched < DRAFT_SECONDS

@@ -15,6 +15,7 @@ from station.store.session_facts import Phase, TimerSet
 from station.verify.deprived import was_played
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
+from station.workflows.state.played_boards import has_yet_to_play
 from station.workflows.state.session import Session
 
 
@@ -95,7 +96,12 @@ def _for_records(session: Session, section: str, table: int) -> Iterator[Picture
         if at and at.ns and at.ew:
             lines = [line for board in at.boards if (line := session.line_between(board, at.ns, at.ew))]
             wanted = (line for line in lines if line.board not in session.boards and line.id not in taken)
-            yield from (PictureTask(line, for_record=True) for line in wanted if line in last_plays(session, line.board))
+            for line in wanted:
+                # A line in the wrong round is no sign that its board is on the table.
+                if line in last_plays(session, line.board) and not has_yet_to_play(
+                    session, line.ns, line.board
+                ):
+                    yield PictureTask(line, for_record=True)
             if lines:
                 return
 

@@ -12,6 +12,7 @@ from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.hold_facts import BoardHeld
 from station.store.journal import Record
+from station.store.picture_facts import PictureAsked, PictureTaken
 from station.store.table_facts import ResultSent, SeatsReported
 from station.workflows.state.secrecy import Sight, what_was_shown
 from station.workflows.state.session import Session
@@ -150,6 +151,11 @@ class Teller:
                     f"dealer {fact.markings.dealer.label}, vulnerable: {fact.markings.vulnerability.label}"
                 )
                 return Step(f"Board {fact.board} is marked {marked}", fact.board, remark=False)
+            case PictureAsked():
+                what = f"{fact.seat.label}'s hand of board" if fact.seat else "board"
+                return Step(f"A picture of {what} {fact.board} was asked for", fact.board, remark=False)
+            case PictureTaken():
+                return Step(f"Board {fact.board} was photographed at the table", fact.board, remark=False)
             case facts.BoardInspected():
                 when = f"after round {fact.after_round}" if fact.after_round else "before play"
                 return Step(f"Board {fact.board} was scanned {when}", fact.board, remark=False)

@@ -52,6 +52,11 @@ def test_the_next_table_is_asked_for_a_board_that_was_missed(hall):
         send(hall, 1, 2, deals()[2].deal)
 
 
+def test_a_result_in_the_wrong_round_asks_for_no_picture(hall):
+    hall.play(2, only=[3])
+    assert wanted(hall, next_table(3)) == []
+
+
 def test_the_board_before_photographed_again_is_not_recorded(hall):
     hall.play(1)
     send(hall, 1, 1, deals()[1].deal)
