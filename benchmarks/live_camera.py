@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from benchmarks.packs import unseen_pack
 from benchmarks.report import Figure, proportion
 from drivers.camera import Frames, open_camera
 from drivers.labels import Pixels, zbar_problem
@@ -20,7 +21,7 @@ from station.registry.labels import tray_label
 
 _FIRST_SEED = 7000
 """The sources were tuned on seeds below 300."""
-_PACKS, _BOARDS, _LABELLED = 8, 40, 30
+_CODED_PACKS, _ORDINARY_PACKS, _BOARDS, _LABELLED = 4, 10, 20, 30
 
 Hands = dict[str, tuple[str, ...]]
 
@@ -28,21 +29,21 @@ Hands = dict[str, tuple[str, ...]]
 def run() -> Iterator[Figure]:
     table = load_deck()
     with tempfile.TemporaryDirectory() as folder:
-        yield from _dealing(table, Path(folder) / "dealing.avi")
+        for coded in (True, False):
+            yield from _dealing(table, Path(folder) / "dealing.avi", coded=coded)
         yield from _boards(table, Path(folder) / "boards.avi")
     if not zbar_problem():
         yield from _labels(table)
 
 
-def _dealing(table: CodeTable, path: Path) -> Iterator[Figure]:
+def _dealing(table: CodeTable, path: Path, *, coded: bool) -> Iterator[Figure]:
     right = wrong = worn_reported = 0
-    for seed in range(_FIRST_SEED, _FIRST_SEED + _PACKS):
+    packs, name = (_CODED_PACKS, "dealing by code") if coded else (_ORDINARY_PACKS, "dealing by face")
+    for seed in range(_FIRST_SEED, _FIRST_SEED + packs):
         pack = random.Random(seed).sample(CARD_NAMES, 52)
-        worn = pack[20]
-        camera = CardCamera(
-            _filmed(path, dealing_frames(pack, table, seed, unreadable={worn})), reader_for(table)
-        )
-        sightings = list(_watch(camera))
+        worn, codes, design = pack[20], table if coded else None, None if coded else unseen_pack(seed)
+        frames = dealing_frames(pack, codes, seed, unreadable={worn}, design=design)
+        sightings = list(_watch(CardCamera(_filmed(path, frames), reader_for(table))))
         worn_reported += sum(isinstance(sighting, Unreadable) for sighting in sightings) == 1
         to_come = [card for card in pack if card != worn]
         for card in (sighting.card for sighting in sightings if isinstance(sighting, CardSeen)):
@@ -51,9 +52,9 @@ def _dealing(table: CodeTable, path: Path) -> Iterator[Figure]:
                 right += 1
             else:
                 wrong += 1
-    yield Figure("dealing: cards read in one pass", proportion(right, 51 * _PACKS))
-    yield Figure("dealing: wrong or repeated cards", str(wrong), "0", wrong == 0)
-    yield Figure("dealing: worn cards reported once", proportion(worn_reported, _PACKS))
+    yield Figure(f"{name}: cards read in one pass", proportion(right, 51 * packs))
+    yield Figure(f"{name}: wrong or repeated cards", proportion(wrong, right + wrong), "0", wrong == 0)
+    yield Figure(f"{name}: worn cards reported once", proportion(worn_reported, packs))
 
 
 def _boards(table: CodeTable, path: Path) -> Iterator[Figure]:

@@ -1,26 +1,35 @@
-"""How much the card reader reads, and whether it is ever wrong, on composites and on renderings."""
+"""How many bar-coded cards are read, and whether one is ever wrong, on composites and on renderings."""
 
 import json
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from benchmarks.packs import deal
 from benchmarks.report import SHARED, Figure, proportion
 from drivers.pictures import decode_picture
 from drivers.readers.barcode.card import MM
 from drivers.readers.barcode.table import CARD_NAMES, CodeTable
 from drivers.readers.reader import Reader
-from drivers.readers.reading import Reading
+from drivers.readers.reading import Reading, Witness
 from drivers.simulated.scenes import BOARD_KINDS, SINGLE_KINDS, board_picture, single_picture
+from drivers.simulated.tables import table_picture
 from station.card_reader import reader_for
 from station.decks import load_deck
 
 _SEEDS = range(100_000, 100_200)
 """The reader was tuned on seeds below 1,000."""
-_TARGETS = {"webcam": 0.95, "phone": 0.95, "dim": 0.95, "720p": 0.85, "single": 0.98, "fault": 1.0}
+_TARGETS = {
+    "webcam": 0.95,
+    "phone": 0.95,
+    "dim": 0.95,
+    "720p": 0.85,
+    "single": 0.98,
+    "fault": 1.0,
+    "shadow": 0.95,
+}
 
 Hands = Mapping[str, Sequence[str]]
 
@@ -63,6 +72,7 @@ def run() -> Iterator[Figure]:
     if (SHARED / "cards").exists():
         yield from _photographs(reader_for(table))
         yield from _composites(reader_for(table))
+        yield from _layouts(reader_for(table))
     yield from _renderings(table)
 
 
@@ -72,8 +82,10 @@ def _photographs(reader: Reader) -> Iterator[Figure]:
         tally.add(reader.read(decode_picture(path.read_bytes())), path.stem)
     yield tally.figure("photographs of real codes", 1.0)
     plain = [path for folder in ("no-codes", "faces") for path in (SHARED / "cards" / folder).glob("*.jpg")]
-    read = sum(len(reader.read(decode_picture(path.read_bytes())).cards) for path in plain)
-    yield Figure(f"cards read from {len(plain)} photographs without codes", str(read), "0", not read)
+    read = sum(
+        len(reader.read(decode_picture(path.read_bytes()), by=[Witness.CODES]).cards) for path in plain
+    )
+    yield Figure(f"codes read from {len(plain)} photographs without codes", str(read), "0", not read)
 
 
 def _composites(reader: Reader) -> Iterator[Figure]:
@@ -87,16 +99,33 @@ def _composites(reader: Reader) -> Iterator[Figure]:
         yield tally.figure(f"composites, {kind}, each turned and mirrored 8 ways", _TARGETS[kind])
 
 
+def _layouts(reader: Reader) -> Iterator[Figure]:
+    folder = SHARED / "cards/layouts"
+    tallies: dict[str, _Tally] = defaultdict(_Tally)
+    for name, truth in json.loads((folder / "truth.json").read_text(encoding="utf-8")).items():
+        image = decode_picture((folder / name).read_bytes())
+        for turns, top in enumerate("NESW"):
+            turned = np.rot90(image, turns)
+            for view in (turned, turned[:, ::-1]):
+                tallies[truth["kind"]].add(reader.read(view, top=top), truth["hands"])
+    for kind, tally in tallies.items():
+        yield tally.figure(f"composites, {kind}, each turned and mirrored 8 ways", 0.95)
+
+
 def _renderings(table: CodeTable) -> Iterator[Figure]:
     reader = reader_for(table)
     for kind in BOARD_KINDS:
         tally = _Tally()
         for seed in _SEEDS:
-            pack = random.Random(seed).sample(CARD_NAMES, 52)
-            hands = {seat: pack[place::4] for place, seat in enumerate("NESW")}
+            hands = deal(seed)
             picture = board_picture(hands, table, kind, seed)
             tally.add(reader.read(np.rot90(decode_picture(picture.jpeg()), seed)), hands, picture.obscured)
         yield tally.figure(f"rendered boards, {kind}", _TARGETS.get(kind))
+    tally = _Tally()
+    for seed in _SEEDS:
+        hands, way = deal(seed), ("dummy", "column")[seed % 2]
+        tally.add(reader.read(table_picture(hands, seed, way, table=table, size=(3000, 2250)).image), hands)
+    yield tally.figure("rendered boards, round the table", 0.95)
     for kind in SINGLE_KINDS:
         tally = _Tally()
         for seed in _SEEDS:

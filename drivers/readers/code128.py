@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from drivers.labels import Label
+from drivers.labels import Label, Pixels, read_labels
 from drivers.readers.clues import Candidate, Clue, Testimony
 from drivers.readers.reading import Problem, ProblemKind, Witness
 from drivers.source import CardSeen, interpret
@@ -33,6 +33,20 @@ def count_labels(labels: Sequence[Label]) -> tuple[Testimony, list[str]]:
     objection = _BACK_TO_FRONT if reversed_ else None if drops or not cards else _NO_WHOLE_CARD
     others = [seen.text for seen, _ in sightings if not isinstance(seen, CardSeen)]
     return Testimony(cards, objection=objection), others
+
+
+def may_be_labelled(grey: Pixels, cards: Sequence[Candidate]) -> bool:
+    """Look for a label on two cards that show both ends. Searching a whole board is slow."""
+    whole = [card for card in cards if not all(clue.faces(card.up) for clue in card.clues)]
+    whole.sort(key=lambda card: -len(card.clues))
+    if len(cards) < 13 or len(whole) < 2:
+        return True
+
+    def around(card: Candidate) -> Pixels:
+        x, y, reach = round(card.middle.real), round(card.middle.imag), round(58 * abs(card.up))
+        return grey[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach]
+
+    return any(read_labels(around(card)) for card in whole[:2])
 
 
 def _ends(labels: Sequence[Label]) -> list[tuple[Label, ...]]:

@@ -7,10 +7,10 @@ pack's index, which is anything from 10 to 28 mm, and so the scale of the cards 
 
 import cmath
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, product
+from itertools import combinations
 from statistics import median
 
 from drivers.readers.clues import LENGTH_MM, WIDTH_MM, Candidate, Clue, Flaw, Miss, Testimony
@@ -24,7 +24,7 @@ _MARGIN = 4.0
 _ACROSS = WIDTH_MM - 10
 """Millimetres from the index on the left to the one on the right."""
 _FURTHEST_NEIGHBOUR = 45.0
-_CONVINCING = 0.5
+_CONVINCING, _BEYOND_DOUBT = 0.5, 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,13 +87,13 @@ _Card = list[_Corner]
 def count_faces(sighted: Sighted) -> Testimony:
     """Gather the indices of a picture into cards."""
     corners = [_unmirrored(index, sighted.mirrored) for index in sighted.indices]
-    corners = [corner for corner in corners if _is_of_the_pack(corner, corners)]
+    corners = [one for one in corners if _is_of_the_pack(one, corners) and not _is_echo(one, corners)]
     by_name: dict[str | None, list[_Corner]] = defaultdict(list)
     for corner in corners:
         by_name[corner.card].append(corner)
     unnamed = by_name.pop(None, [])
     diagonals = {name: _diagonals(same) for name, same in by_name.items()}
-    pack = _measure([pair for pairs in diagonals.values() for pair in pairs], by_name.values())
+    pack = _measure(diagonals, by_name)
     cards = [card for name, same in by_name.items() for card in _cards(same, diagonals[name], pack)]
     cards, disputed = _without_disputes(cards, pack)
     on_right = _right_hand_corners(cards, pack)
@@ -128,6 +128,12 @@ def _is_of_the_pack(corner: _Corner, corners: Sequence[_Corner]) -> bool:
     return len(named) < 13 or 0.68 < abs(corner.up) / median(abs(other.up) for other in nearest) < 1.5
 
 
+def _is_echo(corner: _Corner, corners: Sequence[_Corner]) -> bool:
+    """Whether a surer index of the same name overlaps this one, so that one index was found twice."""
+    surer = (other for other in corners if other.card == corner.card and other.confidence > corner.confidence)
+    return any(abs(other.centre - corner.centre) < 0.3 * abs(other.up) for other in surer)
+
+
 def _diagonals(same: Sequence[_Corner]) -> list[_Card]:
     """Pair the indices of one name that lie as opposite corners do, the likeliest first."""
     options = []
@@ -151,9 +157,12 @@ def _height_from(diagonal: complex) -> float:
     return min(max(92 / (abs(diagonal) + 0.75), _HEIGHTS[0]), _HEIGHTS[1])
 
 
-def _measure(diagonals: Sequence[_Card], names: Iterable[Sequence[_Corner]]) -> _IndexSize:
-    heights = [_height_from(one.way_to(other)) for one, other in diagonals]
-    measured, two_only = len(heights) >= 3, sum(len(same) > 2 for same in names) < len(heights) / 2
+def _measure(
+    diagonals: Mapping[str | None, Sequence[_Card]], by_name: Mapping[str | None, Sequence[_Corner]]
+) -> _IndexSize:
+    heights = [_height_from(one.way_to(other)) for pairs in diagonals.values() for one, other in pairs]
+    whole = [name for name, pairs in diagonals.items() if pairs]
+    measured, two_only = len(whole) >= 3, sum(len(by_name[name]) > 2 for name in whole) < len(whole) / 2
     return _IndexSize(median(heights) if heights else _USUAL_HEIGHT, measured, measured and two_only)
 
 
@@ -187,40 +196,46 @@ def _spare_corner(card: _Card, corner: _Corner, pack: _IndexSize) -> bool:
             return placed and (other.opposes(corner) or not pack.two_only)
         if other.opposes(corner):
             return other.resembles(corner, 50, 2.8) and way.imag > 0.5 and abs(way) < 11
-        return other.resembles(corner, 30, 1.7) and 1.3 < abs(way) < 7 and abs(way.imag) < 0.8 * abs(way.real)
+        narrowest = max(1.3, *(0.3 * abs(other.way_to(third)) for third in card))
+        level = abs(way.imag) < 0.8 * abs(way.real)
+        return level and other.resembles(corner, 30, 1.7) and narrowest < abs(way) < 9
 
     return sum(not other.opposes(corner) for other in card) < 2 and all(map(fits, card))
 
 
 def _without_disputes(cards: Sequence[_Card], pack: _IndexSize) -> tuple[list[_Card], list[_Corner]]:
-    """Drop each index that lies at a corner of a card with a similar name: one of the two is misread.
+    """Drop each lone index that lies at a spare corner of another card, and so was misread.
 
-    Return the other cards, and an index of each card that is lost because neither name has a majority.
+    Return the other cards, and an index of any card that is lost because its two corners differ.
     """
-    dropped: list[_Card] = []
-    lost = []
-    for one, other in product(cards, repeat=2):
-        if len(one) == 1 and one not in dropped and _is_misread_corner(one[0], other, cards, pack):
-            dropped.append(one)
-            if len(other) == 1:
-                dropped.append(other)
-                lost.append(one[0])
-    return [card for card in cards if card not in dropped], lost
+    if len(cards) == 2 and len(cards[0]) == len(cards[1]) == 1:
+        one, other = cards[0][0], cards[1][0]
+        if _alike(one, other) and one.resembles(other, 12, 1.3) and _diagonals([one, other]):
+            return [], [one]
+    copies = Counter(card[0].card for card in cards)
+    kept = list(cards)
+    for lone in sorted((card for card in cards if len(card) == 1), key=lambda card: card[0].confidence):
+        repeated = copies[lone[0].card] > 1
+        if any(_is_misread_corner(lone[0], card, pack, repeated) for card in kept if card is not lone):
+            kept.remove(lone)
+            copies[lone[0].card] -= 1
+    return kept, []
 
 
-def _is_misread_corner(corner: _Corner, card: _Card, cards: Sequence[_Card], pack: _IndexSize) -> bool:
-    if sum(a == b for a, b in zip(corner.card or "", card[0].card or "", strict=True)) != 1:
+def _alike(one: _Corner, other: _Corner) -> bool:
+    """Whether two names differ in suit or in rank but not both, as a misreading does."""
+    return sum(a == b for a, b in zip(one.card or "", other.card or "", strict=True)) == 1
+
+
+def _is_misread_corner(corner: _Corner, card: _Card, pack: _IndexSize, repeated: bool) -> bool:
+    # In a fan every index is near the place of some other card's, so a second reason is needed.
+    doubtful = repeated or (_alike(corner, card[0]) and (len(card) > 1 or corner.confidence < _BEYOND_DOUBT))
+    if not doubtful or (len(card) == 1 and not card[0].opposes(corner)):
         return False
-    # In a fan or a spread, any index has some other card's at about the place of its opposite corner.
-    others = (other for one in cards if one is not card for other in one if other is not corner)
-    crowded = any(abs(other.centre - corner.centre) < 30 / pack.height * abs(corner.up) for other in others)
-    if crowded or not all(other.resembles(corner, 12, 1.3) for other in card):
-        return False
-    if len(card) > 1:
-        return all(pack.astray(other, corner) < 5 for other in card)
-    if len(cards) > 2:
-        return False
-    return bool(_diagonals([corner, card[0]]))
+    reach = 12 if repeated else 5
+    return all(
+        other.resembles(corner, reach + 7, 1.3) and pack.astray(other, corner) < reach for other in card
+    )
 
 
 def _right_hand_corners(cards: Sequence[_Card], pack: _IndexSize) -> set[_Corner]:

@@ -47,7 +47,7 @@ def group_cards(cards: Sequence[Candidate]) -> Grouping:
     if not 1 < len(cards) <= 2 * 52:
         return Grouping([], list(cards))
     gaps = _gaps(cards)
-    piles, _ = _join(gaps, reach=_PILE)
+    piles, _ = _join(gaps, reach=_OVERLAP)
     suits = [pile for pile in piles if _is_a_suit(cards, pile)]
     _narrow_dummies(cards, suits, gaps)
     if len(cards) <= _LONGEST_HAND:

@@ -15,7 +15,7 @@ from drivers.readers.arrangement import arrange
 from drivers.readers.barcode.finder import CodeFinder
 from drivers.readers.barcode.table import CodeTable
 from drivers.readers.clues import Testimony
-from drivers.readers.code128 import count_labels
+from drivers.readers.code128 import count_labels, may_be_labelled
 from drivers.readers.corners import count_faces
 from drivers.readers.faces.finder import IndexFinder
 from drivers.readers.reading import Problem, ProblemKind, Reading, Witness
@@ -58,7 +58,7 @@ class Reader:
             )
             reading = arranged(found)
         texts: list[str] = []
-        wants_labels = Witness.LABELS in by and not reading.complete
+        wants_labels = Witness.LABELS in by and not reading.complete and may_be_labelled(grey, found.cards)
         if wants_labels or trays:
             labelled, texts = count_labels(read_labels(grey, label_side))
             if wants_labels and labelled.cards:

@@ -16,14 +16,16 @@ SCALE = 4
 """Pixels a millimetre, which is 2.8 pixels a module."""
 
 
-def lay(cards, size=(340, 270), cloth=70, modules=TABLE.modules):
-    """A grey picture of a table of this many millimetres, with each card laid at its pose in turn."""
+def lay(cards, size=(340, 270), cloth=70, modules=TABLE.modules, colour=False):
+    """A picture of a table of this many millimetres, with each card laid at its pose in turn."""
     stage = Stage(np.full((size[1] * SCALE, size[0] * SCALE, 3), cloth, np.uint8), zoom(SCALE))
     pack = PrintedPack(modules, STYLES[0], 0.1, 0.8, False, False)
     for card, pose in cards:
         stage.lay_card(pack, card, pose, 0.88)
-    grey = cv2.GaussianBlur(cv2.cvtColor(stage.image, cv2.COLOR_BGR2GRAY), (0, 0), 0.6)
-    return cv2.add(grey, _noise(grey.shape), dtype=cv2.CV_8U)
+    image = cv2.GaussianBlur(
+        stage.image if colour else cv2.cvtColor(stage.image, cv2.COLOR_BGR2GRAY), (0, 0), 0.6
+    )
+    return cv2.add(image, _noise(image.shape), dtype=cv2.CV_8U)
 
 
 @functools.cache
@@ -58,7 +60,7 @@ def paint(image, pose, first, last, grey, rows=(-4, 4)):
     x, y = CODE_CENTRE
     corners = [(first, rows[0]), (last, rows[0]), (last, rows[1]), (first, rows[1])]
     points = [pose.locate((x + (u - 6.5) * MODULE, y + v * MODULE)) for u, v in corners]
-    cv2.fillPoly(image, [np.int32(np.array(points) * SCALE * 16)], grey, cv2.LINE_AA, 4)
+    cv2.fillPoly(image, [np.int32(np.array(points) * SCALE * 16)], (grey,) * 3, cv2.LINE_AA, 4)
     return image
 
 

@@ -7,12 +7,14 @@ import pytest
 from drivers.camera import Frame
 from drivers.labels import zbar_problem
 from drivers.readers.barcode.table import CARD_NAMES
+from drivers.simulated.packs import random_pack
 from drivers.source import Ended
 from station.card_reader import reader_for
 from station.decks import load_deck
 
 TABLE = load_deck()
 READER = reader_for(TABLE)
+ORDINARY = random_pack(0)
 needs_zbar = pytest.mark.skipif(zbar_problem() is not None, reason="libzbar is not installed")
 
 

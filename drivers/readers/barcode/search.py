@@ -55,7 +55,15 @@ def find_marks(pyramid: Pyramid, bank: PatternBank) -> list[CodeMark]:
             outlines = find_outlines(pyramid, bank, *_likely_places(pyramid, alike, sure), slant)
             marks += read_marks(pyramid, bank, outlines)
         marks = apart(marks)
-    return _with_those_in_shadow(pyramid, bank, marks)
+    for _ in range(_MOST_LOOKS):
+        before, marks = _count_sure(marks), _with_those_in_shadow(pyramid, bank, marks)
+        if _count_sure(marks) in (before, *_WHOLE):
+            break
+    return marks
+
+
+def _count_sure(marks: Sequence[CodeMark]) -> int:
+    return sum(mark.doubt is None for mark in marks)
 
 
 def _with_those_in_shadow(pyramid: Pyramid, bank: PatternBank, marks: list[CodeMark]) -> list[CodeMark]:
