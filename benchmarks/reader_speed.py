@@ -83,7 +83,7 @@ def _timings() -> tuple[dict[str, dict[str, float]], dict[str, float]]:
     )
     named = zip(_MOST_TIMES_PYZBAR, files, strict=True)
     boards = {name: _seconds(readers, pictures) for name, pictures in named if pictures}
-    singles = {}
+    singles: dict[str, float] = {}
     for name, codes in (("one card by face", None), ("one card by code and face", table)):
         cards = [(CARD_NAMES[7 * seed % 52], seed) for seed in _SEEDS]
         held = [
