@@ -3,6 +3,7 @@
 import io
 import random
 import re
+import socket
 import struct
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import tempfile
 import time
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,7 +51,7 @@ class Excess:
 @dataclass(frozen=True)
 class Refusal:
     clear: bool
-    """It was one line that names the limit, with exit status 2 or HTTP status 413."""
+    """It was one line that names the limit, with exit status 2 or a refusal's HTTP status."""
     message: str
     seconds: float
     peak_bytes: int
@@ -109,7 +111,7 @@ def run() -> Iterator[Figure]:
         raise CannotRunError("memory is capped and measured in Linux's way")
     with tempfile.TemporaryDirectory() as scratch:
         refusals = {name: refusal_of(excess, Path(scratch)) for name, excess in EXCESSES.items()}
-        refusals |= upload_refusals(Path(scratch))
+        refusals |= server_refusals(Path(scratch))
     for name, refusal in refusals.items():
         measured = f"{refusal.seconds:.1f} s, {refusal.peak_bytes / 2**20:.0f} MB"
         yield Figure(
@@ -138,28 +140,99 @@ def refusal_of(excess: Excess, folder: Path) -> Refusal:
     return Refusal(clear, ran.stderr, float(used[1]) if used else 0, _peak(ran.stdout))
 
 
-def upload_refusals(folder: Path) -> dict[str, Refusal]:
-    """Uploads larger than the server's memory, one of which does not say how long it is."""
+def server_refusals(folder: Path) -> dict[str, Refusal]:
+    """Send each excess to one server, which must carry on afterwards. The time is the wait for the answer."""
     import resource
 
-    form = b'--b\r\nContent-Disposition: form-data; name="file"; filename="huge.xml"\r\n\r\n'
-    pieces = [form, *[b"x" * 2**20] * (MEMORY_CAP // 2**20 + 1), b"\r\n--b--\r\n"]
-    lengths = {"a 513 MB upload": {"Content-Length": str(sum(map(len, pieces)))}, "the same, unannounced": {}}
     refusals = {}
     with (
         served(folder) as station,
         httpx.Client(base_url=station.url, timeout=120, trust_env=False) as client,
     ):
         resource.prlimit(station.process.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-        for name, length in lengths.items():
-            began, headers = time.monotonic(), {"Content-Type": "multipart/form-data; boundary=b", **length}
-            reply = client.post("/import", content=iter(pieces), headers=headers)
+        client.post("/api/v1/evenings", json={"title": "Pairs"}).raise_for_status()
+        for name, (send, limit) in _SERVER_EXCESSES.items():
+            began = time.monotonic()
+            reply = send(client)
             seconds = time.monotonic() - began
-            clear = reply.status_code == 413 and _MEGABYTES in reply.text
+            clear = reply.status_code in (413, 422, 503) and limit in reply.text
             clear &= client.get("/").is_success and not station.complaints()
             status = Path(f"/proc/{station.process.pid}/status").read_text(encoding="utf-8")
             refusals[name] = Refusal(clear, reply.text + station.complaints(), seconds, _peak(status))
     return refusals
+
+
+_Send = Callable[[httpx.Client], httpx.Response]
+
+
+def _upload(*, announced: bool) -> _Send:
+    """Make an upload larger than the server's memory, which may not say how long it is."""
+    form = b'--b\r\nContent-Disposition: form-data; name="file"; filename="huge.xml"\r\n\r\n'
+    pieces = [form, *[b"x" * 2**20] * (MEMORY_CAP // 2**20 + 1), b"\r\n--b--\r\n"]
+    headers = {"Content-Type": "multipart/form-data; boundary=b"}
+    headers |= {"Content-Length": str(sum(map(len, pieces)))} if announced else {}
+    return lambda client: client.post("/import", content=iter(pieces), headers=headers)
+
+
+def _json_list(size: int) -> _Send:
+    """Make a request of this many bytes in which every item of a list is wrong."""
+    return lambda client: client.post("/api/v1/evenings", json={"title": "x", "boxes": [[]] * (size // 3)})
+
+
+def _results(count: int, row: Callable[[int], str]) -> _Send:
+    def send(client: httpx.Client) -> httpx.Response:
+        sheet = "\n".join(("section,board,ns,ew,score", *map(row, range(count))))
+        reply = client.post("/import", files={"file": ("many.csv", sheet.encode())})
+        return client.post(reply.json()["go"]) if reply.is_success else reply
+
+    return send
+
+
+def _crowd(client: httpx.Client) -> httpx.Response:
+    """Open 1,100 event streams, and enter a result while those that were let in are open."""
+    request = f"GET /watch/events HTTP/1.1\r\nHost: {client.base_url.netloc.decode()}\r\n\r\n".encode()
+    with ExitStack() as crowd:
+        for _ in range(1100):
+            visitor = crowd.enter_context(
+                socket.create_connection((client.base_url.host, client.base_url.port))
+            )
+            visitor.sendall(request)
+            if b" 200 " not in visitor.recv(20):
+                visitor.close()
+        line = {"board": 1, "ns": "1", "ew": "2", "result": "420"}
+        client.post("/api/v1/evenings/1/lines", json=line).raise_for_status()
+        with client.stream("GET", "/watch/events") as reply:
+            if reply.is_success:
+                return httpx.Response(200, text="every stream was let in")
+            reply.read()
+            return reply
+
+
+_SERVER_EXCESSES: dict[str, tuple[_Send, str]] = {
+    "a 513 MB upload": (_upload(announced=True), _MEGABYTES),
+    "the same, unannounced": (_upload(announced=False), _MEGABYTES),
+    "a JSON list of 3 MB": (_json_list(3 * 2**20), f"{limits.MAX_JSON_BYTES // 1024} KB"),
+    "a JSON list of wrong items, within the limit": (_json_list(limits.MAX_JSON_BYTES - 99), "whole number"),
+    "a file of 1,600 sections": (
+        _results(1600, lambda n: f"S{n},1,1,2,420"),
+        f"at most {limits.MAX_SECTIONS}",
+    ),
+    "a file of 16,000 pairs": (
+        _results(8000, lambda n: f"A,{n % 99 + 1},{2 * n + 1},{2 * n + 2},420"),
+        f"{limits.MAX_SESSION_PAIRS:,}",
+    ),
+    "a club's name of 500,000 characters": (
+        lambda client: client.post("/settings", data={"club.name": "x" * 500_000}),
+        str(limits.MAX_NAME_LENGTH),
+    ),
+    "markings for board 0": (
+        lambda client: client.post(
+            "/evenings/1/boards/0/markings", data={"dealer": "N", "vulnerability": "All"}
+        ),
+        str(limits.MAX_BOX_BOARDS),
+    ),
+    "1,100 event streams": (_crowd, str(limits.MAX_PAGE_STREAMS)),
+}
 
 
 def _peak(status: str) -> int:

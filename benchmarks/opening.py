@@ -63,8 +63,26 @@ def run(many: int = _MANY) -> Iterator[Figure]:
     times, ratio = compared("room")
     yield Figure("opening a session", f"{times}: {ratio:.2f} times", "at most 1.5 times", ratio <= 1.5)
     yield Figure("then the list of sessions", compared("home")[0])
+    yield _left_in_play()
     yield Figure("checking the whole database at start-up", compared("start")[0])
     yield Figure(f"the database with {many} past sessions", f"{megabytes:.0f} MB")
+
+
+def _left_in_play() -> Figure:
+    """Compare Home, once it has been opened, with eight sessions left in play and with nine."""
+    seconds = []
+    for count in (8, 9):
+        with tempfile.TemporaryDirectory() as scratch:
+            with Club.open(folder := Path(scratch)) as club:
+                for box in range(1, count + 1):
+                    add_box(club, By(), f"Box {box}", range(1, 25))
+                    _play_session(club, count - box, box)
+            backups.back_up(folder)
+            with Console.open(folder, folder / "config") as console:
+                seconds.append(statistics.median(asyncio.run(_fetch(console, *["/"] * 31))))
+    eight, nine = seconds
+    measured = f"{1000 * nine:.0f} ms against {1000 * eight:.0f} ms: {nine / eight:.2f} times"
+    return Figure("Home with a ninth session in play", measured, "at most 1.5 times", nine / eight <= 1.5)
 
 
 def _open(folder: Path, session: int) -> _Trial:
@@ -90,15 +108,15 @@ def _make_club(folder: Path, past: int) -> None:
         for name in _BOXES:
             add_box(club, By(), name, range(1, 25))
         for weeks_ago in range(past, 0, -1):
-            session = _play_session(club, weeks_ago)
+            session = _play_session(club, weeks_ago, weeks_ago % len(_BOXES) + 1)
             setup.set_phase(club, By(), session, Phase.PROVISIONAL)
             setup.set_phase(club, By(), session, Phase.FINAL)
-        _play_session(club, 0)
+        _play_session(club, 0, 1)
     backups.back_up(folder)  # Or the station would make one while it is being timed.
 
 
-def _play_session(club: Club, weeks_ago: int) -> int:
-    luck, box = random.Random(weeks_ago), weeks_ago % len(_BOXES) + 1
+def _play_session(club: Club, weeks_ago: int, box: int) -> int:
+    luck = random.Random(weeks_ago)
     date = datetime.date.today() - datetime.timedelta(weeks=weeks_ago)
     deals = deal_sets.make_set(club, By(), str(date), deal_sets.random_boards(range(1, 25), luck))[0].subject
     trays.declare_dealt(club, By(), box, deals)

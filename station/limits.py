@@ -26,7 +26,8 @@ MAX_TABLES = 100
 """The most tables in one section's movement."""
 
 MAX_SECTIONS = 52
-"""The most sections that a file may bring into a stored session."""
+MAX_SESSION_PAIRS = 2_000
+"""The most sections, and the most pairs, that a file may bring into a stored session."""
 
 MAX_LINES = 250_000
 """The most traveller lines in one file."""

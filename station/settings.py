@@ -11,8 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from station.errors import ConflictError, InputError
-from station.folders import config_folder as config_folder
-from station.folders import data_folder as data_folder
+from station.folders import config_folder
 from station.formats.files import read_file, write_file
 from station.formats.text import decode_text
 from station.limits import MAX_NAME_LENGTH, MAX_PATH_LENGTH

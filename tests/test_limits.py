@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from benchmarks.limits import EXCESSES, refusal_of, upload_refusals
+from benchmarks.limits import EXCESSES, refusal_of, server_refusals
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="memory is capped in Linux's way")
 
@@ -25,6 +25,7 @@ def test_a_command_names_the_limit(tmp_path, name):
     assert not (tmp_path / "out.dup").exists()
 
 
-def test_the_server_refuses_an_upload_larger_than_its_memory_and_carries_on(tmp_path):
-    refusals = upload_refusals(tmp_path)
-    assert [refusal.clear for refusal in refusals.values()] == [True, True], refusals
+def test_the_server_names_each_limit_and_carries_on(tmp_path):
+    refusals = server_refusals(tmp_path)
+    assert {name: refusal.message for name, refusal in refusals.items() if not refusal.clear} == {}
+    assert len(refusals) >= 9

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from station.print.document import GREEN, INK, MUTED, TINT, Pdf, Rectangle
 from station.print.lettering import width_of, wrapped
 
-_SIZE, _LINE, _GAP = 12, 15, 4
+_SIZE, _LINE, _GAP = 14, 17, 5
 _HEADING = 26
 _BOX = 11
 

@@ -92,7 +92,8 @@ def page(request: Request, template: str, /, **values: object) -> HTMLResponse:
 
 def session_page(request: Request, template: str, session: Session, /, **values: object) -> HTMLResponse:
     """Render a page under a session's own navigation, which counts the findings that are waiting."""
-    waiting = request.app.state.console.findings.waiting(session)
+    console = request.app.state.console
+    waiting = console.findings.waiting(session, in_a_rush=console.entries.in_a_rush)
     return page(request, template, session=session, base=f"/evenings/{session.id}", waiting=waiting, **values)
 
 

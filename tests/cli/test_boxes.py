@@ -7,8 +7,8 @@ import pypdfium2
 import pytest
 
 from station.bridge import Seat
+from station.folders import data_folder
 from station.formats.deal_files import read_deals
-from station.settings import data_folder
 from station.store.club_facts import set_stream
 from station.workflows.state.club import Club
 from tests.support.desk import A_CARD, deal, hands_of

@@ -13,7 +13,8 @@ from drivers.simulated.video import dealing_frames, write_video
 from firmware_bridge.simulator import Simulator
 from station.bridge import DECK, Card, Scan, Seat
 from station.decks import deck_names, load_deck
-from station.settings import data_folder, load_settings
+from station.folders import data_folder
+from station.settings import load_settings
 from station.workflows.state.club import Club
 from tests.support.desk import A_CARD, TABLE, deal, held, make_set, pack, table_photo
 from tests.support.polling import wait_until

@@ -8,9 +8,9 @@ import pytest
 
 from drivers.simulated.scenes import board_picture
 from drivers.simulated.video import layout_frames, write_video
+from station.folders import data_folder
 from station.formats.deal_files import write_deals
 from station.registry.labels import tray_label
-from station.settings import data_folder
 from station.workflows.state.club import Club
 from tests.support.desk import A_CARD, TABLE, deal, hands_of, held, picture, reveals
 from tests.support.films import needs_zbar

@@ -4,6 +4,7 @@ import datetime
 import errno
 import multiprocessing
 import os
+import re
 import shutil
 import signal
 import socket
@@ -20,11 +21,11 @@ from benchmarks.station_process import served
 from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions
 from station.store import backups
-from station.store.journal import By
-from station.store.session_facts import Described
+from station.store.journal import By, Journal
+from station.store.session_facts import Described, Exported, Revealed
 from station.workflows.play import setup
 from station.workflows.state.club import Club
-from tests.support.small_clubs import contents, fill, refusal, sql, words_in
+from tests.support.small_clubs import contents, fill, refusal, say, sql, words_in
 
 NOBODY = 65534
 
@@ -156,6 +157,60 @@ def test_a_disk_that_fills_in_mid_session(small_disk):
 @linux_only
 def test_a_quota_that_runs_out_in_mid_session(tmp_path):
     carries_on_once_there_is_room(tmp_path, lambda station: files_capped(station.process.pid))
+
+
+def still_prints_exports_and_backs_up(folder, stick, no_room):
+    start_session(folder / "data")
+    with (
+        served(folder) as station,
+        httpx.Client(base_url=station.url, timeout=60, trust_env=False) as director,
+    ):
+        assert enter(station.url, 1).status_code == 200
+        with no_room(station):
+            assert director.post("/evenings/1/phase", data={"phase": "provisional"}).status_code == 507
+            links = re.findall(
+                r'href="(/evenings/1/documents/[^"]+)"', director.get("/evenings/1/publish").text
+            )
+            assert any("usebio" in link for link in links)
+            assert [link for link in links if not director.get(link).is_success] == []
+            downloaded = director.get("/settings/backup").content
+            if stick:
+                assert director.post("/backups", data={"folder": stick}).is_success
+        assert enter(station.url, 2).status_code == 200
+    with Club.open(folder / "data") as club:
+        assert (bool(club.session(1).every(Revealed)), bool(club.session(1).every(Exported))) == (True, True)
+    (folder / "downloaded.sqlite3").write_bytes(downloaded)
+    for backup in filter(None, (folder / "downloaded.sqlite3", stick)):
+        backups.restore(folder / "other", backup)
+        assert boards_entered(folder / "other") == [1]
+
+
+@linux_only
+def test_a_full_disk_still_prints_exports_and_backs_up_to_a_stick(small_disk, tmp_path_factory):
+    still_prints_exports_and_backs_up(
+        small_disk, tmp_path_factory.mktemp("stick"), lambda _: filled(small_disk)
+    )
+
+
+@linux_only
+def test_a_spent_quota_still_prints_exports_and_downloads_a_backup(tmp_path):
+    still_prints_exports_and_backs_up(tmp_path, None, lambda station: files_capped(station.process.pid))
+
+
+@linux_only
+@pytest.mark.parametrize("crashed", [False, True], ids=["stopped", "crashed"])
+def test_the_command_backs_a_full_disk_up_to_a_stick(cli, small_disk, tmp_path_factory, crashed):
+    stick, live = tmp_path_factory.mktemp("stick"), tmp_path_factory.mktemp("live")
+    with Journal.open(live) as journal:
+        say(journal, "a")
+        if crashed:
+            shutil.copytree(live, small_disk / "data", ignore=shutil.ignore_patterns("*.lock", "*-shm"))
+    if not crashed:
+        shutil.copytree(live, small_disk / "data")
+    with filled(small_disk):
+        assert cli("backup", stick, "--data", small_disk / "data").status == 0
+    backups.restore(live / "other", stick)
+    assert (words_in(live / "other"), words_in(small_disk / "data")) == (["a"], ["a"])
 
 
 @linux_only

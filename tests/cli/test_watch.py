@@ -11,8 +11,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from station.folders import data_folder
 from station.formats.deal_files import write_deals
-from station.settings import data_folder
 from station.web.console import Console
 from station.workflows.beside.watch import Watch
 from tests.support.hall import deals

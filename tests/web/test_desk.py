@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 from firmware_bridge.simulator import Simulator
 from station.bridge import Card, Scan, Seat
 from station.demo.demonstrator import Demonstrator
+from station.folders import data_folder
 from station.registry.labels import tray_label
-from station.settings import data_folder, save_settings
+from station.settings import save_settings
 from station.store.journal import By
 from station.web.console import Console
 from station.workflows.boxes.boxes import add_box

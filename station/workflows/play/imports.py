@@ -5,7 +5,7 @@ This module puts the file's sections, pairs and scores into the session's terms.
 
 import datetime
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
@@ -15,7 +15,7 @@ from station.formats.bridgemate import bws
 from station.formats.choices import NO_CHOICES, Choices
 from station.formats.results.draft import unpadded
 from station.formats.results_files import read_with_options
-from station.limits import MAX_BOX_BOARDS, MAX_SECTIONS, MAX_SESSION_LINES
+from station.limits import MAX_BOX_BOARDS, MAX_SECTIONS, MAX_SESSION_LINES, MAX_SESSION_PAIRS
 from station.movement import Movement, Seating
 from station.movement.pair_numbers import after_change, on_first_choice
 from station.scoring import ScoringOptions
@@ -56,11 +56,8 @@ class ResultsFile:
             raise InputError(
                 f"{name}: a session holds at most {MAX_SESSION_LINES} lines. `station score` takes more."
             )
-        sections = {line.section for line in results.lines} | {pair.section for pair in results.players}
-        if len(sections) > MAX_SECTIONS:
-            raise InputError(
-                f"{name}: has {len(sections):,} sections, and a session has at most {MAX_SECTIONS}."
-            )
+        pairs = results.pairs()
+        _refuse_a_crowd(name, {pair.section for pair in pairs}, pairs)
         if beyond := [line.board for line in results.lines if line.board > MAX_BOX_BOARDS]:
             raise InputError(
                 f"{name}: has board {beyond[0]}, and a session's boards go up to {MAX_BOX_BOARDS}."
@@ -68,10 +65,17 @@ class ResultsFile:
         return ResultsFile(name, results, options, _movements(data, name) if bws.is_bws(data) else {})
 
 
+def _refuse_a_crowd(name: str, sections: Sized, pairs: Sized) -> None:
+    for things, limit, noun in ((sections, MAX_SECTIONS, "sections"), (pairs, MAX_SESSION_PAIRS, "pairs")):
+        if len(things) > limit:
+            raise InputError(f"{name}: has {len(things):,} {noun}, and a session has at most {limit:,}.")
+
+
 def _movements(data: bytes, name: str) -> dict[str, Movement]:
     sections: dict[str, list[Seating]] = {}
     for row in bws.read_seatings(data, name):
         sections.setdefault(row.section, []).append(Seating(row.round, row.table, row.ns, row.ew, row.boards))
+    _refuse_a_crowd(name, sections, {pair for rows in sections.values() for at in rows for pair in at.pairs})
     movements = {section: Movement(BRIDGEMATE_MOVEMENT, tuple(rows)) for section, rows in sections.items()}
     return {s: m for s, m in movements.items() if not m.faults() and m.boards[-1] <= MAX_BOX_BOARDS}
 

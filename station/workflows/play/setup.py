@@ -260,6 +260,8 @@ def load_hand_records(club: Club, session: Session, boards: Sequence[Board]) -> 
 @session_action
 def mark_board(club: Club, session: Session, board: int, markings: Markings) -> Iterator[Fact]:
     """Let a board's printed dealer and vulnerability govern this session (Law 2)."""
+    if not 1 <= board <= MAX_BOX_BOARDS:
+        raise InputError(f"There is no board {board}: boards are numbered from 1 to {MAX_BOX_BOARDS}.")
     if markings != session.markings_of(board):
         yield from marking_facts(session, board, markings)
 

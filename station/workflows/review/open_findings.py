@@ -2,7 +2,7 @@
 
 That verifies the whole session, which is quick in a club. With sixty tables it takes a fifth of a second, and
 done after every entry it would hold up the entries themselves. So a slow count is cached briefly while only
-results are being added.
+results are being added, and so is any count during a rush of them.
 """
 
 import threading
@@ -38,7 +38,7 @@ class _Counted:
 
 
 class FindingCounter:
-    """Keeps the latest slow count. It is safe to share between threads."""
+    """Keeps the latest count. It is safe to share between threads."""
 
     def __init__(
         self,
@@ -50,12 +50,12 @@ class FindingCounter:
         self._last: _Counted | None = None
         self._counting = threading.Lock()
 
-    def waiting(self, session: Session) -> Waiting:
+    def waiting(self, session: Session, *, in_a_rush: bool = False) -> Waiting:
         last = self._last
         if (
             last
             and _only_results_since(last.session, session)
-            and (self._counting.locked() or self._clock() < last.kept_until)
+            and (in_a_rush or self._counting.locked() or self._clock() < last.kept_until)
         ):
             return replace(last.waiting, behind=True)
         with self._counting:
@@ -66,8 +66,8 @@ class FindingCounter:
             cost = self._work() - began
             if cost > _CHEAP_SECONDS:
                 self._last = _Counted(session, waiting, self._clock() + _KEPT_FOR_TIMES_ITS_COST * cost)
-            elif last and last.session is not session:
-                self._last = None
+            elif not (last and last.session is session):
+                self._last = _Counted(session, waiting, self._clock())
         return waiting
 
     def waiting_today(self) -> list[Waiting]:

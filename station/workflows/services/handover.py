@@ -47,9 +47,9 @@ def back_up_to(club: Club, place: Path, config: Path) -> Path:
         raise InputError(
             f"There is no folder {place}. Plug the memory stick in, or type a folder's full path."
         )
+    _note_the_cards(club, "A backup, which holds them, was taken away.")
     made = backups.back_up(club.journal.folder, place, config=config)
     backups.carried_by(made)
-    _note_the_cards(club, "A backup, which holds them, was taken away.")
     if not same_disk(made, club.journal.folder):
         with suppress(StorageError):
             club.journal.keep_note(_TAKEN_AWAY, datetime.datetime.now().astimezone().isoformat())

@@ -273,3 +273,8 @@ def test_a_row_that_is_erased_and_comes_back_keeps_its_scoring_group(hall):
 def test_a_file_of_too_many_sections_is_refused_before_it_holds_up_a_writer():
     with pytest.raises(InputError, match="1,600 sections, and a session has at most 52"):
         sheet(*(f"S{number},1,1,1,1,6,4S,N,10" for number in range(1600)))
+
+
+def test_so_is_a_file_of_too_many_pairs():
+    with pytest.raises(InputError, match="2,002 pairs, and a session has at most 2,000"):
+        sheet(*(f",,,1,{2 * number + 1},{2 * number + 2},4S,N,10" for number in range(1001)))

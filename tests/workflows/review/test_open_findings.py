@@ -26,10 +26,11 @@ def play_the_wrong_set(hall):
         hall.type(board, 3, 8)
 
 
-def test_a_count_that_is_cheap_is_always_fresh(hall):
+def test_a_count_that_is_cheap_is_fresh_but_for_a_rush_of_results(hall):
     counter = FindingCounter(hall.club, Clock(), work=count(0, 0.01).__next__)
     assert counter.waiting(hall.now) == Waiting(0)
     play_the_wrong_set(hall)
+    assert counter.waiting(hall.now, in_a_rush=True) == Waiting(0, behind=True)
     assert counter.waiting(hall.now) == Waiting(1)
 
 

@@ -10,7 +10,8 @@ import pytest
 from drivers import discovery
 from drivers.discovery import Device
 from firmware_bridge.simulator import Simulator
-from station.settings import config_folder, save_settings
+from station.folders import config_folder
+from station.settings import save_settings
 from station.workflows.services import udev
 from station.workflows.services.doctor import check_access, check_udev, examine
 from tests.support.firmware_rig import TABLE
