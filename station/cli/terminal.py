@@ -53,7 +53,7 @@ _UNDO_SECONDS = 8
 
 @contextmanager
 def opened(data: Path | None) -> Iterator[Club]:
-    """The club's data. It is refused while a console has it."""
+    """Open the club's data. Raises `StorageError` while a console has it."""
     from station.workflows.state.club import Club
 
     with Club.open(data or data_folder()) as club:
@@ -132,7 +132,7 @@ def _type(job: Job) -> None:
 
 
 def _answer(job: Job, owner: Owner, *, by_video: bool) -> None:
-    """Type beside a device. A person may at any time; piped lines are answers, and wait for a question."""
+    """Pass on what is typed while a device works: a person's lines at once, and piped ones as answers."""
     typist = _Typist()
     while not (job.over or typist.has_lingered(job)):
         working, view = owner.working, job.view()

@@ -12,6 +12,7 @@ console and the terminal only draw views and pass on what is typed, so the two c
     scan/partial_scan                a board as far as it has been seen
     scan/corrections, worksheet      what a person may change in it, and how that is laid out
     scan/scan_state, scan_job        going through a box, which record_job and check_job do
+    scan/scan_wording                what such a job says
     scan/files                       the same from files that are given all at once
     teach_job                        learning a deck
     equipment, operator              opening devices, and the person at the machine

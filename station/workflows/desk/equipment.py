@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _RETRY_SECONDS = 1.0
 
 Alarm = Callable[[str], None]
-"""Is told what is wrong with a device, and "" when it is back."""
+"""A callback that is given a device's trouble, and "" when the device is back."""
 
 
 class Means(StrEnum):
@@ -39,13 +39,13 @@ class Means(StrEnum):
 
     @property
     def device(self) -> str | None:
-        """The name of its section in the settings, for those that only one job can have at a time."""
+        """The device's section in the settings, if it is a device that serves one job at a time."""
         return {Means.CAMERA: "camera", Means.SCANNER: "scanner", Means.MACHINE: "dealer"}.get(self)
 
 
 @dataclass(frozen=True)
 class Equipment:
-    """Every method raises `DeviceError` if its device cannot be had."""
+    """Opens the devices that the settings name. Each method raises `DeviceError` if it cannot."""
 
     settings: Settings
     table: CodeTable
@@ -69,7 +69,7 @@ class Equipment:
         return _Reconnecting(connect, lambda frames, timeout: frames.next(timeout), alarm)
 
     def source(self, means: Means, alarm: Alarm, *, laid_out: bool) -> Source:
-        """The scanner, or the camera: looking at cards that are `laid_out`, or else at one at a time."""
+        """Open the scanner, or the camera for cards that are `laid_out` or else shown one at a time."""
         if means is Means.SCANNER:
             return self._scanner(alarm)
         from drivers.live import CardCamera, LayoutCamera
@@ -101,7 +101,7 @@ _Seen = TypeVar("_Seen")
 
 
 class _Reconnecting(Generic[_Device, _Seen]):
-    """Frames or a source that is silent while its device is away, so that its reader loses nothing."""
+    """Wraps a device, and reopens it after it is unplugged. Meanwhile it reports nothing."""
 
     def __init__(
         self, connect: Callable[[], _Device], poll: Callable[[_Device, float], _Seen], alarm: Alarm

@@ -57,19 +57,19 @@ class Job(ABC):
         """Take in one sighting. A `StationError` becomes the news."""
 
     def _begin(self) -> None:  # noqa: B027
-        """Store whatever must be stored first. It is called once the device has answered."""
+        """Store the start of the job. This is called once its device has answered."""
 
     def _leave_unfinished(self) -> None:  # noqa: B027
-        """Keep whatever is worth keeping of the work in hand."""
+        """Store or report the work in hand, as the job is stopped."""
 
     @contextmanager
     def connect(self, equipment: Equipment) -> Iterator[Work]:
-        """Hold the job's device, and give the work that its thread is to do."""
+        """Open the job's device, and yield the function for its thread to run."""
         with closing(equipment.source(self.means, self._alarm, laid_out=self._wants_layouts)) as source:
             yield lambda: self._follow(source.watch)
 
     def begin(self) -> None:
-        """Raises `StationError`, having stored nothing, if the job cannot be done."""
+        """Start the job. Raises `StationError`, having stored nothing, if it cannot be done."""
         with self._lock:
             self._begin()
 
@@ -148,7 +148,7 @@ class Job(ABC):
         self._news_number += 1
 
     def _confide(self, news: News) -> None:
-        """Say what is secret, and take it off the screen before the director comes back to it."""
+        """Show secret news for two minutes, so that it is gone when the director comes back."""
         self._say(news)
         self._when_idle(lambda: self._say(News()))
 

@@ -1,4 +1,4 @@
-"""The person at the dealing machine, as its driver sees one."""
+"""Passing the dealing machine's requests to the person beside it, and their answers back."""
 
 import threading
 import uuid
@@ -26,7 +26,7 @@ class Attendant:
         return dealer.deal(token, deal.scan().names(), operator=self, on_card=self._count, stop=stop)
 
     def read_back(self, dealer: Dealer, stop: threading.Event) -> ReadBack | Stopped | Unknown | Failed:
-        """Reading changes no tray, so its token is not worth storing."""
+        """Have the machine read a board. That changes no tray, so the token is not stored."""
         self._count(0)
         return dealer.read_back(uuid.uuid4().hex, operator=self, on_card=self._count, stop=stop)
 

@@ -1,4 +1,4 @@
-"""What a job has to show. Nothing in it names a card, unless that was asked for and recorded."""
+"""The views that a job gives to a page or a terminal. They name no card without a recorded request."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ class Choice:
     label: str
     act: Callable[[], None] = field(repr=False, compare=False)
     awaited: bool = False
-    """The job is waiting for this answer, or for another of its kind."""
+    """The job waits until this or another awaited choice is made."""
     on_enter: bool = False
 
 

@@ -1,4 +1,4 @@
-"""Dealing a run by machine. The driver sees each board through; this keeps the record of them."""
+"""Dealing a run by machine. The driver deals each board, and this job records which were dealt."""
 
 import threading
 from collections.abc import Iterator

@@ -13,7 +13,7 @@ class DealingJob(Job):
     """Deals a new order, or resumes the run with this id."""
 
     run: DealingRun
-    """As it stood after the last board."""
+    """The run as it stood after the last board."""
 
     def __init__(self, club: Club, means: Means, wanted: DealingOrder | int) -> None:
         super().__init__(means)

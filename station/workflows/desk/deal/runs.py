@@ -56,7 +56,7 @@ class DealingRun:
     """The trays that were dealt, and now hold something else. While the run is unfinished they wait too."""
     size: int
     begun: frozenset[RunTray]
-    """Those of them that were interrupted."""
+    """The waiting trays whose dealing was interrupted."""
     by_machine: bool
     """Whether the last board that was begun was given to a machine."""
 
@@ -203,7 +203,7 @@ def abandon_run(club: Club, run_id: int) -> Iterator[Write]:
 
 
 def begin_board(club: Club, run: DealingRun, slot: RunTray, origin: Origin) -> str:
-    """Make a tray unknown, and give the machine's token for it.
+    """Mark a tray's cards as unknown, and return the machine's token for dealing it.
 
     An interrupted board keeps its token, so that the machine carries on and does not deal a second. It gets
     a new one if the tray has been filled since: what the machine remembers is then no longer in it.

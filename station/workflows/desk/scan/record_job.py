@@ -8,6 +8,7 @@ from station.store.club_facts import TrayFilled
 from station.store.journal import By
 from station.workflows.boxes import trays
 from station.workflows.desk.equipment import Means
+from station.workflows.desk.scan import scan_wording as wording
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.scan_job import ScanJob
 from station.workflows.desk.scan.scan_state import Hold
@@ -89,7 +90,7 @@ class RecordJob(ScanJob):
 
     def _hold(self, hold: Hold, reason: str) -> None:
         self._state = self._state.with_board(hold=hold)
-        advice = ("Make sure that this is the right tray.", *self._north_note())
+        advice = ("Make sure that this is the right tray.", *wording.north_note(self._state.cards))
         self._say(News(f"{self._state.home} is not recorded yet. {reason}", Mood.WARN, advice))
 
     def _replace_all(self) -> None:

@@ -15,7 +15,7 @@ from dataclasses import replace
 from functools import partial
 
 from drivers.dealer import Dealer, ReadBack
-from drivers.source import CardSeen, HandsSeen, LabelSeen, Sighting, Unreadable
+from drivers.source import CardSeen, Ended, HandsSeen, LabelSeen, Sighting, Unreadable
 from station.bridge import SEATS, Card, Scan, Seat
 from station.errors import InputError
 from station.registry.trays import Origin
@@ -23,22 +23,18 @@ from station.workflows.boxes.trays import one_card_short
 from station.workflows.desk.equipment import Equipment, Means
 from station.workflows.desk.job import POLL_SECONDS, Job, Work
 from station.workflows.desk.operator import Attendant
+from station.workflows.desk.scan import scan_wording as wording
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.corrections import corrected, is_correction, with_north, with_placed
 from station.workflows.desk.scan.partial_scan import PartialScan, repeats
 from station.workflows.desk.scan.pictures import Photo, camera_photo
 from station.workflows.desk.scan.scan_state import Concluded, Hold, Move, Question, ScanState, Stage
 from station.workflows.desk.scan.scans import ScanOutcome, TrayAddress
-from station.workflows.desk.scan.worksheet import Worksheet
+from station.workflows.desk.scan.worksheet import MOST_OFFERED, Worksheet
 from station.workflows.desk.view import Choice, Mood, News, Scene
 from station.workflows.state.club import Club
 
 _CARD_BY_CARD = (Means.SCANNER, Means.KEYBOARD)
-_PROMPTS = {
-    Means.PICTURE: "Photograph the four hands face up, with North's at the top of the picture.",
-    Means.CAMERA: "Lay the four hands out face up, with North's at the top of the picture.",
-}
-_SIDES = ("top", "right", "bottom", "left")
 _MOST_TRAYS_OFFERED = 5
 
 
@@ -121,27 +117,17 @@ class ScanJob(Job):
         if state.stage is Stage.FINISHED:
             summary = scans.summary(state.reports.values())
             return Scene(f"Box {home.box}", "That was its last board.", choices, summary=summary)
-        cards = state.board.glimpse or state.cards
+        cards = self._alone(state.board.glimpse) if state.board.glimpse else state.cards
         in_turn = self.means in _CARD_BY_CARD or (cards.size > 0 and not all(cards.scan.pockets))
         is_next = state.last and not cards.size and not state.board.picked
         return Scene(
             f"Next: board {home.board} of {home.box}" if is_next else str(home),
-            f"Now {cards.seat.label}'s cards." if in_turn else self._prompt(cards),
+            f"Now {cards.seat.label}'s cards." if in_turn else wording.prompt(state.board, self.means),
             choices,
             cards.counts if cards.size or in_turn or self.means is Means.CAMERA else {},
             cards.seat if in_turn else None,
             worksheet=Worksheet(state.cards) if state.board.shown and state.cards.size else None,
         )
-
-    def _prompt(self, cards: PartialScan) -> str:
-        if not cards.size:
-            return _PROMPTS.get(self.means, "").replace("North", cards.top.label)
-        if not cards.short_seats or self._state.board.shown or cards.photo is None:
-            return ""
-        *others, last = (f"{seat.label}'s" for seat in cards.short_seats)
-        hands = f"{', '.join(others)} and {last} hands" if others else f"{last} hand"
-        again = ", and photograph the board again" if self.means is Means.PICTURE else ""
-        return f"Spread {hands} until every corner shows{again}."
 
     def _corrections(self) -> Iterator[Choice]:
         state, cards = self._state, self._state.cards
@@ -155,11 +141,11 @@ class ScanJob(Job):
             yield Choice("hide", "Hide the cards", self._hide)
             return
         if cards.photo or short:
-            few = 0 < len(cards.scan.missing) <= 13 and all(cards.scan.pockets)
+            few = 0 < len(cards.scan.missing) <= MOST_OFFERED and all(cards.scan.pockets)
             label = "Place the missing cards myself" if few else "Show the cards, to correct them"
             yield Choice("name", label, self._show_cards, awaited=few)
         if cards.round_table and state.board.hold:
-            for side, seat in zip(_SIDES, map(cards.top.turned, range(4)), strict=True):
+            for seat, side in wording.sides(cards).items():
                 if seat is not Seat.NORTH:
                     yield Choice(side, f"North is at the {side}", partial(self._turn_hands, seat))
 
@@ -232,6 +218,8 @@ class ScanJob(Job):
                 self._read(text)
             case HandsSeen():
                 self._watch(sighting)
+            case Ended():
+                self._take_glimpse()
             case Unreadable(advice) if not self._state.question:
                 self._say(News(advice, Mood.WARN))
 
@@ -264,7 +252,7 @@ class ScanJob(Job):
             self._change(corrected(self._state.require(Move.CORRECT).cards, text))
         else:
             self._state = self._state.added(self._state.cards.with_typing(text))
-            self._consider(self._tally())
+            self._consider(wording.tally(self._state.cards))
 
     def _follow_label(self, text: str, photo: Photo | None) -> bool:
         """Go to the tray that a label names, or ask first if it is another box's. Returns whether it went."""
@@ -293,12 +281,13 @@ class ScanJob(Job):
         self._state = picked
 
     def _watch(self, seen: HandsSeen) -> None:
+        self._take_glimpse(unless_of=seen.layout)
         state, photo = self._state, camera_photo(seen)
         if state.last and seen.layout == state.last.board.layout:
             return
         if not seen.settled:
             if photo.hands == 4 and state.allows(Move.ADD):
-                self._state = state.with_board(glimpse=self._alone(photo))
+                self._state = state.with_board(glimpse=photo)
             return
         self._state = state.with_board(glimpse=None)
         if question := state.question:
@@ -307,6 +296,14 @@ class ScanJob(Job):
                 return
             self._state = self._state.answered()  # Other cards have been laid out, without that label.
         self._take(photo)
+
+    def _take_glimpse(self, unless_of: int | None = None) -> None:
+        """Count a board that was taken away before the camera had finished, so that it keeps its number."""
+        glimpse = self._state.board.glimpse
+        if glimpse and glimpse.layout != unless_of:
+            self._state = self._state.with_board(glimpse=None)
+            if 26 < len(glimpse.cards) < 52:
+                self._take(glimpse)
 
     # Whose cards they are
 
@@ -337,19 +334,12 @@ class ScanJob(Job):
 
     def _trays_for(self, photo: Photo) -> list[TrayAddress]:
         """Return the trays that a picture could be of, when it is not of the cards in hand."""
-        state = self._state.require(Move.ADD)
-        board, by_camera = state.board, self.means is Means.CAMERA
-        # Other cards after most of a board are the next board's. After a whole deal that was held back, they
-        # may as well be those of the right tray, fetched in place of a wrong one.
-        moved_on = (
-            state.cards.size > 26 and state.cards.fits(photo) is False and (by_camera or not board.hold)
-        )
-        maybe_moved_on = state.cards.size > 0 and not moved_on and not by_camera
-        trays = [state.home]
-        for _ in range(min(moved_on + maybe_moved_on + board.missed, _MOST_TRAYS_OFFERED)):
+        passed = self._state.require(Move.ADD).boards_passed(photo, by_camera=self.means is Means.CAMERA)
+        trays = [self._state.home]
+        for _ in range(min(passed[-1], _MOST_TRAYS_OFFERED)):
             if following := scans.place_after(self._club, trays[-1], growing=self._growing):
                 trays.append(following)
-        return trays[moved_on:] or trays
+        return trays[passed[0] :] or trays
 
     def _seen_again(self, last: Concluded, photo: Photo) -> None:
         if self._state.place:
@@ -387,20 +377,14 @@ class ScanJob(Job):
     def _join(self, photo: Photo, seat: Seat | None = None) -> None:
         cards = self._state.cards.with_photo(photo, seat)
         self._state = self._state.added(cards, layout=photo.layout)
-        if photo.hands == 1 and len(photo.cards) == 13:
-            self._consider(replace(self._tally(), message=cards.shortfall()))
-        else:
-            # The advice is about this picture alone, with North at its top.
-            apt = (cards.top is Seat.NORTH and cards.size <= len(photo.cards)) or photo.hands == 1
-            advice, marked = (photo.advice, photo.marked) if apt else ((), b"")
-            self._consider(News(cards.shortfall(), Mood.WARN, advice, picture=marked))
+        self._consider(wording.after_picture(cards, photo))
 
     # Corrections
 
     def _show_cards(self) -> None:
         scans.note_asking(self._club, self._state.home, "the cards that were read, to correct them")
         self._state = self._state.with_board(shown=True)
-        self._consider(self._after_correction())
+        self._consider(wording.after_correction(self._state.board))
 
     def _hide(self) -> None:
         if self._state.board.shown:
@@ -414,21 +398,13 @@ class ScanJob(Job):
 
     def _change(self, cards: PartialScan) -> None:
         self._state = self._state.corrected(cards)
-        self._consider(self._after_correction())
-
-    def _after_correction(self) -> News:
-        cards = self._state.cards
-        named = self._state.board.shown and len(cards.scan.missing) <= 13 and cards.scan.missing
-        missing = (f"Not seen: {' '.join(card.label for card in named)}",) if named else ()
-        if self._state.board.shown and (short := one_card_short(cards.scan)):
-            return News(f"Look in {short[0].label}'s hand. Is the {short[1].label} there?", Mood.WARN)
-        return News(cards.shortfall(), Mood.WARN, missing)
+        self._consider(wording.after_correction(self._state.board))
 
     def _place_last(self, seat: Seat, card: Card) -> None:
         """Place the one missing card. That is a person's word on the whole deal, unless North is in doubt."""
         self._state = self._state.corrected(with_placed(self._state.cards, [card], seat))
         if self._state.cards.north_in_doubt:
-            self._consider(self._after_correction())
+            self._consider(wording.after_correction(self._state.board))
         else:
             self._confirm()
 
@@ -442,22 +418,17 @@ class ScanJob(Job):
             return False
         self._state = state.with_board(hold=Hold.BY_EYE)
         doubt = "The pictures show the hands in different places. " if cards.north_in_doubt else ""
-        self._say(News(f"{doubt}Are the hands right?", Mood.WARN, self._north_note()))
+        self._say(News(f"{doubt}Are the hands right?", Mood.WARN, wording.north_note(self._state.cards)))
         return True
-
-    def _north_note(self) -> tuple[str, ...]:
-        cards = self._state.cards
-        side = _SIDES[-SEATS.index(cards.top)]
-        return (f"North is the hand at the {side} of the picture.",) if cards.round_table else ()
 
     # Leaving a board, and coming back
 
-    def _tally(self) -> News:
-        cards = self._state.cards
-        return News(cards.tally(), Mood.CALM if set(cards.counts.values()) <= {0, 13} else Mood.WARN)
-
     def _conclude(self, report: ScanOutcome, action: int | None, mood: Mood) -> None:
-        news = News(f"{report.place}: {report.message}", mood, (*report.details, *self._north_note()))
+        news = News(
+            f"{report.place}: {report.message}",
+            mood,
+            (*report.details, *wording.north_note(self._state.cards)),
+        )
         self._state = self._state.concluded(report, action)
         self._move_on()
         self._say(news)
@@ -502,7 +473,7 @@ class ScanJob(Job):
         self._state = self._state.added(self._state.cards.before or self._state.cards)
         if self._state.cards.size >= 52:
             self._state = self._state.with_board(hold=Hold.BY_EYE)
-            self._consider(self._tally())
+            self._consider(wording.tally(self._state.cards))
         else:
             self._say(News("Undone."))
 
@@ -514,7 +485,7 @@ class ScanJob(Job):
         self._take_back(last.place, action)
         self._state = self._state.reopened(last)
         advice = "Put it right, or start it again."
-        self._say(News(f"{last.place} is undone. {advice}", Mood.WARN, self._north_note()))
+        self._say(News(f"{last.place} is undone. {advice}", Mood.WARN, wording.north_note(self._state.cards)))
 
     # The machine
 
@@ -541,6 +512,6 @@ class ScanJob(Job):
                     if isinstance(read, ReadBack):
                         hands = zip(SEATS, Scan.from_names(read.hands).pockets, strict=True)
                         self._state = self._state.added(PartialScan().with_hands(hands))
-                        self._consider(self._tally())
+                        self._consider(wording.tally(self._state.cards))
                     else:
                         self._say(News(read.reason, Mood.WARN))

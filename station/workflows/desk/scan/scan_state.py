@@ -82,7 +82,7 @@ class BoardInHand:
     hold: Hold | None = None
     shown: bool = False
     """Its cards are on the screen."""
-    glimpse: PartialScan | None = None
+    glimpse: Photo | None = None
     """What the camera has so far of cards that it is still reading."""
     repeat: Photo | None = None
     """Cards that were taken for the last board's, in case they are truly this one's too."""
@@ -146,6 +146,17 @@ class ScanState:
         if not self.allows(move):
             raise ConflictError(_REFUSALS[self.stage])
         return self
+
+    def boards_passed(self, photo: Photo, *, by_camera: bool) -> range:
+        """Return how many boards on from this one a picture may be, when it is not of the cards in hand.
+
+        Other cards after most of a board are the next board's. After a whole deal that was held back, they
+        may as well be from the right tray, fetched in place of a wrong one. A camera cannot stop to ask.
+        """
+        cards, board = self.cards, self.board
+        surely = cards.size > 26 and cards.fits(photo) is False and (by_camera or not board.hold)
+        perhaps = surely or (cards.size > 0 and not by_camera)
+        return range(surely, perhaps + board.missed + 1)
 
     def with_board(self, **changes: object) -> ScanState:
         """Note something about the board in hand, which takes no step."""

@@ -190,3 +190,11 @@ def test_placed_cards_are_recorded_only_on_a_persons_word_and_as_placed(club):
     assert (known(club), club.tray(1, 1).cards_placed) == ({1: deal(1)}, 2)
     job.correct(f"place {west} W")
     assert "No card of this board" in job.view().news.message
+
+
+def test_a_board_that_is_taken_away_from_the_camera_too_soon_keeps_its_number(club):
+    job = recording(club, Means.CAMERA)
+    first, second = (list(map(tuple, deal(n).scan().names().values())) for n in (1, 2))
+    job.see(HandsSeen(1, (first[0][1:], *first[1:]), settled=False))
+    job.see(HandsSeen(2, tuple(second), settled=True))
+    assert (known(club), statuses(job)) == ({2: deal(2)}, {1: "not_recorded", 2: "recorded"})
