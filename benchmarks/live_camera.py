@@ -21,7 +21,7 @@ from station.registry.labels import tray_label
 
 _FIRST_SEED = 7000
 """The sources were tuned on seeds below 300."""
-_CODED_PACKS, _ORDINARY_PACKS, _BOARDS, _LABELLED = 4, 10, 20, 30
+_CODED_PACKS, _ORDINARY_PACKS, _BOARDS, _LABELLED = 4, 8, 20, 30
 
 Hands = dict[str, tuple[str, ...]]
 

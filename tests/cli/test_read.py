@@ -2,15 +2,19 @@ import json
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
+from PIL import Image
 
 from drivers.readers.barcode.table import CodeTable
 from drivers.simulated.stage import Pose
+from drivers.simulated.tables import table_picture
 from station.decks import save_deck
 from station.limits import MAX_FILE_BYTES
 from station.settings import save_settings
 from tests.support.code_scenes import columns, lay
-from tests.support.films import TABLE, dealt
+from tests.support.films import ORDINARY, TABLE, dealt
+from tests.support.reference import shared
 
 HANDS = dealt(4)
 
@@ -91,3 +95,42 @@ def test_marked_pictures_never_replace_a_file(cli, pictures, tmp_path):
     assert first != second
     marked = cv2.imread(second).astype(int)
     assert (marked[:, :, 2] - marked[:, :, 0] > 100).any()
+
+
+@pytest.fixture(scope="module")
+def fans(tmp_path_factory):
+    """An ordinary pack as an iPhone saves it, with West at the top and one of East's cards hidden."""
+    path = tmp_path_factory.mktemp("phone") / "IMG_0001.HEIC"
+    picture = table_picture(HANDS, 1, design=ORDINARY, top="W", hidden=HANDS["E"][5:6], size=(1600, 1200))
+    pillow_heif.from_pillow(Image.fromarray(picture.image[:, :, ::-1])).save(
+        path, enc_params={"preset": "ultrafast"}
+    )
+    return path, {seat: list(hand) for seat, hand in picture.hands.items()}
+
+
+def test_top_says_whose_hand_is_at_the_top(cli, fans):
+    path, hands = fans
+    board = cli("read", path, "--json", "--top", "w").json
+    assert (board["hands"], board["complete"]) == (hands, False)
+    assert [problem[:23] for problem in board["problems"]] == ["East has 12 cards: one "]
+    assert cli("read", path, "--json").json["hands"]["N"] == hands["W"]
+
+
+@pytest.mark.parametrize(
+    ("means", "count"), [(["codes"], 0), (["codes", "labels"], 0), (["labels", "faces"], 51)]
+)
+def test_by_names_the_only_means_to_use(cli, fans, means, count):
+    run = cli("read", fans[0], "--json", *(word for name in means for word in ("--by", name)))
+    assert (run.status, len(run.json["cards"])) == (0, count)
+
+
+@pytest.mark.parametrize("option", [("--by", "smell"), ("--top", "X")])
+def test_an_unknown_means_or_seat_is_refused(cli, fans, option):
+    run = cli("read", fans[0], "--json", *option)
+    assert (run.status, run.out) == (2, "")
+    assert option[0] in run.err
+
+
+def test_by_codes_nothing_is_read_from_a_real_board_without_codes(cli):
+    run = cli("read", shared("cards/no-codes/deal5-md-sq.jpg"), "--json", "--by", "codes")
+    assert (run.status, run.json["cards"], run.json["hands"]) == (0, [], None)

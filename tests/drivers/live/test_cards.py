@@ -4,13 +4,14 @@ import pytest
 
 from drivers.camera import open_camera
 from drivers.live import CardCamera
+from drivers.readers.barcode.table import CodeTable
 from drivers.simulated.optics import room
 from drivers.simulated.scenes import board_picture, single_picture
 from drivers.simulated.stage import Pose
 from drivers.simulated.video import dealing_frames, write_video
 from drivers.source import CardSeen, LabelSeen, Unreadable
 from tests.support.code_scenes import paint, without_a_side
-from tests.support.films import READER, TABLE, Film, needs_zbar, shuffled, watch_to_the_end
+from tests.support.films import ORDINARY, READER, TABLE, Film, needs_zbar, shuffled, watch_to_the_end
 
 
 def seen(frames):
@@ -64,3 +65,20 @@ def test_several_cards_at_once_are_not_dealt():
 def test_a_tray_label_and_a_labelled_deck():
     frames = dealing_frames(["800750696812", "DT", "C2", "SQ"], TABLE, labelled=True)
     assert seen(frames) == [LabelSeen("800750696812"), CardSeen("DT"), CardSeen("C2"), CardSeen("SQ")]
+
+
+def test_an_ordinary_pack_is_dealt_with_no_setting():
+    shown = ["SA", "H6", "H9", "H9", "DT", "CQ"]
+    assert seen(dealing_frames(shown, None, design=ORDINARY)) == [CardSeen(card) for card in shown]
+
+
+@pytest.mark.parametrize(("table", "rows", "needed"), [(TABLE, 480, 2), (None, 480, 3), (None, 240, 4)])
+def test_the_less_that_a_frame_shows_the_more_frames_must_agree(table, rows, needed):
+    frame = list(dealing_frames(["D7"], table, design=ORDINARY))[3][:rows]
+    assert (seen([frame] * (needed - 1)), seen([frame] * needed)) == ([], [CardSeen("D7")])
+
+
+def test_a_card_whose_code_and_face_differ_is_never_dealt():
+    swapped = CodeTable({**TABLE.modules, "D7": TABLE.modules["D8"], "D8": TABLE.modules["D7"]})
+    frame = list(dealing_frames(["D7"], swapped, design=ORDINARY))[3]
+    assert [type(sighting) for sighting in seen([frame] * 12)] == [Unreadable]

@@ -7,10 +7,12 @@ import pytest
 
 from drivers.camera import open_camera
 from drivers.live import LayoutCamera
+from drivers.readers.reading import ProblemKind
 from drivers.simulated.scenes import board_picture
+from drivers.simulated.tables import table_picture
 from drivers.simulated.video import layout_frames, write_video
 from drivers.source import HandsSeen, LabelSeen, Unreadable
-from tests.support.films import READER, TABLE, Film, dealt, needs_zbar, watch_to_the_end
+from tests.support.films import ORDINARY, READER, TABLE, Film, dealt, needs_zbar, watch_to_the_end
 from tests.support.reference import shared
 
 DEAL = dealt(1)
@@ -146,3 +148,21 @@ def test_each_tray_label_comes_before_its_board():
 @needs_zbar
 def test_a_labelled_deck():
     assert settled(seen([picture(DEAL, 1, kind="720p", labelled=True).image] * 2)) == [(1, DEAL)]
+
+
+def fans(hands, **options):
+    return table_picture(hands, 1, design=ORDINARY, size=(1600, 1200), **options).image
+
+
+def test_boards_of_an_ordinary_pack_round_the_table_are_settled_in_turn():
+    assert settled(seen([fans(DEAL)] * 2 + [fans(SWAPPED)] * 2)) == [(1, DEAL), (2, SWAPPED)]
+
+
+def test_a_fan_that_is_short_is_named_with_its_place_and_completed_when_it_is_spread():
+    short, whole = fans(DEAL, hidden=DEAL["S"][3:4]), fans(DEAL)
+    first, last = seen([short, short, whole, whole])
+    assert [(problem.kind, problem.seat) for problem in first.reading.problems] == [
+        (ProblemKind.SHORT_HAND, "S")
+    ]
+    assert (first.settled, first.reading.hands, first.image is short) == (False, first.hands, True)
+    assert (last.layout, last.hands, last.settled) == (1, DEAL, True)
