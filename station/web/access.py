@@ -20,10 +20,12 @@ from urllib.parse import urlsplit
 
 from station.errors import InputError, NotFoundError, TooManyTriesError
 from station.store.journal import Journal
+from station.workflows.play.lasting_cards import card_stock
 
 COOKIE = "station_director"
 
-_OPEN_PATHS = ("/static/", "/sign-in/", "/table/", "/watch/", "/api/v1/sign-in/")
+_OPEN_PATHS = ("/static/", "/sign-in/", "/table/", "/card/", "/watch/", "/api/v1/sign-in/")
+_NOT_OURS = "This is not one of the station's table links. Scan the code on the table card again."
 _CODE_DIGITS = 8
 _WINDOW_SECONDS = 300
 _TRIES_FROM_ONE_ADDRESS = 5
@@ -35,6 +37,13 @@ class TableLink:
     session: int
     section: str
     table: int
+    edition: int = 0
+    """That of the lasting card which gave this link, or 0 for a card printed for one session."""
+
+
+def own_name() -> str:
+    """Return the name by which phones can find this computer without a name server."""
+    return f"{socket.gethostname().lower().partition('.')[0]}.local"
 
 
 def is_open(path: str) -> bool:
@@ -65,6 +74,11 @@ class Access:
             # Stored, so that table cards printed before a restart still work after it.
             journal.keep_note("table-link-key", key := secrets.token_hex(32))
         self._key = key.encode()
+        self.read_cards(journal)
+
+    def read_cards(self, journal: Journal) -> None:
+        """Note which lasting cards are in use, so that checking a link never waits for the database."""
+        self.cards = card_stock(journal)
 
     def allows_host(self, host: str) -> bool:
         """Refuse any name that somebody else's DNS could point here."""
@@ -76,7 +90,7 @@ class Access:
             return ipaddress.ip_address(name).is_loopback or self.lan
         except ValueError:
             own = socket.gethostname().lower()
-            return name == "localhost" or (self.lan and name in (own, f"{own.partition('.')[0]}.local"))
+            return name == "localhost" or (self.lan and name in (own, own_name()))
 
     def is_director(self, session: str | None) -> bool:
         return not self.lan or session in self._sessions
@@ -105,17 +119,37 @@ class Access:
     def table_token(self, link: TableLink) -> str:
         # A lone section becomes section A when a second is added, and its cards must go on working.
         name = f"{link.session}-{link.section or 'A'}-{link.table}"
-        return f"{name}-{hmac.new(self._key, name.encode(), hashlib.sha256).hexdigest()[:20]}"
+        return self._signed(f"{name}-{link.edition}" if link.edition else name)
 
     def table_link(self, token: str) -> TableLink:
-        """The table that a token is for. Raises `NotFoundError` unless this station made it."""
-        try:
-            session, section, table, _ = token.split("-")
-            link = TableLink(int(session), section, int(table))
-            if hmac.compare_digest(self.table_token(link).encode(), token.encode()):
-                return link
-        except ValueError:
-            pass
-        raise NotFoundError(
-            "This is not one of the station's table links. Scan the code on the table card again."
-        )
+        """Return the table that a token is for. Raises `NotFoundError` if it is not ours, or withdrawn."""
+        match self._verified(token):
+            case [session, section, table] if session.isdecimal():
+                return TableLink(int(session), section, int(table))
+            case [session, section, table, edition] if session.isdecimal():
+                return TableLink(int(session), *self._in_use(section, int(table), int(edition)))
+        raise NotFoundError(_NOT_OURS)
+
+    def card_token(self, section: str, table: int) -> str:
+        """Return the token for a table's lasting card, which names no session."""
+        return self._signed(f"card-{section}-{table}-{self.cards.edition(section, table)}")
+
+    def lasting_card(self, token: str) -> tuple[str, int, int]:
+        """Return a lasting card's section, table and edition. Raises `NotFoundError` as `table_link` does."""
+        match self._verified(token):
+            case ["card", section, table, edition]:
+                return self._in_use(section, int(table), int(edition))
+        raise NotFoundError(_NOT_OURS)
+
+    def _in_use(self, section: str, table: int, edition: int) -> tuple[str, int, int]:
+        if edition != self.cards.edition(section, table):
+            raise NotFoundError("This table card has been withdrawn. Ask the director for the new one.")
+        return section, table, edition
+
+    def _signed(self, name: str) -> str:
+        return f"{name}-{hmac.new(self._key, name.encode(), hashlib.sha256).hexdigest()[:20]}"
+
+    def _verified(self, token: str) -> list[str]:
+        """Split a token that this station signed into its parts. Any other has none."""
+        name = token.rpartition("-")[0]
+        return name.split("-") if token.isascii() and hmac.compare_digest(self._signed(name), token) else []

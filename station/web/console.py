@@ -35,6 +35,7 @@ from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
 from station.workflows.uploads.pending import Uploads
 
+_NEW_ADDRESS = "This computer's address has changed, so players must scan the small code on the table cards."
 _STILL_POSSIBLE = "You can still print, export, and back up to a memory stick."
 
 
@@ -105,6 +106,8 @@ class Console:
         storage = self.club.journal.failure and f"{self.club.journal.failure} {_STILL_POSSIBLE}"
         alerts = [Alert(text, "/backups") for text in (self.recovery, storage or self.safekeeper.problem)]
         alerts += [Alert(f.problem, f"/evenings/{f.session}/enter#from-file") for f in self.follower.followed]
+        if self.access.cards.outdated_by(self.hall_address):
+            alerts.append(Alert(_NEW_ADDRESS, "/table-cards"))
         return [alert for alert in alerts if alert.text]
 
     @property

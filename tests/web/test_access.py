@@ -40,6 +40,7 @@ def test_only_these_routes_are_open_to_the_hall(hall):
         "GET /sign-in",
         "POST /sign-in",
         "POST /api/v1/sign-in",
+        "GET /card/{token}",
         "GET /watch",
         "GET /watch/events",
         "GET /table/{token}",
