@@ -46,6 +46,11 @@ def test_only_these_routes_are_open_to_the_hall(hall):
         "GET /table/{token}",
         "GET /table/{token}/events",
         "POST /table/{token}/results",
+        "POST /table/{token}/seats",
+        "GET /table/{token}/pictures/{board}",
+        "POST /table/{token}/pictures/{board}",
+        "GET /table/{token}/drafts/{key}/{picture}",
+        "POST /table/{token}/drafts/{key}",
     }
     assert [record.who for record in hall.session.records if record.seq > head] == ["table 1"]
 
