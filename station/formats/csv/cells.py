@@ -1,6 +1,7 @@
 """Split a spreadsheet's result, however it is written, into a cell for each thing."""
 
 import re
+from functools import lru_cache
 
 from station.bridge.cards import plain_suits
 from station.errors import InputError
@@ -110,6 +111,7 @@ def _result(record: Record, *, scored: bool) -> str:
     return re.sub(r"^=(?=[-+])|^(?:YES|NO|[YN])$", "", _plain(text))
 
 
+@lru_cache(maxsize=1024)  # The same few contracts and results fill a sheet.
 def _plain(text: str) -> str:
     text = plain_suits(text[:200]).replace("−", "-").replace("–", "-")
     if not text.isalnum() or len(text) > 4:

@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from station.errors import InputError
@@ -24,6 +25,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04") and b"xl/workbook" in data
 
 
+@lru_cache(maxsize=1)  # A preview reads its file again after every choice.
 def read_workbook(data: bytes) -> dict[str, Cells]:
     """Return the visible worksheets by name. A formula gives its last value. Raises `InputError`."""
     import openpyxl

@@ -3,6 +3,7 @@
 import datetime
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NoReturn
 
 from station.bridge import (
@@ -96,17 +97,17 @@ class Draft:
             elif any(map(is_passed_out, said)) and "" in (row.ns, row.ew):
                 self.warnings.append(f"{row.place}: a pair's number is missing, so the pass-out is left out")
             return
-        self.rows.append(replace(row, table=self._seating(row, "table"), round=self._seating(row, "round")))
+        self.rows.append(self._with_readable_seating(row))
 
-    def _seating(self, row: DraftLine, what: str) -> str:
-        """Return a line's table or round. One that is unreadable is dropped, since no score depends on it."""
-        text: str = getattr(row, what)
-        if not text:
-            return ""
-        with leaving_out(f"the {what}", row.place, self.warnings):
-            _count(text, f"the {what}")
-            return text
-        return ""
+    def _with_readable_seating(self, row: DraftLine) -> DraftLine:
+        """Drop a table or a round that cannot be read, with a warning, since no score depends on it."""
+        for what, text in (("table", row.table), ("round", row.round)):
+            try:
+                _count(text, f"the {what}")
+            except InputError as error:
+                self.warnings.append(f"{row.place}: {error}. The {what} is left out")
+                row = replace(row, table="") if what == "table" else replace(row, round="")
+        return row
 
     def add_deal(self, number: int, deal: Deal) -> None:
         if self.deals.setdefault(number, deal) not in (deal, None):
@@ -249,6 +250,7 @@ def abridged(warnings: list[str]) -> tuple[str, ...]:
     return (*warnings[:_MOST_WARNINGS], f"and {len(warnings) - _MOST_WARNINGS} more warnings")
 
 
+@lru_cache(maxsize=1024)
 def _count(text: str, what: str) -> int | None:
     text = re.sub(r"^[A-Za-z]+[ -]?(?=[0-9])", "", text)  # Such as "R3", or "A7" with its section.
     return whole_number(text, what) or None if squeezed(text) else None
