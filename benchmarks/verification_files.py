@@ -7,6 +7,7 @@ but to none of the Compscore events, which are therefore counted apart.
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from benchmarks import verification_faults as faults
 from benchmarks.report import Figure, proportion, shared
@@ -18,6 +19,10 @@ from station.verify.rounds import derive_rounds
 from station.verify.session import verify
 from station.verify.trays import by_tray
 from station.weights import load_weights
+
+_DRAWS = 4
+"""Of faults for each event. One draw gives too few boards to tell 93% from 96%."""
+_TARGETS = {"wrong deal: found": 0.95, "declarer on the wrong side: found": 0.95}
 
 
 def events() -> Iterator[tuple[str, Results]]:
@@ -39,7 +44,7 @@ def try_event(results: Results, rng: random.Random, tally: Tally) -> None:
     rounds = derive_rounds(results.lines)
     trays = {key[0]: [*filter(faults.is_played, lines)] for key, lines in by_tray(results.lines).items()}
     usable = [lines for lines in trays.values() if len(lines) >= 4]
-    for chosen in (usable[start::4] for start in range(4)):
+    for chosen in (usable[start % 4 :: 4] for start in range(4 * _DRAWS)):
         for lines in chosen:
             lines.sort(key=lambda line: line.round or rounds.get(line) or rng.random())
         _try_turns(results, chosen, rng, tally)
@@ -106,4 +111,7 @@ def run() -> Iterator[Figure]:
         try_event(results, rng, tallies["unseen events" if name.startswith("compscore") else "other events"])
     for events_name, tally in sorted(tallies.items(), reverse=True):
         for name, hits in sorted(tally.items()):
-            yield Figure(f"{events_name}: {name}", proportion(sum(hits), len(hits)))
+            figure = Figure(f"{events_name}: {name}", proportion(sum(hits), len(hits)))
+            if least := _TARGETS.get(name) if events_name == "unseen events" else None:
+                figure = replace(figure, target=f"at least {least:.0%}", met=sum(hits) >= least * len(hits))
+            yield figure

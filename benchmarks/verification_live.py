@@ -89,7 +89,8 @@ def try_clean(session: Results, weights: Weights, tally: Tally) -> None:
     night = Night.played(session, weights)
     for board in session.boards:
         shown = night.about(board)
-        tally["clean boards ever queried"].append(bool(shown))
+        tally["clean boards ever queried"].append(any(round <= ROUNDS for round, _ in shown))
+        tally["clean boards ever queried, counting after play too"].append(bool(shown))
         tally["clean boards for which the director is called to look"].append(
             any(finding.needs_restoring and round < ROUNDS for round, finding in shown)
         )

@@ -1,4 +1,4 @@
-"""Somebody at the demonstration's desk, who shows the camera and the machine whatever a job asks for."""
+"""Stands in for a person at the desk, showing the camera and the machine whatever a job asks for."""
 
 import random
 import time
@@ -36,11 +36,19 @@ class Demonstrator(ExitStack):
         self._luck = random.Random()
         self._shuffled: dict[TrayAddress, Deal] = {}
         self._turned = scans.known_deal(club, TrayAddress("Red", TURNED_BOARD))
+        """The deal that lies turned in its tray, until it has been restored."""
 
     def equip(self, job: Job, equipment: Equipment) -> Equipment:
+        self._restore_if_found()
         if isinstance(job, ScanJob) and job.means is Means.MACHINE:
             self.enter_context(job.listening(lambda _view: self._set_out(job.place)))
         return replace(equipment, stand_in=lambda: _Film(self._frames(job, equipment.table)))
+
+    def _restore_if_found(self) -> None:
+        """Put the turned board right once a check has shown it, as the director would before the next."""
+        checks = (tray.last_check for box in self._club.boxes() for tray in box.trays.values())
+        if self._turned and self._turned.turned(1).scan() in [check.scan for check in checks if check]:
+            self._turned = None
 
     def _set_out(self, place: TrayAddress | None) -> None:
         if place:

@@ -26,7 +26,7 @@ from station.workflows.boxes.boxes import add_box
 from station.workflows.play import pairs, setup, table_entry, timer
 from station.workflows.state.club import Club
 
-TURNED_BOARD, TURNED_FROM_ROUND = 10, 3
+TURNED_BOARD, TURNED_FROM_ROUND = 10, 4
 _MISTYPED = (2, 5)
 """The round and table at which a declarer is entered on the wrong side."""
 
@@ -34,7 +34,7 @@ _PICTURES_TRIED = 5
 
 
 def last_week(club: Club) -> int:
-    """A Howell with a half table, on boards that were shuffled by hand and recorded by camera."""
+    """Play a Howell with a half table, on boards that were shuffled by hand and recorded by camera."""
     luck = random.Random(1)
     box = add_box(club, By(), "Blue", range(1, 25))[0].subject
     for board in deal_sets.random_boards(range(1, 22), luck):
@@ -48,7 +48,10 @@ def last_week(club: Club) -> int:
 
 
 def tonight(club: Club) -> int:
-    """A share and relay in its fifth round, with one board turned and one declarer mistyped."""
+    """Play a share and relay into its fifth round, with one declarer mistyped and one board turned.
+
+    One table has played the turned board, and the next is about to, so it can still be saved.
+    """
     luck = random.Random(2)
     box = add_box(club, By(), "Red", range(1, 25))[0].subject
     deal_set = deal_sets.make_set(club, By(), "Tonight's deals", deal_sets.random_boards(range(1, 25), luck))[

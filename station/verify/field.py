@@ -1,6 +1,6 @@
 """Finds what a traveller shows by itself, from how a line stands to the rest of the field.
 
-Two things are queried: a game scored for one side when the field scores it for the other, and both sides
+Two things are queried: a score for one side that the field has for the other, and both sides
 making a high contract in one strain. A sacrifice or a lone failing contract is ordinary bridge. These
 checks are for lines that cannot be held against a deal, since the cards say more.
 """
@@ -22,7 +22,7 @@ _NOMINAL = 0.5
 _GAME = 400
 _NEAR = 60
 """Scores this close are one contract, give or take overtricks."""
-_FEWEST_MIRRORS = 2
+_MANY, _MOST = 4, 0.75
 _HIGH_LEVEL = 3
 _FEW_POINTS = 15
 """A side with no more than this seldom makes even a part-score that the field gives to its opponents."""
@@ -104,19 +104,22 @@ def _wrong_column(
     points = _points(deal, side) if deal else None
     if points is not None and points >= _MOST_POINTS:
         return []
-    least = 0 if points is not None and points <= _FEW_POINTS else _GAME
+    weak = points is not None and points <= _FEW_POINTS
     ours, theirs = vulnerability.includes(side), vulnerability.includes(side.other)
     opposing = [abs(played.ns_score) for played in field.values() if _gainer(played) is not side]
     odd = []
     for line, played in field.items():
         score, made = abs(played.ns_score), _was_made(played)
         could_be_a_penalty = score in _penalties(theirs) if made is None else not made
-        if _gainer(played) is side and score >= least and not could_be_a_penalty:
-            mirrors = _for_the_other_side(score, ours, theirs)
-            alike = sum(any(abs(other - mirror) <= _NEAR for mirror in mirrors) for other in opposing)
-            if alike >= _FEWEST_MIRRORS and 2 * alike >= len(field):
-                odd.append(line)
-    return odd if 2 * len(odd) < len(field) else []
+        if _gainer(played) is not side or could_be_a_penalty:
+            continue
+        mirrors = _for_the_other_side(score, ours, theirs)
+        alike = sum(any(abs(other - mirror) <= _NEAR for mirror in mirrors) for other in opposing)
+        # Both sides often make part-scores, so one is queried only if it stands alone against many.
+        lone_against_many = len(opposing) == len(field) - 1 and alike >= max(_MANY, _MOST * len(opposing))
+        if (alike and (score >= _GAME or weak)) or lone_against_many:
+            odd.append(line)
+    return odd if len(opposing) >= 2 * len(odd) else []
 
 
 @cache

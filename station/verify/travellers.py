@@ -21,7 +21,7 @@ from station.verify import keys
 from station.verify.accounts import Assessment, Extent, Foul, extent_of, shares, spans
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
-from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS, Arrangement
+from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS, TURNS, Arrangement
 from station.verify.trays import PlayedTray, TrayLook
 
 _WORTH_A_LOOK = 0.35
@@ -47,6 +47,12 @@ def prior(layout: Arrangement) -> float:
 
 _SUSPECTS = np.array([*range(1, len(SIMPLE_LAYOUTS)), UNKNOWN])
 _LOG_PRIOR = np.log([*map(prior, SIMPLE_LAYOUTS[1:]), 0.008])
+_TURNS = [LAYOUTS.index(turn) for turn in TURNS]
+_OR_ANOTHER_DEAL = 0.1
+"""From this chance of another deal, a traveller that seems turned throughout is reported as that.
+
+Withdrawing a hand record does less harm than publishing a false one.
+"""
 _ANOTHER_DEAL_MIDWAY = 0.01
 """A tray seldom changes its whole deal during play."""
 
@@ -92,6 +98,15 @@ def _likeliest_foul(
 ) -> Foul | None:
     """Sum up the accounts of a foul. What `belief` lacks of 1 is the chance that all is well."""
     probability, layout = min(1.0, float(belief.sum())), int(np.bincount(layouts, belief).argmax())
+    turned_throughout = (
+        layout in _TURNS and masks[layouts == layout][belief[layouts == layout].argmax()].all()
+    )
+    if (
+        turned_throughout
+        and not tray.still_due
+        and belief[layouts == UNKNOWN].sum() >= _OR_ANOTHER_DEAL * probability
+    ):
+        layout = UNKNOWN
     joins, chosen = ruled == layout, layouts == layout
     if probability < _bar(tray, layout) or (joins.any() and belief[chosen].max() <= 1 - probability):
         return None

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from station.bridge import Remedy
+from station.bridge import Played, Remedy
 from station.verify.accounts import Assessment, Extent, Foul
 from station.verify.findings import SURE, Finding, FindingKind
 from station.verify.layouts import LAYOUTS, TURNS
@@ -26,14 +26,25 @@ _STORIES = {
 def with_both_stories(
     room: PlayedTrays, assessments: Mapping[PlayedTray, Assessment], findings: Sequence[Finding]
 ) -> list[Finding]:
-    """Return the findings about single lines, with those that a foul could also explain made undecided."""
+    """Return the findings about single lines, with those that a foul could also explain made undecided.
+
+    Dummy entered as declarer waits until play has ended. It is common and changes no score, and calling the
+    director for it would double the false alarms to catch a third of the half turns a round sooner.
+    """
     places = {line.id: (tray, place) for tray in room.trays for place, line in enumerate(tray.lines)}
     told = []
     for finding in findings:
         tray, place = places[finding.line_ids[0]]
+        if _is_only_dummy(tray, place, finding):
+            continue
         is_open = finding.kind in _STORIES and not _is_cleared(tray, place, assessments[tray])
         told.append(_undecided(room, tray, place, finding) if is_open else finding)
     return told
+
+
+def _is_only_dummy(tray: PlayedTray, place: int, finding: Finding) -> bool:
+    played, seat = tray.lines[place].outcome, finding.suggested_declarer
+    return seat is not None and isinstance(played, Played) and seat.partner is played.declarer
 
 
 def _is_cleared(tray: PlayedTray, place: int, assessment: Assessment) -> bool:

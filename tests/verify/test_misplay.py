@@ -321,3 +321,23 @@ def test_accepting_the_remedies_leaves_no_pair_with_two_scores_on_a_board(data):
             room.accept(remedies[0])
     assert not remedies
     assert room.most_lines_on_a_board() == 1
+
+
+def test_a_wrong_set_from_paper_is_not_taken_for_wrong_opponents():
+    """The pairs' own lines on the board come earlier in the movement, and have not been typed yet."""
+    room = Room()
+    room.play(4, but=[3])
+    met = RELAY.seating(4, 3)
+    board = RELAY.seating(2, 3).boards[0]
+    room.enter(*numbers(met.pairs), [board])
+    [found] = room.found()
+    assert (found.kind, found.round, found.table) == (FindingKind.WRONG_BOARDS, 4, 3)
+
+
+def test_two_pairs_that_changed_places_on_paper_had_the_wrong_opponents():
+    room = Room()
+    room.play(1, 3)
+    one, other = RELAY.seating(2, 2), RELAY.seating(2, 3)
+    room.enter(*numbers((one.ns, other.ew)), one.boards)
+    room.enter(*numbers((other.ns, one.ew)), other.boards)
+    assert FindingKind.WRONG_OPPONENTS in {found.kind for found in room.found()}

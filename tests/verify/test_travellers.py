@@ -207,3 +207,17 @@ def test_a_line_missing_from_the_start_of_a_group_does_not_mean_that_the_board_w
     finding = only(replace(results, lines=lines))
     assert (finding.line_ids, finding.to_round) == (ids(results, 4, [3]), to_round)
     assert finding.needs_restoring == (to_round is None)
+
+
+def test_a_turn_that_may_not_date_from_round_one_does_not_surely_change_the_record():
+    results = faults.without_leads(turned(CLEAN, 4, 1, range(1, 9)))
+    (first,) = lines_of(results, 4, [1])
+    finding = only(faults.with_lines(results, [replace(first, outcome=Played(first.outcome.ns_score))]))
+    assert (finding.round_range, finding.sure, finding.ask_line_ids) == ((1, 2), False, (first.id,))
+    assert [(len(remedy.boards), len(remedy.lines)) for remedy in finding.remedies] == [(1, 0), (0, 7)]
+
+
+def test_a_ruling_on_declarer_that_the_traveller_refutes_is_offered_back():
+    (true,) = lines_of(CLEAN, 4, [1])
+    results = faults.with_lines(CLEAN, [faults.turned(true, 1)])
+    assert accept(results, only(results, sent={true.id: true.outcome})) == CLEAN

@@ -37,7 +37,9 @@ def test_the_demonstration_is_made_by_the_reader_and_the_machine(demo):
     found = {
         (finding.kind, finding.board) for finding in open_findings(club, club.session(2)) if finding.sure
     }
-    assert found == {("turned", sessions.TURNED_BOARD), ("wrong_declarer", 1)}
+    assert found == {("wrong_declarer", 1)}
+    first = open_findings(club, club.session(2))[0]
+    assert (first.board, first.undecided, first.next_play.table) == (sessions.TURNED_BOARD, True, 4)
 
 
 @pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
@@ -88,3 +90,24 @@ def test_a_finished_traveller_shows_par_and_says_which_rule_gave_each_figure(bro
         Director(page).button("Open").first.click()
         explained = demo[0].club.session(1).scores.lines[0].explain(Side.NS)
         expect(page.locator(":popover-open")).to_contain_text(explained)
+
+
+def test_the_turned_board_is_caught_and_restored_with_one_table_affected(browser, demo):
+    """It changes the demonstration, so it comes last."""
+    console, url = demo
+    with visiting(browser, url) as page:
+        director = Director(page)
+        page.goto("/")
+        expect(page.locator("#urgent")).to_contain_text("Board 10: look at it before table 4 plays it.")
+        for verdict in ("turned", "matches"):
+            director.follow(director.link("See the finding"))
+            director.follow(director.link("Scan the board"))
+            director.follow(page.get_by_role("button", name="Webcam"))
+            expect(page.locator("#news")).to_contain_text(verdict, timeout=60_000)
+            console.desk.stop(console.desk.in_use["camera"])
+        expect(page.locator("#urgent")).to_have_text("")
+        page.goto("/evenings/2/findings")
+        director.button("Accept", director.finding("hands turned")).click()
+        director.is_told("The ruling is made.")
+    traveller = console.club.session(2).travellers[sessions.TURNED_BOARD]
+    assert [line.round for line in traveller if line.group] == [sessions.TURNED_FROM_ROUND]

@@ -18,12 +18,16 @@ def next_plays(session: Session) -> Mapping[TrayKey, Seating]:
     played = by_tray([*filter(is_table_result, session.lines.values())])
     plays: dict[TrayKey, Seating] = {}
     for section, progress in session.progress.items() if session.in_play else ():
-        # Paper travellers are typed long after play, when a missing line is no sign of a table to come.
         latest = max((line.round or 0 for line in progress.lines if is_table_result(line)), default=0)
-        earliest = max(current_round(session, section), latest) - 1
+        now, overdue = max(current_round(session, section), latest), set()
         for at, boards in progress.waiting.items():
-            for tray in ((board, section, at.copy) for board in boards if at.round >= earliest):
-                if all(at.round >= (line.round or 0) for line in played.get(tray, ())):
+            for tray in ((board, section, at.copy) for board in boards):
+                if any((line.round or 0) > at.round for line in played.get(tray, ())):
+                    continue
+                # Paper travellers are typed long after play, when a missing line is no table to come.
+                if at.round < now - 1:
+                    overdue.add(tray)
+                elif tray not in overdue or at.round > latest:
                     plays.setdefault(tray, at)
     return plays
 
@@ -33,8 +37,9 @@ def with_next_play(finding: Finding, plays: Mapping[TrayKey, Seating]) -> Findin
     at = plays.get((finding.board or 0, finding.section, finding.copy)) if finding.needs_restoring else None
     if at is None:
         return replace(finding, message=f"{finding.message} Look at it.") if finding.undecided else finding
-    message = f"{finding.message} Look at it before table {at.table} plays it."
-    return replace(finding, message=message, next_play=at)
+    known = finding.probability in (None, 1.0) and not finding.undecided
+    advice = f"Table {at.table} plays it next." if known else f"Look at it before table {at.table} plays it."
+    return replace(finding, message=f"{finding.message} {advice}", next_play=at)
 
 
 def whereabouts(session: Session, tray: TrayKey, due: Seating | None) -> str:
@@ -42,7 +47,11 @@ def whereabouts(session: Session, tray: TrayKey, due: Seating | None) -> str:
     board, section, copy = tray
     if section not in session.movements or not session.in_play:
         return ""
-    round = current_round(session, section)
+    # A quick table may be ahead of the room.
+    lines = by_tray(session.travellers.get(board, ())).get(tray, ())
+    round = max(
+        [current_round(session, section), *(line.round or 0 for line in lines if is_table_result(line))]
+    )
     now = f"In round {round} it is at {place_of(session.movements[section], board, round, copy).label}"
     if due is None:
         return f"{now}, and it will not be played again."
