@@ -51,7 +51,7 @@ class Excess:
 @dataclass(frozen=True)
 class Refusal:
     clear: bool
-    """It was one line that names the limit, with exit status 2 or a refusal's HTTP status."""
+    """It was one line that names the limit, with exit status 2 or a refusal by the server."""
     message: str
     seconds: float
     peak_bytes: int
@@ -63,7 +63,7 @@ def _huge(path: Path) -> None:
 
 
 def _picture(side: int) -> Callable[[Path], object]:
-    """A small PNG whose header claims a great many pixels."""
+    """Write a small PNG whose header claims a great many pixels."""
     Image.new("L", (8, 8)).save(saved := io.BytesIO(), "PNG")
     data = saved.getvalue()
     header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
@@ -123,7 +123,7 @@ def run() -> Iterator[Figure]:
 
 
 def refusal_of(excess: Excess, folder: Path) -> Refusal:
-    """The time is the whole command's processor time."""
+    """Run a command under the cap on memory. The time is its processor time."""
     arguments = excess.command.split()
     excess.write(folder / arguments[1])
     ran = subprocess.run(
@@ -155,7 +155,8 @@ def server_refusals(folder: Path) -> dict[str, Refusal]:
             began = time.monotonic()
             reply = send(client)
             seconds = time.monotonic() - began
-            clear = reply.status_code in (413, 422, 503) and limit in reply.text
+            refused = reply.status_code in (413, 422, 503) or "/imports/" in str(reply.url)
+            clear = refused and limit in reply.text and "/accept" not in reply.text
             clear &= client.get("/").is_success and not station.complaints()
             status = Path(f"/proc/{station.process.pid}/status").read_text(encoding="utf-8")
             refusals[name] = Refusal(clear, reply.text + station.complaints(), seconds, _peak(status))
@@ -183,7 +184,7 @@ def _results(count: int, row: Callable[[int], str]) -> _Send:
     def send(client: httpx.Client) -> httpx.Response:
         sheet = "\n".join(("section,board,ns,ew,score", *map(row, range(count))))
         reply = client.post("/import", files={"file": ("many.csv", sheet.encode())})
-        return client.post(reply.json()["go"]) if reply.is_success else reply
+        return client.get(reply.json()["go"]) if reply.is_success else reply
 
     return send
 

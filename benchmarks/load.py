@@ -106,7 +106,7 @@ def spread(seconds: list[float]) -> str:
 
 
 def _prepare(folder: Path, rounds: int) -> tuple[list[list[Result]], list[int]]:
-    """Gives each table's results, and the sets that nobody has solved yet."""
+    """Set the session up, and return each table's results and the sets that nobody has solved yet."""
     with Club.open(folder / "data") as club:
         movement = build(Plan(MovementKind.MITCHELL, TABLES, 2, rounds))
         tables = hall.start_session(club, movement, SECTIONS)

@@ -132,7 +132,7 @@ def _play_session(club: Club, weeks_ago: int, box: int) -> int:
 
 
 def _lines(session: Session, luck: random.Random) -> Iterator[Write]:
-    """A whole session's results as one action, drawn from three a board, which keeps the setting up short."""
+    """Yield a whole session's results, drawn from three a board to keep the setting up short."""
     outcomes = {number: [play(board, luck) for _ in range(3)] for number, board in session.boards.items()}
     played = [
         (at, at.ns, at.ew, board) for at in _MOVEMENT.seatings if at.ns and at.ew for board in at.boards

@@ -23,13 +23,13 @@ class Served:
     _errors: IO[str]
 
     def complaints(self) -> str:
-        """All that it has written on standard error."""
+        """Return all that it has written on standard error."""
         self._errors.seek(0)
         return self._errors.read()
 
 
 def environment(folder: Path) -> dict[str, str]:
-    """Keeps a station to `folder`'s ``data`` and ``config``."""
+    """Return an environment that keeps a station to `folder`'s ``data`` and ``config``."""
     return os.environ | {"STATION_DATA": str(folder / "data"), "STATION_CONFIG": str(folder / "config")}
 
 
@@ -92,7 +92,7 @@ class Caller:
         return json.load(self._ask("POST", path, urlencode(form).encode(), headers))
 
     def events(self, path: str) -> Iterator[bytes]:
-        """The data of each server-sent event, until the station ends the stream."""
+        """Yield the data of each server-sent event, until the station ends the stream."""
         return (line[5:] for line in self._ask("GET", path, None, {}) if line.startswith(b"data:"))
 
     def _ask(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> HTTPResponse:

@@ -18,7 +18,7 @@ _BATCH = """
 
 
 def checksum(stream: str, kind: str, version: int, body: str) -> int:
-    """SQLite checks its own structure, but would not notice a score of 420 decaying to 430."""
+    """Return a fact's checksum. SQLite checks its own structure, but would not notice 420 turning to 430."""
     return zlib.crc32(f"{stream} {kind} {version} {body}".encode())
 
 

@@ -56,20 +56,20 @@ class Fact(BaseModel):
     routine: ClassVar[bool] = False
 
     def is_routine(self) -> bool:
-        """Whether it is an ordinary entry or scan, which the history folds away."""
+        """Return whether it is an ordinary entry or scan, which the history folds away."""
         return self.routine
 
     def settles(self) -> Iterable[Hashable]:
-        """What it has the last word on. It cannot be undone while a later fact settles any of the same."""
+        """Name the things that it decides. It cannot be undone while a later fact decides any of them."""
         return ()
 
     def mentions(self) -> Iterable[Deal]:
-        """The deals by which this fact can be looked up."""
+        """Return the deals by which this fact can be looked up."""
         return ()
 
 
 @lru_cache(maxsize=4096)
 def fingerprint(deal: Deal) -> str:
-    """A short name for a deal's four hands, whichever pockets they are in."""
+    """Return a short name for a deal's four hands, whichever pockets they are in."""
     hands = sorted("".join(map(str, deal.hand(seat))) for seat in SEATS)
     return hashlib.sha256(" ".join(hands).encode()).hexdigest()[:24]

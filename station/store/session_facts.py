@@ -177,7 +177,7 @@ class BoardsPinned(Fact):
 
 
 class EarlierDealsNoted(Fact):
-    """What the trays held when they were last played: what they still hold, if they were not redealt."""
+    """The deals that the trays held when last played, for noticing a board that was not redealt."""
 
     kind = "evening.earlier_deals"
     boards: tuple[StoredBoard, ...]
@@ -249,7 +249,7 @@ _PART_OF_LINE = {"board": "result", "outcome": "result", "ns": "pairs", "ew": "p
 
 
 class LineAmended(Fact):
-    """Holds only what changed, so that undoing one correction leaves the others standing."""
+    """A correction to a line. It holds only what changed, so that undoing it leaves others standing."""
 
     kind = "line.amended"
     needs_reason = NeedsReason.AFTER_PLAY
@@ -323,7 +323,7 @@ class Fined(Fact):
 
 
 class FindingSettled(Fact):
-    """The effect of an accepted ruling is in the other facts of the same action."""
+    """A finding was accepted or dismissed. A ruling's effect is in the other facts of the same action."""
 
     kind = "evening.finding"
     undoing = Undoing.ALLOWS

@@ -47,12 +47,12 @@ def own_name() -> str:
 
 
 def is_open(path: str) -> bool:
-    """Whether anybody in the hall may ask for this path."""
+    """Return whether anybody in the hall may ask for this path."""
     return f"{path}/".startswith(_OPEN_PATHS)
 
 
 def is_table_picture(path: str) -> bool:
-    """Whether a table sends its pictures to this path, which may therefore take a large body."""
+    """Return whether a table sends its pictures to this path, which may therefore take a large body."""
     return re.fullmatch(r"/table/[^/]+/pictures/\d+", path) is not None
 
 

@@ -20,6 +20,8 @@ Entry = Callable[[], Done]
 _A_RUSH = 5
 """Results in one commit."""
 _RUSH_SECONDS = 1.0
+_STRAGGLER_SECONDS = 0.03
+"""The first result of a rush is often stored before the second has arrived."""
 _LONGEST_HOLD_SECONDS = 2.0
 
 
@@ -30,12 +32,13 @@ class EntryQueue:
         self._journal = journal
         self._waiting: list[tuple[Entry, asyncio.Future[Done]]] = []
         self._storing: asyncio.Task[None] | None = None
-        self._rush_ends = 0.0
+        self._stragglers_end = self._rush_ends = 0.0
 
     async def store(self, entry: Entry) -> Done:
         """Run an action on one session, and return or raise as it does once its facts are on the disk."""
         future: asyncio.Future[Done] = asyncio.get_running_loop().create_future()
         self._waiting.append((entry, future))
+        self._stragglers_end = time.monotonic() + _STRAGGLER_SECONDS
         self._storing = self._storing or asyncio.create_task(self._store_all())
         return await future
 
@@ -47,10 +50,11 @@ class EntryQueue:
         """Wait until the results in hand are stored and, unless `urgent`, until any rush is over."""
         give_up_at = time.monotonic() + _LONGEST_HOLD_SECONDS
         while (now := time.monotonic()) < give_up_at:
-            if self.in_a_rush and not urgent:
-                await asyncio.sleep(min(self._rush_ends, give_up_at) - now)
-            elif self._storing:
+            until = self._stragglers_end if urgent else max(self._stragglers_end, self._rush_ends)
+            if self._storing:
                 await asyncio.wait([self._storing], timeout=give_up_at - now)
+            elif now < until:
+                await asyncio.sleep(min(until, give_up_at) - now)
             else:
                 return
 

@@ -19,7 +19,7 @@ class Server(uvicorn.Server):
     """Listens from the moment that it is made, and answers once `serve_forever` is called."""
 
     def __init__(self, console: Console, port: int, *, host: str | None = None) -> None:
-        """Port 0 takes any that is free. Raises `InputError` if the port cannot be had."""
+        """Listen on a port, or with 0 on any that is free. Raises `InputError` if it cannot be had."""
         self._console = console
         _allow_many_connections()
         self._socket = _listen(host or ("0.0.0.0" if console.access.lan else "127.0.0.1"), port)

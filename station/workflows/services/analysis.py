@@ -40,7 +40,7 @@ class Analyst:
         self._thread.join()
 
     def makeable(self, boards: Iterable[Board]) -> dict[int, Makeable]:
-        """The tables that are ready, by board number. The other deals are queued."""
+        """Return the tables that are ready, by board number, and queue the other deals."""
         ready = {}
         for board in boards:
             if table := self._known(board.deal):

@@ -15,7 +15,10 @@ _LINE_ENDS = (b"\n", b"\r", b"\n\0")
 
 
 class SettledFile:
-    """Compares bytes and not times, since a file that Windows holds open may keep its old time."""
+    """A file whose versions count only once they have stopped changing.
+
+    It compares bytes and not times, since a file that Windows holds open may keep its old time.
+    """
 
     def __init__(self, path: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self.path = path
