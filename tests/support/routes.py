@@ -28,6 +28,7 @@ SAMPLES = {
     "method": "matchpoints",
     "missing": "",
     "movement": None,
+    "numbers": "3",
     "order": "round",
     "phase": "in play",
     "result": "3NTN= SA",

@@ -14,6 +14,7 @@ from fastapi.sse import EventSourceResponse
 from station.errors import ConflictError
 from station.store.journal import By
 from station.store.session_facts import Phase, Revealed
+from station.store.table_facts import ResultSent
 from station.web import server
 from station.web.console import TheClub
 from station.workflows.boxes import checks
@@ -51,10 +52,9 @@ def twins(tmp_path):
 
 def test_no_route_tells_a_visitor_or_a_table_a_card_or_a_result(twins):
     for hall in twins:
-        hall.send(
-            1, 1, 1, CONTRACTS[0][0]
-        )  # A right guess at one twin's result, and a wrong one at the other's.
-    assert twins[0].club.journal.head() != twins[1].club.journal.head()
+        hall.send(1, 1, 1, CONTRACTS[0][0])
+    # That was a right guess at one twin's result, and a wrong one at the other's.
+    assert [hall.session.latest(ResultSent).agreed for hall in twins] == [True, False]
     assert differing(twins, "visitor", accepting=("*/*", "text/html")) == set()
 
 
