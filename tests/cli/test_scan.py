@@ -168,3 +168,9 @@ def test_a_second_picture_of_a_board_moves_no_later_board(cli):
     run = cli("check", "--box", "Red", saved(deal(9)), saved(deal(1)), saved(deal(2)), "--json")
     checks = [(board["board"], board["status"]) for board in run.json["boards"]]
     assert checks == [(1, "other_deal"), (1, "same"), (2, "same")]
+
+
+def test_a_label_picks_the_board_without_zbar_too(cli, monkeypatch):
+    monkeypatch.setattr("drivers.labels.zbar_problem", lambda: "zbar is not installed")
+    cli("record", "--box", "Red", saved(deal(7), label=tray_label("Red", 7)))
+    assert stored() == {7: deal(7)}

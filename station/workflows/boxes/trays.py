@@ -115,9 +115,9 @@ def last_recording(club: Club, box_id: int) -> list[Record[facts.TrayFilled]]:
 
 
 def _is_recording(filled: facts.TrayFilled) -> bool:
-    """Whether it changed only the record. Dealing and shuffling moved cards, which no Undo moves back."""
+    """Whether it rests on a scan or on somebody's word. Dealing moved cards, which no Undo moves back."""
     was_dealt = filled.deal_set is not None and filled.origin is not Origin.FILE
-    return filled.deal is not None and not was_dealt and not filled.undoes
+    return not (was_dealt or filled.undoes)
 
 
 @action

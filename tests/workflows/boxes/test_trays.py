@@ -98,3 +98,12 @@ def test_a_box_in_play_is_not_put_away(club):
     hall.end()
     put_box_away(club, By(), 1)
     assert (club.box_names(put_away=False), club.box(1).put_away) == ({}, True)
+
+
+def test_a_box_that_was_wrongly_said_to_be_shuffled_gets_its_records_back(club):
+    dealt_box(club)
+    before = club.box(1)
+    Hall(club, boxes=[1], predealt=False)
+    assert club.box(1).boards == []
+    trays.undo_recording(club, By(), trays.last_recording(club, 1)[0].action)
+    assert club.box(1) == before
