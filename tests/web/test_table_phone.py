@@ -168,7 +168,7 @@ def test_a_result_that_comes_once_the_result_is_final_goes_to_the_director(brows
             setup.set_phase(hall.club, By(), 1, phase)
         tap(page, "I agree")
         expect(page.locator("#delivery")).to_contain_text("Board 1 came too late to count.")
-    assert [(f.kind, f.boards) for f in open_findings(hall.club, hall.session)] == [("disputed", (1,))]
+    assert [(f.kind, f.boards) for f in open_findings(hall.club, hall.session)] == [("not_counted", (1,))]
 
 
 def test_a_result_that_the_station_cannot_take_stays_on_the_phone_and_is_tried_again(browser, hall):

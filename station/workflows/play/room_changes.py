@@ -125,7 +125,9 @@ def arrivals(
     made: list[Fact] = []
     for _ in range(pairs):
         now = session.supposing(made)
-        arrival = seat_late_pair(_open_from(now, section, from_round), from_round, now.players)
+        arrival = seat_late_pair(
+            _open_from(now, section, from_round), from_round, _numbers_taken(now, section)
+        )
         if arrival.vacancy is Vacancy.ROVER and not may_rove:
             raise ConflictError("There is no empty seat. Add the pair as a rover, or change the movement.")
         seated = list(movement_facts(now, section, arrival.plan, from_round, becomes={}))
@@ -134,6 +136,13 @@ def arrivals(
         seat = _first_seat(arrival.plan, arrival.pair, from_round)
         said.append(f"The newcomers are pair {arrival.pair.number}, {seat}. {_VACANCIES[arrival.vacancy]}")
     return said, made
+
+
+def _numbers_taken(session: Session, section: str) -> set[Pair]:
+    """Return the pairs whose names, results or absences a newcomer would inherit with their number."""
+    schedule = session.schedules[section]
+    named = {pair for each in schedule.former for pair in each.plan.pairs if session.names.get(pair)}
+    return {*session.players, *named, *(absence.pair for absence in schedule.absences)}
 
 
 def _return(session: Session, section: str, from_round: int, pair_id: int) -> tuple[list[str], list[Fact]]:

@@ -71,7 +71,7 @@ def _not_counted(session: Session, sent: Sequence[_Version]) -> Finding:
         why = f"It came once round {line.round} had been dropped."
     return Finding(
         key=_key(sent[-1].seq),
-        kind=FindingKind.DISPUTED,
+        kind=FindingKind.NOT_COUNTED,
         boards=(line.board,),
         section=line.section,
         message=f"{_sender(line)} sent a result for {_meeting(line)} that does not count yet. {why}",

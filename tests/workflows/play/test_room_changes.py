@@ -317,3 +317,12 @@ def test_a_change_for_more_pairs_than_are_there_gives_a_leaver_s_seat_to_a_new_p
     hall.do(room_changes.leave, hall.pair_id(3), 1)
     change(hall, Plan("skip", 6, 2), 2, pairs=12)
     assert (rounds_of(hall, hall.pair(3)), rounds_of(hall, hall.pair(13))) == ([1], [2, 3, 4, 5])
+
+
+def test_a_newcomer_does_not_inherit_the_names_or_absence_of_a_pair_that_lost_its_seat(club):
+    hall = Hall(club, MITCHELL)
+    first = arrive(hall, 4)
+    hall.name_everybody()
+    change(hall, Plan("mitchell", 5, 2), 1)
+    second = arrive(hall, 2)
+    assert (second != first, hall.now.players[second], rounds_of(hall, second)) == (True, (), [2, 3, 4, 5])

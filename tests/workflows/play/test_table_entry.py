@@ -185,7 +185,7 @@ def test_a_result_that_comes_too_late_is_kept_as_a_finding(hall, close):
     close(hall)
     hall.send(5, 1, 9, "110")
     (finding,) = hall.open()
-    assert (finding.kind, scores(hall)) == ("disputed", {})
+    assert (finding.kind, scores(hall)) == ("not_counted", {})
     action = hall.accept(finding)
     assert (scores(hall), hall.open(), hall.now.line(1).round) == ({9: 110}, [], 5)
     hall.do(history.undo, action, reason="A slip")

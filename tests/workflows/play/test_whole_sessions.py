@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from station.bridge import Markings, Pair, Results, Side, TravellerLine, parse_outcome
+from station.bridge.results import partnership
 from station.errors import ConflictError, InputError
 from station.movement import MovementKind, Plan, build
 from station.scoring import ScoringOptions, score
@@ -107,7 +108,7 @@ class Night(RuleBasedStateMachine):
     # What the station says
 
     def name(self, pair):
-        return self.hall.now.results.names(pair) if pair else None
+        return partnership(self.hall.now.names[pair]) if pair else None
 
     def seats(self, rounds=range(99)):
         seatings = (at for at in self.hall.now.movement("").seatings if at.round in rounds)
