@@ -2,13 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from station.bridge import Markings, Played, Results, TravellerLine
+from station.bridge import Results, TravellerLine
 from station.cli.output import AsJson, print_json, warn
 from station.errors import InputError
 from station.scoring.display import counted
@@ -59,6 +58,7 @@ def _read(results_file: Path, deals: Path | None, first_board: int | None) -> Re
     from station.formats.deal_files import read_deals
     from station.formats.files import read_file
     from station.formats.results_files import read_results
+    from station.verify.hand_records import with_hand_records
 
     # A second result between the same pairs is most likely under the wrong number, which is a finding.
     results = read_results(read_file(results_file), str(results_file), replays_allowed=True)
@@ -72,20 +72,7 @@ def _read(results_file: Path, deals: Path | None, first_board: int | None) -> Re
     travellers = results.travellers()
     if travellers and travellers.keys().isdisjoint(boards):
         raise InputError(f"{deals}: it holds the deal of none of the boards played in {results_file}")
-    # The vulnerability that the session was scored at must not change with the deal file.
-    markings = {
-        number: results.markings_of(number)
-        for number, lines in travellers.items()
-        if number in results.boards
-        or number not in boards
-        or _agreeing(lines, results.markings_of(number)) > _agreeing(lines, boards[number].markings)
-    }
-    return replace(results, boards=boards, markings=markings | dict(results.markings))
-
-
-def _agreeing(lines: Sequence[TravellerLine], markings: Markings) -> int:
-    played = [line.outcome for line in lines if isinstance(line.outcome, Played)]
-    return sum(each.ns_score == each.expected_ns_score(markings.vulnerability) for each in played)
+    return with_hand_records(results, boards)
 
 
 def _report_json(report: Verification, lines: Lines, with_evidence: bool) -> dict[str, object]:

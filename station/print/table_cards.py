@@ -53,7 +53,7 @@ def _moves_after(movement: Movement, seating: Seating) -> _Moves:
 def _pair_move(movement: Movement, seating: Seating, pair: Pair) -> str:
     seat = movement.seat(pair, seating.round + 1)
     if not seat:
-        return "sit out"
+        return "have finished" if movement.of_pair(pair)[-1] == seating else "sit out"
     table, direction = seat
     if table != seating.table:
         return f"go to table {table}, {direction.label}"

@@ -5,7 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
+from station.formats.results_files import read_results
 from station.movement import MovementKind, Plan
+from station.settings import save_settings
 from station.store.journal import By
 from station.workflows.play import entry
 from tests.support.director import Director
@@ -144,3 +146,12 @@ def test_a_second_tab_keeps_the_names_saved_in_the_first(director, hall):
     name(director, 1, "Anne")
     name(other, 2, "Bobby")
     assert [player.name for player in hall.session.names[hall.session.pair(1)]] == ["Anne", "Bobby"]
+
+
+def test_the_club_s_name_reaches_usebio_although_it_was_saved_after_the_start(hall):
+    hall.start()
+    hall.send(1, 1, 1, "110")
+    save_settings({"club": {"name": "Riverside", "number": "202345"}}, hall.console.config)
+    hall.director.put(f"{SESSION}/phase", json={"phase": "provisional"}).raise_for_status()
+    exported = read_results(hall.director.get("/evenings/1/documents/usebio").content, "a.xml")
+    assert (exported.club, exported.club_number) == ("Riverside", "202345")

@@ -36,12 +36,12 @@ class Step:
         return (self.board, *self.other_boards) if self.board else self.other_boards
 
     def told(self, sight: Sight) -> str:
-        """As much of the sentence as a page may show."""
+        """Return as much of the sentence as a page may show."""
         return f"{self.text}: {self.result}" if self.result and sight.results(self.boards) else self.text
 
 
 def _options_changed(before: Mapping[str, object], after: Mapping[str, object]) -> str:
-    """In the words of the Set-up page. Of a session's first options, only the method is worth naming."""
+    """Name the options that differ, as the Set-up page does. For a new session, name only the method."""
     names = [name for name in OPTION_WORDING if before.get(name) != after.get(name)] if before else []
     told = []
     for name in names or ["method"]:
@@ -84,7 +84,7 @@ class Teller:
         return step
 
     def _request(self, record: Record[Fact]) -> Step | None:
-        """One step for all the boards that were asked for together."""
+        """Make one step for all the boards that were asked for together."""
         asked = [r for r in self._session.standing(facts.Revealed) if r.action == record.action]
         if not asked or asked[0].seq != record.seq:
             return None

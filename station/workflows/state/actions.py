@@ -28,7 +28,10 @@ class ReasonNeededError(ConflictError):
 def session_action(
     decide: Callable[Concatenate[Club, Session, P], Iterable[Fact | Write]],
 ) -> Callable[Concatenate[Club, By, int, P], Done]:
-    """Like `action`, for a workflow that takes a session's id. A bare fact goes to that session's stream."""
+    """Make a workflow on one session, as `action` does. It is called with the session's id.
+
+    A fact that is yielded without a stream goes to the session's.
+    """
 
     @functools.wraps(decide)
     def act(club: Club, by: By, session_id: int, /, *args: P.args, **kwargs: P.kwargs) -> Done:

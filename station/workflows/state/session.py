@@ -65,7 +65,7 @@ class Session:
         self.undone = frozenset(record.fact.action for record in self._by_kind[facts.Undone])
 
     def standing(self, kind: type[F]) -> list[Record[F]]:
-        """The records of one kind that have not been undone."""
+        """Return the records of one kind that have not been undone."""
         return [record for record in self._by_kind.get(kind, ()) if record.action not in self.undone]
 
     def every(self, kind: type[F]) -> list[F]:
@@ -92,11 +92,11 @@ class Session:
         return session
 
     def before(self, seq: int) -> Session:
-        """The session as it stood before a fact."""
+        """Return the session as it stood before a fact."""
         return Session(self.id, [record for record in self.records if record.seq < seq])
 
     def supposing(self, further: Iterable[Fact]) -> Session:
-        """The session as it would stand with some more facts, which are not stored."""
+        """Return the session as it would stand with some more facts, which are not stored."""
         supposed = (Record(0, 0, self.stream, datetime.datetime.min, "", "", fact) for fact in further)
         return Session(self.id, [*self.records, *supposed])
 
@@ -160,7 +160,7 @@ class Session:
         return {section: schedule.movement for section, schedule in self.schedules.items()}
 
     def every_plan(self, section: str) -> list[Movement]:
-        """Every movement that a section's tables can have been shown, even one that was undone."""
+        """List every movement that a section's tables can have been shown, even one that was undone."""
         return list(plans_of(section, [record.fact for record in self._seating_records], self.roster))
 
     @property
@@ -285,7 +285,7 @@ class Session:
         return place(movement, line) if movement else line
 
     def line_between(self, board: int, one: Pair, other: Pair) -> TravellerLine | None:
-        """These two pairs' first line on a board, whichever way they sat."""
+        """Find two pairs' first line on a board, whichever way they sat."""
         line_id = self._meetings.get((board, frozenset((one, other))))
         return self.lines[line_id] if line_id else None
 
