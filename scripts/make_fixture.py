@@ -29,7 +29,8 @@ from station.store.session_facts import Described, Phase
 from station.workflows.boxes import checks, deal_sets, trays
 from station.workflows.boxes.boxes import add_box
 from station.workflows.desk.deal import runs
-from station.workflows.play import entry, imports, pairs, setup, table_entry, timer
+from station.workflows.play import entry, imports, pairs, room_changes, setup, table_entry, timer
+from station.workflows.play.movements import MovementChoice, recipe_of
 from station.workflows.review import history, publications, rulings
 from station.workflows.services.analysis import Analyst
 from station.workflows.state import secrecy
@@ -136,7 +137,12 @@ def _run_a_club(club: Club) -> None:
     trays.declare_dealt(club, By(), red, 1)
     trays.declare_dealt(club, By(), red, 2)
     _share_and_relay(club, red)
-    imports.import_session(club, By("file"), imports.ResultsFile.read(_FILE, "sections.csv"))
+    read = imports.import_session(club, By("file"), imports.ResultsFile.read(_FILE, "sections.csv"))[
+        0
+    ].subject
+    entry.correct_line(club, By(reason="Agreed"), read, 1, entry.Correction(result="450"))
+    changed = imports.ResultsFile.read(_FILE.replace(b"420", b"480"), "sections.csv")
+    imports.merge_results(club, By("file", "Read again"), read, changed)
     _hand_dealt_howell(club, luck)
     _deal(club)
 
@@ -178,7 +184,7 @@ def _share_and_relay(club: Club, box: int) -> None:
 
 
 def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
-    """Left in play, with a half table."""
+    """Run a session that is left in play, with a half table, a departure and an arrival."""
     box = add_box(club, By(), "Blue", _BOARDS)[0].subject
     described = Described(title="Butler", date=datetime.date(2020, 1, 14))
     options, movement = (
@@ -195,6 +201,13 @@ def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
     for at in [at for at in movement.seatings if at.is_played][:12]:
         sent = table_entry.TableResult("", at.table, at.round, at.boards[0], luck.choice(_RESULTS[:4]))
         table_entry.enter_at_table(club, By(f"table {at.table}"), session, sent)
+    ids, last = club.session(session).pair_ids, [at for at in movement.seatings if at.is_played][11]
+    ns, ew = (ids[pair] for pair in last.pairs)
+    table_entry.report_seats(club, By(f"table {last.table}"), session, "", last.table, last.round, (ew, ns))
+    room_changes.leave(club, By(), session, ns, 5)
+    room_changes.arrive(club, By(), session, "", 6)
+    howell = MovementChoice(recipe_of(Plan(MovementKind.HOWELL, 4, 1)), stationary="8")
+    room_changes.change_movement(club, By(), session, "", howell, 7)
 
 
 def _deal(club: Club) -> None:

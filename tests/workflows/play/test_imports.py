@@ -118,6 +118,15 @@ def test_a_correction_stands_and_a_later_change_in_the_file_goes_to_the_inbox(ha
     assert scores(hall) == [(1, 450), (3, 110)]
 
 
+def test_a_file_s_version_that_was_dismissed_is_put_again_if_the_file_returns_to_it(hall):
+    hall.do(entry.correct_line, 1, entry.Correction(result="4S N -1"))
+    read(hall, SECOND, CHANGED)
+    hall.dismiss(hall.open()[0])
+    for row in (FIRST, CHANGED):
+        read(hall, SECOND, row)
+    assert [finding.remedy.lines[0].outcome.ns_score for finding in hall.open()] == [420, 450]
+
+
 def test_a_cancellation_stands_however_the_row_changes(hall):
     hall.do(entry.cancel_line, 1)
     for rows in ([FIRST], [CHANGED], [], [FIRST]):
