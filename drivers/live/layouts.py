@@ -17,7 +17,7 @@ _QUIET_SECONDS = 1.5
 """After this long with nothing new, nothing more is coming."""
 _HAND_SECONDS = 0.4
 """Thirteen cards, unlike 52, do not prove that there is no other."""
-_LABEL_INTERVAL = 1.0
+_SEARCH_INTERVAL = 1.0
 _PRINTED = (Witness.CODES, Witness.FACES)
 
 
@@ -42,7 +42,7 @@ class LayoutCamera(FrameWatcher[Sighting]):
         self._told = GatheredCards()
         """Every card that has been reported of the present layout."""
         self._settled = False
-        self._labelled_deck = False
+        self._needed: tuple[Witness, ...] = _PRINTED
         self._searched_at = float("-inf")
         self._labels: tuple[str, ...] = ()
         self._label_told: str | None = None
@@ -87,14 +87,14 @@ class LayoutCamera(FrameWatcher[Sighting]):
             self._news_at = frame.seconds
 
     def _read(self, frame: Frame) -> Reading:
-        """Read a frame. Labels are slow to look for, so do it seldom unless the deck has them."""
-        if not self._labelled_deck and frame.seconds - self._searched_at < _LABEL_INTERVAL:
-            reading = self._reader.read(frame.image, by=_PRINTED, top=self._top)
+        """Read a frame by what this pack is known to need, and now and then by everything."""
+        if frame.seconds - self._searched_at < _SEARCH_INTERVAL and Witness.LABELS not in self._needed:
+            reading = self._reader.read(frame.image, by=self._needed, top=self._top)
         else:
             reading = self._reader.read(frame.image, top=self._top, trays=True)
             self._note_labels(frame, reading)
             if reading.placed:
-                self._labelled_deck = any(Witness.LABELS in one.by for one in reading.placed)
+                self._needed = _witnesses_for(reading)
         return Reading() if reading.tight_crop else reading
 
     def _note_labels(self, frame: Frame, reading: Reading) -> None:
@@ -159,3 +159,12 @@ class LayoutCamera(FrameWatcher[Sighting]):
         return Unreadable(
             advice or "Lay out the four hands of a board, or one hand, with every corner showing."
         )
+
+
+def _witnesses_for(reading: Reading) -> tuple[Witness, ...]:
+    """What to read the next frames by. Faces and labels take ten times as long as codes."""
+    if any(Witness.LABELS in one.by for one in reading.placed):
+        return tuple(Witness)
+    coded = sum(Witness.CODES in one.by for one in reading.placed)
+    enough = coded == len(reading.placed) >= 12 and not any(one.disputed for one in reading.unread)
+    return (Witness.CODES,) if enough else _PRINTED

@@ -96,7 +96,9 @@ def advise(laid: LaidOut, misses: Sequence[Miss]) -> tuple[tuple[Unread, ...], t
     for miss, seat in unread:
         message = _REMEDIES[miss.flaw].format(_place(laid, seat)) + "."
         problems.append(Problem(ProblemKind.UNREAD, message, miss.spot, seat))
-    return tuple(Unread(miss.spot, seat) for miss, seat in unread), tuple(problems)
+    return tuple(Unread(miss.spot, seat, miss.flaw is Flaw.CONTRADICTED) for miss, seat in unread), tuple(
+        problems
+    )
 
 
 def _room(laid: LaidOut, hand: Hand) -> int:

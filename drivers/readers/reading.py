@@ -88,6 +88,8 @@ class Unread:
 
     spot: Spot
     seat: str | None = None
+    disputed: bool = False
+    """Its corners differ from each other or from its code."""
 
 
 @dataclass(frozen=True)

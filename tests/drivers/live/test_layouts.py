@@ -12,6 +12,7 @@ from drivers.simulated.scenes import board_picture
 from drivers.simulated.tables import table_picture
 from drivers.simulated.video import layout_frames, write_video
 from drivers.source import HandsSeen, LabelSeen, Unreadable
+from tests.support.code_scenes import columns, lay
 from tests.support.films import ORDINARY, READER, TABLE, Film, dealt, needs_zbar, watch_to_the_end
 from tests.support.reference import shared
 
@@ -166,3 +167,10 @@ def test_a_fan_that_is_short_is_named_with_its_place_and_completed_when_it_is_sp
     ]
     assert (first.settled, first.reading.hands, first.image is short) == (False, first.hands, True)
     assert (last.layout, last.hands, last.settled) == (1, DEAL, True)
+
+
+def test_a_code_that_its_face_contradicts_is_never_gathered():
+    wrong, other = DEAL["E"][4], DEAL["W"][2]
+    modules = {**TABLE.modules, wrong: TABLE.modules[other]}
+    *_, last = seen([lay(columns(DEAL, step=21), size=(340, 370), modules=modules, colour=True)] * 3)
+    assert last.hands == DEAL | {"E": tuple(card for card in DEAL["E"] if card != wrong)}
