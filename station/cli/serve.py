@@ -1,5 +1,6 @@
 """Opening the console, on the club's data or on a simulated session."""
 
+import gc
 import os
 import sys
 import threading
@@ -77,6 +78,7 @@ def run_console(console: "Console", port: int, host: str | None, browser: bool) 
     # An entry gives the interpreter up at each of some thirty waits on the disk and the network. At Python's
     # usual 5 ms, a thread that is scoring or verifying would make it wait that long every time.
     sys.setswitchinterval(0.0005)
+    gc.freeze()  # Or each full collection would stop everything to go through the libraries' own objects.
     server.serve_forever()
 
 
