@@ -54,13 +54,18 @@ class BoxInUse:
 
 
 class Session:
-    def __init__(self, session_id: int, records: Sequence[Record[Fact]]) -> None:
+    def __init__(
+        self, session_id: int, records: Sequence[Record[Fact]], *, base: Session | None = None
+    ) -> None:
+        """`base` is a snapshot of the first records, whose sorting by kind is reused."""
         self.id = session_id
         self.stream = facts.session_stream(session_id)
         self.records = records
         """Every fact, undone or not, in order."""
         self._by_kind: defaultdict[type, list[Record[Any]]] = defaultdict(list)
-        for record in records:
+        if base:
+            self._by_kind.update({kind: same.copy() for kind, same in base._by_kind.items()})
+        for record in records[len(base.records) if base else 0 :]:
             self._by_kind[type(record.fact)].append(record)
         self.undone = frozenset(record.fact.action for record in self._by_kind[facts.Undone])
 
@@ -79,7 +84,7 @@ class Session:
 
         Otherwise each entry would go through every line before it, which is slow with sixty tables.
         """
-        session = Session(self.id, [*self.records, *new])
+        session = Session(self.id, [*self.records, *new], base=self)
         added = {r.fact.line: r.fact for r in new if isinstance(r.fact, facts.LineEntered)}
         if len(added) == len(new):
             known = dict(vars(self))
