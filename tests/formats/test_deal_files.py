@@ -182,3 +182,13 @@ def test_endplay_reads_our_pbn():
     assert [(one.board_num, Deal.from_pbn(one.deal.to_pbn())) for one in theirs] == [
         (board.number, board.deal) for board in boards(1, 2, 7)
     ]
+
+
+@pytest.mark.parametrize("format", ["dup", "bri", "dge", "ber", "bhg"])
+def test_a_bad_record_is_left_out_and_the_others_keep_their_numbers(format):
+    one, two, three = boards(1, 2, 3)
+    data = bytearray(write_deals([one, two, three], format))
+    data[len(write_deals([one], format)) + 2] = ord("?")
+    found = read_deals(bytes(data), "set")
+    assert found.boards == (one, three)
+    assert ["board 2" in warning for warning in found.warnings] == [True]

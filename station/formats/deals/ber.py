@@ -11,7 +11,7 @@ _DIGITS = b"1234"
 
 
 def read(text: str, first: int) -> DealFile:
-    return DealFile(read_records(unspaced(text), 52, first, _decode))
+    return read_records(unspaced(text), 52, first, _decode)
 
 
 def write(boards: Sequence[Board]) -> bytes:

@@ -11,7 +11,7 @@ from station.bridge import DECK, Board, Markings
 from station.errors import InputError
 from station.formats.deals.hands import DealFile, whole_deal
 from station.formats.deals.records import check_count
-from station.formats.values import at
+from station.formats.values import leaving_out
 
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
@@ -28,16 +28,21 @@ def read(text: str, first: int | None) -> DealFile:
     start = lines[0][0]
     offset = 0 if start > 1 else (first or 1) - start
     boards = []
+    damaged: list[str] = []
     for count, letters in lines:
-        with at(f"line {count + 1}, board {count + offset}"):
+        where = f"line {count + 1}, board {count + offset}"
+        if len(letters) != 52:  # A line that was split, joined or added has renumbered those after it.
+            raise InputError(f"{where}: a deal is 52 letters, and this line is not")
+        with leaving_out("the deal", where, damaged):
             boards.append(_board(count + offset, letters))
     warnings = []
-    if boards[-1].number >= len(boards) + (first or 1):
+    lowest, highest = start + offset, lines[-1][0] + offset
+    if highest >= len(lines) + (first or 1):
         warnings.append(
-            f"empty lines make these boards {boards[0].number} to {boards[-1].number}; "
+            f"empty lines make these boards {lowest} to {highest}; "
             "if they are not, remove the lines, or the hands will be turned"
         )
-    return DealFile(tuple(boards), tuple(warnings))
+    return DealFile(tuple(boards), tuple(warnings), damaged=tuple(damaged))
 
 
 def write(boards: Sequence[Board]) -> bytes:
@@ -50,7 +55,7 @@ def write(boards: Sequence[Board]) -> bytes:
 
 
 def _board(number: int, letters: str) -> Board:
-    if len(letters) != 52 or letters.strip(_LETTERS):
+    if letters.strip(_LETTERS):
         raise InputError("a deal is 52 letters, and this line is not")
     cards = [DECK[_LETTERS.index(letter)] for letter in letters]
     dealer = Markings.for_board(number).dealer

@@ -13,7 +13,7 @@ _CARDS = {b"%02d" % (card.index + 1): card for card in DECK}
 
 
 def read(data: bytes, first: int) -> DealFile:
-    return DealFile(read_records(data, DIGITS + len(_PADDING), first, decode))
+    return read_records(data, DIGITS + len(_PADDING), first, decode)
 
 
 def write(boards: Sequence[Board]) -> bytes:

@@ -16,7 +16,7 @@ _PADDING = bytes(60)
 
 
 def read(data: bytes, first: int) -> DealFile:
-    return DealFile(read_records(data, LENGTH + len(_PADDING), first, decode))
+    return read_records(data, LENGTH + len(_PADDING), first, decode)
 
 
 def write(boards: Sequence[Board]) -> bytes:

@@ -1,6 +1,7 @@
 """DUP, for the older Duplimate: each deal as BRI and again as DGE, and then the range of boards."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from station.bridge import Board, Deal
 from station.errors import InputError
@@ -23,15 +24,17 @@ def is_dup(data: bytes) -> bool:
 def read(data: bytes, first: int | None) -> DealFile:
     """Read as many boards as the file's length holds, since writers disagree on the highest board."""
     settings = data[_SETTINGS:_RECORD].decode("latin-1")
-    boards = read_records(data, _RECORD, first or max(1, as_integer(settings[2:5]) or 1), _decode)
+    found = read_records(data, _RECORD, first or max(1, as_integer(settings[2:5]) or 1), _decode)
     if settings[1:2] == "Y":
-        return DealFile(boards, ("the file is marked to count downwards; its boards are numbered upwards",))
-    return DealFile(boards)
+        return replace(
+            found, warnings=("the file is marked to count downwards; its boards are numbered upwards",)
+        )
+    return found
 
 
 def read_digits_only(text: str, first: int) -> DealFile:
     """Read the oldest form, which has BRI's digits and nothing else on each line."""
-    return DealFile(read_records(unspaced(text), bri.DIGITS, first, bri.decode))
+    return read_records(unspaced(text), bri.DIGITS, first, bri.decode)
 
 
 def write(boards: Sequence[Board], *, blind: bool) -> bytes:
@@ -45,5 +48,5 @@ def write(boards: Sequence[Board], *, blind: bool) -> bytes:
 def _decode(record: bytes) -> Deal:
     deal, shown = bri.decode(record), record[bri.DIGITS : _SETTINGS]
     if shown.strip(b" \x00") and dge.decode(shown) != deal:
-        raise InputError("the record's two copies of the deal differ, so the file is damaged")
+        raise InputError("the record's two copies of the deal differ")
     return deal

@@ -4,12 +4,16 @@ from collections.abc import Callable
 
 from station.bridge import Board, Deal
 from station.errors import InputError
-from station.formats.values import WholeFileError, at
+from station.formats.deals.hands import DealFile
+from station.formats.values import WholeFileError, leaving_out
 from station.limits import MAX_BOARDS
 
 
-def read_records(data: bytes, size: int, first: int, decode: Callable[[bytes], Deal]) -> tuple[Board, ...]:
-    """Decode every record, numbering the boards from `first`. Raises `InputError` if one is cut short."""
+def read_records(data: bytes, size: int, first: int, decode: Callable[[bytes], Deal]) -> DealFile:
+    """Decode the records, numbering the boards from `first`, and leave out any whose deal is damaged.
+
+    Raises `InputError` if one is cut short, since the missing bytes may have shifted those before it.
+    """
     count, spare = divmod(len(data), size)
     used = len(data.rstrip(b"\r\n\x1a\x00 "))  # Editors and DOS add these to the end.
     count = min(count, -(-used // size))
@@ -17,10 +21,11 @@ def read_records(data: bytes, size: int, first: int, decode: Callable[[bytes], D
     if used > count * size:
         raise InputError(f"board {first + count} is cut short: it has {spare} of its {size} bytes")
     boards = []
+    damaged: list[str] = []
     for index in range(count):
-        with at(f"board {first + index}"):
+        with leaving_out("the deal", f"board {first + index}", damaged):
             boards.append(Board.standard(first + index, decode(data[index * size : (index + 1) * size])))
-    return tuple(boards)
+    return DealFile(tuple(boards), damaged=tuple(damaged))
 
 
 def unspaced(text: str) -> bytes:
