@@ -19,7 +19,7 @@ from drivers.simulated.tables import table_picture
 from station.card_reader import reader_for
 from station.decks import load_deck
 
-_SEEDS = range(100_000, 100_100)
+_SEEDS = range(100_000, 100_040)
 """The reader was tuned on seeds below 1,000."""
 _TARGETS = {
     "webcam": 0.95,

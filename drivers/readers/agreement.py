@@ -8,13 +8,15 @@ from drivers.readers.reading import Witness
 
 _SAME_CARD = 0.75
 """Card sizes between the middles that two witnesses may give one card, since an index's scale is rough."""
+_INDEX_HEIGHTS = (6, 34)
+"""Millimetres, allowing for a slanting view."""
 _FOREIGN = 3
 """So many contradictions, if they outnumber the agreements, mean that the codes are another maker's."""
 
 
 def combine(coded: Testimony, faces: Testimony) -> Testimony:
     """Join what codes or labels say to what was read otherwise, and count each card once."""
-    faces = _off_the_bars(faces, coded)
+    faces = _without_false_indices(faces, coded)
     pairs = _same_cards(coded.cards, faces.cards)
     only_coded = [card for card in coded.cards if card not in pairs]
     only_faces = [card for card in faces.cards if card not in pairs.values()]
@@ -44,8 +46,11 @@ def combine(coded: Testimony, faces: Testimony) -> Testimony:
     )
 
 
-def _off_the_bars(faces: Testimony, coded: Testimony) -> Testimony:
-    """Drop the indices that lie on a code or label. Bars beside a pip can pass for a ten."""
+def _without_false_indices(faces: Testimony, coded: Testimony) -> Testimony:
+    """Drop the indices that lie on a code or label, or are the wrong size for a card that has one near by.
+
+    Bars beside a pip can pass for a ten, and two pips for a four.
+    """
     codes = [clue for card in coded.cards for clue in card.clues]
     bars = [(miss.centre, 0.7 * miss.radius) for miss in coded.misses if miss.convincing]
     bars += [(code.centre, code.radius * 1.1) for code in codes if code.witness is Witness.CODES]
@@ -53,7 +58,13 @@ def _off_the_bars(faces: Testimony, coded: Testimony) -> Testimony:
     bars += [(one.centre + mm * 1j * one.up, 0.8 * one.radius) for one in labels for mm in (-12, -4, 4, 12)]
 
     def is_index(clue: Clue) -> bool:
-        return clue.witness is not Witness.FACES or all(abs(clue.centre - at) > reach for at, reach in bars)
+        if clue.witness is not Witness.FACES:
+            return True
+        beside = [code for code in codes if abs(code.on_card(clue.centre)) < LENGTH_MM]
+        sized = not beside or any(
+            _INDEX_HEIGHTS[0] < _height(clue, code) < _INDEX_HEIGHTS[1] for code in beside
+        )
+        return sized and all(abs(clue.centre - at) > reach for at, reach in bars)
 
     kept = ((card.card, tuple(filter(is_index, card.clues))) for card in faces.cards)
     return replace(faces, cards=tuple(Candidate(name, clues) for name, clues in kept if clues))

@@ -95,6 +95,7 @@ def count_faces(sighted: Sighted) -> Testimony:
     diagonals = {name: _diagonals(same) for name, same in by_name.items()}
     pack = _measure(diagonals, by_name)
     cards = [card for name, same in by_name.items() for card in _cards(same, diagonals[name], pack)]
+    cards = [card for card in cards if not any(_is_in_the_body(card, other) for other in cards)]
     cards, disputed = _without_disputes(cards, pack)
     on_right = _right_hand_corners(cards, pack)
 
@@ -201,6 +202,16 @@ def _spare_corner(card: _Card, corner: _Corner, pack: _IndexSize) -> bool:
         return level and other.resembles(corner, 30, 1.7) and narrowest < abs(way) < 9
 
     return sum(not other.opposes(corner) for other in card) < 2 and all(map(fits, card))
+
+
+def _is_in_the_body(lone: _Card, card: _Card) -> bool:
+    """Whether a lone index lies inside a whole card and is far taller than its indices, as two pips are."""
+    ends = [(one, other) for one, other in combinations(card, 2) if one.opposes(other)]
+    if len(lone) > 1 or not ends:
+        return False
+    one, other = ends[0]
+    inside = abs(lone[0].centre - (one.centre + other.centre) / 2) < 0.4 * abs(one.centre - other.centre)
+    return inside and abs(lone[0].up) > 1.6 * max(abs(one.up), abs(other.up))
 
 
 def _without_disputes(cards: Sequence[_Card], pack: _IndexSize) -> tuple[list[_Card], list[_Corner]]:

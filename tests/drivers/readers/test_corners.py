@@ -84,3 +84,9 @@ def test_an_unread_corner_of_a_card_that_was_read_is_no_problem():
     top, foot = indices_of([("S6", Pose(0, 0))])
     reading = reading_of([top, replace(foot, card=None)])
     assert (reading.cards, reading.problems) == (("S6",), ())
+
+
+def test_two_pips_in_the_body_of_a_card_are_not_a_four():
+    top, foot = indices_of([("C7", Pose(0, 0))])
+    pips = Index("C4", (top.x + foot.x) / 2, (top.y + foot.y) / 2 - 30, 0, 2.5 * top.height, 0.95)
+    assert reading_of([top, foot, pips]).cards == ("C7",)
