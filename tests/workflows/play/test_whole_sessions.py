@@ -114,6 +114,10 @@ class Night(RuleBasedStateMachine):
         seatings = (at for at in self.hall.now.movement("").seatings if at.round in rounds)
         return {(at.round, at.table): (self.name(at.ns), self.name(at.ew), at.boards) for at in seatings}
 
+    def ranking(self):
+        """The places, and the numbers of all the pairs, whether or not they have a result yet."""
+        return standings(self.hall.now.scores), self.hall.now.movement("").pairs
+
     def seated(self, rounds):
         return {name for ns, ew, _ in self.seats(rounds).values() for name in (ns, ew) if name}
 
@@ -127,7 +131,7 @@ class Night(RuleBasedStateMachine):
 
     def act(self, workflow, *arguments, changes=None, seating=False, **more):
         """Run a workflow. If it is refused, check that it left nothing, and return None."""
-        earlier, before = self.hall.now, (self.seats(), standings(self.hall.now.scores), seating)
+        earlier, before = self.hall.now, (self.seats(), self.ranking(), seating)
         try:
             made = self.hall.do(workflow, *arguments, reason="Agreed", **more)
         except (ConflictError, InputError):
@@ -167,7 +171,7 @@ class Night(RuleBasedStateMachine):
     def a_phone_reaches_the_station(self, which):
         by, sent, result, round = item = self.queued.pop(which % len(self.queued))
         now = self.hall.now
-        before = self.seats(), standings(now.scores), False
+        before = self.seats(), self.ranking(), False
         action = table_entry.enter_at_table(self.hall.club, by, now.id, sent)[0].action  # Never refused.
         self.delivered.append(item)
         if result.meeting in self.meetings() or now.phase is Phase.FINAL or round > now.movement("").rounds:
@@ -247,14 +251,16 @@ class Night(RuleBasedStateMachine):
             assert self.seats(range(round)) == past
             assert name in self.seated(range(round, 99)) - known
 
-    @rule(plan=st.sampled_from(PLANS), round=st.integers(1, 4))
-    def the_movement_changes(self, plan, round):
+    @rule(plan=st.sampled_from(PLANS), round=st.integers(1, 4), regretted=st.booleans())
+    def the_movement_changes(self, plan, round, regretted):
         past, gone = self.seats(range(round)), self.hall.now.schedules[""].left
         gone = {self.name(pair): last for pair, last in gone.items()}
         choice = MovementChoice(recipe_of(replace(plan, ew_from_one=False)), ew_from_one=plan.ew_from_one)
         if self.act(room_changes.change_movement, "", choice, round, seating=True):
             assert self.seats(range(round)) == past
             assert not any(name in self.seated(range(last + 1, 99)) for name, last in gone.items())
+            if regretted:
+                self.something_is_undone(-1)
 
     @rule(keep=st.booleans(), two_winners=st.booleans())
     def the_last_round_is_dropped(self, keep, two_winners):
@@ -288,7 +294,7 @@ class Night(RuleBasedStateMachine):
         if seats is not None and action == last_seating:
             assert self.seats() == seats
         if ranking is not None and is_last:
-            assert standings(self.hall.now.scores) == ranking
+            assert self.ranking() == ranking
 
     @rule(onwards=st.booleans())
     def the_phase_changes(self, onwards):
@@ -298,10 +304,10 @@ class Night(RuleBasedStateMachine):
 
     @rule()
     def the_station_is_restarted(self):
-        before = self.seats(), self.hall.now.lines, standings(self.hall.now.scores)
+        before = self.seats(), self.hall.now.lines, self.ranking()
         self.running.close()
         self.hall = Hall(self.open_club(), session=self.hall.id)
-        assert (self.seats(), self.hall.now.lines, standings(self.hall.now.scores)) == before
+        assert (self.seats(), self.hall.now.lines, self.ranking()) == before
 
     # What always holds
 
