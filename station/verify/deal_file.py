@@ -45,7 +45,7 @@ def with_source(room: PlayedTrays, foul: Foul) -> Foul:
 
 
 def check_deal_file(room: PlayedTrays) -> Finding | None:
-    """One finding for the whole session, if the boards at large do not hold the recorded deals."""
+    """Return one finding for the whole session if the boards at large do not hold the recorded deals."""
     trays = [tray for tray in room.trays if tray.sightings or tray.evidence.entries.judged.any()]
     by_board: dict[int, Array] = {}
     for tray in trays:
@@ -82,7 +82,7 @@ def check_deal_file(room: PlayedTrays) -> Finding | None:
 
 
 def _own_support(tray: PlayedTray) -> Array:
-    """The log support for the tray's own deal against an unknown one, by simple layout."""
+    """Return, for each simple layout, the log odds for the tray's own deal against an unknown one."""
     support = pooled(tray.evidence.alone[:, : len(SIMPLE_LAYOUTS)], tray.evidence.entries.judged)
     if tray.sightings:
         support = support + (-_SCAN if tray.sightings[-1].verdict.kind is VerdictKind.OTHER_DEAL else _SCAN)
@@ -97,7 +97,7 @@ def _near(room: PlayedTrays, number: int) -> list[Board]:
 def _support(
     room: PlayedTrays, tray: PlayedTray, boards: Sequence[Board], lines: Array | None = None
 ) -> Array:
-    """The log support for each board's deal being the one in the tray."""
+    """Return, for each board, the log odds that its deal is the one in the tray."""
     support = room.affinity(tray, tray.evidence.entries.judged if lines is None else lines, boards)
     strange = [seen for seen in tray.sightings if seen.verdict.kind is VerdictKind.OTHER_DEAL]
     if strange:
@@ -160,7 +160,7 @@ def _void(trays: Sequence[PlayedTray], fitting: set[int]) -> Remedy | None:
 
 
 def _shift(room: PlayedTrays, shift: int, support: Mapping[tuple[int, int], float]) -> Remedy:
-    """The board at the end of the set takes the deal left over only if its results suit that deal."""
+    """Renumber the records. The last board takes the deal left over only if its results suit it."""
     boards = room.results.boards
     lowest, size = min(boards), max(boards) - min(boards) + 1
     corrected, withdrawn = [], []

@@ -1,4 +1,4 @@
-"""What is owed when a board has been played by the wrong pairs (Law 15).
+"""Works out the awards that are owed when the wrong pairs have played a board (Law 15).
 
 A result stands even if the two pairs should never have met on that board, unless one of them had played it
 before. Whoever was to play it against either of them has lost it, and gets an award. A traveller line needs
@@ -42,7 +42,7 @@ def was_played(line: TravellerLine) -> bool:
 
 
 def replays(lines: Iterable[TravellerLine]) -> list[TravellerLine]:
-    """Of lines in the order of play, those in which a pair had seen the board already."""
+    """Return the lines in which a pair had already seen the board. `lines` are in the order of play."""
     seen: set[tuple[Pair, int]] = set()
     found = []
     for line in filter(was_played, lines):
@@ -54,7 +54,7 @@ def replays(lines: Iterable[TravellerLine]) -> list[TravellerLine]:
 
 
 def losses(movement: Movement, lines: Sequence[TravellerLine], boards: Collection[int]) -> list[Loss]:
-    """Who is left without a score on these boards, and cannot earn one. Lines are in the order of play."""
+    """List the pairs that have no score on these boards and cannot earn one. Lines are in order of play."""
     lines = [line for line in lines if line.board in boards]
     cancelled = set(replays(lines))
     seen = {(pair, line.board) for line in lines if was_played(line) for pair in (line.ns, line.ew)}
@@ -70,7 +70,7 @@ def losses(movement: Movement, lines: Sequence[TravellerLine], boards: Collectio
 
 
 def remedy(lines: Sequence[TravellerLine], lost: Sequence[Loss], at_fault: Collection[Pair]) -> Remedy | None:
-    """Settle the boards that these lines, in the order of play, are on.
+    """Propose the cancellations and awards that settle these lines' boards. Lines are in order of play.
 
     The blameless get average plus, and a pair that was partly at fault gets average (Law 12C2).
     """

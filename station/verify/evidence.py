@@ -1,4 +1,4 @@
-"""The lines of one tray, weighed together.
+"""Weighs the lines of one tray together.
 
 Tables that hold the same cards tend to do the same thing, so eight lines in one odd contract are
 one surprise and not eight. Each line is therefore predicted from a blend of the model and the
@@ -17,7 +17,7 @@ from station.verify.layouts import LAYOUTS
 from station.verify.model import NEW_PARTNERS, Entries, Fit, Weights
 
 UNKNOWN = len(LAYOUTS)
-"""Layouts go by their place in `LAYOUTS`, so 0 is the record. This one more stands for another deal."""
+"""Stands for another deal. Other layouts are numbered by their place in `LAYOUTS`, where 0 is the record."""
 
 OPPONENT_ENTERED = 0.002
 """How often a given defender is entered as declarer."""
@@ -25,7 +25,7 @@ STRAY_LINE = 0.002
 """How often a line has nothing to do with its board."""
 
 _OTHER_STRAIN = 0.35
-"""How much a line in another strain says about who declares and what is led, beside one in the same."""
+"""The weight of a line in another strain, against 1 for the same, in predicting declarer and lead."""
 _MOST_WITNESSES = 64
 """A line is compared with no more lines than this, which bounds the work on a huge traveller."""
 
@@ -42,7 +42,7 @@ _DUMMY_ROLE = np.array([*(ROLES.index(role[::-1]) for role in ROLES), 14, 15, 12
 
 
 class Evidence:
-    """Arrays are by line, in the order given. A line that cannot be judged favours no layout."""
+    """The likelihoods of one tray's lines, in the order given. A line without a contract favours nothing."""
 
     def __init__(self, entries: Entries, fit: Fit, weights: Weights) -> None:
         self.entries, self.fit, self._weights = entries, fit, weights
@@ -57,7 +57,7 @@ class Evidence:
         total = by_seat.sum(-1) + STRAY_LINE * self.blind[:, None]
         self._declared = by_seat / total[..., None] * entries.judged[:, None, None]
         self.alone: Array = np.log(total / self.blind[:, None]) * entries.judged[:, None]
-        """By line and layout: the log of how much likelier the line is than blind, judged by itself."""
+        """By line and layout, the log odds for that layout against an unknown deal, from the line alone."""
 
         self._witnesses = np.flatnonzero(entries.judged)[:_MOST_WITNESSES]
         self._alike = self._likeness(entries)
@@ -66,18 +66,18 @@ class Evidence:
         )
 
     def weigh(self, layouts: Array) -> Array:
-        """The log-likelihood of the whole traveller under each account: a row with a layout for each line."""
+        """Return the traveller's log-likelihood under each account, which is a row of layouts by line."""
         earlier = self._witnesses < np.arange(layouts.shape[1])[:, None]
         chance = (self.seat_prior * self._predict(layouts, earlier)).sum(-1) + STRAY_LINE * self.blind
         return np.asarray(np.log(chance) @ self.entries.judged)
 
     def by_declarer(self, layouts: Array) -> Array:
-        """By line and seat: the chance of the line had that seat declared, given all the other lines."""
+        """Return, by line and seat, the line's likelihood had that seat declared, given the other lines."""
         others = self._witnesses != np.arange(len(layouts))[:, None]
         return np.asarray(self._predict(layouts[None], others)[0])
 
     def welcome(self, visitor: Entries, foretold: float, layouts: Array) -> float:
-        """The chance here of a contract from elsewhere, to which the model gives the chance `foretold`."""
+        """Return the likelihood here of another board's line. `foretold` is the model's figure alone."""
         roles = self._spread(layouts[None], ROLE, 16)[0]
         role = ROLE[0, visitor.declarer[0]]
         novelty, same = self._weights.habit("new contract")[0], self._weights.habit("same declarer")[0]
@@ -87,12 +87,12 @@ class Evidence:
         return float((novelty * foretold + copies) / (novelty + roles.sum(0) @ _SAME_PARTNERS[role]))
 
     def _predict(self, layouts: Array, heeded: Array) -> Array:
-        """By account, line and seat. `heeded` says which witnesses each line is predicted from."""
+        """Return likelihoods by account, line and seat. `heeded` masks the witnesses of each line."""
         contract = np.take_along_axis(self._contracts(layouts, heeded), ROLE[layouts], -1)
         return np.asarray(contract * np.take_along_axis(self._leads(layouts, heeded), LEADER[layouts], -1))
 
     def _contracts(self, layouts: Array, heeded: Array) -> Array:
-        """By account, line and role: first that the side plays the contract, then which partner declares."""
+        """Return the contract's likelihood by account, line and role: the side, then the partner."""
         declarers = self._spread(layouts, ROLE, 16)
         sides = declarers + declarers[..., _DUMMY_ROLE]
         foretold = self.fit.contract + self.fit.contract[:, _DUMMY_ROLE]
@@ -103,7 +103,7 @@ class Evidence:
         return np.asarray(contract * seat)
 
     def _leads(self, layouts: Array, heeded: Array) -> Array:
-        """By account, line and leader: first the suit, then the card."""
+        """Return the lead's likelihood by account, line and leader: the suit, then the card."""
         fit, led, witnessed = self.fit, self.entries.lead[:, None], self.entries.lead[self._witnesses]
         leaders = self._spread(layouts, LEADER, 8)
         heeded = heeded & (led >= 0) & (witnessed >= 0)
@@ -117,19 +117,19 @@ class Evidence:
         return np.asarray(suit * np.where(fit.held, card, fit.lead / fit.suit))
 
     def _blend(self, habit: str, foretold: Array, agreeing: Array, seen: Array) -> Array:
-        """The model counts as so many lines, beside those seen. It counts for less in the blind columns."""
+        """Average the model's prediction, counted as a fitted number of lines, with the lines seen."""
         novelty = np.repeat(self._weights.habit(habit), (foretold.shape[-1] - 4, 4))
         return np.asarray((novelty * foretold + agreeing) / (novelty + seen))
 
     def _spread(self, layouts: Array, columns: Array, width: int) -> Array:
-        """By account, witness and column: the chance that the column's hand was the one at work."""
+        """Return, by account, witness and column, the chance that the column's hand declared or led."""
         layouts = layouts[:, self._witnesses]
         spread = np.zeros((*layouts.shape, width))
         np.put_along_axis(spread, columns[layouts], self._declared[self._witnesses, layouts], -1)
         return spread
 
     def _likeness(self, lines: Entries) -> Array:
-        """By line and witness: the chance of the line's contract and tricks, if it follows the witness."""
+        """Return, by line and witness, the likelihood of the line's result if it copies the witness's."""
         habit, witnesses = self._weights.habit, self.entries[self._witnesses]
 
         def apart(name: str, own: Array, theirs: Array) -> Array:

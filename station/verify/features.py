@@ -1,4 +1,4 @@
-"""What the model looks at: plain features of hands, contracts and leads, for many at once.
+"""Computes the model's features of hands, contracts and leads, for many at once.
 
 Each choice that a table makes (who declares in what, how high, how many tricks, which lead) is a
 list of options. An option's score is a sum of named terms, and its chance is the softmax of the
@@ -48,7 +48,7 @@ Terms = dict[str, Term]
 
 
 def term(*categories: tuple[Array, int], value: Array | float = 1.0) -> Term:
-    """One weight for each combination of categories, each given with how many values it has."""
+    """Make a term with one weight for each combination of categories, each given with its size."""
     index, size = np.zeros((), dtype=np.intp), 1
     for category, count in categories:
         index, size = index * count + np.minimum(np.maximum(category, 0), count - 1), size * count
@@ -56,13 +56,13 @@ def term(*categories: tuple[Array, int], value: Array | float = 1.0) -> Term:
 
 
 def side_points(holds: Array) -> Array:
-    """High-card points of declarer and dummy, by deal and role. `holds` is by deal, hand and card."""
+    """Return each side's high-card points, by deal and role. `holds` is by deal, hand and card."""
     points = holds @ np.tile(_POINTS, 4)
     return np.asarray(points[:, _DECLARER] + points[:, _DUMMY])
 
 
 def hand_terms(holds: Array) -> Terms:
-    """By deal, role and strain. They predict both who declares in what, and the tricks on offer."""
+    """Return the terms, by deal, role and strain, that predict who declares and the tricks on offer."""
     cards = holds.reshape(-1, 4, 4, 13)
     length, suit_points = cards.sum(-1), cards @ _POINTS
     points = suit_points.sum(-1, keepdims=True)
@@ -119,12 +119,12 @@ def hand_terms(holds: Array) -> Terms:
 
 
 def blind_strain_terms() -> Terms:
-    """By strain. "Blind" terms are those that need no sight of the cards."""
+    """Return the terms for the choice of strain. "Blind" terms need no sight of the cards."""
     return {"strain": term((np.arange(5), 5))}
 
 
 def blind_level_terms(strain: Array) -> Terms:
-    """With a last axis of 14 options added: the seven levels undoubled, then doubled."""
+    """Return the blind terms for 14 options on a new last axis: seven levels undoubled, then doubled."""
     option = np.arange(14)
     return {
         "level": term((_STRAIN_CLASS[strain][..., None], 3), (option % 7, 7)),
@@ -133,7 +133,7 @@ def blind_level_terms(strain: Array) -> Terms:
 
 
 def level_terms(strain: Array, worth: Array, points: Array) -> Terms:
-    """`worth` is the tricks that the side can expect in the strain."""
+    """Return the terms for the level. `worth` is the tricks that the side can expect in the strain."""
     level, doubled = np.arange(14) % 7 + 1, np.arange(14) // 7
     stretch = level + 6 - worth[..., None]
     zone = (level >= _GAME_LEVEL[strain][..., None]).astype(int) + (level >= 6)
@@ -145,7 +145,7 @@ def level_terms(strain: Array, worth: Array, points: Array) -> Terms:
 
 
 def blind_trick_terms(level: Array, doubled: Array) -> Terms:
-    """With a last axis added for 0 to 13 tricks."""
+    """Return the blind terms for winning 0 to 13 tricks, on a new last axis."""
     tricks = np.arange(14)
     surplus = tricks - level[..., None] - 6
     return {
@@ -163,7 +163,7 @@ def trick_terms(level: Array, doubled: Array, worth: Array) -> Terms:
 
 
 def blind_lead_terms(strain: Array) -> Terms:
-    """With two last axes added, for the suit and the rank led."""
+    """Return the blind terms for the lead, with two new last axes for its suit and rank."""
     strain = strain[..., None, None]
     return {
         "rank": term((strain == NO_TRUMPS, 2), (_RANK, 13)),
@@ -172,7 +172,7 @@ def blind_lead_terms(strain: Array) -> Terms:
 
 
 def lead_terms(hand: Array, strain: Array) -> Terms:
-    """The card as it is entered, which need not be one that the leader's `hand` holds."""
+    """Return the terms for the lead as entered, which may be a card that the leader does not hold."""
     held = hand.reshape(*hand.shape[:-1], 4, 13)
     length, place = held.sum(-1, keepdims=True), held.cumsum(-1)
     none = np.zeros_like(held[..., :1])

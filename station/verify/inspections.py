@@ -20,7 +20,7 @@ from station.verify.accounts import Assessment, Extent, Foul, extent_of, first_r
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
 from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS
-from station.verify.scans import Verdict, VerdictKind, taken_as
+from station.verify.scans import Verdict, VerdictKind, compare, taken_as
 from station.verify.travellers import prior, ruled_layouts
 from station.verify.trays import PlayedTray, TrayLook
 
@@ -42,7 +42,7 @@ class _Spell:
     """The `TrayLook.number` of its first scan."""
     last_number: int
     sighting: TrayLook
-    """The fullest view of it."""
+    """The scan of it that saw most cards."""
     before: int | None
     """The last scan without the fault before it, if any."""
     first: int
@@ -86,8 +86,11 @@ def _spells(sightings: Sequence[TrayLook]) -> Iterator[_Spell]:
 def _with_layout(tray: PlayedTray, spell: _Spell) -> _Spell:
     """Choose by the results among the simple layouts that a scan of too few hands leaves possible."""
     verdict = spell.sighting.verdict
-    options = [layout for layout in verdict.possible if layout in SIMPLE_LAYOUTS[1:]]
-    if verdict.kind is not VerdictKind.REARRANGED or not options:
+    if verdict.kind is not VerdictKind.REARRANGED or not verdict.tells_turns:
+        return spell
+    scan, deal = spell.sighting.scan, tray.record.deal
+    options = [layout for layout in SIMPLE_LAYOUTS if not compare(scan, layout.applied_to(deal)).faulty]
+    if not options:
         return spell
     masks, log_prior = _accounts(tray, spell)
     odds = [

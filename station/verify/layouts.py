@@ -17,7 +17,7 @@ class Arrangement:
         return self.pockets[SEATS.index(hand)]
 
     def hand_in(self, pocket: Seat) -> Seat:
-        """Whose recorded hand lies in this pocket."""
+        """Return the seat whose recorded hand lies in this pocket."""
         return SEATS[self.pockets.index(pocket)]
 
     def applied_to(self, deal: Deal) -> Deal:
@@ -56,7 +56,7 @@ RECORDED = Arrangement(SEATS)
 TURNS = tuple(Arrangement(tuple(seat.turned(turns) for seat in SEATS)) for turns in (1, 2, 3))
 SWAPS = tuple(_swap(one, other) for one, other in combinations(SEATS, 2))
 SIMPLE_LAYOUTS = (RECORDED, *TURNS, *SWAPS)
-"""Those that one slip can bring about."""
+"""The record, and the layouts that one slip can bring about."""
 
 LAYOUTS = tuple(dict.fromkeys((*SIMPLE_LAYOUTS, *map(Arrangement, permutations(SEATS)))))
 """All 24, simplest first."""

@@ -1,4 +1,4 @@
-"""Results and trays that are out of place, whom they will affect, and what the director can do about it.
+"""Finds results and trays that are out of place, whom they affect, and what the director can do.
 
 A line belongs to its board and its two pairs, whatever the movement said, so nothing here changes a result.
 A line that fits a seating can only be the wrong way round, or a second play of the board. For one that fits
@@ -38,7 +38,7 @@ def misplays(
     markings: Callable[[int], Markings] = Markings.for_board,
     identity: Callable[[Pair], object] = lambda pair: pair.order,
 ) -> list[Finding]:
-    """Every line that is out of place, gathered into one misplay for each table and set, or for the room.
+    """Find the lines that are out of place, as one finding for each table and set, or for the room.
 
     `earlier` holds the ids of the lines that were played under a former movement. They, and lines from
     dropped rounds, are mentioned once, and only if they cost some pair a board. `markings` is for scoring a
@@ -119,7 +119,7 @@ class _Review:
     def _across_the_room(
         self, kind: FindingKind, round: int, tables: Sequence[Sequence[Sighting]]
     ) -> Finding:
-        """A missed skip, or boards that were moved twice, is one mishap."""
+        """Merge one round's mishaps at many tables, such as a missed skip, into one finding."""
         lines = [seen.line for table in tables for seen in table]
         boards = tuple(sorted({line.board for line in lines}))
         affected, remedy = ((), None) if kind in _HARMLESS else self._ruling(boards, self._slips)
@@ -232,7 +232,7 @@ class _Review:
     def _ruling(
         self, boards: Sequence[int], mistyped: Collection[TravellerLine]
     ) -> tuple[tuple[Pair, ...], Remedy | None]:
-        """The ruling settles these boards for the whole room, so that two rulings never award one twice."""
+        """Return who loses these boards, and one ruling for the whole room, so that none is awarded twice."""
         lines = [seen.line for seen in self._sightings if seen.line.board in boards]
         lines = [line for line in lines if line not in mistyped]
         lost = deprived.losses(self._movement, lines, boards)

@@ -1,4 +1,4 @@
-"""How likely a traveller line is, given the cards.
+"""Models how likely a traveller line is, given the cards.
 
 A line is four choices: declarer and strain, the level, the tricks, and the lead. Each is judged
 for every recorded hand that might have made it, so that a turned board or a mistyped declarer is
@@ -40,12 +40,12 @@ class Weights:
         return np.asarray(sum(weights[name][term.index] * term.value for name, term in terms.items()))
 
     def chances(self, part: str, terms: Terms, axis: int | tuple[int, ...] = -1) -> Array:
-        """The chance of each option along an axis."""
+        """Return the probability of each option along an axis."""
         odds = np.exp(self.total(part, terms))
         return np.asarray(odds / odds.sum(axis, keepdims=True))
 
     def habit(self, name: str) -> Array:
-        """A figure on how tables resemble each other, or how they mistype."""
+        """Return a fitted figure on how tables resemble each other, or how they mistype."""
         return self.parts["habits"][name]
 
 
@@ -74,7 +74,7 @@ class Entries(_Rows):
 
     @property
     def judged(self) -> Array:
-        """Which lines have the contract and declarer that it takes to hold them against a deal."""
+        """A mask of the lines that have a contract and a declarer, and so can be held against a deal."""
         return self.declarer >= 0
 
 
@@ -92,19 +92,19 @@ def _numbers(outcome: Outcome) -> tuple[int, ...]:
 
 
 def holdings(deals: Sequence[Deal]) -> Array:
-    """1 where a card is held, by deal, hand and card."""
+    """Return an array by deal, hand and card, with 1 where the card is held."""
     holders = np.array([[SEATS.index(seat) for seat in deal.holders] for deal in deals]).reshape(-1, 1, 52)
     return np.asarray(holders == np.arange(4)[:, None], dtype=int)
 
 
 @dataclass(frozen=True, slots=True)
 class Fit(_Rows):
-    """The chance of each line, were it the only one on its traveller."""
+    """The likelihood of each line taken alone, without the rest of its traveller."""
 
     contract: Array
-    """Of its declarer, contract and tricks: for the 12 roles, then blind for the four seats."""
+    """The likelihood of its declarer, contract and tricks: for the 12 roles, then blind for four seats."""
     lead: Array
-    """Of its lead: from the four recorded hands, then blind from the four seats. 1 if there is none."""
+    """The likelihood of its lead: from the four hands, then blind from four seats. 1 if there is none."""
     suit: Array
     """The same for the suit led, whatever the card."""
     held: Array
@@ -114,7 +114,7 @@ class Fit(_Rows):
 
 
 class Model:
-    """What the weights expect of some deals, which are then named by their place in the list."""
+    """The model's predictions for a list of deals. Methods name a deal by its index in that list."""
 
     def __init__(self, deals: Sequence[Deal], weights: Weights) -> None:
         self.weights = weights
@@ -146,7 +146,7 @@ class Model:
         )
 
     def as_entered(self, entries: Entries, deals: Array) -> tuple[Array, Array]:
-        """By line and deal: the chance of the line's contract there, and that of its lead."""
+        """Return the likelihoods of each line's contract and of its lead, by line and deal."""
         deals, declarer = deals[None, :], entries.declarer[:, None]
         contract = self._contract(entries, deals, NATURAL_ROLE[declarer])
         return contract, self._led(entries, deals, (declarer + 1) % 4)
@@ -175,7 +175,7 @@ class Model:
 
 
 def _as_played(entries: Entries, levels: Array, tricks: Array) -> Array:
-    """Pick each line's level and tricks from the chances of all, which are by line, column and option."""
+    """Pick out each line's level and tricks from probabilities by line, column and option."""
     lines = np.arange(len(entries.level))
     level = levels[lines, :, entries.level - 1 + 7 * entries.doubled]
     return np.asarray(level * np.where(entries.tricks[:, None] >= 0, tricks[lines, :, entries.tricks], 1.0))

@@ -21,7 +21,7 @@ _AGREEING = 0.95
 
 
 def derive_rounds(lines: Sequence[TravellerLine]) -> dict[TravellerLine, int]:
-    """The round of each line, in the sections that lack many and are plainly a Mitchell."""
+    """Return each line's round, in the sections that lack rounds and are plainly a Mitchell."""
     sections: dict[str, list[TravellerLine]] = defaultdict(list)
     for line in lines:
         sections[line.section].append(line)
@@ -54,7 +54,7 @@ def _section_rounds(lines: Sequence[TravellerLine]) -> dict[TravellerLine, int]:
 
 
 def _meeting(line: TravellerLine) -> Meeting | None:
-    """Whichever way the pairs sat, since an arrow switch does not change the round."""
+    """Return a line's stationary and moving pair numbers, whichever way they sat."""
     numbers = [re.findall(r"[0-9]+", pair.number) for pair in (line.ns, line.ew)]
     if any(len(found) != 1 or len(found[0]) > 6 for found in numbers):
         return None
@@ -65,12 +65,12 @@ def _meeting(line: TravellerLine) -> Meeting | None:
 
 
 def _field(pair: Pair) -> Side | None:
-    """Some files say it only in the pair's number, as in ``3 EW``."""
+    """Return the side on which a pair is ranked. Some files give it only in the number: ``3 EW``."""
     return pair.side or next((side for side in Side if pair.number.upper().endswith(side)), None)
 
 
 def _numberings(meetings: Sequence[Meeting], *, two_winners: bool) -> Iterator[tuple[int, int]]:
-    """Each possible number of tables, with what is added to a table's number to give its first visitors'."""
+    """Yield each possible number of tables, with the offset from a table's number to its first E-W pair."""
     stationary, moving = zip(*meetings, strict=True)
     first, lowest = min(stationary), min(moving)
     if lowest <= max(stationary) and not two_winners:
@@ -84,7 +84,7 @@ def _numberings(meetings: Sequence[Meeting], *, two_winners: bool) -> Iterator[t
 
 
 def _by_distance(meetings: Sequence[Meeting], tables: int, offset: int) -> dict[Meeting, int]:
-    """The round of each meeting, going by how far the moving pair has come."""
+    """Return the round of each meeting, from how many tables the moving pair has moved."""
     moved = {(table, mover): (table - mover + offset) % tables for table, mover in meetings}
     usual = sorted(distance for distance, count in Counter(moved.values()).items() if 2 * count >= tables)
     if len(usual) < 3 or usual[0] != 0:
@@ -93,7 +93,7 @@ def _by_distance(meetings: Sequence[Meeting], tables: int, offset: int) -> dict[
 
 
 def _borne_out(rounds: dict[Meeting, int], sets: dict[Meeting, int]) -> dict[Meeting, int]:
-    """The meetings whose boards agree with their round. None do if the boards start or move wrongly."""
+    """Keep the meetings whose boards agree with their round, or none if the boards move wrongly."""
     in_play = max(sets.values()) + 1
     by_table: dict[int, list[Meeting]] = defaultdict(list)
     for meeting in sorted(rounds):

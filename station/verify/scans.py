@@ -14,7 +14,7 @@ from station.bridge import SEATS, Card, Deal, Scan, Seat
 from station.verify.layouts import LAYOUTS, RECORDED, SIMPLE_LAYOUTS, TURNS, Arrangement
 
 _COST_OF_MOVING_HANDS = 2.5
-"""In stray cards: two cards in a wrong pocket are not yet a whole hand there."""
+"""Counted in stray cards, so that two cards in a wrong pocket are not taken for a moved hand."""
 
 # An unrelated deal leaves about 60% of its cards astray under the best layout; two hands shuffled
 # together leave 25%.
