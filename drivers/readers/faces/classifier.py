@@ -5,12 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from drivers.readers.faces import signals
+from drivers.readers.faces.naming import BEYOND_DOUBT, name_cards
 from drivers.readers.faces.networks import WEIGHTS, Network
 from drivers.readers.faces.poses import Array, corrected, heights
 from drivers.readers.faces.pyramid import Pyramid
 
 _HOPELESS = -3.0
 """A place with lower log-odds of being an index gets no second look."""
+_SMALL_MOVE = 0.12
+_SAME_PLACE = 0.27
+"""In index heights. The tightest legible fan has its indices a little further apart than this."""
 _BATCH = 32
 _GLANCES = np.array(
     [(0.03, 0, 0.04, 0.06, 0), (-0.03, 0, -0.04, 0.06, 0), (0, 0.02, 0, -0.08, 0), (0, -0.02, 0, 0, 0)]
@@ -59,10 +63,13 @@ def look(pyramid: Pyramid, poses: Array, mirrored: bool = False) -> Looks:
 
 
 def examine(pyramid: Pyramid, poses: Array, known: Looks) -> Looks:
-    """Add to the known indices those that two looks find at some rough poses."""
+    """Add to the known indices those found at some rough poses, looking twice where there is doubt."""
     first = look(pyramid, poses[~overlaps(poses, known.poses[known.odds > 4], 0.12).any(axis=1)])
-    second = look(pyramid, distinct(first[first.odds > _HOPELESS], 0.08).poses)
-    return distinct(known + second[second.odds > _HOPELESS / 2], 0.2)
+    first = distinct(first[first.odds > _HOPELESS], 0.08)
+    well_placed = np.abs(first.answers[:, signals.MOVE]).max(axis=1) * signals.MOVE_UNIT < _SMALL_MOVE
+    settled = well_placed & (name_cards(first.answers)[1] > BEYOND_DOUBT)
+    second = look(pyramid, first.poses[~settled])
+    return distinct(known + first[settled] + second[second.odds > _HOPELESS / 2], _SAME_PLACE)
 
 
 def glance_again(pyramid: Pyramid, looks: Looks, mirrored: bool) -> Array:

@@ -7,8 +7,8 @@ from drivers.readers.faces.networks import WEIGHTS, Network
 from drivers.readers.faces.poses import Array
 from drivers.readers.faces.signals import CELL, detector_input, peaks
 
-SHORTEST, TALLEST = 15, 32
-"""The heights of index, in a level's own pixels, that the detector finds best."""
+SHORTEST = 13
+"""The detector finds indices from this many pixels tall to three times as many."""
 
 _LEAST_ODDS = -2.0
 _MOST_PLACES = 400

@@ -1,7 +1,7 @@
 """Finds and names the corner indices in a picture.
 
 The picture is searched from its smallest level to its largest, since a level costs four times the one before.
-The search stops once the indices found are too tall for the next level to show any more like them.
+The search stops once several indices are found, so tall that any others like them would have shown already.
 """
 
 import math
@@ -11,16 +11,17 @@ import numpy as np
 
 from drivers.readers.faces import classifier
 from drivers.readers.faces.classifier import Looks
-from drivers.readers.faces.detector import SHORTEST, TALLEST, likely_places
+from drivers.readers.faces.detector import SHORTEST, likely_places
 from drivers.readers.faces.index import Index, Sighted
-from drivers.readers.faces.naming import SURE, is_mirrored, name_cards
+from drivers.readers.faces.naming import BEYOND_DOUBT, SURE, is_mirrored, name_cards
 from drivers.readers.faces.poses import Array, heights
 from drivers.readers.faces.pyramid import Pyramid, at_full_size
 
-_CHEAP_PIXELS = 150_000
+_ENOUGH_TO_STOP = 8
+"""Fewer indices than this may be mistakes, or one card held nearer than the rest."""
+_CHEAP_PIXELS = 400_000
 """A level this small is searched whatever has been found."""
 _MOST_PIXELS, _MOST_ENLARGED_PIXELS = 5_500_000, 1_500_000
-_BEYOND_DOUBT = 0.995
 _SURELY_AN_INDEX = 2.5
 """The log-odds at which an index is reported even though it cannot be named."""
 
@@ -39,7 +40,7 @@ class IndexFinder:
         mirrored = is_mirrored(looks.answers)
         if mirrored:
             looks = classifier.look(pyramid, looks.poses, mirrored)
-        doubtful = name_cards(looks.answers)[1] < _BEYOND_DOUBT
+        doubtful = name_cards(looks.answers)[1] < BEYOND_DOUBT
         looks.answers[doubtful] = classifier.glance_again(pyramid, looks[doubtful], mirrored)
         cards, chances = name_cards(looks.answers)
         indices = [
@@ -61,15 +62,16 @@ def _search(pyramid: Pyramid, least_height: float) -> Looks:
 
 def _worth_searching(pyramid: Pyramid, level: int, found: Looks, least_height: float) -> bool:
     pixels = pyramid.pixels(level)
-    if least_height >= SHORTEST * 2.0 ** (level + 1):
+    covered = SHORTEST * 2.0 ** (level + 1)  # Anything taller has shown in the levels before.
+    if least_height >= covered:
         return False
     if pixels > (_MOST_PIXELS if level >= 0 else _MOST_ENLARGED_PIXELS):
         return False
     sure = heights(found.poses[found.odds > _SURELY_AN_INDEX])
-    if pixels < _CHEAP_PIXELS or not len(sure):
+    if not len(sure) or (level >= 0 and (len(sure) < _ENOUGH_TO_STOP or pixels < _CHEAP_PIXELS)):
         return True
-    # In a slanting view the far cards are smaller than any yet found.
-    return bool(0.75 * np.min(sure) < TALLEST * 2.0**level)
+    # The detector misses some of the shortest that it can find, and in a slanting view far cards are smaller.
+    return bool(min(0.8 * np.min(sure), 0.62 * np.median(sure)) < covered)
 
 
 def _index(card: str | None, pose: Array, chance: float) -> Index:

@@ -7,6 +7,8 @@ from drivers.readers.faces.poses import Array
 
 SURE = 0.9
 """A card is named when its rank, its suit and its being an index are together this likely."""
+BEYOND_DOUBT = 0.995
+"""A card this likely needs no further look."""
 
 _RANKS = "A23456789TJQK"
 _RANK_OF_SIGN = np.array([[rank == other for other in _RANKS] for rank in signals.RANKS], float)

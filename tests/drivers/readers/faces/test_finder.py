@@ -47,10 +47,12 @@ def named(sighted):
         {},
         {"letters": FRENCH},
         {"letters": GERMAN},
+        {"ten": "T"},
+        {"inks": ((30, 30, 30), (40, 35, 200), (40, 35, 200), (30, 30, 30))},
         {"inks": ((30, 30, 30), (40, 35, 200), (20, 125, 240), (105, 105, 105))},
         {"rank_height": 13, "rank_width": 9, "suit_height": 9, "suit_width": 8, "pip_height": 9},
     ],
-    ids=["English", "French", "German", "four colours", "jumbo"],
+    ids=["English", "French", "German", "T", "two colours", "four colours", "jumbo"],
 )
 def test_a_whole_pack_is_named(changes):
     sighted = find(corners(CARDS, replace(PLAIN, **changes)))
@@ -152,3 +154,9 @@ def test_a_real_photograph_of_a_whole_pack_is_named():
     folder, name = shared("cards/photos"), "mabrkr-allcards.jpg"
     truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))[name]
     assert set(named(find(cv2.imread(str(folder / name))))) == set(truth["cards"])
+
+
+def test_one_near_card_does_not_end_the_search_for_small_ones():
+    picture = cv2.copyMakeBorder(corners(HAND, scale=2), 0, 700, 0, 200, cv2.BORDER_CONSTANT, value=CLOTH)
+    picture[170:-10, 40:496][:704] = draw_face(PLAIN, "HA", 8).image[: len(picture) - 180]
+    assert named(find(picture)) == sorted([*HAND, "HA", "HA"])
