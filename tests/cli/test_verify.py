@@ -69,7 +69,8 @@ def test_cards_are_shown_only_on_request(cli, saved, flags):
 def test_the_deals_may_come_from_another_file(cli, saved):
     bare = saved(replace(TURNED, boards={}), "night.xml")
     without = cli("verify", bare, "--json").json
-    assert (without["findings"], len(without["not_checked"])) == ([], 9)
+    queried = [(each["kind"], each["board"], each["sure"]) for each in without["findings"]]
+    assert (queried, len(without["not_checked"])) == ([("both_sides_make", 4, False)], 9)
     assert "--deals" in cli("verify", bare).out
     assert cli("verify", bare, "--deals", saved(CLEAN), "--json").json["findings"][0]["kind"] == "turned"
 

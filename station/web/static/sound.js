@@ -10,10 +10,20 @@ export function tones(frequencies, seconds = 0.12) {
 
 /** Sounds even on a page that was only reached by a link. If the browser forbids that, it sounds at the first touch. */
 export async function alarm(frequencies) {
+  if (!maySound()) {
+    await new Promise((touched) => ["pointerup", "keydown"].forEach((name) => document.addEventListener(name, touched, { once: true })));
+  }
   context ??= new AudioContext();
-  for (const name of ["pointerdown", "keydown"]) document.addEventListener(name, () => context.resume(), { once: true });
-  await context.resume();
   play(frequencies, 0.25);
+}
+
+/** A player leaves the paused state at once if the browser allows sound, even with nothing to play. */
+function maySound() {
+  const probe = new Audio();
+  probe.play().catch(() => {});
+  const allowed = !probe.paused;
+  probe.pause();
+  return allowed;
 }
 
 function play(frequencies, seconds) {
