@@ -1,6 +1,7 @@
 """Input past each stated limit, given to the real command or server under a cap on memory."""
 
 import io
+import os
 import random
 import re
 import socket
@@ -8,7 +9,6 @@ import struct
 import subprocess
 import sys
 import tempfile
-import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -141,7 +141,7 @@ def refusal_of(excess: Excess, folder: Path) -> Refusal:
 
 
 def server_refusals(folder: Path) -> dict[str, Refusal]:
-    """Send each excess to one server, which must carry on afterwards. The time is the wait for the answer."""
+    """Send each excess to one server, which must carry on afterwards. The time is its processor time."""
     import resource
 
     refusals = {}
@@ -152,11 +152,10 @@ def server_refusals(folder: Path) -> dict[str, Refusal]:
         resource.prlimit(station.process.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
         client.post("/api/v1/evenings", json={"title": "Pairs"}).raise_for_status()
         for name, (send, limit) in _SERVER_EXCESSES.items():
-            began = time.monotonic()
+            began = _processor_seconds(station.process.pid)
             reply = send(client)
-            seconds = time.monotonic() - began
-            refused = reply.status_code in (413, 422, 503) or "/imports/" in str(reply.url)
-            clear = refused and limit in reply.text and "/accept" not in reply.text
+            seconds = _processor_seconds(station.process.pid) - began
+            clear = reply.status_code in (413, 422, 503) and limit in reply.text
             clear &= client.get("/").is_success and not station.complaints()
             status = Path(f"/proc/{station.process.pid}/status").read_text(encoding="utf-8")
             refusals[name] = Refusal(clear, reply.text + station.complaints(), seconds, _peak(status))
@@ -184,7 +183,9 @@ def _results(count: int, row: Callable[[int], str]) -> _Send:
     def send(client: httpx.Client) -> httpx.Response:
         sheet = "\n".join(("section,board,ns,ew,score", *map(row, range(count))))
         reply = client.post("/import", files={"file": ("many.csv", sheet.encode())})
-        return client.get(reply.json()["go"]) if reply.is_success else reply
+        preview = client.get(reply.json()["go"]).text
+        refusal = re.search(r'role="status" class="red">(.*)</p>', preview)
+        return httpx.Response(422, text=refusal[1]) if refusal else reply
 
     return send
 
@@ -234,6 +235,11 @@ _SERVER_EXCESSES: dict[str, tuple[_Send, str]] = {
     ),
     "1,100 event streams": (_crowd, str(limits.MAX_PAGE_STREAMS)),
 }
+
+
+def _processor_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text(encoding="utf-8").rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def _peak(status: str) -> int:

@@ -14,6 +14,7 @@ from station.store.table_facts import ResultSent
 from station.web.entry_queue import EntryQueue
 from station.workflows.play.table_entry import TableResult, enter_at_table
 from station.workflows.state.club import Club
+from tests.support.event_loop import run_coroutine
 from tests.support.hall import MITCHELL, Hall
 
 
@@ -33,7 +34,7 @@ def rush(hall, *entries):
         queue = EntryQueue(hall.club.journal)
         return await asyncio.gather(*map(queue.store, entries), return_exceptions=True)
 
-    return asyncio.run(send())
+    return run_coroutine(send())
 
 
 def on_the_disk(hall):

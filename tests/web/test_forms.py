@@ -1,6 +1,5 @@
 """Declared forms, and how their refusals are worded."""
 
-import asyncio
 import datetime
 
 import httpx
@@ -12,6 +11,7 @@ from station.bridge import Seat
 from station.errors import InputError
 from station.web.forms import FormModel, Posted, Several, Whole
 from station.web.replies import explain_errors
+from tests.support.event_loop import run_coroutine
 
 
 class Sample(FormModel):
@@ -35,7 +35,7 @@ def post():
         return form.model_dump(exclude_defaults=True) | ({"file": file.filename} if file else {})
 
     client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
-    return lambda fields, **more: asyncio.run(client.post("/", data=fields, **more))
+    return lambda fields, **more: run_coroutine(client.post("/", data=fields, **more))
 
 
 def test_blank_fields_take_their_defaults_and_the_rest_are_typed(post):
