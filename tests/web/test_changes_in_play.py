@@ -155,3 +155,15 @@ def test_the_club_s_name_reaches_usebio_although_it_was_saved_after_the_start(ha
     hall.director.put(f"{SESSION}/phase", json={"phase": "provisional"}).raise_for_status()
     exported = read_results(hall.director.get("/evenings/1/documents/usebio").content, "a.xml")
     assert (exported.club, exported.club_number) == ("Riverside", "202345")
+
+
+def test_the_set_up_forms_change_only_what_they_send(hall):
+    hall.start(deals=1)
+    for form in ({"preset": "acbl"}, {"method": "butler"}, {"session_average": "no", "reason": "Club rule"}):
+        hall.director.post("/evenings/1/scoring", data=form).raise_for_status()
+    options = hall.session.options
+    assert (options.scale, options.method, options.session_average) == ("one", "butler", False)
+    assert hall.director.post("/evenings/1/scoring", data={"butler_drop": "many"}).status_code == 422
+    for box, chosen in (("", []), ("1", [(1, True)])):
+        hall.director.post("/evenings/1/boxes", data={"box--1": box, "predealt": "yes"}).raise_for_status()
+        assert [(use.box, use.predealt) for use in hall.session.boxes] == chosen
