@@ -12,6 +12,7 @@ from station import scoring
 from station.bridge import Method, Results, Side, describe, table_score
 from station.cli.output import AsJson, print_json, print_table, warn
 from station.errors import InputError
+from station.masterpoint_scales import masterpoint_scale
 from station.scoring import (
     OPTION_WORDING,
     AwardImps,
@@ -56,6 +57,9 @@ def score(
         typer.Option(help="matchpoints, butler or cross-imps. By default, the file's.", metavar="CHOICE"),
     ] = None,
     preset: Annotated[Preset | None, typer.Option(help="Whose regulations to start from.")] = None,
+    masterpoints: Annotated[
+        str | None, typer.Option(help="Award masterpoints on a scale, such as ebu-club.", metavar="SCALE")
+    ] = None,
     travellers: Annotated[
         bool, typer.Option("--travellers", help="Print every board's traveller too.")
     ] = False,
@@ -86,6 +90,7 @@ def score(
     one_ranking: Annotated[bool | None, _flag("one_ranking")] = None,
 ) -> None:
     """Score a results file, and print the ranking."""
+    award_on = None if masterpoints is None else masterpoint_scale(masterpoints.lower())
     results, options = _read(file, columns, alphabet)
     flags = {name: context.params[name] for name in OPTION_WORDING if context.params[name] is not None}
     start = (
@@ -96,11 +101,11 @@ def score(
         # The console refuses, until they are undone. A file's fines cannot be, and nothing is stored here.
         warn(f"{file}: its fines are left out, since they were set for {results.method} scoring")
         results = replace(results, fines=())
-    scores = scoring.score(results, options)
+    scores = scoring.score(results, options, award_on)
     lines = [each for each in scores.lines if board in (None, each.line.board)]
     if board is not None and not lines:
         raise InputError(f"{file}: there is no result on board {board}")
-    for warning in results.warnings:
+    for warning in (*results.warnings, *(scores.masterpoints.notes if scores.masterpoints else ())):
         warn(warning)
     if as_json:
         print_json(_report(results, scores, lines, explain))
@@ -193,6 +198,7 @@ def _print_ranking(results: Results, scores: Scores) -> None:
             ],
             "%>": [percentage_text(each.percentage) for each in standings],
             "In section>": [each.section_place_label if sections else "" for each in standings],
+            "Masterpoints>": [points_text(scores.masterpoints_of(each.pair)) for each in standings],
         }
         used = {heading: cells for heading, cells in columns.items() if any(cells)}
         title = ": ".join(filter(None, (results.title, f"{field.label} ranking" if field else "Ranking")))

@@ -64,6 +64,7 @@ def _columns(report: SessionReport) -> list[Column]:
         Column("Boards", 44),
         Column(report.unit, 66, "right", bold=not report.at_matchpoints),
         *[Column("%", 56, "right", bold=True)] * report.at_matchpoints,
+        *[Column(report.masterpoint_unit, 74, "right")] * bool(report.masterpoint_unit),
     ]
 
 
@@ -76,4 +77,5 @@ def _row(report: SessionReport, standing: Standing) -> Row:
         str(standing.boards),
         report.total(standing),
         *[report.percentage(standing)] * report.at_matchpoints,
+        *[report.masterpoints(standing)] * bool(report.masterpoint_unit),
     ]

@@ -94,6 +94,15 @@ class SessionReport:
     def has_leads(self) -> bool:
         return any(lead_text(scored.line.outcome) for scored in self.scores.lines)
 
+    @property
+    def masterpoint_unit(self) -> str:
+        """What the awards are called. It is empty if nobody has one."""
+        awarded = self.scores.masterpoints
+        return awarded.scale.unit if awarded and awarded.points else ""
+
+    def masterpoints(self, standing: Standing) -> str:
+        return points_text(self.scores.masterpoints_of(standing.pair))
+
     def points(self, points: Fraction | None) -> str:
         return points_text(points, signed=not self.at_matchpoints)
 
@@ -116,6 +125,10 @@ class SessionReport:
         notes += [
             f"Pair {each.pair.label}: {self._fined(each)}." for each in self.scores.ranking if each.fines
         ]
+        if awarded := self.scores.masterpoints:
+            if awarded.points:
+                notes.append(f"{awarded.scale.unit} are for each player, on the {awarded.scale.label}.")
+            notes += awarded.withheld
         if self.scores.unranked:
             notes.append(f"No results yet for: {', '.join(pair.label for pair in self.scores.unranked)}.")
         return notes
@@ -134,6 +147,7 @@ class SessionReport:
             self._amount(self.total(standing)),
             self._scaling(standing),
             standing.fines and self._fined(standing),
+            self.masterpoints(standing) and f"{self.masterpoints(standing)} {self.masterpoint_unit} each",
         )
 
     def scorecard(self, pair: Pair) -> list[Entry]:

@@ -4,7 +4,7 @@ The real results come first, board by board, and then the awards, since average 
 the pair did elsewhere. The work on a board is done once for each different score, and not for each line.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +13,7 @@ from itertools import chain
 from station.bridge import Method, NotPlayed, Pair, Results, Side, TravellerLine
 from station.scoring.awards import AwardDue, void_awards
 from station.scoring.marks import Mark, Rule
+from station.scoring.masterpoints import Masterpoints, MasterpointScale, award_masterpoints
 from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
 from station.scoring.ranking import Standing, rank
@@ -79,6 +80,8 @@ class Scores:
     """The N-S field, then the E-W field, then the pairs of neither, each from its winner down."""
     unranked: tuple[Pair, ...]
     """The pairs that have no result or award yet, and so no place."""
+    masterpoints: Masterpoints | None = None
+    """None unless a scale was given."""
 
     def scorecards(self) -> dict[Pair, list[tuple[ScoredLine, Side]]]:
         """Return each pair's lines by board, with the side that it sat. Void awards are left out."""
@@ -89,6 +92,10 @@ class Scores:
                     cards.setdefault(scored.line.pair(side), []).append((scored, side))
         return cards
 
+    def masterpoints_of(self, pair: Pair) -> int | None:
+        """Return what each player of a pair has earned, or None if they earn nothing."""
+        return self.masterpoints.points.get(pair) if self.masterpoints else None
+
     def fields(self) -> dict[Side | None, list[Standing]]:
         """Split the ranking into one list for each winner."""
         fields: dict[Side | None, list[Standing]] = {}
@@ -97,7 +104,9 @@ class Scores:
         return fields
 
 
-def score(results: Results, options: ScoringOptions | None = None) -> Scores:
+def score(
+    results: Results, options: ScoringOptions | None = None, masterpoints: MasterpointScale | None = None
+) -> Scores:
     """Score an event, finished or not. Without options, the defaults apply to the results' own method."""
     options = options or ScoringOptions(method=results.method)
     names = [line.section if options.separate_sections else "" for line in results.lines]
@@ -119,7 +128,16 @@ def score(results: Results, options: ScoringOptions | None = None) -> Scores:
     named = {*results.players, *(each.line.pair(side) for each in lines if not each.ns for side in Side)}
     unranked = sorted(named - earnings.keys(), key=lambda pair: pair.order)
     ranking = rank(totals(earnings, results.fines, boards_in_play, options))
-    return Scores(options, lines, ranking, tuple(unranked))
+    awarded = (
+        award_masterpoints(ranking, _boards_in_use(names, lines), masterpoints) if masterpoints else None
+    )
+    return Scores(options, lines, ranking, tuple(unranked), awarded)
+
+
+def _boards_in_use(sections: Sequence[str], lines: Sequence[ScoredLine]) -> Counter[str]:
+    """Count the boards that have a score, under the name of the section that each line was scored in."""
+    used = {(name, each.line.board) for name, each in zip(sections, lines, strict=True) if each.ns or each.ew}
+    return Counter(name for name, _ in used)
 
 
 def _score_together(

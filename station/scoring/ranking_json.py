@@ -19,5 +19,6 @@ def ranking_json(results: Results, scores: Scores) -> list[dict[str, object]]:
             "fines": float(standing.fines),
             "names": [player.name for player in results.players.get(standing.pair, ())],
         }
+        | ({"masterpoints": scores.masterpoints_of(standing.pair)} if scores.masterpoints else {})
         for standing in scores.ranking
     ]

@@ -42,6 +42,7 @@ def write_ranking(results: Results, scores: Scores) -> bytes:
     export = Export(results, scores, by_direction=True, lists_pairs=False)
     size = max(2, export.most_players)
     players = [f"{what} {n + 1}" for n in range(size) for what in ("Player", "Member")]
+    awards = [scores.masterpoints.scale.unit] if scores.masterpoints else []
     rows = [
         [
             standing.place,
@@ -53,11 +54,12 @@ def write_ranking(results: Results, scores: Scores) -> bytes:
             points_text(standing.fines),
             points_text(standing.total),
             percentage_text(standing.percentage),
+            *[scores.masterpoints_of(standing.pair)] * len(awards),
         ]
         for standing in scores.ranking
     ]
     headings = ["Place", "Section", "Pair", "Direction", *players, "Boards", "Fines", "Total", "Percentage"]
-    return write_sheet([headings, *rows])
+    return write_sheet([[*headings, *awards], *rows])
 
 
 def _line(export: Export, scored: ScoredLine, size: int) -> list[object]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from typing import cast
 from xml.etree.ElementTree import Element, ProcessingInstruction, SubElement, indent, tostring
@@ -39,7 +40,17 @@ _METHODS = {
 """The method's name, and the ending of the elements that hold a line's points."""
 
 
-def write(results: Results, scores: Scores) -> bytes:
+@dataclass(frozen=True)
+class Submission:
+    """What the federation needs beside the results: how to bill the session, and whom to ask about it."""
+
+    charge_code: str = ""
+    contact: str = ""
+    telephone: str = ""
+    email: str = ""
+
+
+def write(results: Results, scores: Scores, submission: Submission | None = None) -> bytes:
     export = Export(results, scores, by_direction=False, lists_pairs=True)
     sections = sorted({pair.section for pair in export.pairs} | {line.section for line in results.lines})
     root = Element("USEBIO", Version="1.2")
@@ -47,7 +58,7 @@ def write(results: Results, scores: Scores) -> bytes:
     SubElement(club, "CLUB_NAME").text = one_line(results.club)
     SubElement(club, "CLUB_ID_NUMBER").text = one_line(results.club_number)
     event = SubElement(root, "EVENT", EVENT_TYPE="PAIRS")
-    _describe(event, export, len(sections) or 1)
+    _describe(event, export, len(sections) or 1, submission or Submission())
     event.extend(_instruction(note) for note in export.notes(*_unusual_markings(results)))
     if any(sections):
         session = SubElement(event, "SESSION", SESSION_ID="1")
@@ -72,8 +83,11 @@ def _instruction(note: notes.Note) -> Element:
     return cast(Element, ProcessingInstruction(notes.MARK, notes.encode(note)))
 
 
-def _describe(event: Element, export: Export, sections: int) -> None:
+def _describe(event: Element, export: Export, sections: int, submission: Submission) -> None:
     results, scores = export.results, export.scores
+    awarded = scores.masterpoints
+    winners = 1 if scores.options.one_ranking else export.winners
+    each_way = {f"{side}_PAIRS": sum(pair.side is side for pair in export.pairs) for side in Side}
     _add(
         event,
         PROGRAM_NAME="bridge-station",
@@ -81,13 +95,20 @@ def _describe(event: Element, export: Export, sections: int) -> None:
         EVENT_DESCRIPTION=results.title,
         DATE=results.date and f"{results.date:%d/%m/%Y}",
         BOARD_SCORING_METHOD=_METHODS[scores.options.method][0],
+        MASTER_POINT_SCALE=awarded and awarded.scale.level,
         SESSION_COUNT=1,
         SECTION_COUNT=sections,
         PAIRS=len(export.pairs),
-        WINNER_TYPE=1 if scores.options.one_ranking else export.winners,
+        WINNER_TYPE=winners,
+        **(each_way if winners == 2 else {}),
         BOARDS_PLAYED=max((standing.boards for standing in scores.ranking), default=0),
-        MPS_AWARDED_FLAG="N",
+        P2P_CHARGE_RATE=submission.charge_code,
+        MPS_AWARDED_FLAG="Y" if awarded and awarded.points else "N",
     )
+    contact = Element("CONTACT")
+    _add(contact, FULL_NAME=submission.contact, TELEPHONE=submission.telephone, EMAIL=submission.email)
+    if len(contact):
+        event.append(contact)
 
 
 def _version() -> str:
@@ -132,6 +153,12 @@ def _pair(element: Element, export: Export, pair: Pair) -> None:
             TOTAL_SCORE=points_text(standing.total * _scale(export)),
             PERCENTAGE=percentage_text(standing.percentage),
             PLACE=standing.place,
+        )
+    if (awarded := export.scores.masterpoints) and pair in awarded.points:
+        _add(
+            SubElement(element, "MASTER_POINTS"),
+            MASTER_POINTS_AWARDED=awarded.points[pair],
+            MASTER_POINT_TYPE=awarded.scale.colour,
         )
     for player in export.players(pair):
         listed = SubElement(element, "PLAYER")
