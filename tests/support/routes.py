@@ -30,6 +30,7 @@ SAMPLES = {
     "movement": None,
     "numbers": "3",
     "order": "round",
+    "pairs": None,
     "phase": "in play",
     "result": "3NTN= SA",
     "section": "",

@@ -161,7 +161,8 @@ def test_every_refusal_is_one_sentence(hall):
         (422, api.post(f"{SESSION}/lines", json=line | {"board": 2, "result": "421"})),
         (422, api.post(f"{SESSION}/lines", json=line, headers={"Idempotency-Key": "k" * 101})),
         (422, api.post(f"{SESSION}/lines", content="{", headers=as_json)),
-        (400, api.post(f"{SESSION}/lines", content="[" * 100_000, headers=as_json)),
+        (400, api.post(f"{SESSION}/lines", content="[" * 50_000, headers=as_json)),
+        (413, api.post(f"{SESSION}/lines", content="[" * 100_000, headers=as_json)),
     ]
     assert [(reply.status_code, list(reply.json())) for _, reply in refusals] == [
         (status, ["error"]) for status, _ in refusals
