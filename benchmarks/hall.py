@@ -18,7 +18,7 @@ from station.store.table_facts import ResultSent
 from station.web.access import Access, TableLink
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import add_box
-from station.workflows.play import pairs, setup
+from station.workflows.play import pair_names, setup
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
 
@@ -51,7 +51,7 @@ def start_session(club: Club, movement: Movement, sections: int) -> list[list[Re
     for letter in string.ascii_uppercase[1:sections]:
         setup.choose_movement(club, By(), 1, letter, movement)
     names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.session(1).roster}
-    pairs.name_pairs(club, By(), 1, names)
+    pair_names.name_pairs(club, By(), 1, names)
 
     session, access = club.session(1), Access(club.journal, lan=False)
     tables: dict[str, list[Result]] = {}

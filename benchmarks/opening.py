@@ -28,7 +28,7 @@ from station.web.app import create_app
 from station.web.console import Console
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import add_box
-from station.workflows.play import pairs, setup
+from station.workflows.play import pair_names, setup
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
 
@@ -126,7 +126,7 @@ def _play_session(club: Club, weeks_ago: int, box: int) -> int:
         pair: [f"Player {luck.randrange(40) + 40 * n}" for n in (0, 1)]
         for pair in club.session(session).roster
     }
-    pairs.name_pairs(club, By(), session, names)
+    pair_names.name_pairs(club, By(), session, names)
     club.journal.append(By(), lambda: _lines(club.session(session), luck))
     return session
 

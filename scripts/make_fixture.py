@@ -29,7 +29,8 @@ from station.store.session_facts import Described, Phase
 from station.workflows.boxes import checks, deal_sets, trays
 from station.workflows.boxes.boxes import add_box
 from station.workflows.desk.deal import runs
-from station.workflows.play import entry, imports, pairs, room_changes, setup, table_entry, timer
+from station.workflows.people import membership
+from station.workflows.play import entry, imports, pair_names, pairs, room_changes, setup, table_entry, timer
 from station.workflows.play.movements import MovementChoice, recipe_of
 from station.workflows.review import history, publications, rulings
 from station.workflows.services.analysis import Analyst
@@ -126,8 +127,8 @@ def _words(*values: object) -> str:
 
 def _run_a_club(club: Club) -> None:
     luck = random.Random(1)
-    pairs.add_members(club, By(), [Player("Player 1", "000123"), Player("Player 99")])
-    pairs.remove_member(club, By(), Player("Player 99"))
+    membership.add_members(club, By(), [Player("Player 1", "000123"), Player("Player 99")])
+    membership.remove_member(club, By(), 2)
     red = add_box(club, By(), "Red", _BOARDS)[0].subject
     add_box(club, By(), "Rosé ♥", _BOARDS, copy_of=red)
     for week in (1, 2, 3):
@@ -151,7 +152,7 @@ def _share_and_relay(club: Club, box: int) -> None:
     described = Described(title="Pairs", date=datetime.date(2020, 1, 7), club="Club", club_number="0042")
     movement = build(Plan(MovementKind.RELAY, 4, 2, ew_from_one=True))
     session = setup.start_session(club, By(), described, ScoringOptions(), movement, [box])[0].subject
-    pairs.name_pairs(
+    pair_names.name_pairs(
         club, By(), session, {n: [f"Player {2 * n - 1}", f"Player {2 * n}"] for n in range(1, 9)}
     )
     pairs.seat_director(club, By(), session, 2)

@@ -23,7 +23,7 @@ from station.store.journal import By
 from station.store.session_facts import Described, Phase
 from station.workflows.boxes import checks, deal_sets, trays
 from station.workflows.boxes.boxes import add_box
-from station.workflows.play import pairs, setup, table_entry, timer
+from station.workflows.play import pair_names, setup, table_entry, timer
 from station.workflows.state.club import Club
 
 TURNED_BOARD, TURNED_FROM_ROUND = 10, 4
@@ -78,7 +78,7 @@ def _start(club: Club, plan: Plan, box: int, *, days_ago: int) -> int:
     described = Described(title=f"{date:%A} pairs (simulated)", date=date, club="Demonstration club")
     session = setup.start_session(club, By(), described, ScoringOptions(), build(plan), [box])[0].subject
     names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.session(session).roster}
-    pairs.name_pairs(club, By(), session, names)
+    pair_names.name_pairs(club, By(), session, names)
     return session
 
 

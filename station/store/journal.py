@@ -212,6 +212,12 @@ class Journal:
         newest = "SELECT max(seq) FROM facts WHERE kind = ? AND stream = ? AND seq < ?"
         return next(iter(self._select(f"seq = ({newest})", kind.kind, stream, before)), None)
 
+    def every(self, kind: type[F], stream: str | None = None) -> list[Record[F]]:
+        """Return the facts of one kind in order, from one stream or from all."""
+        if stream is None:
+            return self._select("kind = ?", kind.kind)
+        return self._select("kind = ? AND stream = ?", kind.kind, stream)
+
     def latest_of_each(self, kind: type[F], *, limit: int = -1) -> list[Record[F]]:
         """Return each stream's newest fact of one kind, oldest first. `limit` keeps only the newest."""
         newest = "SELECT max(seq) FROM facts WHERE kind = ? GROUP BY stream ORDER BY 1 DESC LIMIT ?"

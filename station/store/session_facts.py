@@ -141,6 +141,8 @@ class PairNamed(Fact):
 
     pair: int
     players: tuple[StoredPlayer, ...]
+    members: tuple[int | None, ...] = ()
+    """Each player's member id, or None for a guest. Empty if the names were not looked up, as in a file."""
 
 
 class DirectorSeated(Fact):

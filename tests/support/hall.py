@@ -13,7 +13,7 @@ from station.store.journal import By
 from station.store.session_facts import Described, Phase
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import add_box
-from station.workflows.play import entry, pairs, setup, table_entry
+from station.workflows.play import entry, pair_names, pairs, setup, table_entry
 from station.workflows.play.pairs import pair_text
 from station.workflows.review import history, rulings
 
@@ -73,7 +73,7 @@ class Hall:
 
     def name_everybody(self):
         unnamed = [self.now.pair_ids[pair] for pair, players in self.now.players.items() if not players]
-        self.do(pairs.name_pairs, {n: [f"Player {2 * n - 1}", f"Player {2 * n}"] for n in unnamed})
+        self.do(pair_names.name_pairs, {n: [f"Player {2 * n - 1}", f"Player {2 * n}"] for n in unnamed})
 
     def result(self, board, table=0, held=None):
         """What a table makes of the cards that the tray `held`, which are the recorded ones by default."""

@@ -16,7 +16,7 @@ from station.web.access import TableLink
 from station.web.console import Console
 from station.workflows.boxes import deal_sets, trays
 from station.workflows.boxes.boxes import add_box
-from station.workflows.play import pairs, setup
+from station.workflows.play import pair_names, setup
 from tests.support.server import serving
 
 MITCHELL = Plan(MovementKind.MITCHELL, 3, 2)
@@ -50,7 +50,7 @@ class LanStation:
             0
         ].subject
         names = {pair: [name(2 * pair - 1), name(2 * pair)] for pair in self.club.session(session).roster}
-        pairs.name_pairs(self.club, By(), session, names)
+        pair_names.name_pairs(self.club, By(), session, names)
         return session
 
     def link(self, table, session=1, section=""):

@@ -13,7 +13,8 @@ from station.settings import save_settings
 from station.store.journal import By, Journal
 from station.store.session_facts import Phase
 from station.web.access import COOKIE, Access, TableLink
-from station.workflows.play import entry, pairs, setup, timer
+from station.workflows.people import membership
+from station.workflows.play import entry, setup, timer
 from tests.support.lan_station import open_hall, unplug
 from tests.support.routes import Markup, calls, look, one_a_route
 
@@ -179,7 +180,7 @@ def test_names_stay_text_on_every_page(hall):
     save_settings({"club": {"name": hostile, "number": hostile}}, hall.console.config)
     hall.start(deals=1, title=hostile, name=lambda number: f"{hostile}{number}")
     play_a_round(hall)
-    pairs.add_members(hall.club, By(), [Player(hostile, hostile)])
+    membership.add_members(hall.club, By(), [Player(hostile, hostile)])
     entry.fine(hall.club, By(reason=hostile), 1, 1, Fraction(10), hostile)
     pages, showing = [call for call in calls(hall) if call.method == "GET"], set()
     in_addresses = [each for call in one_a_route(pages) for each in call.variations(["\"' onevil=1 ><evil>"])]

@@ -10,7 +10,8 @@ from station.errors import InputError
 from station.web.console import TheClub, TheDirector, TheSession
 from station.web.forms import FormModel, Posted, Several, Whole
 from station.web.replies import done, session_page
-from station.workflows.play import pairs
+from station.workflows.people.lookup import person_text
+from station.workflows.play import pair_names, pairs
 from station.workflows.play.entry import fine
 
 router = APIRouter(prefix="/evenings/{evening_id}")
@@ -23,19 +24,18 @@ def pairs_page(request: Request, club: TheClub, session: TheSession) -> Response
         for movement in session.movements.values()
         for pair in movement.pairs
     }
-    return session_page(
-        request, "pairs.html", session, members=club.members(), seats=seats, player_text=pairs.player_text
-    )
+    return session_page(request, "pairs.html", session, seats=seats, person_text=person_text)
 
 
 class PairNamesForm(FormModel):
     pair: dict[Whole, Several[str]]
     was: dict[Whole, Several[str]]
+    agreed: str = ""
 
 
 @router.post("/pairs")
 def name_pairs(club: TheClub, by: TheDirector, session: TheSession, form: Posted[PairNamesForm]) -> Response:
-    pairs.name_pairs(club, by, session.id, form.pair, form.was)
+    pair_names.name_pairs(club, by, session.id, form.pair, form.was, form.agreed)
     return done("Saved.")
 
 

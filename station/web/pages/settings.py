@@ -1,18 +1,17 @@
-"""The club's settings, members and own movements, and the health of its devices."""
+"""The club's settings and own movements, and the health of its devices."""
 
 from fastapi import APIRouter, Request, Response, UploadFile
 from pydantic import ConfigDict, Field
 
-from station.bridge import Player
 from station.decks import deck_names
 from station.errors import InputError
 from station.limits import MAX_NAME_LENGTH
 from station.scoring import PRESET_LABELS
 from station.settings import default_settings, reset_settings, save_settings
-from station.web.console import TheClub, TheConsole, TheDirector, TheForm
-from station.web.forms import FormModel, Posted, Whole
+from station.web.console import TheClub, TheConsole, TheForm
+from station.web.forms import FormModel, Whole
 from station.web.replies import done, page, uploaded
-from station.workflows.play import movements, pairs
+from station.workflows.play import movements
 from station.workflows.services.doctor import examine
 
 router = APIRouter()
@@ -81,25 +80,3 @@ def doctor_page(request: Request, console: TheConsole) -> Response:
 def keep_movements(club: TheClub, file: UploadFile) -> Response:
     library = movements.keep_library(club, *uploaded(file))
     return done(f"{len(library.movements)} movements are offered from now on.")
-
-
-@router.get("/members")
-def members_page(request: Request, club: TheClub) -> Response:
-    return page(request, "members.html", members=club.members())
-
-
-class MemberForm(FormModel):
-    name: str = ""
-    member_number: str = ""
-
-
-@router.post("/members")
-def add_member(club: TheClub, by: TheDirector, form: Posted[MemberForm]) -> Response:
-    pairs.add_member(club, by, Player(form.name, form.member_number))
-    return done("Added.")
-
-
-@router.post("/members/remove")
-def remove_member(club: TheClub, by: TheDirector, form: Posted[MemberForm]) -> Response:
-    pairs.remove_member(club, by, Player(form.name, form.member_number))
-    return done("Removed from the list. Past sessions keep the name.")

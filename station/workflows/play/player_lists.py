@@ -8,13 +8,16 @@ from station.errors import ConflictError, InputError
 from station.formats.csv.players import ListedPlayer, PlayerList
 from station.formats.results.draft import unpadded
 from station.formats.values import leaving_out, squeezed
-from station.workflows.play.pairs import find_player, player_text
+from station.workflows.people.lookup import find_person, identify, player_text
+from station.workflows.people.membership import Intake
+from station.workflows.state.members import MemberList, Person
 from station.workflows.state.session import Session
 
 
 @dataclass(frozen=True)
 class ListedMembers:
     new: tuple[Player, ...]
+    """Those who join the list, or gain a number."""
     known: tuple[Player, ...]
     """Those who are on the club's list already."""
     warnings: tuple[str, ...]
@@ -22,35 +25,20 @@ class ListedMembers:
 
 @dataclass(frozen=True)
 class ListedPairs:
-    names: Mapping[Pair, tuple[Player, ...]]
+    names: Mapping[Pair, tuple[Person, ...]]
     warnings: tuple[str, ...]
 
 
-def members_from_list(members: Sequence[Player], listed: PlayerList) -> ListedMembers:
+def members_from_list(members: MemberList, listed: PlayerList) -> ListedMembers:
     """Sort a list's players into new and known. One who has no name, or another's number, is left out."""
-    holders = {member.member_number: member for member in members if member.member_number}
-    names = {member.name.casefold() for member in members}
-    new: dict[Player, None] = {}
-    known: dict[Player, None] = {}
-    warnings = list(listed.warnings)
+    intake, warnings = Intake(members), list(listed.warnings)
     for row in listed.players:
-        player, holder = row.player, holders.get(row.player.member_number)
         with leaving_out("the player", f"line {row.line}", warnings):
-            if not player.name:
-                raise InputError(f"number {player.member_number} has no name")
-            if holder and holder.name.casefold() != player.name.casefold():
-                raise InputError(f"{player.name} has number {player.member_number}, which is {holder.name}'s")
-            if holder or (not player.member_number and player.name.casefold() in names):
-                known[holder or player] = None
-                continue
-            new[player] = None
-            names.add(player.name.casefold())
-            if player.member_number:
-                holders[player.member_number] = player
-    return ListedMembers(tuple(new), tuple(one for one in known if one not in new), tuple(warnings))
+            intake.take(row.player)
+    return ListedMembers(tuple(intake.entered.values()), tuple(intake.known.values()), tuple(warnings))
 
 
-def pairs_from_list(session: Session, members: Sequence[Player], listed: PlayerList) -> ListedPairs:
+def pairs_from_list(session: Session, listed: PlayerList) -> ListedPairs:
     """Give a list's players to the session's pairs. What fits no pair is left out with a warning.
 
     Raises `InputError` if that leaves nobody, and `ConflictError` if there are no pairs yet.
@@ -64,11 +52,13 @@ def pairs_from_list(session: Session, members: Sequence[Player], listed: PlayerL
     warnings = list(listed.warnings)
     if not by_seat and any(row.table and not (row.side or row.pair) for row in listed.players):
         warnings.append("the list gives tables without directions, so they are taken for pair numbers")
-    found: dict[Pair, list[Player]] = {}
+    found: dict[Pair, list[Person]] = {}
     for row in listed.players:
         with leaving_out("the player", f"line {row.line}, {player_text(row.player).strip()}", warnings):
-            pair, player = room.pair_of(row, by_seat=by_seat), _as_a_member(row.player, members)
-            found.setdefault(pair, []).append(player)
+            pair, person = room.pair_of(row, by_seat=by_seat), _person(row.player, session.members)
+            if person in found.get(pair, ()):
+                raise InputError("the pair has this player already")
+            found.setdefault(pair, []).append(person)
     names = {}
     for pair in sorted(found, key=lambda pair: pair.order):
         with leaving_out("the pair", f"pair {pair.label}", warnings):
@@ -82,13 +72,8 @@ def pairs_from_list(session: Session, members: Sequence[Player], listed: PlayerL
     return ListedPairs(names, tuple(warnings))
 
 
-def _as_a_member(player: Player, members: Sequence[Player]) -> Player:
-    """Complete a player from the club's list. Raises `InputError` for a bare number that is nobody's."""
-    if player.name:
-        return player if player.member_number else find_player(player.name, members)
-    if member := next((one for one in members if one.member_number == player.member_number), None):
-        return member
-    raise InputError("no member has this number")
+def _person(player: Player, members: MemberList) -> Person:
+    return identify(player, members) if player.member_number else find_person(player.name, members)
 
 
 class _Room:

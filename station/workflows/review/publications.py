@@ -19,6 +19,7 @@ from station.scoring.display import date_text
 from station.store import session_facts as facts
 from station.store.fact import Fact, Outdates
 from station.workflows.play.change_effects import DIRECTIONS_APART
+from station.workflows.play.pair_names import in_two_pairs
 from station.workflows.review.rulings import open_findings
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
@@ -147,6 +148,11 @@ class Published:
     stale: bool
 
 
+def _renamed_since(session: Session, seq: int) -> bool:
+    """Say whether the list of members has changed any of the session's names since a fact."""
+    return Session(session.id, session.records, session.members.before(seq)).names != session.names
+
+
 def published(session: Session, section: str = "") -> dict[str, Published]:
     """Say when each document was last given out, and whether it is stale. Seating is that of one section."""
     changed = max(record.seq for record in session.records if Outdates.RESULTS in record.fact.outdates)
@@ -162,7 +168,13 @@ def published(session: Session, section: str = "") -> dict[str, Published]:
             return given.as_of < changed
         return session.before(given.as_of + 1).movements.get(section) != session.movements.get(section)
 
-    return {name: Published(record.at, is_stale(record.fact)) for name, record in latest.items()}
+    return {
+        name: Published(
+            record.at,
+            is_stale(record.fact) or (document(name).is_result and _renamed_since(session, record.seq)),
+        )
+        for name, record in latest.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -180,6 +192,7 @@ def cautions(club: Club, session: Session) -> list[Caution]:
         (findings, "findings", "finding is still open", "findings are still open"),
         (session.awaited, "enter", "result has not been entered", "results have not been entered"),
         (unnamed, "pairs", "pair has no names", "pairs have no names"),
+        (len(in_two_pairs(session.people)), "pairs", "player is in two pairs", "players are in two pairs"),
     )
     found = [Caution(f"{n} {one if n == 1 else many}.", page) for n, page, one, many in counts if n]
     if not session.lines and not session.awaited:

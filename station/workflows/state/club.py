@@ -5,13 +5,13 @@ from __future__ import annotations
 import datetime
 import functools
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Concatenate, ParamSpec
 
-from station.bridge import SEATS, Board, Markings, Player
+from station.bridge import SEATS, Board, Markings
 from station.errors import InputError, NotFoundError
 from station.limits import MAX_NAME_LENGTH
 from station.registry.trays import Box, Tray, TrayCheck, compare_copies
@@ -20,6 +20,8 @@ from station.store.fact import Fact
 from station.store.journal import By, Journal, Record, Write
 from station.store.session_facts import Phase, PhaseSet, session_stream
 from station.workflows.state.headings import Headings, SessionHeading
+from station.workflows.state.members import NO_MEMBERS, MemberList
+from station.workflows.state.namings import Namings, PairNamings
 from station.workflows.state.session import Session
 
 P = ParamSpec("P")
@@ -50,6 +52,8 @@ class Club:
         self.journal = journal
         self._sessions: dict[int, Session] = {}
         self._headings = Headings(journal)
+        self._namings = Namings(journal)
+        self._members = (-1, NO_MEMBERS)
         self._trays: dict[str, tuple[int, Tray]] = {}
         self._lock = threading.Lock()
 
@@ -62,16 +66,20 @@ class Club:
 
     def session(self, session_id: int) -> Session:
         """Return a session as it stands, reading only those of its facts that are new."""
-        known = self._sessions.get(session_id)
+        known, members = self._sessions.get(session_id), self.members()
+        if known and known.members is not members:
+            known = None
         new = self.journal.read(session_stream(session_id), after=known.seq if known else 0)
         if known and not new:
             return known
         if not new:
             raise NotFoundError(f"There is no session {session_id}.")
-        session = known.after(new) if known else Session(session_id, new)
+        session = known.after(new) if known else Session(session_id, new, members)
         with self._lock:
             rival = self._sessions.pop(session_id, session)
-            self._sessions[session_id] = max(rival, session, key=lambda snapshot: snapshot.seq)
+            self._sessions[session_id] = max(
+                rival, session, key=lambda one: (one.seq, one.members is members)
+            )
             newest = self._sessions[session_id]
             if not (known and known.in_play and newest.in_play):
                 past = [each.id for each in self._sessions.values() if not each.in_play]
@@ -176,13 +184,17 @@ class Club:
             raise NotFoundError(f"There is no set of deals {set_id}.")
         return _deal_set(made)
 
-    def members(self) -> list[Player]:
-        """Return the club's members, sorted by name."""
-        members: set[Player] = set()
-        for record in self.journal.read(facts.MEMBERS_STREAM):
-            if isinstance(record.fact, facts.MembersListed):
-                members = members.difference(record.fact.removed).union(record.fact.added)
-        return sorted(members, key=lambda player: (player.name.casefold(), player.member_number))
+    def members(self) -> MemberList:
+        mark, known = self.journal.mark(facts.MEMBERS_STREAM), self._members
+        if known[0] != mark:
+            old = known[1].records
+            new = self.journal.read(facts.MEMBERS_STREAM, after=old[-1].seq if old else 0)
+            known = self._members = mark, MemberList([*old, *new])
+        return known[1]
+
+    def namings(self) -> Mapping[int, PairNamings]:
+        """Return the names of every session's pairs, by the session's id."""
+        return self._namings.by_session()
 
     def next_id(self, first_fact: type[Fact]) -> int:
         """Return the id for a new box, set or session. Call it inside an action."""

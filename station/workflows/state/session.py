@@ -23,6 +23,7 @@ from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Record
 from station.store.session_facts import Phase
+from station.workflows.state.members import NO_MEMBERS, MemberList, Person
 from station.workflows.state.schedules import SEATING_FACTS, plans_of, schedule_of
 
 F = TypeVar("F", bound=Fact)
@@ -37,6 +38,7 @@ _APART_FROM_LINES = (
     "_stored_pairs",
     "roster",
     "pair_ids",
+    "_namings",
     "names",
     "boxes",
     "markings",
@@ -55,10 +57,17 @@ class BoxInUse:
 
 class Session:
     def __init__(
-        self, session_id: int, records: Sequence[Record[Fact]], *, base: Session | None = None
+        self,
+        session_id: int,
+        records: Sequence[Record[Fact]],
+        members: MemberList = NO_MEMBERS,
+        *,
+        base: Session | None = None,
     ) -> None:
         """`base` is a snapshot of the first records, whose sorting by kind is reused."""
         self.id = session_id
+        self.members = members
+        """The club's list, whose later corrections its names follow."""
         self.stream = facts.session_stream(session_id)
         self.records = records
         """Every fact, undone or not, in order."""
@@ -84,7 +93,7 @@ class Session:
 
         Otherwise each entry would go through every line before it, which is slow with sixty tables.
         """
-        session = Session(self.id, [*self.records, *new], base=self)
+        session = Session(self.id, [*self.records, *new], self.members, base=self)
         added = {r.fact.line: r.fact for r in new if isinstance(r.fact, facts.LineEntered)}
         if len(added) == len(new):
             known = dict(vars(self))
@@ -98,12 +107,12 @@ class Session:
 
     def before(self, seq: int) -> Session:
         """Return the session as it stood before a fact."""
-        return Session(self.id, [record for record in self.records if record.seq < seq])
+        return Session(self.id, [record for record in self.records if record.seq < seq], self.members)
 
     def supposing(self, further: Iterable[Fact]) -> Session:
         """Return the session as it would stand with some more facts, which are not stored."""
         supposed = (Record(0, 0, self.stream, datetime.datetime.min, "", "", fact) for fact in further)
-        return Session(self.id, [*self.records, *supposed])
+        return Session(self.id, [*self.records, *supposed], self.members)
 
     @property
     def seq(self) -> int:
@@ -201,9 +210,19 @@ class Session:
         return self.roster[pair_id]
 
     @cached_property
+    def _namings(self) -> Mapping[Pair, tuple[Person, ...]]:
+        latest = {self.roster[record.fact.pair]: record for record in self.standing(facts.PairNamed)}
+        return {pair: self.members.people(record) for pair, record in latest.items()}
+
+    @cached_property
     def names(self) -> Mapping[Pair, tuple[Player, ...]]:
         """Every pair that has been named, whether or not it still has a place."""
-        return {self.roster[fact.pair]: fact.players for fact in self.every(facts.PairNamed)}
+        return {pair: tuple(person.player for person in people) for pair, people in self._namings.items()}
+
+    @cached_property
+    def people(self) -> Mapping[Pair, tuple[Person, ...]]:
+        """The same as `players`, with who each player is among the club's members."""
+        return {pair: self._namings.get(pair, ()) for pair in self.players}
 
     @cached_property
     def players(self) -> Mapping[Pair, tuple[Player, ...]]:

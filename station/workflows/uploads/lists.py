@@ -8,9 +8,12 @@ from station.formats.csv.player_columns import MEMBERS, PAIRS
 from station.formats.csv.players import read_players
 from station.formats.csv.sheet import Sheet, open_sheet
 from station.formats.values import at
+from station.movement import name_pairs
 from station.scoring.display import counted
 from station.store.journal import By
-from station.workflows.play import pairs
+from station.workflows.people.lookup import player_text
+from station.workflows.people.membership import add_members
+from station.workflows.play.pair_names import in_two_pairs, seat_people
 from station.workflows.play.player_lists import members_from_list, pairs_from_list
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
@@ -29,7 +32,7 @@ class MemberImport:
         new = counted(len(found.new), "member")
 
         def store(by: By) -> Stored:
-            pairs.add_members(club, by, found.new)
+            add_members(club, by, found.new)
             return Stored(f"Added {new}.")
 
         listings = [
@@ -52,16 +55,15 @@ class NameImport:
     def preview(self, club: Club, file: ChosenFile) -> Preview:
         session, listed = club.session(self.session), read_players(file.data, file.name, file.choices)
         with at(file.name):
-            found = pairs_from_list(session, club.members(), listed)
-        texts = {pair: list(map(pairs.player_text, players)) for pair, players in found.names.items()}
+            found = pairs_from_list(session, listed)
+        players = {pair: [person.player for person in its] for pair, its in found.names.items()}
+        texts = {pair: list(map(player_text, its)) for pair, its in players.items()}
         before = {pair: partnership(session.names.get(pair, ())) for pair in texts}
-        replaced = {
-            pair: was for pair, was in before.items() if was not in ("", partnership(found.names[pair]))
-        }
+        replaced = {pair: was for pair, was in before.items() if was not in ("", partnership(players[pair]))}
 
         def store(by: By) -> Stored:
-            pairs.name_pairs(
-                club, by, session.id, {session.pair_ids[pair]: its for pair, its in texts.items()}
+            seat_people(
+                club, by, session.id, {session.pair_ids[pair]: its for pair, its in found.names.items()}
             )
             return Stored(f"Named {counted(len(texts), 'pair')}.")
 
@@ -71,6 +73,10 @@ class NameImport:
             *(
                 f"pair {pair.label} is {was} at present, and will be replaced"
                 for pair, was in replaced.items()
+            ),
+            *(
+                f"{person.player.name} would be in {name_pairs(pairs)}"
+                for person, pairs in in_two_pairs({**session.people, **found.names}).items()
             ),
             *(f"pair {pair.label} has only one player" for pair, its in texts.items() if len(its) == 1),
         ]

@@ -11,7 +11,7 @@ from station.formats.results_files import RESULT_FORMATS, read_results, write_re
 from station.movement import Plan, build
 from station.scoring import score
 from station.store.journal import By
-from station.workflows.play import entry, imports, pairs, setup
+from station.workflows.play import entry, imports, pair_names, setup
 from station.workflows.play.imports import ResultsFile
 from station.workflows.review import history
 from tests.support.hall import MITCHELL, Hall, standings
@@ -241,7 +241,7 @@ def test_a_file_adds_a_partner_s_name_but_does_not_replace_the_director_s(club):
     hall, file = Hall(club, MITCHELL), sheet(*rows_of(MITCHELL, 1))
     one, two = Pair("1", Side.NS), Pair("2", Side.NS)
     players = (Player("Player 1"), Player("Player 2"))
-    hall.do(pairs.name_pairs, {hall.pair_id(2): ["Player 3"]})
+    hall.do(pair_names.name_pairs, {hall.pair_id(2): ["Player 3"]})
     for named in (players[:1], players):
         hall.do(
             imports.merge_results,

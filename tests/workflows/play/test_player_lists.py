@@ -5,6 +5,8 @@ from station.errors import InputError
 from station.formats.csv.player_columns import MEMBERS
 from station.formats.csv.players import read_players
 from station.movement.plan import Plan, build
+from station.store.journal import By
+from station.workflows.people.membership import add_members
 from station.workflows.play.player_lists import members_from_list, pairs_from_list
 from tests.support.cases import case
 from tests.support.hall import Hall
@@ -15,11 +17,12 @@ THIRD, FOURTH = ["Player Five", "Player Six"], ["Player Seven", "Player Eight"]
 
 
 def listed(club, data, movement=MITCHELL, members=()):
-    return pairs_from_list(Hall(club, movement).now, members, read_players(data, "list.csv"))
+    add_members(club, By(), members)
+    return pairs_from_list(Hall(club, movement).now, read_players(data, "list.csv"))
 
 
 def by_number(found):
-    return {pair.number: [one.name for one in players] for pair, players in found.names.items()}
+    return {pair.number: [one.player.name for one in players] for pair, players in found.names.items()}
 
 
 @pytest.mark.parametrize(
@@ -80,9 +83,10 @@ def test_a_list_that_names_no_pair_is_refused(club):
         listed(club, b"Name\nPlayer One")
 
 
-def test_no_member_is_replaced_by_another_with_the_same_number():
+def test_no_member_is_replaced_by_another_with_the_same_number(club):
     one, two = Player("Player One", "1"), Player("Player Two", "2")
     text = b"Name,Number\nPLAYER ONE,1\nPlayer Two,2\nPlayer Two,2\nPlayer Three,1\nPlayer Four,2\n,9"
-    found = members_from_list([one], read_players(text, "list.csv", kind=MEMBERS))
+    add_members(club, By(), [one])
+    found = members_from_list(club.members(), read_players(text, "list.csv", kind=MEMBERS))
     assert (found.new, found.known) == ((two,), (one,))
     assert [said[:6] for said in found.warnings] == ["line 5", "line 6", "line 7"]

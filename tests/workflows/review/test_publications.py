@@ -4,7 +4,7 @@ import pytest
 
 from station.errors import NotFoundError, StationError
 from station.movement import Plan, build
-from station.workflows.play import pairs, room_changes, setup
+from station.workflows.play import pair_names, room_changes, setup
 from station.workflows.review import history, publications
 from station.workflows.review.publications import DOCUMENTS, PublicationOrder
 from station.workflows.state.club import Club
@@ -61,7 +61,7 @@ def test_publishing_warns_of_open_findings_missing_results_and_names(club):
 def test_a_change_made_while_a_document_was_being_written_makes_it_stale(club):
     hall = Hall(club, MITCHELL)
     as_of = hall.now.seq
-    hall.do(pairs.name_pairs, {1: ["Player 1"]})
+    hall.do(pair_names.name_pairs, {1: ["Player 1"]})
     hall.do(publications.note_published, "pbn", as_of)
     hall.do(publications.note_published, "usebio", hall.now.seq)
     assert {name: it.stale for name, it in publications.published(hall.now).items()} == {
