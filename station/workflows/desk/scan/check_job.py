@@ -71,7 +71,7 @@ class CheckJob(ScanJob):
 
     def _trays_for(self, photo: Photo) -> list[TrayAddress]:
         """Use the records to tell a second try at a board that failed from the next board."""
-        failed, scan = [self._faulty.place] if self._faulty else [], self._alone(photo).scan
+        failed, scan = [self._faulty.place] if self._faulty else [], self._state.alone(photo).scan
         if self.place is None and failed and scans.fits_record(self._club, failed[0], scan):
             return failed
         trays = super()._trays_for(photo)
@@ -84,7 +84,7 @@ class CheckJob(ScanJob):
 
     def _seen_again(self, last: Concluded, photo: Photo) -> None:
         """Check a faulty board once more if it has been mended."""
-        scan = self._alone(photo).scan
+        scan = self._state.alone(photo).scan
         changed = photo.hands == 4 and scan != last.board.cards.scan
         if self._faulty and changed and scans.fits_record(self._club, last.place, scan):
             self._start_with(last.place, photo)

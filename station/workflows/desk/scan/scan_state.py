@@ -139,6 +139,10 @@ class ScanState:
     def cards(self) -> PartialScan:
         return self.board.cards
 
+    def alone(self, photo: Photo) -> PartialScan:
+        """Return what a picture shows by itself, without the cards in hand."""
+        return PartialScan(top=self.cards.top).with_photo(photo)
+
     def allows(self, move: Move) -> bool:
         return move in STEPS[self.stage]
 
