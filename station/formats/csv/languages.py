@@ -82,6 +82,8 @@ def translate_play(records: Sequence[dict[str, str]], *, foreign_headings: bool)
     for record, match in found:
         if match:
             record["contract"] = match[1] + (suits | _NO_TRUMPS).get(match[2], match[2]) + match[3]
+        if record.get("result", "").upper() == "C":  # The Dutch for a contract that was made exactly.
+            record["result"] = "="
     _translate_declarers(records)
     if not suits:
         return []

@@ -33,6 +33,7 @@ _SEATING = {
 _BODIES = "(?:EBU|ACBL|ABF|WBU|SBU|NZB|NATIONAL|FEDERATION|MEMBER|MEMBERSHIP)"
 _NUMBER = "(?:NUMBER|NUM|NO|NR|ID|IDNUMBER)"
 _NS, _EW = "NORTHSOUTH|NORTH|SOUTH|NS", "EASTWEST|EAST|WEST|EW"
+_SIDE = "NORTHSOUTH|EASTWEST|NS|EW"
 _WHO = f"(?:PLAYER|PARTNER|{_NS}|{_EW})"
 _HEADINGS = {
     "first": f"{_WHO}?(?:FIRST|FIRSTNAMES?|FORENAMES?|GIVENNAMES?|CHRISTIANNAME){_WHO}?",
@@ -43,8 +44,8 @@ _HEADINGS = {
     "name": "(?:FULL|PLAYERS?|MEMBERS?|PARTNERS?)?NAMES?(?:PLAYER|PARTNER)?|PLAYERS?|PARTNER",
     "member": f"{_WHO}?{_BODIES}{{1,2}}{_WHO}?{_NUMBER}?|{_WHO}{_NUMBER}",
     "number": f"{_NUMBER}|CLUB{_NUMBER}",
-    "pair": f"PAIR{_NUMBER}?",
-    "table": f"(?:START|STARTING)?TABLE{_NUMBER}?",
+    "pair": f"(?:{_SIDE})?PAIR(?:{_SIDE})?{_NUMBER}?(?:{_SIDE})?",
+    "table": f"(?:START|STARTING)?TABLE{_NUMBER}?|START",
     "side": "DIRECTION|DIR|SIDE|SEAT|NSEW",
     "seat": "(?:INITIAL|START|STARTING)?(?:SEATING|SEAT|POSITION)",
     "section": "SECTION",
@@ -63,6 +64,13 @@ def side_in(heading: str) -> Side | None:
     """Return the direction that a heading such as ``North surname`` gives its player."""
     match = re.search(rf"\b({_NS}|{_EW})\b", in_english(heading[:60]))
     return as_side(match[1]) if match else None
+
+
+def side_of_pairs(title: str) -> Side | None:
+    """Return the one direction that a title or heading such as ``E-W pairs`` names. ``West Club`` is none."""
+    named = re.findall(r"\b(NORTH ?SOUTH|EAST ?WEST|N ?S|E ?W)\b", in_english(title[:80]))
+    sides = set(map(as_side, named))
+    return sides.pop() if len(sides) == 1 else None
 
 
 @lru_cache(maxsize=4096)
@@ -112,7 +120,7 @@ def _by_headings(sheet: Sheet) -> list[str]:
         if role in ("side", "seat") and kind in ("side", "seat"):
             roles[column] = kind
         elif role.endswith("_names") and kind in ("small", "member"):
-            roles[column] = ""
+            roles[column] = "pair" if kind == "small" and side_of_pairs(sheet.heading(column)) else ""
     return [stand_in if role == "number" else role for role in roles]
 
 

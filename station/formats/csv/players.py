@@ -9,7 +9,7 @@ from itertools import pairwise, zip_longest
 from station.bridge import Player, Side
 from station.errors import InputError
 from station.formats.choices import NO_CHOICES, Choices
-from station.formats.csv.player_columns import NAME_ROLES, PAIRS, as_seat, side_in
+from station.formats.csv.player_columns import NAME_ROLES, PAIRS, as_seat, side_in, side_of_pairs
 from station.formats.csv.rows import SheetRow
 from station.formats.csv.sheet import Sheet, SheetKind, open_sheet
 from station.formats.results.draft import abridged, unpadded
@@ -50,6 +50,7 @@ class _PlayerColumns:
 
     name: tuple[int, ...]
     member: int | None
+    pair: int | None
     side: Side | None
 
 
@@ -67,12 +68,22 @@ def read_players(
         columns = list(_player_columns(sheet))
         listed: list[ListedPlayer] = []
         warnings: list[str] = []
-        for row in sheet.rows:
+        for row, side in _under_titles(sheet):
             with leaving_out("the row", f"line {row.line}", warnings):
-                listed += list(_listed(sheet, row, columns, warnings))
+                listed += list(_listed(sheet, row, side, columns, warnings))
         if not listed:
             raise InputError(f"there are no players in the file{f' ({warnings[0]})' if warnings else ''}")
     return PlayerList(tuple(_split_pairs(_with_partners(listed))), abridged([*sheet.warnings, *warnings]))
+
+
+def _under_titles(sheet: Sheet) -> Iterator[tuple[SheetRow, Side | None]]:
+    """Yield each row with the direction of the title above it, such as ``East-West``."""
+    is_numbered = sheet.roles[:1] in (("pair",), ("table",))
+    side = side_of_pairs(" ".join(sheet.preamble[-1].cells)) if sheet.preamble and is_numbered else None
+    for row in sheet.rows:
+        if is_numbered and len(row.cells) == 1 and not as_seat(row.cell(0)):
+            side = side_of_pairs(row.cell(0)) or side
+        yield row, side
 
 
 def _player_columns(sheet: Sheet) -> Iterator[_PlayerColumns]:
@@ -85,14 +96,18 @@ def _player_columns(sheet: Sheet) -> Iterator[_PlayerColumns]:
     for parts in zip_longest(having("first"), having("prefix"), having("last")):
         names.append(tuple(column for column in parts if column is not None))
     names.sort(key=min)
-    members = iter(having("member"))
+    members, pairs = iter(having("member")), having("pair")
     for name in names:
         side = _SIDES.get(sheet.roles[name[0]]) or side_in(sheet.heading(name[0]))
-        yield _PlayerColumns(name, next(members, None), side)
+        # N-S and E-W may be listed side by side, each after its own numbers.
+        pair = max((column for column in pairs if column < name[0]), default=min(pairs, default=None))
+        if side is None and pair is not None:
+            side = side_of_pairs(sheet.heading(pair))
+        yield _PlayerColumns(name, next(members, None), pair, side)
 
 
 def _listed(
-    sheet: Sheet, row: SheetRow, players: list[_PlayerColumns], warnings: list[str]
+    sheet: Sheet, row: SheetRow, titled: Side | None, players: list[_PlayerColumns], warnings: list[str]
 ) -> Iterator[ListedPlayer]:
     def cell(role: str) -> str:
         return one_line(row.cell(sheet.roles.index(role))) if role in sheet.roles else ""
@@ -100,10 +115,11 @@ def _listed(
     for role, reads, example in (("side", as_side, "NS or EW"), ("seat", as_seat, "one such as 1-NS")):
         if squeezed(cell(role)) and not reads(cell(role)):
             raise InputError(f"the direction is {quoted(cell(role))}: give {example}")
-    pair, pairs_side = as_seat(cell("pair")) or (cell("pair"), None)
     table, tables_side = as_seat(cell("seat")) or as_seat(cell("table")) or (cell("table"), None)
-    side = as_side(cell("side")) or pairs_side or tables_side
     for columns in players:
+        pair = one_line(row.cell(columns.pair))
+        pair, pairs_side = as_seat(pair) or (pair, None)
+        side = columns.side or as_side(cell("side")) or pairs_side or tables_side or titled
         number = _member_number(one_line(row.cell(columns.member)))
         if re.fullmatch(r"\d([.,]\d+)?E\+\d+", number):
             warnings.append(
@@ -112,7 +128,7 @@ def _listed(
             )
             number = ""
         if named := player(" ".join(map(row.cell, columns.name)), number):
-            where = unpadded(_whole(pair)), columns.side or side, cell("section"), unpadded(_whole(table))
+            where = unpadded(_whole(pair)), side, cell("section"), unpadded(_whole(table))
             yield ListedPlayer(named, *where, line=row.line)
 
 

@@ -35,6 +35,7 @@ def read_event(text: str) -> Draft:
     games = list(numbered_games(document))
     draft.warnings += document.bad_deals
     by_names = _is_paired_by_names(games)
+    spelt: dict[str, str] = {}
     deals_of: dict[int, dict[Deal | None, int]] = {}
     for found in games:
         if found.deal:
@@ -43,9 +44,9 @@ def read_event(text: str) -> Draft:
         if "scoretable" in found.game.tags:
             # Two travellers that give one number two deals are compared apart, as a fouled board's are.
             its = deals_of.setdefault(found.number, {})
-            _read_score_table(draft, found, its.setdefault(found.deal, len(its)) if found.deal else 0)
+            _read_score_table(draft, found, its.setdefault(found.deal, len(its)) if found.deal else 0, spelt)
         elif by_names or found.game.value("pairns") or found.game.value("pairew"):
-            _read_one_table(draft, found)
+            _read_one_table(draft, found, spelt)
     our_notes = [line.partition(" ")[2] for line in document.escapes if line.startswith(notes.MARK + " ")]
     notes.take_all(draft, map(notes.decode, our_notes))
     if not (draft.rows or draft.bad_lines or our_notes):
@@ -117,26 +118,29 @@ def _seated(game: Game, *seats: str) -> _Players:
     return tuple(filter(None, (player(game.value(seat)) for seat in seats)))
 
 
-def _known_by(players: _Players) -> str:
-    """Spell a pair that has no number by its names, in the same order whichever seats they took."""
-    return " & ".join(sorted(one.name for one in players))
+def _known_by(players: _Players, spelt: dict[str, str]) -> str:
+    """Spell a pair that has no number by its names, as first `spelt`, whatever their seats and capitals."""
+    names = sorted(one.name for one in players)
+    return spelt.setdefault("&".join(sorted(map(str.casefold, names))), " & ".join(names))
 
 
-def _read_score_table(draft: Draft, found: NumberedGame, group: int) -> None:
+def _read_score_table(draft: Draft, found: NumberedGame, group: int, spelt: dict[str, str]) -> None:
     given = {"section": found.game.value("section"), "group": str(group or "")}
     for line, row in table(found.game.tags["scoretable"], draft.bad_lines):
         ns, ew = (_players({"names": one_line(row.get(f"names_{side}", ""))}) for side in ("ns", "ew"))
         if "names_ns" in row and "names_ew" in row:
-            row = {"pairid_ns": _known_by(ns), "pairid_ew": _known_by(ew), **row}
+            row = {"pairid_ns": _known_by(ns, spelt), "pairid_ew": _known_by(ew, spelt), **row}
         _read_row(draft, given | row, f"line {line}", found.number, (ns, ew))
 
 
-def _read_one_table(draft: Draft, found: NumberedGame) -> None:
+def _read_one_table(draft: Draft, found: NumberedGame, spelt: dict[str, str]) -> None:
     game = found.game
     ns, ew = _seated(game, "north", "south"), _seated(game, "east", "west")
     numbers = game.value("pairns"), game.value("pairew")
     row = {name: game.value(name) for name in game.tags}
-    row["pairid_ns"], row["pairid_ew"] = numbers if any(numbers) else (_known_by(ns), _known_by(ew))
+    row["pairid_ns"], row["pairid_ew"] = (
+        numbers if any(numbers) else (_known_by(ns, spelt), _known_by(ew, spelt))
+    )
     score = " ".join(game.value("score").split()[:2])
     side = as_side(game.value("declarer").lstrip("^"))
     row["score_ew" if side is Side.EW and as_integer(score) else "score_ns"] = score

@@ -136,3 +136,38 @@ def test_a_member_number_as_a_spreadsheet_shows_it(cell, number):
 def test_travellers_are_never_shown_as_a_list():
     with pytest.raises(InputError, match="a sheet of results"):
         members(b"Board,NS,EW,Contract,Lead\n1,1,4,4SN=,DQ")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "EW Pair,Names\n1,C & D",
+        "Pair no. E-W,Player 1,Player 2\n1,C,D",
+        "West Club\nEast-West pairs\nPair,Names\n1,C & D",
+        "Oost-West\nTafel;Speler 1;Speler 2\n1;C;D",
+        "Start,Names\nE1,C+D",
+    ],
+)
+def test_a_list_of_east_west_alone_says_so_in_its_heading_or_title(text):
+    assert placed(text) == [(Player("C"), "1", Side.EW), (Player("D"), "1", Side.EW)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "North-South\nPair,Names\n1,A & B\n\nEast-West\nPair,Names\n2,C & D",
+        "NS,Names,EW,Names\n1,A & B,2,C & D",
+    ],
+)
+def test_the_two_directions_one_below_the_other_or_side_by_side(text):
+    assert [(one.name, pair, side) for one, pair, side in placed(text)] == [
+        ("A", "1", "NS"),
+        ("B", "1", "NS"),
+        ("C", "2", "EW"),
+        ("D", "2", "EW"),
+    ]
+
+
+@pytest.mark.parametrize("title", ["East Park Bridge Club", "N-S and E-W"])
+def test_a_title_that_names_no_one_direction_gives_none(title):
+    assert {side for _, _, side in placed(f"{title}\nPair,Names\n1,A & B")} == {None}

@@ -263,3 +263,8 @@ def test_what_is_doubtful_or_left_out_is_said(row, warning):
 def test_a_row_of_totals_is_not_a_result_whichever_column_names_it():
     results = read("Section,Board,NS,EW,Score\nA,1,1,3,420\nA,1,2,4,-50\nTotal,2,3,7,370\n")
     assert (len(results.lines), results.warnings) == (2, ("line 4 is not a result, and is left out",))
+
+
+def test_a_dutch_c_is_a_contract_made_exactly():
+    results = read_results(b"Spel;NZ;OW;Contract;Leider;Resultaat\n1;1;4;3SA;Z;C\n1;2;5;3SA;Z;+1", "a.csv")
+    assert [line.outcome.ns_score for line in results.lines] == [400, 430]

@@ -78,3 +78,12 @@ def test_a_game_for_each_table(result):
 def test_what_cannot_be_used_is_refused_by_name(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_a_pair_known_by_its_names_is_one_whatever_its_seats_and_capitals():
+    tables = [(1, "Ann", "Bob", "Cy"), (1, "Ed", "Flo", "Gus"), (2, "BOB", "ann", "Gus")]
+    games = (
+        f'[Board "{board}"][North "{north}"][South "{south}"][East "{east}"][Contract "Pass"]\n\n'
+        for board, north, south, east in tables
+    )
+    assert [line.ns.number for line in read("".join(games)).lines] == ["Ann & Bob", "Ed & Flo", "Ann & Bob"]
