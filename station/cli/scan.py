@@ -59,8 +59,18 @@ Placed = Annotated[
 NameMissing = Annotated[
     bool, typer.Option("--missing", help="Name the few cards that were not seen. That is recorded.")
 ]
+KeepGoing = Annotated[
+    bool,
+    typer.Option(
+        "--keep-going", help="A file that cannot be opened keeps its board, and the others are read."
+    ),
+]
 
 _HAND_FILES = (".xml", ".bws")
+_AFTER_A_BAD_FILE = (
+    "Nothing was stored. If it was a board's picture, add --keep-going, so that the later pictures keep "
+    "their boards. Otherwise leave it out"
+)
 
 
 def record(
@@ -80,6 +90,7 @@ def record(
     top: Top = "N",
     placed: Placed = None,
     missing: NameMissing = False,
+    keep_going: KeepGoing = False,
     camera: Camera = False,
     video: Video = None,
     scanner: Scanner = False,
@@ -101,7 +112,7 @@ def record(
     from station.workflows.desk.scan.record_job import RecordJob
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
-    photos, deals = _read(files or [], means, board)
+    photos, deals = _read(files or [], means, board, keep_going)
     seat, placings = Seat.parse(top), _placings(placed or [], photos)
     with opened(data) as club:
         first = scans.first_place(club, box, board, unrecorded=not replace)
@@ -145,6 +156,7 @@ def check(
     top: Top = "N",
     placed: Placed = None,
     missing: NameMissing = False,
+    keep_going: KeepGoing = False,
     camera: Camera = False,
     video: Video = None,
     scanner: Scanner = False,
@@ -169,7 +181,7 @@ def check(
 
     means = chosen_means(camera, video, scanner, keyboard, machine)
     occasion, asked = Occasion(after_round, table), {"checker": checker, "moves": moves}
-    photos, deals = _read(files or [], means, board)
+    photos, deals = _read(files or [], means, board, keep_going)
     seat, placings = Seat.parse(top), _placings(placed or [], photos)
     with opened(data) as club:
         first = scans.first_place(club, box_called(club, box).name, board, unrecorded=False)
@@ -196,12 +208,14 @@ def _placings(flags: list[str], photos: list[Photo]) -> dict[Seat, list[Card]]:
     return placings
 
 
-def _read(files: list[Path], means: Means | None, board: int | None) -> tuple[list[Photo], DealFile | None]:
+def _read(
+    files: list[Path], means: Means | None, board: int | None, keep_going: bool
+) -> tuple[list[Photo], DealFile | None]:
     """Read every file, before the data is touched."""
     from station.formats.deal_files import DEAL_FORMATS
     from station.formats.files import read_file
     from station.workflows.desk.equipment import Equipment
-    from station.workflows.desk.scan.pictures import read_photo
+    from station.workflows.desk.scan.pictures import Photo, read_photo
 
     if bool(files) == bool(means):
         raise InputError(
@@ -214,14 +228,20 @@ def _read(files: list[Path], means: Means | None, board: int | None) -> tuple[li
         if files[1:]:
             raise InputError(f"{named[0]}: give a deal file by itself")
         return [], _deal_file(files[0], board)
-    reader = Equipment.load().reader
-    try:
-        return [read_photo(read_file(path), str(path), reader) for path in files], None
-    except InputError:
-        if len(files) == 1:
-            with suppress(InputError):  # A deal file is told by its content, whatever it is called.
-                return [], _deal_file(files[0], board)
-        raise
+    reader, photos = Equipment.load().reader, []
+    for path in files:
+        try:
+            photos.append(read_photo(read_file(path), str(path), reader))
+        except InputError as error:
+            if len(files) == 1:
+                with suppress(InputError):  # A deal file is told by its content, whatever it is called.
+                    return [], _deal_file(path, board)
+                raise
+            # It may be a board's picture or a stray file, and the wrong guess would move every later board.
+            if not keep_going:
+                raise InputError(f"{str(error).rstrip('.')}. {_AFTER_A_BAD_FILE}") from None
+            photos.append(Photo(str(path), advice=(str(error).removeprefix(f"{path}: "),)))
+    return photos, None
 
 
 def _deal_file(path: Path, board: int | None) -> DealFile:

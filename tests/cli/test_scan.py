@@ -174,3 +174,13 @@ def test_a_label_picks_the_board_without_zbar_too(cli, monkeypatch):
     monkeypatch.setattr("drivers.labels.zbar_problem", lambda: "zbar is not installed")
     cli("record", "--box", "Red", saved(deal(7), label=tray_label("Red", 7)))
     assert stored() == {7: deal(7)}
+
+
+def test_a_file_that_cannot_be_opened_keeps_its_board_when_asked_to(cli):
+    Path("broken.jpg").write_bytes(b"")
+    files = saved(deal(1)), "broken.jpg", saved(deal(3))
+    assert "--keep-going" in cli("record", "--box", "Red", *files).err
+    run = cli("record", "--box", "Red", *files, "--keep-going", "--json")
+    assert statuses(run) == {1: "recorded", 2: "not_recorded", 3: "recorded"}
+    assert run.json["boards"][1]["details"][0].count("broken.jpg") == 1
+    assert stored() == {1: deal(1), 3: deal(3)}
