@@ -9,7 +9,9 @@ import typer
 
 from station.bridge import Results, TravellerLine
 from station.cli.output import AsJson, print_json, warn
+from station.cli.sheet_options import Alphabet, Columns
 from station.errors import InputError
+from station.formats.choices import Choices
 from station.scoring.display import counted
 from station.verify.findings import Finding, FindingKind, Verification
 
@@ -28,7 +30,9 @@ _MATTERS_OF_FACT = (FindingKind.WRONG_SCORE, FindingKind.WRONG_VULNERABILITY)
 
 
 def verify(
-    results_file: Annotated[Path, typer.Argument(metavar="RESULTS", help="USEBIO, PBN, .bws or CSV.")],
+    results_file: Annotated[
+        Path, typer.Argument(metavar="RESULTS", help="A USEBIO, PBN, .bws, CSV or .xlsx file.")
+    ],
     deals: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The deals, in place of any in RESULTS.")
     ] = None,
@@ -39,12 +43,15 @@ def verify(
         bool, typer.Option("--evidence", help="Give the evidence, which names cards.")
     ] = False,
     as_json: AsJson = False,
+    columns: Columns = "",
+    alphabet: Alphabet = "",
 ) -> None:
     """Find fouled boards, wrong deals, wrong declarers and wrong scores."""
+    from station.formats.results_files import typed_choices
     from station.verify import session
     from station.weights import load_weights
 
-    results = _read(results_file, deals, first_board)
+    results = _read(results_file, typed_choices(columns, alphabet), deals, first_board)
     for warning in results.warnings:
         warn(warning)
     report = session.verify(results, load_weights())
@@ -54,14 +61,14 @@ def verify(
         _print_report(report, results, evidence)
 
 
-def _read(results_file: Path, deals: Path | None, first_board: int | None) -> Results:
+def _read(results_file: Path, choices: Choices, deals: Path | None, first_board: int | None) -> Results:
     from station.formats.deal_files import read_deals
     from station.formats.files import read_file
     from station.formats.results_files import read_results
     from station.verify.hand_records import with_hand_records
 
     # A second result between the same pairs is most likely under the wrong number, which is a finding.
-    results = read_results(read_file(results_file), str(results_file), replays_allowed=True)
+    results = read_results(read_file(results_file), str(results_file), choices, replays_allowed=True)
     if deals is None:
         return results
     found = read_deals(read_file(deals), str(deals), first_board)

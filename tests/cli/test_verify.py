@@ -140,3 +140,13 @@ def test_a_published_event_raises_little(cli, path):
     findings = cli("verify", path, "--json").json["findings"]
     assert sum(each["sure"] for each in findings if each["kind"] != "wrong_score") <= 1
     assert not any(each["sure"] for each in findings if "from_round" in each or each["board"] is None)
+
+
+def test_a_sheet_is_verified_once_its_columns_and_alphabet_are_named(cli, tmp_path):
+    sheet = tmp_path / "night.csv"
+    sheet.write_bytes("4S,N,10,420,1,Żak,Łoś\n4S,N,10,450,1,Kos,Lis\n".encode("cp1250"))
+    assert cli("verify", sheet).status == 2
+    roles = "contract,declarer,tricks,score,board,ns,ew"
+    findings = cli("verify", sheet, "--columns", roles, "--alphabet", "cp1250", "--json").json
+    assert [(one["kind"], one["ns"]) for one in findings["findings"]] == [("wrong_score", "Kos")]
+    assert {"ns": "Żak", "ew": "Łoś"} in findings["not_checked"][0]["lines"]

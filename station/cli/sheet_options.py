@@ -1,0 +1,20 @@
+"""The options that say how to read a sheet of results."""
+
+from typing import Annotated
+
+import typer
+
+Columns = Annotated[
+    str,
+    typer.Option(
+        "--columns",
+        help="What each column of a sheet holds, such as board,ns,ew,,contract,declarer,tricks,score.",
+        metavar="ROLES",
+    ),
+]
+Alphabet = Annotated[
+    str,
+    typer.Option(
+        "--alphabet", help="The code page of text that is not Unicode, such as cp1250.", metavar="NAME"
+    ),
+]
