@@ -42,3 +42,13 @@ class SeatsReported(Fact):
 
     def settles(self) -> Iterable[Hashable]:
         return [("seats", self.round, self.table, frozenset((self.ns, self.ew)))]
+
+
+class NamesSent(Fact):
+    """What a table typed for a pair's two players. It names nobody until the director accepts it."""
+
+    kind = "table.names"
+    pair: int
+    table: int
+    texts: tuple[str, ...]
+    """Empty when the director passes over what was sent."""

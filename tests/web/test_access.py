@@ -48,6 +48,8 @@ def test_only_these_routes_are_open_to_the_hall(hall):
         "GET /table/{token}/events",
         "POST /table/{token}/results",
         "POST /table/{token}/seats",
+        "GET /table/{token}/names",
+        "POST /table/{token}/names",
         "GET /table/{token}/pictures/{board}",
         "POST /table/{token}/pictures/{board}",
         "GET /table/{token}/drafts/{key}/{picture}",

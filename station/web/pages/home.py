@@ -7,10 +7,13 @@ from station.limits import MAX_NAME_LENGTH
 from station.print.checklist import checklist
 from station.store.session_facts import Phase
 from station.web.console import TheConsole
+from station.web.pages import table_names
 from station.web.replies import download, page
+from station.workflows.play.regulars import regulars
 from station.workflows.state.headings import matching
 
 router = APIRouter()
+router.include_router(table_names.router)
 
 _RECENT = 20
 _MOST_FOUND = 400
@@ -35,6 +38,7 @@ def home(request: Request, console: TheConsole, find: str = "") -> Response:
         total=len(listed) if find else len(sessions) - len(featured),
         years=sorted({heading.date.year for heading in sessions}, reverse=True),
         find=find,
+        regulars=[] if find else regulars(club),
     )
 
 

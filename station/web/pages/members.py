@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import Field
+from fastapi import APIRouter, Request, Response
+from pydantic import AfterValidator, Field
 
 from station.bridge import Player
 from station.errors import InputError
@@ -24,7 +24,7 @@ _MOST_GUESTS = 50
 _SESSIONS_A_PAGE = 20
 """Each has to be opened and scored."""
 
-Typed = Annotated[str, Query(max_length=MAX_NAME_LENGTH)]
+Typed = Annotated[str, AfterValidator(lambda text: text[:MAX_NAME_LENGTH])]
 
 
 @router.get("")

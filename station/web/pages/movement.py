@@ -9,14 +9,15 @@ from pydantic import Field
 from station.bridge import Method
 from station.errors import InputError
 from station.movement import MovementKind
-from station.scoring import OPTION_WORDING, preset_options
+from station.scoring import OPTION_WORDING
 from station.store.session_facts import Described
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession
 from station.web.forms import FormModel, Posted, Whole
 from station.web.pages.room_changes import router as room_changes_router
 from station.web.replies import done, page, session_page
 from station.workflows.boxes import stock
-from station.workflows.play import change_offers, movements, room_changes, setup
+from station.workflows.boxes.ready_boxes import offer_box
+from station.workflows.play import change_offers, movements, regulars, room_changes
 from station.workflows.play.movement_facts import kept_still
 from station.workflows.play.movements import MovementChoice
 
@@ -24,27 +25,47 @@ router = APIRouter()
 router.include_router(room_changes_router)
 
 _ONE_WINNER = {"one": True, "two": False, None: None}
+_WINNERS = {one: word for word, one in _ONE_WINNER.items()}
+_USUAL_BOARDS = 24
 
 
 @router.get("/start")
-def start_page(request: Request, club: TheClub) -> Response:
-    today = datetime.date.today()
+def start_page(request: Request, club: TheClub, regular: int | None = None) -> Response:
+    today, usual = datetime.date.today(), regulars.regular(club, regular) if regular else None
+    last = club.session(usual.last.id) if usual else None
+    boxes, length = club.boxes(put_away=False), usual.choices.boards if usual else _USUAL_BOARDS
+    offer = offer_box(club, last, length)
     return page(
         request,
         "start.html",
         today=today,
-        title=f"{today:%A} pairs",
-        boxes=club.boxes(put_away=False),
+        usual=usual,
+        title=usual.name if usual else f"{today:%A} pairs",
+        boxes=boxes,
+        offer=offer,
+        chosen_box=offer.box or (boxes[0].id if len(boxes) == 1 and not usual else None),
+        length=length,
+        winners=_WINNERS[usual.choices.one_winner if usual else None] or "",
+        ew_from_one=bool(usual and usual.choices.ew_from_one),
+        method=last.options.method if last else Method.MATCHPOINTS,
         methods=OPTION_WORDING["method"].choices,
         kinds=MovementKind,
     )
 
 
+@router.post("/regulars/{regular_id}/retire")
+def retire_regular(club: TheClub, by: TheDirector, regular_id: int) -> Response:
+    regulars.retire(club, by, regular_id)
+    return done("It is no longer offered. Its past sessions are kept.", go="/")
+
+
 class RoomSize(FormModel):
     pairs: Whole | None = Field(None, title="The number of pairs")
-    boards: Whole = Field(24, title="The number of boards")
+    boards: Whole = Field(_USUAL_BOARDS, title="The number of boards")
     box: Whole | None = None
     winners: Literal["one", "two"] | None = None
+    regular: Whole | None = None
+    """Given if a new session is to be one of this regular session's."""
     session: Whole | None = None
     """Given if the movement is to replace that of one of this session's sections."""
     section: str = ""
@@ -67,6 +88,13 @@ def _offers(club: TheClub, size: RoomSize) -> tuple[list[movements.MovementOffer
     boxes = movements.with_copies(club, size.box) if size.box else []
     own = movements.own_movements(club, size.pairs, size.boards, boxes[0] if boxes else None)
     suggested = movements.suggestions(size.pairs, size.boards, boxes, _ONE_WINNER[size.winners])
+    if (
+        size.regular
+        and (usual := regulars.regular(club, size.regular)).choices.one_winner is _ONE_WINNER[size.winners]
+    ):
+        suggested = regulars.with_usual_first(
+            club, usual, suggested, size.pairs, size.boards, boxes[0] if boxes else None
+        )
     if size.session is None:
         return suggested, own
     if size.from_round is None:
@@ -106,30 +134,33 @@ class StartForm(MovementForm):
     date: datetime.date
     method: Method = Method.MATCHPOINTS
     predealt: bool = True
+    remember: bool = False
 
 
 @router.post("/start")
 def start(console: TheConsole, by: TheDirector, form: Posted[StartForm]) -> Response:
     club, ours = console.club, console.settings.club
-    fit = None if form.recipe == "later" else movements.first_movement(club, form.choice())
-    movement = fit.movement if fit else None
-    started = setup.start_session(
-        club,
-        by,
+    chosen = regulars.StartChoices(
         Described(title=form.title, date=form.date, club=ours.name, club_number=ours.number),
-        preset_options(ours.preset, form.method),
-        movement,
-        setup.boxes_to_start_with(club, form.box, movement),
-        predealt=form.predealt,
-        still=fit.still if fit else (),
+        ours.preset,
+        form.method,
+        None if form.recipe == "later" else form.choice(),
+        form.boards,
+        _ONE_WINNER[form.winners],
+        form.box,
+        form.predealt,
+        form.regular,
+        form.remember,
     )
+    started = regulars.start(club, by, chosen)
     session = club.session(started[0].subject)
     mixed = (
         stock.mixed_sets(club, club.box(form.box), session.board_numbers)
         if form.box and form.predealt
         else ""
     )
-    return done(f"The session has started. {mixed}".strip(), go=f"/evenings/{session.id}")
+    next_page = "/pairs" if form.regular and session.players else ""
+    return done(f"The session has started. {mixed}".strip(), go=f"/evenings/{session.id}{next_page}")
 
 
 @router.get("/evenings/{evening_id}/movement")

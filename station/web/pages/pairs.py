@@ -2,16 +2,19 @@
 
 import re
 from fractions import Fraction
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field, field_validator
 
 from station.errors import InputError
+from station.limits import MAX_NAME_LENGTH
 from station.web.console import TheClub, TheDirector, TheSession
 from station.web.forms import FormModel, Posted, Several, Whole
 from station.web.replies import done, session_page
+from station.workflows.people.completion import Completion
 from station.workflows.people.lookup import person_text
-from station.workflows.play import pair_names, pairs
+from station.workflows.play import pair_names, pairs, table_names, usual_pairs
 from station.workflows.play.entry import fine
 
 router = APIRouter(prefix="/evenings/{evening_id}")
@@ -24,7 +27,42 @@ def pairs_page(request: Request, club: TheClub, session: TheSession) -> Response
         for movement in session.movements.values()
         for pair in movement.pairs
     }
-    return session_page(request, "pairs.html", session, seats=seats, person_text=person_text)
+    return session_page(
+        request,
+        "pairs.html",
+        session,
+        seats=seats,
+        text_of=partial(person_text, members=session.members),
+        usual=usual_pairs.usual_pairs(club, session),
+        sent=table_names.sent_names(session),
+        twice=pair_names.in_two_pairs(session.people),
+    )
+
+
+@router.get("/pairs/completions")
+def completions(club: TheClub, session: TheSession, typed: str = "", partner: str = "") -> list[Completion]:
+    return usual_pairs.complete_name(club, session, typed[:MAX_NAME_LENGTH], partner)
+
+
+class SentNamesForm(FormModel):
+    sent: list[Whole] = Field(title="The names")
+    agreed: str = ""
+
+
+@router.post("/pairs/accept")
+def accept_names(
+    club: TheClub, by: TheDirector, session: TheSession, form: Posted[SentNamesForm]
+) -> Response:
+    table_names.accept_names(club, by, session.id, form.sent, form.agreed)
+    return done("Accepted. Type over any name to correct it.")
+
+
+@router.post("/pairs/pass-over")
+def pass_over_names(
+    club: TheClub, by: TheDirector, session: TheSession, form: Posted[SentNamesForm]
+) -> Response:
+    table_names.pass_over_names(club, by, session.id, form.sent)
+    return done()
 
 
 class PairNamesForm(FormModel):

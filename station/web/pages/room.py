@@ -11,6 +11,7 @@ from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, session_page
 from station.workflows.play import timer
 from station.workflows.play.room import current_round, room
+from station.workflows.play.table_names import sent_names
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
@@ -23,6 +24,7 @@ def room_page(request: Request, session: TheSession, round: int | None = None) -
         session,
         rooms=[room(session, section, round) for section in session.movements],
         now=max((current_round(session, section) for section in session.movements), default=1),
+        names_sent=len(sent_names(session)),
         clock=timer.clock(session),
         minutes=timer.round_seconds(session) // 60,
     )

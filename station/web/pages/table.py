@@ -15,6 +15,7 @@ from pydantic_core import to_json, to_jsonable_python
 from station.bridge.contract import CONTRACTS
 from station.limits import MAX_TABLE_STREAMS
 from station.store import session_facts as facts
+from station.store.club_facts import MEMBERS_STREAM
 from station.store.fact import Fact
 from station.store.journal import By, Record
 from station.store.table_facts import ResultSent
@@ -125,7 +126,7 @@ async def follow_table(console: TheConsole, link: TheLink) -> AsyncIterator[Serv
 def _may_concern(link: TableLink, record: Record[Fact]) -> bool:
     """Whether a fact can change this table's view. Most are other tables' results, which cannot."""
     if record.stream != facts.session_stream(link.session):
-        return False
+        return record.stream == MEMBERS_STREAM
     return not isinstance(record.fact, facts.LineEntered) or record.fact.table in (None, link.table)
 
 

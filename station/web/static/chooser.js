@@ -3,7 +3,7 @@
 import { NO_ANSWER } from "./forms.js";
 import { fetchText } from "./live.js";
 
-const ASKED = ["pairs", "boards", "box", "winners", "session", "section", "from_round"];
+const ASKED = ["pairs", "boards", "box", "winners", "session", "section", "from_round", "regular"];
 const choices = document.getElementById("choices");
 const form = choices.closest("form");
 let latest = 0;

@@ -146,6 +146,8 @@ function drawRound() {
   $('[data-do="move"]').hidden = last || !$("#move").hidden;
   $('[data-show="onward"]').hidden = $('.round-line [data-do="later"]').disabled = last;
   $('[data-do="earlier"]').disabled = round.number === 1;
+  $("#give-names").hidden = round.number > 1 || !view.names_wanted;
+  $("#correct-names").hidden = round.number > 1 || view.names_wanted || !(round.ns || round.ew);
   $('[data-do="switch"]').hidden = !round.boards.length;
 }
 

@@ -37,6 +37,8 @@ class MovementOffer:
     too_few_copies: bool = False
     met_again: int = 0
     """How often changing to it would bring a pair to a board that it has played."""
+    usual: bool = False
+    """The regular session has played it before."""
 
 
 def with_copies(club: Club, box_id: int) -> list[Box]:

@@ -31,8 +31,7 @@ _NEXT_PHASES = {
 }
 
 
-@action
-def start_session(
+def start_facts(
     club: Club,
     described: facts.Described,
     options: ScoringOptions,
@@ -42,7 +41,7 @@ def start_session(
     predealt: bool = True,
     still: Sequence[Pair] = (),
 ) -> Iterator[Write]:
-    """Start a session, whose id is the first record's subject.
+    """Yield the facts that start a session, whose id is the first one's subject.
 
     `boxes` are its first, second... copies of the boards, and `still` the pairs that cannot move.
     """
@@ -56,6 +55,9 @@ def start_session(
     for copy, box in enumerate(boxes, 1):
         for write in _box_facts(club, session, "", copy, box, predealt):
             yield (session.stream, write) if isinstance(write, Fact) else write
+
+
+start_session = action(start_facts)
 
 
 def opening(described: facts.Described, options: ScoringOptions) -> Iterator[Fact]:

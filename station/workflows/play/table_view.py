@@ -14,6 +14,7 @@ from station.registry.whereabouts import moves_after
 from station.store.session_facts import Phase
 from station.workflows.play.held_boards import hold_notes
 from station.workflows.play.table_entry import reported_seats
+from station.workflows.play.table_names import names_wanted
 from station.workflows.state.session import Session
 
 
@@ -57,13 +58,15 @@ class TableView:
     final: bool
     rounds: tuple[RoundView, ...]
     """Empty if the movement has no such table."""
+    names_wanted: bool
 
 
 def table_view(session: Session, section: str, table: int) -> TableView:
     section = session.section(section)
     movement = session.movements.get(section)
     rounds = _rounds(session, movement, table) if movement and table <= movement.tables else ()
-    return TableView(session.title, f"{section}{table}", session.phase is Phase.FINAL, rounds)
+    wanted = names_wanted(session, section, table)
+    return TableView(session.title, f"{section}{table}", session.phase is Phase.FINAL, rounds, wanted)
 
 
 def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView, ...]:

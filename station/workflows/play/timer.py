@@ -8,16 +8,19 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import mode
 
 from station.errors import ConflictError, InputError
 from station.registry.whereabouts import announcements
 from station.store.fact import Fact
+from station.store.regular_facts import StartedAsRegular
 from station.store.session_facts import TimerSet
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
 
 _SECONDS_A_BOARD = 420
+_SECONDS_TO_MOVE = 60
 _LONGEST_MINUTES = 180
 
 
@@ -74,10 +77,23 @@ def _now() -> float:
 
 
 def round_seconds(session: Session) -> int:
-    """Return a round's length: the one last used, or seven minutes a board and one for the move."""
-    timer = session.latest(TimerSet)
-    boards = max((movement.boards_per_round for movement in session.movements.values()), default=3)
-    return timer.round_seconds if timer else boards * _SECONDS_A_BOARD + 60
+    """Return a round's length: the one last used, or else whole minutes for its boards and the move."""
+    if timer := session.latest(TimerSet):
+        return timer.round_seconds
+    return 60 * round((_boards_a_round(session) * seconds_a_board(session) + _SECONDS_TO_MOVE) / 60)
+
+
+def seconds_a_board(session: Session) -> float:
+    """Return the pace of most of its rounds, or else its regular session's, or else seven minutes a board."""
+    lengths = {timer.round: timer.round_seconds for timer in session.every(TimerSet)}
+    if lengths:
+        return (mode(reversed(lengths.values())) - _SECONDS_TO_MOVE) / _boards_a_round(session)
+    started = session.latest(StartedAsRegular)
+    return _SECONDS_A_BOARD if started is None or started.seconds_a_board is None else started.seconds_a_board
+
+
+def _boards_a_round(session: Session) -> int:
+    return max((movement.boards_per_round for movement in session.movements.values()), default=3)
 
 
 @session_action

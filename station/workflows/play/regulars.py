@@ -1,0 +1,168 @@
+"""Regular sessions, such as "Tuesday pairs", each of which starts as it was last time.
+
+Nothing is set up for one. What it remembers is read from its own sessions, so a change made on the night is
+there next week, and a session that was discarded counts for nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from station.bridge import Method
+from station.errors import InputError, NotFoundError
+from station.movement import Movement
+from station.registry.trays import Box
+from station.scoring import ScoringOptions, preset_options
+from station.store.journal import Write
+from station.store.regular_facts import RegularNamed, StartedAsRegular, regular_stream
+from station.store.session_facts import Described, session_stream
+from station.workflows.play import movements, setup, timer
+from station.workflows.play.movements import MovementChoice, MovementOffer
+from station.workflows.state.club import Club, action, tidy
+from station.workflows.state.headings import SessionHeading
+from station.workflows.state.session import Session
+
+
+@dataclass(frozen=True)
+class Regular:
+    id: int
+    name: str
+    held: tuple[tuple[SessionHeading, StartedAsRegular], ...]
+    """Its sessions, the newest first. There is at least one."""
+
+    @property
+    def last(self) -> SessionHeading:
+        return self.held[0][0]
+
+    @property
+    def choices(self) -> StartedAsRegular:
+        return self.held[0][1]
+
+
+def regulars(club: Club) -> list[Regular]:
+    """List the regular sessions that the club holds, by name."""
+    started = {record.subject: record.fact for record in club.journal.latest_of_each(StartedAsRegular)}
+    sessions = [(heading, started[heading.id]) for heading in club.sessions() if heading.id in started]
+    found = [
+        Regular(named.subject, named.fact.name, held)
+        for named in club.journal.latest_of_each(RegularNamed)
+        if named.fact.offered and (held := tuple(one for one in sessions if one[1].regular == named.subject))
+    ]
+    return sorted(found, key=lambda each: each.name.casefold())
+
+
+def regular(club: Club, regular_id: int) -> Regular:
+    if found := next((each for each in regulars(club) if each.id == regular_id), None):
+        return found
+    raise NotFoundError("That is no longer a regular session. Press Start a session on the home page.")
+
+
+def earlier_sessions(club: Club, session: Session) -> list[SessionHeading]:
+    """List the sessions whose players are likely to be this one's, the newest first.
+
+    They are those of its regular session, or failing that those of its name, or failing that all.
+    """
+    own, namings = session.latest(StartedAsRegular), club.namings()
+    others = [
+        h for h in club.sessions() if h.id != session.id and h.date <= session.date and namings.get(h.id)
+    ]
+    same = {h.id for each in regulars(club) if own and each.id == own.regular for h, _ in each.held}
+    return [h for h in others if h.id in same] or [h for h in others if h.title == session.title] or others
+
+
+def with_usual_first(
+    club: Club, usual: Regular, offers: Sequence[MovementOffer], pairs: int, boards: int, box: Box | None
+) -> list[MovementOffer]:
+    """Put first the movement last played by so many pairs, or else an offer that has been played before."""
+    played = set()
+    for heading, started in usual.held:
+        if (started.boards, started.one_winner) != (boards, usual.choices.one_winner) or not started.pairs:
+            continue
+        if abs(started.pairs - pairs) > 1 or not (movement := _as_played(club, heading, started)):
+            continue
+        if started.pairs == pairs and not (box and set(movement.boards) - set(box.trays)):
+            again = MovementOffer(started.recipe, movement.name, movements.outline(movement))
+            again = next((offer for offer in offers if offer.recipe == again.recipe), again)
+            return [replace(again, usual=True), *(offer for offer in offers if offer != again)]
+        played.add(movement.name)
+        if len(played) > 2:
+            break
+    marked = [replace(o, usual=o.name in played and not (o.lacking or o.too_few_copies)) for o in offers]
+    return sorted(marked, key=lambda offer: not offer.usual)
+
+
+def _as_played(club: Club, heading: SessionHeading, started: StartedAsRegular) -> Movement | None:
+    """Build a session's first movement again, unless the director changed it for another."""
+    try:
+        movement = movements.first_movement(club, MovementChoice(started.recipe, started.pairs)).movement
+    except InputError:
+        return None  # It was left until later, or was in a movement file that has been replaced.
+    session = club.session(heading.id)
+    schedule = session.schedules.get(session.sections[0])
+    return movement if schedule and schedule.plan.name == movement.name else None
+
+
+@dataclass(frozen=True)
+class StartChoices:
+    """What the Start page asks."""
+
+    described: Described
+    preset: str
+    method: Method
+    movement: MovementChoice | None
+    boards: int
+    one_winner: bool | None = None
+    box: int | None = None
+    predealt: bool = True
+    regular: int | None = None
+    """The regular session that it is one of."""
+    remember: bool = False
+    """Make it the first of a regular session, or one more of the regular session that has its name."""
+
+
+@action
+def start(club: Club, chosen: StartChoices) -> Iterator[Write]:
+    """Start a session, whose id is the first record's subject."""
+    name = tidy(chosen.described.title, "The session's name")
+    usual = regular(club, chosen.regular) if chosen.regular else None
+    if chosen.remember and not usual:
+        usual = next((each for each in regulars(club) if each.name.casefold() == name.casefold()), None)
+    last = club.session(usual.last.id) if usual else None
+    fit = movements.first_movement(club, chosen.movement) if chosen.movement else None
+    movement = fit.movement if fit else None
+    stream = session_stream(club.next_id(Described))
+    yield from setup.start_facts(
+        club,
+        chosen.described,
+        _options(chosen, last),
+        movement,
+        setup.boxes_to_start_with(club, chosen.box, movement),
+        predealt=chosen.predealt,
+        still=fit.still if fit else (),
+    )
+    if not (usual or chosen.remember):
+        return
+    regular_id, choice = usual.id if usual else club.next_id(RegularNamed), chosen.movement
+    if not usual:
+        yield regular_stream(regular_id), RegularNamed(name=name)
+    started = StartedAsRegular(
+        regular=regular_id,
+        boards=chosen.boards,
+        one_winner=chosen.one_winner,
+        ew_from_one=bool(choice and choice.ew_from_one),
+        pairs=len(movement.pairs) if movement else None,
+        recipe=choice.recipe if choice else "",
+        seconds_a_board=timer.seconds_a_board(last) if last else None,
+    )
+    yield stream, started
+
+
+def _options(chosen: StartChoices, last: Session | None) -> ScoringOptions:
+    if last and last.options.method is chosen.method:
+        return last.options
+    return preset_options(chosen.preset, chosen.method)
+
+
+@action
+def retire(club: Club, regular_id: int) -> Iterator[Write]:
+    """Stop offering a regular session. Its past sessions stay."""
+    yield regular_stream(regular_id), RegularNamed(name=regular(club, regular_id).name, offered=False)
