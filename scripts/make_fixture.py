@@ -23,6 +23,7 @@ from station.registry.trays import Origin, Tray
 from station.scoring import ScoringOptions
 from station.store import backups, schema
 from station.store.club_facts import RunPlanned, tray_stream
+from station.store.federation_facts import SentToBridgewebs
 from station.store.journal import By
 from station.store.kinds import KINDS
 from station.store.session_facts import Described, Phase
@@ -30,9 +31,19 @@ from station.workflows.boxes import checks, deal_sets, trays
 from station.workflows.boxes.boxes import add_box
 from station.workflows.desk.deal import runs
 from station.workflows.people import membership
-from station.workflows.play import entry, imports, pair_names, pairs, room_changes, setup, table_entry, timer
+from station.workflows.play import (
+    entry,
+    federation_terms,
+    imports,
+    pair_names,
+    pairs,
+    room_changes,
+    setup,
+    table_entry,
+    timer,
+)
 from station.workflows.play.movements import MovementChoice, recipe_of
-from station.workflows.review import history, publications, rulings
+from station.workflows.review import history, publications, rulings, website
 from station.workflows.services.analysis import Analyst
 from station.workflows.state import secrecy
 from station.workflows.state.club import Club
@@ -176,6 +187,9 @@ def _share_and_relay(club: Club, box: int) -> None:
     trays.note_reveal(club, By(), tray_stream(box, 1), "the cards")
     setup.set_phase(club, By(), session, Phase.PROVISIONAL)
     publications.note_published(club, By(), session, "ranking", club.session(session).seq)
+    federation_terms.set_terms(club, By(), session, "ebu-club", "10")
+    sent = SentToBridgewebs(club="club", date=described.date, event="1", as_of=club.session(session).seq)
+    website.note_sent(club, By(), session, sent)
     setup.set_phase(club, By(), session, Phase.FINAL)
     entry.fine(club, By(reason="On appeal"), session, 1, Fraction(25, 2), "Slow play")
     with Analyst(club) as analyst:

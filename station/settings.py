@@ -46,6 +46,9 @@ class _Section(BaseModel):
 class ClubSettings(_Section):
     name: _Name
     number: _Name
+    contact: _Name
+    telephone: _Name
+    email: _Name
     paper: Annotated[Paper, _in_any_case(Paper)]
     preset: Annotated[Preset, _in_any_case(Preset)]
 
@@ -62,11 +65,16 @@ class PortSettings(_Section):
     baud: _Positive
 
 
+class BridgewebsSettings(_Section):
+    club: _Name
+
+
 class Settings(_Section):
     club: ClubSettings
     camera: CameraSettings
     dealer: PortSettings
     scanner: PortSettings
+    bridgewebs: BridgewebsSettings
 
 
 def default_settings() -> Settings:

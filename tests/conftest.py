@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# For the whole run, child processes included: `station serve` gets neither Bridgewebs nor the user's keyring.
+os.environ.update(STATION_BRIDGEWEBS="off", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
 
 
 @pytest.fixture(autouse=True)

@@ -38,9 +38,11 @@ def serve(
 ) -> None:
     """Open the director's console."""
     from station.web.console import Console
+    from station.workflows.review.website import real_website
 
     _check_address(address, lan)
     with Console.open(data or data_folder(), lan=lan) as console:
+        console.website = real_website()
         print(f"The club's data is in {console.club.journal.folder}")
         if console.recovery:
             warn(console.recovery)

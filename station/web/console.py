@@ -26,6 +26,7 @@ from station.workflows.beside.watch import Watch
 from station.workflows.desk.desk import Desk
 from station.workflows.pictures.scanner import PhoneScanner
 from station.workflows.review.open_findings import FindingCounter
+from station.workflows.review.website import Website
 from station.workflows.services.analysis import Analyst
 from station.workflows.services.auto_backups import Safekeeper
 from station.workflows.services.file_watcher import Follower
@@ -57,6 +58,8 @@ class Console:
         """Where phones find the station, such as ``http://192.168.1.20:8470``, if it serves the hall."""
         self.watch: Watch | None = None
         """Set while the station only watches another scorer."""
+        self.website: Website | None = None
+        """Where results are uploaded. Only ``station serve`` sets the real one."""
         self.stopping = False
         """Set when the server is asked to stop, so that open event streams end."""
         self.open_streams: Counter[str] = Counter()

@@ -22,6 +22,8 @@ class Standing(Pair):
     boards: int
     fines: float
     names: list[str]
+    masterpoints: int | None = None
+    """For each player, or null for none. Absent unless the session has a scale and its play is over."""
 
 
 class Ranking(Shape):
@@ -31,7 +33,7 @@ class Ranking(Shape):
     ranking: list[Standing]
 
 
-@router.get("/evenings/{evening_id}/ranking")
+@router.get("/evenings/{evening_id}/ranking", response_model_exclude_unset=True)
 def get_ranking(session: TheSession) -> Ranking:
     """The ranking as it stands, with the keys of `station score --json`."""
     standings = list(map(Standing.model_validate, ranking_json(session.results, session.scores)))

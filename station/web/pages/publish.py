@@ -1,16 +1,20 @@
 """Paper and files."""
 
+from dataclasses import replace
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
 from station.errors import ConflictError
+from station.masterpoint_scales import masterpoint_scales
+from station.store.federation_facts import TermsSet
 from station.store.journal import By
 from station.web.access import TableLink
 from station.web.console import Console, TheConsole, TheSight
 from station.web.replies import download, session_page
-from station.workflows.play.setup import under_club
-from station.workflows.review import publications
+from station.workflows.play.federation_terms import ORDINARY_TERMS, usual_terms
+from station.workflows.review import publications, website
+from station.workflows.review.ebu_gaps import ebu_gaps
 from station.workflows.state.secrecy import reveal
 from station.workflows.state.session import Session
 
@@ -18,7 +22,7 @@ router = APIRouter(prefix="/evenings/{evening_id}")
 
 
 def table_links(console: Console, session: Session, section: str) -> dict[int, str]:
-    """Each table's address for phones. There are none unless the station serves the hall."""
+    """Return each table's address for phones. There are none unless the station serves the hall."""
     movement = session.movements.get(section)
     if not (movement and console.hall_address):
         return {}
@@ -28,7 +32,8 @@ def table_links(console: Console, session: Session, section: str) -> dict[int, s
 
 @router.get("/publish")
 def publish_page(request: Request, console: TheConsole, sight: TheSight) -> Response:
-    session = sight.session
+    session, settings = sight.session, console.settings
+    order = publications.order_for(session, settings.club)
     return session_page(
         request,
         "publish.html",
@@ -39,6 +44,14 @@ def publish_page(request: Request, console: TheConsole, sight: TheSight) -> Resp
         cautions=publications.cautions(console.club, session),
         solved=len(console.analyst.makeable(session.results.boards.values())),
         links={section: table_links(console, session, section) for section in session.movements},
+        terms=session.latest(TermsSet),
+        ordinary_terms=ORDINARY_TERMS,
+        usual_terms=usual_terms(console.club),
+        scales=masterpoint_scales(),
+        gaps=ebu_gaps(order.session, order.submission),
+        club_code=settings.bridgewebs.club,
+        sent=website.uploaded(session),
+        held_back=website.held_back(console.club, session),
     )
 
 
@@ -55,13 +68,12 @@ def get_document(
                 "That gives the cards away. End play first, or ask for it on the Publish page."
             )
         club.journal.now_or_later(partial(reveal, club, By(), session.id, None, cards=True))
-    section, ours = session.section(section), console.settings.club
-    order = publications.PublicationOrder(
-        under_club(session, ours.name, ours.number),
-        ours.paper,
-        section,
-        console.analyst.makeable(session.results.boards.values()),
-        table_links(console, session, section),
+    section = session.section(section)
+    order = replace(
+        publications.order_for(session, console.settings.club),
+        section=section,
+        makeable=console.analyst.makeable(session.results.boards.values()),
+        table_links=table_links(console, session, section),
     )
     data = document.make(order)
     club.journal.now_or_later(

@@ -41,6 +41,9 @@ class SettingsForm(FormModel):
 
     club_name: str | None = Field(None, title="The club's name", max_length=MAX_NAME_LENGTH)
     club_number: str | None = Field(None, title="The federation's number", max_length=MAX_NAME_LENGTH)
+    club_contact: str | None = Field(None, title="The contact's name", max_length=MAX_NAME_LENGTH)
+    club_telephone: str | None = Field(None, title="The telephone number", max_length=MAX_NAME_LENGTH)
+    club_email: str | None = Field(None, title="The email address", max_length=MAX_NAME_LENGTH)
     club_paper: str | None = None
     club_preset: str | None = None
     camera_source: str | None = None

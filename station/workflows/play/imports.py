@@ -23,6 +23,7 @@ from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Write
 from station.workflows.play.entry import rescored
+from station.workflows.play.federation_terms import opening_terms
 from station.workflows.play.import_keys import BRIDGEMATE_MOVEMENT, row_keys, section_of
 from station.workflows.play.imported_rows import Merge
 from station.workflows.play.movement_facts import movement_facts
@@ -91,7 +92,7 @@ def import_session(club: Club, file: ResultsFile) -> Iterator[Write]:
         club_number=results.club_number,
     )
     blank = Session(club.next_id(facts.Described), [])
-    made = [*opening(described, file.options)]
+    made = [*opening(described, file.options), *opening_terms(club)]
     made += merged_facts(blank.supposing(made), file, results.fines)
     if not blank.supposing(made).awaited:
         made.append(facts.PhaseSet(phase=facts.Phase.PROVISIONAL))

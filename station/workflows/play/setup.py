@@ -18,6 +18,7 @@ from station.store.fact import Fact
 from station.store.journal import Write
 from station.store.session_facts import Phase
 from station.verify.hand_records import with_hand_records
+from station.workflows.play.federation_terms import opening_terms
 from station.workflows.play.movement_facts import kept_still_facts, movement_facts
 from station.workflows.play.movements import with_copies
 from station.workflows.state.actions import session_action
@@ -46,7 +47,7 @@ def start_facts(
     `boxes` are its first, second... copies of the boards, and `still` the pairs that cannot move.
     """
     session = Session(club.next_id(facts.Described), [])
-    writes = [*opening(described, options)]
+    writes = [*opening(described, options), *opening_terms(club)]
     if movement:
         writes += movement_facts(session, "", movement)
         writes += kept_still_facts(session.supposing(writes), "", still)

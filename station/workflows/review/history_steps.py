@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from station.bridge import describe
+from station.masterpoint_scales import masterpoint_scales
 from station.movement import name_boards, name_pairs
 from station.scoring import OPTION_WORDING, points_text
 from station.scoring.display import date_text
 from station.store import session_facts as facts
 from station.store.fact import Fact
+from station.store.federation_facts import SentToBridgewebs, TermsSet
 from station.store.hold_facts import BoardHeld
 from station.store.journal import Record
 from station.store.picture_facts import PictureAsked, PictureTaken
@@ -206,4 +208,9 @@ class Teller:
                 return Step(f"Pair {pair.label} fined {points_text(fact.amount)}: {fact.reason}")
             case facts.Exported():
                 return Step(f"Published: {fact.what}")
+            case TermsSet():
+                scale, code = masterpoint_scales().get(fact.masterpoints), fact.charge_code or "none"
+                return Step(f"Masterpoints: {scale.label if scale else 'none'}; charge code: {code}")
+            case SentToBridgewebs():
+                return Step(f"Sent to Bridgewebs, for {fact.club}")
         return None

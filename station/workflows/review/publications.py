@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from station.bridge.analysis import Makeable
 from station.errors import NotFoundError
 from station.formats.csv.writer import write_ranking
+from station.formats.results import usebio_writer
+from station.formats.results.usebio_writer import Submission
 from station.formats.results_files import write_results
 from station.print.hand_records import hand_records
 from station.print.ranking import ranking
@@ -16,10 +18,13 @@ from station.print.scorecards import scorecards
 from station.print.table_cards import table_cards
 from station.print.travellers import travellers
 from station.scoring.display import date_text
+from station.settings import ClubSettings
 from station.store import session_facts as facts
 from station.store.fact import Fact, Outdates
+from station.store.federation_facts import TermsSet
 from station.workflows.play.change_effects import DIRECTIONS_APART
 from station.workflows.play.pair_names import in_two_pairs
+from station.workflows.play.setup import under_club
 from station.workflows.review.rulings import open_findings
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
@@ -35,10 +40,18 @@ class PublicationOrder:
     section: str = ""
     makeable: Mapping[int, Makeable] = field(default_factory=dict)
     table_links: Mapping[int, str] = field(default_factory=dict)
+    submission: Submission = field(default_factory=Submission)
 
     @property
     def heading(self) -> str:
         return f"{self.session.title}, {date_text(self.session.date)}"
+
+
+def order_for(session: Session, ours: ClubSettings) -> PublicationOrder:
+    """Order documents under the club's name, number and contact as they are now."""
+    terms = session.latest(TermsSet)
+    submission = Submission(terms.charge_code if terms else "", ours.contact, ours.telephone, ours.email)
+    return PublicationOrder(under_club(session, ours.name, ours.number), ours.paper, submission=submission)
 
 
 @dataclass(frozen=True)
@@ -107,7 +120,10 @@ DOCUMENTS: Mapping[str, Publication] = {
         lambda o: results_page(o.session.results, o.session.scores, o.makeable).encode(),
     ),
     "usebio": Publication(
-        "USEBIO", "For the federation and results sites, with member numbers", "xml", _export("usebio")
+        "USEBIO",
+        "For the federation and results sites, with member numbers",
+        "xml",
+        lambda o: usebio_writer.write(o.session.results, o.session.scores, o.submission),
     ),
     "pbn": Publication("PBN", "Hands and travellers", "pbn", _export("pbn")),
     "lines": Publication("Travellers as CSV", "For a spreadsheet", "csv", _export("csv")),
@@ -128,7 +144,7 @@ def document(name: str) -> Publication:
 
 
 def file_name(session: Session, name: str) -> str:
-    """One that every system can save."""
+    """Name a document's file so that every system can save it."""
     title = " ".join(re.sub(r'[<>:"/\\|?*]', " ", session.title[:60]).split())
     return f"{session.date} {title} {name}.{document(name).extension}"
 
@@ -148,6 +164,15 @@ class Published:
     stale: bool
 
 
+def _last_change(session: Session) -> int:
+    return max(record.seq for record in session.records if Outdates.RESULTS in record.fact.outdates)
+
+
+def results_changed(session: Session, as_of: int, given_out: int) -> bool:
+    """Say whether results made from fact `as_of`, and given out at fact `given_out`, are now stale."""
+    return as_of < _last_change(session) or _renamed_since(session, given_out)
+
+
 def _renamed_since(session: Session, seq: int) -> bool:
     """Say whether the list of members has changed any of the session's names since a fact."""
     return Session(session.id, session.records, session.members.before(seq)).names != session.names
@@ -155,7 +180,7 @@ def _renamed_since(session: Session, seq: int) -> bool:
 
 def published(session: Session, section: str = "") -> dict[str, Published]:
     """Say when each document was last given out, and whether it is stale. Seating is that of one section."""
-    changed = max(record.seq for record in session.records if Outdates.RESULTS in record.fact.outdates)
+    changed = _last_change(session)
     section = session.section(section)
     latest = {
         record.fact.what: record

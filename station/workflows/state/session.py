@@ -15,12 +15,14 @@ from typing import Any, TypeVar
 
 from station.bridge import Board, Fine, Markings, Pair, Player, Results, TravellerLine
 from station.errors import ConflictError, NotFoundError
+from station.masterpoint_scales import masterpoint_scales
 from station.movement import Movement
 from station.movement.schedule import Schedule
 from station.registry.progress import Progress, place
 from station.scoring import Scores, ScoringOptions, score
 from station.store import session_facts as facts
 from station.store.fact import Fact
+from station.store.federation_facts import TermsSet
 from station.store.journal import Record
 from station.store.session_facts import Phase
 from station.workflows.state.members import NO_MEMBERS, MemberList, Person
@@ -354,6 +356,10 @@ class Session:
 
     @cached_property
     def scores(self) -> Scores:
+        """The points and the ranking, with any masterpoints once play is over or every result is in."""
+        terms = self.latest(TermsSet)
+        if terms and (not self.in_play or (self.movements and not self.awaited)):
+            return score(self.results, self.options, masterpoint_scales().get(terms.masterpoints))
         return score(self.results, self.options)
 
     def markings_of(self, board: int) -> Markings:
