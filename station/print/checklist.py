@@ -23,10 +23,10 @@ def _steps(phones: bool) -> Mapping[str, Sequence[str]]:
             "Plug the laptop in, and start the station.",
             *["Turn the hall's Wi-Fi on, and join it with the laptop."] * phones,
             "If the boards are dealt already: under Boxes, open tonight's box and check one board.",
-            "Count the pairs. Press Start a session, type the number, and choose the box.",
+            "Count the pairs. Press tonight's Start button, type the number, and choose the box.",
             "Put out table cards, travellers and boards. Publish prints the cards and travellers.",
             *["Scan one table card's code with a phone, to see that it opens."] * phones,
-            "Under Pairs, give the names. If you are playing, say which pair is yours.",
+            "Under Pairs, tick or type the names. If you are playing, say which pair is yours.",
         ],
         "During play": [
             "Under Room, start each round's timer, and call out any skip or arrow switch.",

@@ -193,5 +193,6 @@ def test_slips_on_the_pairs_page(browser, tmp_path):
         assert names_in(hall, 1)[0] == (MEMBERS[0], MEMBERS[25])
         director.open("Members")
         director.button("Undo").click()
+        director.agree("Undo")
         director.is_told("Undone")
         assert names_in(hall, 1)[0] == FIRST_WEEK[0]

@@ -16,7 +16,8 @@ let from = 0; // A tick fills the first empty row from the one that was last use
 function save(row) {
   if (row.matches("[data-unsent]")) return;
   whenFree(row, () => {
-    if (isSaved(row)) return;
+    row.querySelector(".form-error")?.remove();
+    if (isSaved(row)) return delete row.dataset.edited;
     sent.set(row, texts(row));
     row.requestSubmit();
   });
@@ -58,10 +59,6 @@ function onTick(tick) {
 
 document.addEventListener("change", ({ target }) => {
   const row = target.closest(".pair-row");
-  if (row && isSaved(row)) {
-    row.querySelector(".form-error")?.remove();
-    delete row.dataset.edited;
-  }
   if (row) save(row);
   else if (target.matches(".usual-pairs [type=checkbox]")) onTick(target);
   showTicks();

@@ -21,6 +21,9 @@ from station.workflows.state.club import Club, action, tidy
 from station.workflows.state.headings import SessionHeading
 from station.workflows.state.session import Session
 
+_MOVEMENTS_TRIED = 5
+"""Each means opening a past session."""
+
 
 @dataclass(frozen=True)
 class Regular:
@@ -72,22 +75,27 @@ def earlier_sessions(club: Club, session: Session) -> list[SessionHeading]:
 def with_usual_first(
     club: Club, usual: Regular, offers: Sequence[MovementOffer], pairs: int, boards: int, box: Box | None
 ) -> list[MovementOffer]:
-    """Put first the movement last played by so many pairs, or else an offer that has been played before."""
-    played = set()
-    for heading, started in usual.held:
-        if (started.boards, started.one_winner) != (boards, usual.choices.one_winner) or not started.pairs:
+    """Put first the movement last played by so many pairs, or else one played with a pair more or fewer."""
+    alike = [
+        (heading, started)
+        for heading, started in usual.held
+        if started.pairs is not None
+        and abs(started.pairs - pairs) <= 1
+        and (started.boards, started.one_winner) == (boards, usual.choices.one_winner)
+    ]
+    for heading, started in sorted(alike, key=lambda held: held[1].pairs != pairs)[:_MOVEMENTS_TRIED]:
+        movement = _as_played(club, heading, started)
+        if movement is None or (box and set(movement.boards) - set(box.trays)):
             continue
-        if abs(started.pairs - pairs) > 1 or not (movement := _as_played(club, heading, started)):
-            continue
-        if started.pairs == pairs and not (box and set(movement.boards) - set(box.trays)):
-            again = MovementOffer(started.recipe, movement.name, movements.outline(movement))
-            again = next((offer for offer in offers if offer.recipe == again.recipe), again)
-            return [replace(again, usual=True), *(offer for offer in offers if offer != again)]
-        played.add(movement.name)
-        if len(played) > 2:
-            break
-    marked = [replace(o, usual=o.name in played and not (o.lacking or o.too_few_copies)) for o in offers]
-    return sorted(marked, key=lambda offer: not offer.usual)
+        outline = movements.outline(movement)
+        if started.pairs == pairs:
+            same = [offer for offer in offers if offer.recipe == started.recipe]
+            same = same or [MovementOffer(started.recipe, movement.name, outline)]
+        else:
+            same = [o for o in offers if (o.name, o.details[: len(outline)]) == (movement.name, outline)]
+        if same:
+            return [replace(same[0], usual=True), *(offer for offer in offers if offer != same[0])]
+    return list(offers)
 
 
 def _as_played(club: Club, heading: SessionHeading, started: StartedAsRegular) -> Movement | None:

@@ -19,7 +19,7 @@ from station.store.club_facts import MembersListed
 from station.store.fact import Fact
 from station.store.journal import Record
 from station.store.session_facts import PairNamed
-from station.workflows.state.spelling import name_key, number_key
+from station.workflows.state.spelling import name_key, name_words, number_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +133,7 @@ class MemberList:
     @cached_property
     def _listed(self) -> list[Member]:
         listed = (member for member in self._members.values() if member.listed)
-        return sorted(listed, key=lambda member: (member.name.casefold(), member.member_number, member.id))
+        return sorted(listed, key=lambda member: (name_words(member.name), member.member_number, member.id))
 
     @cached_property
     def everybody(self) -> list[Person]:

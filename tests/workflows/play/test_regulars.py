@@ -63,6 +63,12 @@ def test_the_movement_last_played_by_so_many_pairs_comes_first_unless_it_was_cha
     assert not first_offer(club, 10).usual
 
 
+def test_a_movement_is_preferred_with_a_half_table_too(club):
+    second = movements.suggestions(14, 24, [], None)[1]
+    start(club, movement=MovementChoice(second.recipe))
+    assert (first_offer(club, 13).name, first_offer(club, 13).usual) == (second.name, True)
+
+
 def test_the_usual_pairs_are_those_of_the_same_regular_session(club):
     start(club).do(name_pairs, {1: ["A", "B"], 2: ["C", "D"]})
     start(club).do(name_pairs, {1: ["E", "F"], 2: ["B", "A"]})
