@@ -14,7 +14,7 @@ from tests.support.director import Director
 from tests.support.server import LAPTOP, PHONE, serving, visiting
 
 # These are files and not pages, or would look for devices on the computer that runs the tests.
-NOT_PAGES = re.compile(r"/documents/|labels|hand-records|/backup|/doctor|\.json")
+NOT_PAGES = re.compile(r"/documents/|labels|hand-records|/checklist|/backup|/doctor|\.json")
 
 UNLABELLED_FIELDS = """Array.from(document.querySelectorAll('input:not([type=hidden]), select, textarea'))
     .filter(field => !field.labels.length && !field.ariaLabel && !field.getAttribute('aria-labelledby'))

@@ -34,6 +34,8 @@ def test_a_night_without_predealt_boards_has_no_records_and_says_who_deals_the_r
 def test_the_timer_runs_pauses_breaks_and_announces_the_skip(club, monkeypatch):
     hall, now = Hall(club, build(Plan("skip", 6, 2))), [1000.0]
     monkeypatch.setattr(timer.time, "time", lambda: now[0])
+    monkeypatch.setattr(timer, "_steady", lambda: now[0])
+    timer._steady_at.cache_clear()
 
     def after(seconds):
         now[0] += seconds
