@@ -4,11 +4,11 @@ import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from station.bridge.spelling import begins, name_key, number_key
 from station.workflows.people.attendance import Appearance, partners, tally
 from station.workflows.people.lookup import person_text
 from station.workflows.state.members import MemberList, Person
 from station.workflows.state.session import Session
-from station.workflows.state.spelling import begins, name_key, number_key
 
 _MOST_OFFERED = 6
 

@@ -3,10 +3,10 @@
 import re
 
 from station.bridge import Player
+from station.bridge.spelling import begins
 from station.errors import InputError
 from station.workflows.state.club import tidy
 from station.workflows.state.members import MemberList, Person
-from station.workflows.state.spelling import begins
 
 _NUMBER = r"[A-Za-z]{0,3}[0-9][0-9A-Za-z-]*"
 _ONLY_A_NUMBER = re.compile(rf"(?:[^\W\d]{{1,4}}\W+(?=\d{{3}})|\W*)(\d[\d\W]*)|({_NUMBER})")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from station.bridge import Player
+from station.bridge.spelling import name_key, number_key
 from station.errors import ConflictError, InputError
 from station.scoring.display import counted
 from station.store import member_facts as facts
@@ -12,7 +13,6 @@ from station.workflows.people.lookup import is_a_number, person_text, player_tex
 from station.workflows.state.agreement import require_agreement
 from station.workflows.state.club import Club, action, tidy
 from station.workflows.state.members import Member, MemberList
-from station.workflows.state.spelling import name_key, number_key
 
 
 class Intake:

@@ -13,13 +13,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from station.bridge import Player
+from station.bridge.spelling import name_key, name_words, number_key
 from station.errors import NotFoundError
 from station.store import member_facts as facts
 from station.store.club_facts import MembersListed
 from station.store.fact import Fact
 from station.store.journal import Record
 from station.store.session_facts import PairNamed
-from station.workflows.state.spelling import name_key, name_words, number_key
 
 
 @dataclass(frozen=True, slots=True)
