@@ -69,6 +69,8 @@ class Movement:
     seatings: tuple[Seating, ...]
     """By round, then table."""
     relays: tuple[Relay, ...] = ()
+    swiss: bool = False
+    """Its rounds are drawn as play goes on. Until then they have tables and boards, and no pairs."""
 
     @cached_property
     def tables(self) -> int:
@@ -79,6 +81,11 @@ class Movement:
     def rounds(self) -> int:
         """How many rounds. They are numbered from 1."""
         return max((seating.round for seating in self.seatings), default=0)
+
+    @cached_property
+    def drawn(self) -> int:
+        """The last round whose seats are known. Only in a Swiss is that less than `rounds`."""
+        return max((at.round for at in self.seatings if at.pairs), default=0) if self.swiss else self.rounds
 
     @cached_property
     def boards(self) -> tuple[int, ...]:
@@ -110,9 +117,11 @@ class Movement:
 
     @cached_property
     def stationary_pairs(self) -> tuple[Pair, ...]:
-        """The pairs that play every board at one table."""
+        """The pairs that play every board at one table. A Swiss has none, whatever its draws have done."""
         return tuple(
-            pair for pair in self.pairs if len({at.table for at in self.of_pair(pair) if at.boards}) == 1
+            pair
+            for pair in self.pairs
+            if not self.swiss and len({at.table for at in self.of_pair(pair) if at.boards}) == 1
         )
 
     def seating(self, round: int, table: int) -> Seating | None:
@@ -160,7 +169,8 @@ class Movement:
     def directions_apart(self) -> bool:
         """Whether it has one winner although no pair changes direction, so that N-S and E-W never compete."""
         played = [at for at in self.seatings if at.is_played]
-        return not self.two_winners and {at.ns for at in played}.isdisjoint(at.ew for at in played)
+        apart = {at.ns for at in played}.isdisjoint(at.ew for at in played)
+        return apart and not self.two_winners and not self.swiss
 
     def relays_in(self, round: int) -> tuple[Relay, ...]:
         return tuple(relay for relay in self.relays if relay.round == round)
@@ -189,7 +199,7 @@ class Movement:
         """The rounds after which the moving pairs go up two tables in place of their usual one."""
         steps = {round: self._usual_step(round) for round in range(1, self.rounds)}
         skips = tuple(round for round, step in steps.items() if step == 2)
-        return skips if len(skips) == 1 and set(steps.values()) == {1, 2} else ()
+        return skips if len(skips) == 1 and set(steps.values()) == {1, 2} and not self.swiss else ()
 
     @cached_property
     def arrow_switched(self) -> frozenset[Seating]:
@@ -223,7 +233,7 @@ class Movement:
         seatings = tuple(seating for seating in self.seatings if seating.round <= rounds)
         used = {(seating.boards, seating.copy) for seating in seatings}
         relays = (at for at in self.relays if at.round <= rounds and (at.boards, at.copy) in used)
-        return Movement(self.name, seatings, tuple(relays))
+        return replace(self, seatings=seatings, relays=tuple(relays))
 
     def without(self, pair: Pair) -> Movement:
         """Take a pair out, so that its opponents sit out. Raises `InputError` if it is unknown."""
@@ -236,7 +246,7 @@ class Movement:
         for at in self.of_pair(pair):
             if at.round < first or (last is not None and at.round > last):
                 continue
-            displaced = self._displaced_from(at, pair) if at.boards else None
+            displaced = self._displaced_from(at, pair) if at.boards and not self.swiss else None
             sitter = displaced.pairs[0] if displaced else None
             changed[at] = replace(at, ns=sitter) if at.ns == pair else replace(at, ew=sitter)
             if displaced:
@@ -260,6 +270,7 @@ class Movement:
                 *(relay for relay in self.relays if relay.round < from_round),
                 *(relay for relay in later.relays if relay.round >= from_round),
             ),
+            later.swiss,
         )
 
     def in_section(self, letter: str) -> Movement:

@@ -60,7 +60,7 @@ def place_of(movement: Movement, board: int, round: int, copy: int = 1) -> Place
     holders = [at for at in movement.of_board(board) if (at.round, at.copy) == (round, copy)]
     if playing := [seating.table for seating in holders if seating.is_played]:
         return Place(tuple(playing))
-    if holders:
+    if holders and round <= movement.drawn:
         return Place((holders[0].table,), idle=True)
     for relay in movement.relays_in(round):
         if board in relay.boards and relay.copy == copy and relay.after_table:
@@ -78,6 +78,9 @@ def moves_after(movement: Movement, round: int) -> list[Move]:
     """List each table's instructions at the end of a round. There are none after the last."""
     if not 1 <= round < movement.rounds:
         return []
+    if round >= movement.drawn:
+        wait = (f"Wait for the draw of round {round + 1}.",) if round == movement.drawn else ()
+        return [Move(table, "", "", "", wait) for table in range(1, movement.tables + 1)]
     return [_move(movement, round, table) for table in range(1, movement.tables + 1)]
 
 
@@ -99,7 +102,8 @@ def announcements(movement: Movement, round: int) -> list[str]:
 
 def who_deals(movement: Movement) -> list[DealingDuty]:
     """Say which table deals each set: the first to hold it, or the one that its relay feeds."""
-    return [_dealing(movement, boards, copy) for boards, copy in _sets(movement)]
+    drawn = {(at.boards, at.copy) for at in movement.seatings if at.round <= movement.drawn}
+    return [_dealing(movement, *each) for each in _sets(movement) if each in drawn]
 
 
 def _sets(movement: Movement) -> list[tuple[tuple[int, ...], int]]:

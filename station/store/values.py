@@ -127,7 +127,7 @@ def _write_movement(movement: Movement) -> dict[str, object]:
             for s in movement.seatings
         ],
         "relays": [[relay.round, relay.boards, relay.after_table, relay.copy] for relay in movement.relays],
-    }
+    } | ({"swiss": True} if movement.swiss else {})
 
 
 def _read_movement(stored: dict[str, Any]) -> Movement:
@@ -138,7 +138,7 @@ def _read_movement(stored: dict[str, Any]) -> Movement:
     relays = tuple(
         Relay(round_, tuple(boards), after, copy) for round_, boards, after, copy in stored["relays"]
     )
-    return Movement(stored["name"], seatings, relays)
+    return Movement(stored["name"], seatings, relays, stored.get("swiss", False))
 
 
 StoredBoard = Annotated[Board, _spelt(Board, _write_board, _read_board)]
