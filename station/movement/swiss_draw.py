@@ -112,7 +112,7 @@ def _set_apart(order: Sequence[str], record: Record, triangle: bool) -> Iterator
         for three in sorted(threes, key=lambda three: sum(record.triangles[one] for one in three)):
             yield Draw((), triangle=three)
     else:
-        for one in sorted(order[::-1], key=lambda one: record.sit_outs[one]):
+        for one in sorted(order, key=lambda one: (record.sit_outs[one], -order.index(one))):
             yield Draw((), sit_outs=(one,))
 
 

@@ -56,7 +56,7 @@ def test_the_draw_is_the_one_that_brute_force_finds(size, triangle):
 
 def test_the_leader_gives_up_its_nearest_rival_rather_than_strand_the_tail():
     earlier = [Draw((("1", "5"), ("2", "6"), ("3", "4"))), Draw((("5", "6"), ("1", "3"), ("2", "4")))]
-    # 1 v 2 and 3 v 5 would leave 4 v 6, who have not met. Once 4 has met 5 and 6, only the leader is left for it.
+    # Once 4 has met 5 and 6 as well, only the leader is left for it.
     assert draw_from_the_top(field(6), earlier).matches == (("1", "2"), ("3", "5"), ("4", "6"))
     earlier.append(Draw((("4", "6"), ("4", "5"))))
     assert draw_from_the_top(field(6), earlier).matches == (("1", "4"), ("2", "5"), ("3", "6"))
