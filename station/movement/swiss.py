@@ -226,3 +226,10 @@ def passing(movement: Movement, seating: Seating) -> tuple[int, int] | None:
         return None
     place = tables.index(seating.table)
     return seating.boards[place * len(seating.boards) // len(tables)], tables[place - 1]
+
+
+def may_yet_be_drawn(movement: Movement, board: int) -> bool:
+    """Whether any pair could be given this board by a draw that is still to come."""
+    if movement.drawn == movement.rounds:
+        return False
+    return board > movement.drawn * movement.boards_per_round

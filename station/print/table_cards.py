@@ -44,7 +44,7 @@ def table_cards(
 
 
 def _moves_after(movement: Movement, seating: Seating) -> _Moves:
-    if seating.round == movement.rounds:
+    if seating.round == movement.rounds or movement.swiss:
         return {}
     moves = {seating.side_of(pair).label: _pair_move(movement, seating, pair) for pair in seating.pairs}
     return moves | ({_BOARDS: _boards_move(movement, seating)} if seating.boards else {})
@@ -78,13 +78,17 @@ def _usual(moves: Sequence[_Moves]) -> _Moves:
 
 def _row(movement: Movement, seating: Seating, moves: _Moves, usual: _Moves) -> Row:
     notes = []
-    if not seating.is_played:
+    if seating.round > movement.drawn:
+        notes.append("See the draw.")
+    elif not seating.is_played:
         notes.append("Sit out." if seating.pairs else "No play.")
     if seating in movement.arrow_switched:
         notes.append("Arrow switch.")
     if others := movement.sharing_with(seating):
         notes.append(f"Share with {name_all('table', others)}.")
-    ns, ew = (pair.number if pair else "–" for pair in (seating.ns, seating.ew))
+    ns, ew = (
+        pair.number if pair else "–" * (seating.round <= movement.drawn) for pair in (seating.ns, seating.ew)
+    )
     names = {Side.NS.label: f"pair {ns}", Side.EW.label: f"pair {ew}", _BOARDS: "boards"}
     if unusual := [f"{names[mover]} {move}" for mover, move in moves.items() if move != usual.get(mover)]:
         then = "Then skip:" if seating.round in movement.skips_after else "Then"

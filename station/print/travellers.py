@@ -31,7 +31,7 @@ class _Traveller:
     copy: int | None
     """None where there is only one."""
     plays: list[tuple[str, str, str]]
-    """Each a round and its two pairs."""
+    """Each a round and its two pairs, which are blank until a Swiss round is drawn."""
 
 
 def travellers(
@@ -70,9 +70,9 @@ def _planned(movement: Movement) -> Iterator[_Traveller]:
     for copy in range(1, movement.copies + 1):
         for board in movement.boards:
             plays = [
-                (str(seating.round), seating.ns.number, seating.ew.number)
-                for seating in movement.of_board(board)
-                if seating.ns and seating.ew and seating.copy == copy
+                (str(at.round), at.ns.number if at.ns else "", at.ew.number if at.ew else "")
+                for at in movement.of_board(board)
+                if at.copy == copy and (at.is_played or at.round > movement.drawn)
             ]
             if plays:
                 yield _Traveller(board, copy if movement.copies > 1 else None, plays)

@@ -93,12 +93,12 @@ class Progress:
     @cached_property
     def round(self) -> int:
         """The last round that half the tables have begun, or the next once all have finished it."""
-        for round in range(self.movement.rounds, 0, -1):
+        for round in range(self.movement.drawn, 0, -1):
             tables = self._playing(round)
             begun = sum(any(self.line(at, board) for board in at.boards) for at in tables)
             if begun and 2 * begun >= len(tables):
                 done = not any(seating in self.waiting for seating in tables)
-                return min(round + done, self.movement.rounds)
+                return min(round + done, self.movement.drawn)
         return 1
 
     def late(self, round: int | None = None) -> dict[Seating, tuple[int, ...]]:

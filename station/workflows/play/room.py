@@ -37,14 +37,14 @@ class Room:
 def current_round(session: Session, section: str) -> int:
     """Return the round that the results show or the timer has started, whichever is later."""
     progress, timer = session.progress[section], session.latest(TimerSet)
-    return min(max(progress.round, timer.round if timer else 1), progress.movement.rounds)
+    return min(max(progress.round, timer.round if timer else 1), progress.movement.drawn)
 
 
 def room(session: Session, section: str, round: int | None = None) -> Room:
     """Describe a section that has a movement, in the given round or else the current one."""
     progress, now = session.progress[section], current_round(session, section)
     movement = progress.movement
-    round = min(max(round or now, 1), movement.rounds)
+    round = min(max(round or now, 1), movement.drawn)
     moves = {move.table: move for move in moves_after(movement, round)}
     relays = movement.relays_in(round)
     # With paper travellers nothing is entered until the end, and nobody is late.

@@ -69,7 +69,7 @@ def enter_at_table(club: Club, session: Session, sent: TableResult) -> Iterator[
 def is_too_late(session: Session, section: str, round: int) -> bool:
     """Whether a table's result for this round has to wait for the director before it counts."""
     movement = session.movements.get(session.section(section))
-    return session.phase is Phase.FINAL or movement is None or round > movement.rounds
+    return session.phase is Phase.FINAL or movement is None or round > movement.drawn
 
 
 @session_action

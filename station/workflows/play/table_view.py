@@ -10,6 +10,7 @@ from functools import lru_cache
 from station.bridge import Pair, Seat, Vulnerability
 from station.bridge.results import partnership
 from station.movement import Movement, Seating, name_all, name_boards
+from station.movement.swiss import passing
 from station.registry.whereabouts import moves_after
 from station.store.session_facts import Phase
 from station.workflows.play.held_boards import hold_notes
@@ -101,8 +102,11 @@ def _boards(session: Session, at: Seating, boards: tuple[int, ...]) -> tuple[Boa
 
 
 def _notes(movement: Movement, at: Seating) -> tuple[str, ...]:
+    if at.round > movement.drawn:
+        return ("This round has not been drawn yet. It will appear here by itself.",)
     if not at.is_played:
         resting = [f"Pair {pair.number} sits out this round." for pair in at.pairs]
+        resting = ["This team sits out this round."] if movement.swiss and len(resting) > 1 else resting
         return tuple(resting) or ("There is no play at this table in this round.",)
     notes = []
     if at in movement.arrow_switched:
@@ -113,6 +117,8 @@ def _notes(movement: Movement, at: Seating) -> tuple[str, ...]:
         )
     if others := movement.sharing_with(at):
         notes.append(f"Share these boards with {name_all('table', others)}.")
+    if movement.swiss and (order := passing(movement, at)):
+        notes.append(f"Start with board {order[0]}, and pass each board to table {order[1]}.")
     return tuple(notes)
 
 

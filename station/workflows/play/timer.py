@@ -101,6 +101,8 @@ def start_round(club: Club, session: Session, round: int, minutes: int | None = 
     rounds = max((movement.rounds for movement in session.movements.values()), default=99)
     if not 1 <= round <= rounds:
         raise InputError(f"The rounds are 1 to {rounds}.")
+    if any(movement.drawn < round <= movement.rounds for movement in session.movements.values()):
+        raise ConflictError(f"Round {round} has not been drawn. Release its draw first, under Draw.")
     seconds = round_seconds(session) if minutes is None else _seconds(minutes)
     yield TimerSet(
         round=round, round_seconds=seconds, on_break=False, seconds_left=seconds, running_since=_now()

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 
 from station.bridge import Pair, TravellerLine
 from station.movement import Seating
+from station.movement.swiss import may_yet_be_drawn
 from station.store.session_facts import LineDisputed, LineEntered, TimerSet
 from station.store.table_facts import ResultSent
 from station.verify.deprived import was_played
@@ -23,7 +24,7 @@ def has_yet_to_play(session: Session, pair: Pair, board: int) -> bool:
         return not _entries(session).played_by(pair, board)
     due = [at for at in movement.of_pair(pair) if at.is_played and board in at.boards]
     if not due:
-        return False
+        return may_yet_be_drawn(movement, board)
     return not any(
         _entries(session).is_trusted(line, due[0]) for line in _entries(session).played_by(pair, board)
     )
