@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import shutil
 
 import pytest
 
@@ -109,11 +108,7 @@ def test_past_a_limit_the_refusal_names_it(read, opening, repeated, times):
         read(opening + repeated * times, "the-file")
 
 
-@pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")
-def test_bridgemate_databases(monkeypatch):
-    monkeypatch.setattr(
-        "station.formats.bridgemate.access._SECONDS", 1
-    )  # Some of this damage makes mdbtools loop.
+def test_bridgemate_databases():
     data = shared("bridgemate/12tables1section.bws").read_bytes()
 
     def overwritten(seed):

@@ -6,39 +6,20 @@ on that commit's modules, and is in the history as ``tests/released/make_club.py
 """
 
 import json
-import os
 import shutil
 import sqlite3
-import sys
 from contextlib import closing
 
 import pytest
 
 from tests.released import adapter, surface
 from tests.released.serving import DATA, api, codes_on_first_page, phone, served, zbar
+from tests.support.access_files import access_file, tables_in
 
 CLUB = DATA / "club"
 NOTES = json.loads((CLUB / "notes.json").read_text(encoding="utf-8"))
 
-# No free program writes an Access database. Our file is rows of CSV, each after its table's name and a
-# colon, and these scripts read it in place of mdbtools.
-MDBTOOLS = {
-    "mdb-tables": 'sed -n "s/:.*//p" "$2"',
-    "mdb-export": 'shift $(($# - 2)); sed -n "s/^$2://p" "$1"',
-    "mdb-count": 'echo $(($(grep -c "^$2:" "$1") - 1))',
-}
 THIRD_ROUND = "RoundData:1,1,3,1,2,3,3\nRoundData:1,2,3,2,3,1,1\nRoundData:1,3,3,3,1,2,2\n"
-
-needs_a_shell = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for mdbtools needs a shell")
-
-
-def stand_in_for_mdbtools(folder):
-    """Write the scripts, and return the environment that finds them."""
-    (folder / "bin").mkdir()
-    for name, script in MDBTOOLS.items():
-        (folder / "bin" / name).write_text(f"#!/bin/sh\n{script}\n", encoding="utf-8")
-        (folder / "bin" / name).chmod(0o755)
-    return {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 
 
 def send_results(client, evening, name, data):
@@ -47,7 +28,7 @@ def send_results(client, evening, name, data):
 
 
 def send_bridgemate(client, evening, tables):
-    send_results(client, evening, "club.bws", f"    Standard Jet DB\n{tables}".encode().ljust(2048, b"\n"))
+    send_results(client, evening, "club.bws", access_file(tables_in(tables)))
 
 
 def opened(client, evening):
@@ -84,7 +65,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def director(folder):
     """The station, shared by tests that each leave the lines and the dismissals as they found them."""
-    with served(folder, **stand_in_for_mdbtools(folder)) as client:
+    with served(folder) as client:
         yield client
 
 
@@ -131,7 +112,6 @@ def test_a_csv_file_that_is_read_again_adds_nothing(director, folder):
     assert facts(folder, 2, last) == []
 
 
-@needs_a_shell
 def test_a_bridgemate_file_that_is_read_again_adds_nothing_and_its_movement_is_followed(director, folder):
     evening, tables = NOTES["bridgemate"], (CLUB / "bridgemate.txt").read_text(encoding="utf-8")
     last = facts(folder, evening)[-1][0]

@@ -1,29 +1,13 @@
-"""Stands in for another scorer's Bridgemate file.
+"""Another scorer's Bridgemate file, with simulated play."""
 
-No library can write an Access database, so these files hold the same tables as JSON, behind Access's header.
-"""
-
-import json
 import random
 
 from station.bridge import SEATS, Suit
 from station.demo.play import play
-from station.errors import InputError
-from station.formats.bridgemate import bws
 from station.movement import Plan, build
+from tests.support.access_files import access_file
 
 MOVEMENT = build(Plan("mitchell", 7, 2))
-_HEADER = b"\0\1\0\0Standard Jet DB\0"
-
-
-def read_stand_ins(monkeypatch):
-    def read_tables(data, names, whole=()):
-        try:
-            return {name: rows for name, rows in json.loads(data[len(_HEADER) :]).items() if name in names}
-        except ValueError:
-            raise InputError("the database is damaged or was copied while being written") from None
-
-    monkeypatch.setattr(bws, "read_tables", read_tables)
 
 
 def database(boards, rounds, *, date="2026-03-06", held=lambda board, round: board, hands=False):
@@ -49,7 +33,7 @@ def database(boards, rounds, *, date="2026-03-06", held=lambda board, round: boa
         ],
         "HandRecord": [_hands(board) for board in boards.values()] if hands else [],
     }
-    return _HEADER + json.dumps(tables).encode()
+    return access_file(tables)
 
 
 def _seat(at):

@@ -8,22 +8,35 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from station.bridge import SEATS, Board, Deal, Pair, Player, Seat, Side, Suit
+from station.bridge import SEATS, Board, Deal, Method, Pair, Player, Seat, Side, Suit
 from station.errors import InputError
 from station.formats.bridgemate.access import Table, read_tables
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
-from station.formats.results.draft import Draft, DraftLine
+from station.formats.results.draft import Draft, DraftLine, refuse_event
 from station.formats.results.field import Entrant, Field, Meeting
 from station.formats.results.names import player
 from station.formats.results.outcomes import Cells, both_awards
 from station.formats.text import one_line
-from station.formats.values import as_date, as_integer, at, board_number, leaving_out, squeezed, whole_number
+from station.formats.values import (
+    as_date,
+    as_integer,
+    at,
+    board_number,
+    leaving_out,
+    quoted,
+    squeezed,
+    whole_number,
+)
 from station.limits import MAX_BOX_BOARDS
 
 Tables = Mapping[str, Table]
 
 _TRUE = ("1", "-1", "TRUE", "YES", "WAAR", "VRAI", "WAHR", "SANN", "SAND", "SANT", "PRAWDA")
 """A spreadsheet saves the word in its user's language."""
+
+_METHODS = {"1": Method.MATCHPOINTS, "2": Method.BUTLER, "3": Method.CROSS_IMPS}
+"""By a section's ``ScoringType``. Older files have none."""
+_TEAMS = "4"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +108,7 @@ def event_of(tables: Tables) -> Draft:
     """Read the event in a database's tables, of which only ``ReceivedData`` is needed."""
     plan = _plan(tables)
     draft = Draft(plan=_meetings(plan), entrants=list(_entrants(tables, plan)), replays_allowed=True)
+    draft.method = _method(tables, draft.warnings)
     for entry in _live_entries(tables, draft.warnings):
         with leaving_out("the line", _place(entry), draft.bad_lines):
             if row := _row(tables, entry, draft.warnings):
@@ -113,6 +127,23 @@ def _tables(data: bytes, *names: str) -> dict[str, Table]:
     if "Section" not in tables or ("ReceivedData" in names and "ReceivedData" not in tables):
         raise InputError("this is an Access database, but it lacks Bridgemate's tables")
     return tables
+
+
+def _method(tables: Tables, warnings: list[str]) -> Method:
+    """Return the method that the first section names. Raises `InputError` if any section plays teams."""
+    kinds = [kind for row in tables.get("Section", ()) if (kind := row.get("SCORINGTYPE", "")).strip("0")]
+    if _TEAMS in kinds:
+        refuse_event("teams")
+    if unknown := [kind for kind in kinds if kind not in _METHODS]:
+        raise InputError(
+            f"Section: ScoringType {quoted(unknown[0])} is no way of scoring that the station knows"
+        )
+    method = _METHODS[kinds[0]] if kinds else Method.MATCHPOINTS
+    if len(set(kinds)) > 1:
+        warnings.append(
+            f"the sections name different ways of scoring, and the first, {method}, is taken for all"
+        )
+    return method
 
 
 def _section(tables: Tables, row: Mapping[str, str]) -> Mapping[str, str]:

@@ -1,18 +1,27 @@
 import contextlib
 import csv
-import shutil
 
 import pytest
 
-from station.bridge import AVERAGE_MINUS, AVERAGE_PLUS, SEATS, Adjusted, NotPlayed, Pair, Player, Side, Suit
+from station.bridge import (
+    AVERAGE_MINUS,
+    AVERAGE_PLUS,
+    SEATS,
+    Adjusted,
+    Method,
+    NotPlayed,
+    Pair,
+    Player,
+    Side,
+    Suit,
+)
 from station.errors import InputError
 from station.formats.bridgemate.bws import RoundRow, event_of, read_seatings, seatings_of
-from station.formats.results_files import read_results
+from station.formats.results_files import read_results, read_with_options
 from station.formats.values import squeezed
+from tests.support.access_files import access_file
 from tests.support.reference import shared, shared_files
 from tests.support.sample_files import boards, played, summary
-
-needs_mdbtools = pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")
 
 
 def table(columns, *rows):
@@ -103,13 +112,39 @@ def test_seatings_have_sit_outs_and_no_idle_tables():
     ]
 
 
-def test_without_mdbtools_the_message_says_what_to_install(monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    with pytest.raises(InputError, match="needs mdbtools, which is not installed"):
+def test_a_file_with_nothing_behind_its_heading_is_refused():
+    with pytest.raises(InputError, match=r"night\.bws: the database is damaged"):
         read_results(b"\x00\x01\x00\x00Standard Jet DB".ljust(4096, b"\x00"), "night.bws")
 
 
-@needs_mdbtools
+def scored_as(*kinds):
+    sections = [{"ID": count, "ScoringType": kind} for count, kind in enumerate(kinds, 1)]
+    return access_file(database("1,1,1,1,1,1,1,N,2 H,+1,,0", Section=sections))
+
+
+@pytest.mark.parametrize(
+    ("kind", "method"),
+    [(None, "matchpoints"), (0, "matchpoints"), (1, "matchpoints"), (2, "butler"), (3, "cross-imps")],
+)
+def test_a_file_is_scored_by_its_own_method(kind, method):
+    results, options = read_with_options(scored_as(kind), "night.bws")
+    assert (results.method, options.method, results.warnings) == (method, method, ())
+
+
+def test_sections_that_differ_take_the_first_method_and_say_so():
+    results = read_results(scored_as(2, 1), "night.bws")
+    assert results.method is Method.BUTLER
+    assert "different ways of scoring" in results.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("kinds", "cause"), [((4,), "a teams event"), ((1, 4), "a teams event"), ((9,), "ScoringType .9.")]
+)
+def test_what_is_not_pairs_is_never_scored_as_pairs(kinds, cause):
+    with pytest.raises(InputError, match=cause):
+        read_results(scored_as(*kinds), "night.bws")
+
+
 def test_a_real_database_agrees_with_its_own_movement():
     data = shared("bridgemate/12tables1section.bws").read_bytes()
     planned = {
@@ -122,7 +157,6 @@ def test_a_real_database_agrees_with_its_own_movement():
     assert (len(results.lines), len(results.pairs()), results.date.year) == (288, 24, 2005)
 
 
-@needs_mdbtools
 def test_a_database_cut_short_gives_all_its_results_or_none():
     data = shared("bridgemate/12tables1section.bws").read_bytes()
     for length in range(2048, len(data), 6144):
@@ -130,7 +164,6 @@ def test_a_database_cut_short_gives_all_its_results_or_none():
             assert len(read_results(data[:length], "night.bws").lines) == 288
 
 
-@needs_mdbtools
 @pytest.mark.parametrize(
     ("start", "damage", "readable"),
     [(30 * 2048, bytes(2048), 0), (60 * 2048 + 8, b"\x01", 251)],

@@ -11,7 +11,7 @@ from station.workflows.beside.news import News
 from station.workflows.beside.watch import Watch
 from station.workflows.review.rulings import open_findings
 from tests.support.hall import deals
-from tests.support.other_scorer import database, read_stand_ins
+from tests.support.other_scorer import database
 
 DAY = 24 * 3600
 
@@ -48,8 +48,7 @@ class Scorer:
 
 
 @pytest.fixture
-def scorer(club, tmp_path, monkeypatch):
-    read_stand_ins(monkeypatch)
+def scorer(club, tmp_path):
     return Scorer(club, tmp_path / "scorer")
 
 

@@ -1,6 +1,5 @@
 """Another program's results: as a new session, and read again and again during play."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -16,8 +15,6 @@ from station.workflows.play.imports import ResultsFile
 from station.workflows.review import history
 from tests.support.hall import MITCHELL, Hall, standings
 from tests.support.reference import shared, shared_files
-
-needs_mdbtools = pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")
 
 
 def imported(club, file):
@@ -43,13 +40,11 @@ def test_a_published_event_ranks_as_its_file_does_and_again_after_export(club, p
     assert not check_import(club, path).now.in_play
 
 
-@needs_mdbtools
 def test_a_real_bridgemate_file_brings_its_movement(club):
     hall = check_import(club, shared("bridgemate/12tables1section.bws"))
     assert hall.now.movement("").tables == 12
 
 
-@needs_mdbtools
 def test_a_real_bridgemate_file_read_as_it_grows_ends_the_same(club):
     path = shared("bridgemate/12tables1section.bws")
     whole, hall = ResultsFile.read(path.read_bytes(), path.name), Hall(club, None)
@@ -60,7 +55,6 @@ def test_a_real_bridgemate_file_read_as_it_grows_ends_the_same(club):
     assert standings(hall.now.scores) == standings(score(whole.results))
 
 
-@needs_mdbtools
 @pytest.mark.parametrize("ew_from_one", [False, True])
 def test_a_real_bridgemate_file_is_read_into_a_session_that_has_its_own_movement(club, ew_from_one):
     path = shared("bridgemate/12tables1section.bws")
