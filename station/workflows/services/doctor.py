@@ -70,7 +70,7 @@ def examine(
     checks.append(_in_use("Scanner") if "scanner" in in_use else _scanner(settings.scanner))
     if sys.platform == "linux":
         checks.append(check_udev(udev.RULES_FOLDER, needed=bool(dealer.port or settings.scanner.port)))
-    return [*checks, _zbar(), _mdbtools(), _solver()]
+    return [*checks, _zbar(), _solver()]
 
 
 def _in_use(subject: str) -> Diagnosis:
@@ -195,16 +195,6 @@ def _zbar() -> Diagnosis:
         return Diagnosis("libzbar", True, "the camera can read labels")
     detail, _, mend = problem.partition(": ")
     return Diagnosis("libzbar", False, detail, f"{mend[:1].upper()}{mend[1:]}.")
-
-
-def _mdbtools() -> Diagnosis:
-    if shutil.which("mdb-export"):
-        return Diagnosis("mdbtools", True, "Bridgemate .bws files can be read")
-    mend = {
-        "darwin": "Run 'brew install mdbtools'.",
-        "win32": "Put mdbtools on the PATH, or import the results as USEBIO or CSV.",
-    }.get(sys.platform, "Run 'sudo apt install mdbtools'.")
-    return Diagnosis("mdbtools", False, "Bridgemate .bws files cannot be read", mend)
 
 
 def _solver() -> Diagnosis:

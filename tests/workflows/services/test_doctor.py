@@ -34,7 +34,7 @@ def test_every_problem_comes_with_its_mend(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("PATH", "")
     found = checks(data=tmp_path / "file" / "data")
-    for subject in ("Data folder", "Deck", "Camera", "Dealer", "Scanner", "mdbtools"):
+    for subject in ("Data folder", "Deck", "Camera", "Dealer", "Scanner"):
         assert not found[subject].ok
         assert found[subject].mend
     assert {"Settings", "Cameras", "Ports", "libzbar", "Solver"} <= set(found)
