@@ -55,3 +55,7 @@ def _result(outcome):
 def _hands(board):
     cells = {s.name + suit.name: "".join(board.deal.holding(s, suit)) for s in SEATS for suit in Suit}
     return {"BOARD": str(board.number), **cells}
+
+
+def read_stand_ins(monkeypatch):
+    """The files are real databases, so there is nothing to patch."""
