@@ -106,6 +106,7 @@ def _wrong_column(
         return []
     weak = points is not None and points <= _FEW_POINTS
     ours, theirs = vulnerability.includes(side), vulnerability.includes(side.other)
+    field = {line: played for line, played in field.items() if played.ns_score}  # A pass-out is nobody's.
     opposing = [abs(played.ns_score) for played in field.values() if _gainer(played) is not side]
     odd = []
     for line, played in field.items():
