@@ -305,7 +305,8 @@ def test_read_only_data_is_refused_can_be_rescued_and_works_once_it_is_writable(
     for name in locked:
         (data / name).chmod(0o555)
     assert "cannot be written to" in unprivileged(users_folder, lambda: serve(data))
-    rescue = unprivileged(users_folder, lambda: cli("backup", users_folder / "rescued", "--data", data).err)
+    rescued = users_folder / "rescued.sqlite3"
+    rescue = unprivileged(users_folder, lambda: cli("backup", rescued, "--data", data).err)
     assert (rescue, contents(data)) == ("", before)
     for name in locked:
         with suppress(FileNotFoundError):
