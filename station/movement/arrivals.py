@@ -10,7 +10,7 @@ from enum import Enum, auto
 from itertools import count
 
 from station.bridge import Pair, Side
-from station.errors import ConflictError
+from station.errors import ConflictError, InputError
 from station.movement.model import Movement, Seating
 from station.movement.pattern import Slot
 from station.movement.rover import route
@@ -97,18 +97,12 @@ def _at_an_extra_table(plan: Movement, new_pair: _NewPair) -> Arrival | None:
 
 def _as_a_rover(plan: Movement, from_round: int, new_pair: _NewPair) -> Arrival:
     pair, first = new_pair(Side.NS), max(2, from_round)
-    number = {each: index for index, each in enumerate(plan.pairs)}
-    choices = [
-        {
-            Slot(number[displaced], number[opponent], at.boards[0]): (at, displaced)
-            for at in plan.in_round(round)
-            if at.is_played
-            for displaced, opponent in (at.pairs, at.pairs[::-1])
-            if _may_be_displaced(plan, displaced)
-        }
-        for round in range(first, plan.rounds + 1)
-    ]
-    taken = [each[slot] for each, slot in zip(choices, route([tuple(c) for c in choices]), strict=True)]
+    still = plan.stationary_pairs
+    # In a Mitchell it displaces pairs that stay still. Where those are too few, as in a Howell, anybody.
+    try:
+        taken = _displacements(plan, first, still if 3 * len(still) >= len(plan.pairs) else plan.pairs)
+    except InputError:
+        taken = _displacements(plan, first, plan.pairs)
     changed = {at: replace(at, ns=pair) if at.ns == out else replace(at, ew=pair) for at, out in taken}
     resting = [pair] * (first - 1) + [out for _, out in taken]
     extra = [Seating(round, plan.tables + 1, out, None, ()) for round, out in enumerate(resting, 1)]
@@ -116,9 +110,20 @@ def _as_a_rover(plan: Movement, from_round: int, new_pair: _NewPair) -> Arrival:
     return Arrival(pair, Vacancy.ROVER, Movement(f"{plan.name} with a rover", tuple(seatings), plan.relays))
 
 
-def _may_be_displaced(plan: Movement, pair: Pair) -> bool:
-    """In a Mitchell, the pairs that stay still. In a Howell, where few stay still, anybody."""
-    return pair in plan.stationary_pairs or 3 * len(plan.stationary_pairs) < len(plan.pairs)
+def _displacements(plan: Movement, first: int, among: Collection[Pair]) -> list[tuple[Seating, Pair]]:
+    """Choose where a rover sits in each round from `first`, and in whose place. Raises `InputError`."""
+    number = {each: index for index, each in enumerate(plan.pairs)}
+    choices = [
+        {
+            Slot(number[displaced], number[opponent], at.boards[0]): (at, displaced)
+            for at in plan.in_round(round)
+            if at.is_played
+            for displaced, opponent in (at.pairs, at.pairs[::-1])
+            if displaced in among
+        }
+        for round in range(first, plan.rounds + 1)
+    ]
+    return [each[slot] for each, slot in zip(choices, route([tuple(c) for c in choices]), strict=True)]
 
 
 def _with_seatings(plan: Movement, changed: dict[Seating, Seating]) -> Movement:

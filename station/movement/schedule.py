@@ -41,6 +41,13 @@ class Schedule:
         left = self.left
         return [pair for pair in self.plan.pairs if pair not in left]
 
+    def follows_plan_from(self, round: int) -> bool:
+        """Whether the plan, less those who are absent, is how the room sits from this round on.
+
+        It is before `since` too, if the plan has only gained late pairs.
+        """
+        return round >= self.since or self.with_plan(self.plan, round).movement == self.movement
+
     def with_departure(self, pair: Pair, after_round: int) -> Schedule:
         return replace(
             self,

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from station.bridge import Pair, Remedy, Scan, Seat
+from station.bridge import Pair, Remedy, Scan, Seat, TravellerLine
 from station.movement import Seating
 
 SURE = 0.9
@@ -23,6 +24,16 @@ class Inspection:
     scan: Scan = field(repr=False)
     after_round: int
     """The last round that had played this tray when it was scanned, and 0 before play."""
+
+
+@dataclass(frozen=True, slots=True)
+class ResultVersion:
+    """One of several accounts of the same play of a board."""
+
+    number: int
+    line: TravellerLine = field(repr=False)
+    sent_at: datetime.datetime | None = None
+    """None for the one that stands."""
 
 
 class FindingKind(StrEnum):
@@ -121,6 +132,8 @@ class Finding:
     """Sentences that may name cards. None while they are withheld from the viewer."""
     evidence_names_cards: bool = True
     """False if the evidence gives results alone."""
+    versions: tuple[ResultVersion, ...] = ()
+    """The results that the evidence compares, oldest first. They are withheld with it."""
     probability: float | None = None
     """None for a plain fact."""
     sure: bool = True

@@ -6,6 +6,9 @@ import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import httpx
 import pytest
@@ -17,6 +20,7 @@ from station.web.console import Console
 from station.workflows.beside.watch import Watch
 from tests.support.hall import deals
 from tests.support.other_scorer import database, read_stand_ins
+from tests.support.polling import wait_until
 from tests.support.reference import shared
 from tests.support.server import serving, visiting
 from tests.support.small_clubs import contents, refusal
@@ -70,3 +74,25 @@ def test_the_page_waits_and_then_follows_the_findings(browser, tmp_path, monkeyp
         (folder / "friday.pbn").write_bytes(write_deals(deals(2).values(), "pbn"))
         expect(page.locator("#findings")).to_contain_text("deal file may be the wrong one", timeout=30_000)
         expect(page.locator("#beside")).to_contain_text("with the deals of friday.pbn")
+
+
+def test_a_board_cannot_be_held_since_the_tables_have_no_phones(tmp_path, monkeypatch):
+    def turned(board, round):
+        return replace(board, deal=board.deal.turned(1)) if board.number == 4 and round >= 3 else board
+
+    read_stand_ins(monkeypatch)
+    (folder := tmp_path / "scorer").mkdir()
+    (folder / "friday.bws").write_bytes(database(deals(), 5, held=turned, hands=True))
+    with Console.open(tmp_path / "data", tmp_path / "config") as console, serving(console) as url:
+        watch = Watch(console.club, folder, clock=count(step=20).__next__)
+        for _ in range(3):
+            watch.look()
+
+        def offers_to_hold(path):
+            return "/findings/hold" in httpx.get(url + path, trust_env=False, timeout=60).text
+
+        for path in ("/evenings/1/findings", "/urgent-boards"):
+            console.watch = None
+            wait_until(partial(offers_to_hold, path))
+            console.watch = watch
+            assert not offers_to_hold(path)

@@ -1,5 +1,7 @@
 """The room changes, and two pages disagree: in Chromium, and through the API."""
 
+import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,7 +11,7 @@ from station.formats.results_files import read_results
 from station.movement import MovementKind, Plan
 from station.settings import save_settings
 from station.store.journal import By
-from station.workflows.play import entry
+from station.workflows.play import entry, timer
 from tests.support.director import Director
 from tests.support.lan_station import open_hall
 from tests.support.server import visiting
@@ -43,7 +45,7 @@ def rounds_of(hall, number):
 def test_the_api_takes_departures_and_arrivals_and_undoes_them(hall):
     hall.start(Plan(MovementKind.MITCHELL, 5, 2))
     api = hall.director
-    assert api.post(f"{SESSION}/arrivals", json={"from_round": 2}).status_code == 409
+    assert api.post(f"{SESSION}/arrivals", json={"from_round": 2, "rover": False}).status_code == 409
     for body in ({"pair": "44", "after_round": 3}, {"pair": "4", "after_round": 5}, {"pair": "4"}):
         assert api.post(f"{SESSION}/departures", json=body).status_code == 422
     left = api.post(f"{SESSION}/departures", json={"pair": "4", "after_round": 3}).json()
@@ -55,7 +57,7 @@ def test_the_api_takes_departures_and_arrivals_and_undoes_them(hall):
     for change in (came, left):
         api.post(f"{SESSION}/history/{change['action']}/undo").raise_for_status()
     assert (rounds_of(hall, "4"), rounds_of(hall, "11")) == ([1, 2, 3, 4, 5], [])
-    api.post(f"{SESSION}/arrivals", json={"from_round": 3, "rover": True}).raise_for_status()
+    api.post(f"{SESSION}/arrivals", json={"from_round": 3}).raise_for_status()
     assert rounds_of(hall, "11") == [3, 4, 5]
 
 
@@ -146,6 +148,49 @@ def test_a_second_tab_keeps_the_names_saved_in_the_first(director, hall):
     name(director, 1, "Anne")
     name(other, 2, "Bobby")
     assert [player.name for player in hall.session.names[hall.session.pair(1)]] == ["Anne", "Bobby"]
+
+
+def test_a_table_s_versions_stand_side_by_side_and_their_leads_only_with_the_cards(director, hall):
+    def rows():
+        cells = (row.locator("th, td") for row in director.page.locator(".versions tr").all()[1:])
+        return {name: rest for name, *rest in (each.all_inner_texts() for each in cells)}
+
+    hall.start()
+    for result in ("4SN= HA", "4SN-1 D2", "4SN= D2"):
+        hall.send(1, 1, 1, result).raise_for_status()
+    director.page.goto("/evenings/1/findings")
+    assert rows() == {}
+    director.follow(director.button("Show the results"))
+    assert (rows()["N-S score"], "Lead" in rows()) == (["420", "-50", "420"], False)
+    assert director.page.locator(".versions mark").all_inner_texts() == [rows()["Result"][1], "-50"]
+    hall.director.put(f"{SESSION}/phase", json={"phase": "provisional"}).raise_for_status()
+    director.page.goto("/evenings/1/findings")
+    assert rows()["Lead"] == ["♥A", "♦2", "♦2"]
+
+
+def test_the_countdown_ignores_the_time_of_day_even_if_it_is_set_while_the_page_is_hidden(director, hall):
+    def set_hidden(hidden):
+        page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    page, face = director.page, director.page.get_by_role("timer")
+    hall.start()
+    timer.start_round(hall.club, By(), 1, 1, 30)
+    page.clock.install()
+    page.goto("/evenings/1")
+    for hours, shown in ((2, "1[0-9]:"), (-2, "^[0-9]:")):
+        page.clock.set_system_time(time.time() + 3600 * hours)
+        page.clock.fast_forward("10:00")
+        expect(face).to_have_text(re.compile(shown))
+    set_hidden(True)
+    page.clock.set_system_time(time.time() + 3600)
+    set_hidden(False)
+    expect(face).to_have_text(re.compile("2[0-9]:"))  # The station's own timer has hardly moved.
 
 
 def test_the_club_s_name_reaches_usebio_although_it_was_saved_after_the_start(hall):

@@ -18,13 +18,15 @@ from station.store.journal import By
 from station.store.session_facts import BoardsPinned, Revealed
 from station.workflows.boxes import checks
 from station.workflows.play import entry, pairs, setup
-from station.workflows.review import rulings
+from station.workflows.review import history, rulings
 from station.workflows.state import secrecy
+from station.workflows.state.secrecy import Sight
 from tests.support.director import Director
 from tests.support.hall import deals, text_of
 from tests.support.lan_station import open_hall
+from tests.support.routes import calls, look, one_a_route
 from tests.support.server import visiting
-from tests.support.twins import ASKING, differing, reading
+from tests.support.twins import ASKING, differing, plain, reading
 
 BOARDS = range(1, 7)
 
@@ -65,11 +67,16 @@ def twin_halls(folder, odd):
         two.console.access.code = one.console.access.code
         play_round_one(one)
         play_round_one(two, odd)
-        # A ruling takes more facts than a dismissal. Nobody's cards depend on the count, so even it out.
-        while one.club.journal.head() < two.club.journal.head():
-            one.club.journal.append(By(), lambda: [(one.session.stream, BoardsPinned())] * 2)
-            two.club.journal.append(By(), lambda: [(two.session.stream, BoardsPinned())])
+        even_out((one, two))
         yield one, two
+
+
+def even_out(twins):
+    """Give both as many facts. A ruling takes more than a dismissal, but no cards depend on the count."""
+    heads = [hall.club.journal.head() for hall in twins]
+    for hall, head in zip(twins, heads, strict=True) if len(set(heads)) > 1 else ():
+        padding = [(hall.session.stream, BoardsPinned())] * (max(heads) - head + 1)
+        hall.club.journal.append(By(), padding.copy)
 
 
 def with_ticket(twins, boards, *, cards):
@@ -90,6 +97,53 @@ def test_no_route_tells_of_a_board_that_is_unplayed_whatever_other_boards_are_op
 
         opened = differing(twins, "director", on_a_session, adapt=with_ticket(twins, odd, cards=False))
         assert {"/evenings/{evening_id}/findings", "/api/v1/evenings/{evening_id}/lines"} <= opened
+
+
+def changes_to_try(hall, boards):
+    """Every route that changes a session, aimed at each of the boards, their lines and their history."""
+    session = hall.session
+    lines = [line for board in boards for line in session.travellers[board]]
+    aims = [
+        {"board": line.board, "ns": line.ns.number, "ew": line.ew.number, "line": line.id, "line_id": line.id}
+        | {"result": result, "group": group, "seen": None, "vulnerability": "None" if group else "All"}
+        for line in lines
+        for result, group in (("p", None), ("", 1))
+    ]
+    aims += [{"action": change.action} for change in history.history(session) if change.undoable]
+    for call in one_a_route(calls(hall)):
+        if not reading(call) and "{evening_id}" in call.route:
+            parts = {part: getattr(call, part) for part in ("path", "form", "json")}
+            aimed = (
+                replace(
+                    call, **{part: {k: aim.get(k, v) for k, v in had.items()} for part, had in parts.items()}
+                )
+                for aim in aims
+            )
+            yield from {str(each): each for each in aimed}.values()
+
+
+def test_no_reply_to_a_change_tells_of_a_board_that_is_unplayed(tmp_path):
+    """The director's guess, a passed-out board or a scoring group, is right in one twin only."""
+    with twin_halls(tmp_path, (3, 4, 5, 6)) as twins:
+        telling, taken, director = [], set(), twins[0].session.pair_ids[twins[0].session.director]
+        for call in sorted(changes_to_try(twins[0], (3, 4)), key=lambda call: "undo" in call.route):
+            head = twins[0].club.journal.head()
+            one, two = (plain(hall, look(hall, hall.director, call)) for hall in twins)
+            telling += [] if one == two else [(str(call), one.text, two.text)]
+            taken |= {call.route} if one.status < 300 else set()
+            for hall in twins:
+                if hall.session.described.discarded:
+                    hall.director.post("/evenings/1/bring-back").raise_for_status()
+                for action in {record.action for record in hall.session.records if record.seq > head}:
+                    hall.director.post(f"/api/v1/evenings/1/history/{action}/undo", json={"reason": "A slip"})
+                pairs.seat_director(hall.club, By(), 1, director)
+                assert Sight(hall.session).unplayed([3, 4, 5, 6]) == [3, 4, 5, 6], call
+            even_out(twins)
+        assert telling == []
+        assert {
+            "/evenings/{evening_id}/lines/{line}",
+            "/api/v1/evenings/{evening_id}/lines/{line_id}",
+        } <= taken
 
 
 @pytest.fixture

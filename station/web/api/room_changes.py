@@ -19,11 +19,12 @@ class Departure(Reasoned):
 
 class LateArrival(Reasoned):
     from_round: int
-    section: str = ""
+    section: str | None = None
+    """Null for a section in which somebody sits out, or else the first."""
     pair: str | None = None
     """The number of a pair that had left and is back. Null for a new pair."""
-    rover: bool = False
-    """If no seat is empty, let the pair displace another in each round. Otherwise that is refused."""
+    rover: bool = True
+    """If no seat is empty, the pair displaces another in each round. False has that refused instead."""
 
 
 class Arrived(Pair):
@@ -44,14 +45,14 @@ def pair_leaves(club: TheClub, by: Caller, session: TheSession, departure: Depar
 
 @router.post("/arrivals")
 def pair_arrives(club: TheClub, by: Caller, session: TheSession, arrival: LateArrival) -> Arrived:
-    """Seat a late pair from a round on: at the half table, or in the place of a pair that has left."""
+    """Seat a late pair from a round on: in an empty seat, or else as a rover or at an extra table."""
     made = room_changes.arrive(
         club,
         arrival.given(by),
         session.id,
         arrival.section,
         arrival.from_round,
-        returning=_pair_id(session, arrival.section, arrival.pair) if arrival.pair else None,
+        returning=_pair_id(session, arrival.section or "", arrival.pair) if arrival.pair else None,
         may_rove=arrival.rover,
     )
     pair = room_changes.who_arrived(club.session(session.id), made)

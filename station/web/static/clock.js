@@ -1,6 +1,7 @@
 // Counts the round timer down, and chimes with two minutes left and when the time is up.
 
 import { countdown } from "./countdown.js";
+import { refresh } from "./live.js";
 import { tones } from "./sound.js";
 
 const countdowns = new WeakMap();
@@ -22,3 +23,9 @@ function tick() {
 tick();
 setInterval(tick, 250);
 document.addEventListener("refreshed", tick);
+// A hidden page cannot tell sleep from a change in the time of day, so on its return it asks the station.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  before = null;
+  refresh();
+});

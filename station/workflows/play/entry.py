@@ -14,6 +14,7 @@ from station.store.fact import Fact
 from station.workflows.play.pairs import Roster, find_pair
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, tidy
+from station.workflows.state.secrecy import director_has_yet_to_play
 from station.workflows.state.session import Session
 
 _T = TypeVar("_T")
@@ -123,8 +124,10 @@ def correct_line(
 
     `seen` is the newest fact that the director's page showed. Only what differs from the line as it stood
     then is changed, and that is refused if somebody else has since made it something else.
+
+    A director who has yet to play the board is answered alike whether or not what they typed stood already.
     """
-    now = session.line(line_id)
+    now, names_a_secret = session.line(line_id), bool(typed.result.strip()) or group is not None
     then = session.before(seen + 1) if seen and seen < session.seq else session
     was = session.as_line(then.entered[line_id]) if line_id in then.entered else now
 
@@ -156,7 +159,10 @@ def correct_line(
         group = 0  # A scoring group belongs to its board.
     line = replace(now, board=board, ns=ns, ew=ew, outcome=outcome, group=group)
     refuse_a_second_line(session, line)
-    yield from written(session, line)
+    made = list(written(session, line))
+    if not made and names_a_secret and director_has_yet_to_play(session, now.board):
+        made = [facts.LineAmended(line=line_id)]
+    yield from made
 
 
 def last_change(session: Session, board: int) -> int:

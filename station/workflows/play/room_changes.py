@@ -96,20 +96,32 @@ def leave(
 def arrive(
     club: Club,
     session: Session,
-    section: str,
+    section: str | None,
     from_round: int,
     *,
     returning: int | None = None,
     may_rove: bool = True,
     agreed: str | None = None,
 ) -> Iterator[Fact]:
-    """Seat a new pair from a round on, or give a pair that had left its seats back."""
+    """Seat a new pair from a round on, or give a pair that had left its seats back.
+
+    Without a section, a new pair goes where it ends a sit-out.
+    """
+    if section is None:
+        section = session.pair(returning).section if returning else _section_with_room(session, from_round)
     section = session.section(section)
     if returning:
         said, made = _return(session, section, from_round, returning)
     else:
         said, made = arrivals(session, section, from_round, 1, may_rove=may_rove)
     yield from _agreed(session, section, said, made, agreed)
+
+
+def _section_with_room(session: Session, round: int) -> str:
+    def has_room(section: str) -> bool:
+        return any(len(at.pairs) == 1 for at in session.movements[section].in_round(round))
+
+    return max(session.movements, key=has_room, default="")
 
 
 def who_arrived(session: Session, made: Done) -> Pair:
@@ -160,7 +172,7 @@ def _open_from(session: Session, section: str, from_round: int) -> Schedule:
     schedule = _schedule(session, section)
     if not 1 <= from_round <= schedule.plan.rounds:
         raise InputError(f"A pair can join from round 1 to {schedule.plan.rounds}.")
-    if from_round < schedule.since:
+    if not schedule.follows_plan_from(from_round):
         raise ConflictError(
             f"The seating was changed from round {schedule.since}. Choose that round or a later one, "
             "or undo that change first."

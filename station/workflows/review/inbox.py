@@ -51,7 +51,7 @@ def not_checked(sight: Sight) -> dict[str, set[int]]:
 def _plain(sight: Sight, finding: Finding) -> Finding:
     may_see = sight.cards if finding.evidence_names_cards else sight.results
     if finding.evidence and not may_see(finding.boards_concerned):
-        finding = replace(finding, evidence=None)
+        finding = replace(finding, evidence=None, versions=())
     return _located(sight.session, finding) if finding.needs_restoring else finding
 
 

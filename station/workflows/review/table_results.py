@@ -15,14 +15,14 @@ from station.store import session_facts as facts
 from station.store.journal import Record
 from station.store.table_facts import ResultSent
 from station.verify import keys
-from station.verify.findings import Finding, FindingKind
+from station.verify.findings import Finding, FindingKind, ResultVersion
 from station.workflows.play.entry import rescored, same_result
 from station.workflows.play.table_entry import agrees
 from station.workflows.state.session import Session
 
 
 @dataclass(frozen=True)
-class _Version:
+class _Sent:
     seq: int
     at: datetime.datetime
     line: TravellerLine
@@ -41,7 +41,7 @@ def table_results(session: Session) -> Iterator[Finding]:
         # A repeat of what stood is no news, even after the director has corrected or removed that line.
         if all(record.fact.agreed for record in records):
             continue
-        sent = [_Version(record.seq, record.at, _as_line(session, record.fact)) for record in records]
+        sent = [_Sent(record.seq, record.at, _as_line(session, record.fact)) for record in records]
         standing = session.line_between(board, sent[0].line.ns, sent[0].line.ew)
         if standing is None:
             yield _not_counted(session, sent)
@@ -60,8 +60,8 @@ def _as_line(session: Session, fact: ResultSent) -> TravellerLine:
     return TravellerLine(fact.board, ns, ew, outcome, section, fact.table, fact.round, fact.copy_number)
 
 
-def _not_counted(session: Session, sent: Sequence[_Version]) -> Finding:
-    line = sent[-1].line
+def _not_counted(session: Session, sent: Sequence[_Sent]) -> Finding:
+    line, versions = sent[-1].line, _numbered(sent, 1)
     then = session.before(sent[-1].seq)
     if then.line_between(line.board, *(then.roster[session.pair_ids[pair]] for pair in (line.ns, line.ew))):
         why = "It was a further version, and the first has since been moved or removed."
@@ -75,24 +75,24 @@ def _not_counted(session: Session, sent: Sequence[_Version]) -> Finding:
         boards=(line.board,),
         section=line.section,
         message=f"{_sender(line)} sent a result for {_meeting(line)} that does not count yet. {why}",
-        evidence=tuple(_evidence(sent, with_leads=not session.in_play)),
+        evidence=evidence_of(versions, with_leads=not session.in_play),
+        versions=versions,
         evidence_names_cards=False,
         remedies=tuple(
-            Remedy(f"Count {name}.", lines=(version.line,))
-            for name, version in _choices(sent, first_number=1)
+            Remedy(f"Count {name}.", lines=(version.line,)) for name, version in _choices(versions)
         ),
         round=line.round,
         table=line.table,
     )
 
 
-def _disputed(session: Session, sent: Sequence[_Version], standing: TravellerLine) -> Finding:
-    latest = sent[-1].line
+def _disputed(session: Session, sent: Sequence[_Sent], standing: TravellerLine) -> Finding:
+    latest, versions = sent[-1].line, (ResultVersion(1, standing), *_numbered(sent, 2))
     entered = next(r for r in session.standing(facts.LineEntered) if r.fact.line == standing.id)
     only_leads = all(v.line.ns == standing.ns and same_result(v.line.outcome, standing.outcome) for v in sent)
     remedies = [
         Remedy(f"Use {name}.", lines=(_taking(standing, version.line),))
-        for name, version in _choices(sent, first_number=2)
+        for name, version in _choices(versions)
         if not agrees(version.line, standing)
     ]
     if agrees(latest, standing) or (entered.fact.table and entered.seq > sent[-1].seq):
@@ -101,7 +101,6 @@ def _disputed(session: Session, sent: Sequence[_Version], standing: TravellerLin
     else:
         ending = "The first stands until you choose."
         remedies += _moving_the_first(session, standing, latest)
-    with_leads = only_leads or not session.in_play
     return Finding(
         key=_key(sent[-1].seq),
         kind=FindingKind.DISPUTED,
@@ -109,10 +108,8 @@ def _disputed(session: Session, sent: Sequence[_Version], standing: TravellerLin
         section=standing.section,
         message=f"{_sender(latest)} sent another {'lead' if only_leads else 'result'} for "
         f"{_meeting(standing)}. {ending}",
-        evidence=(
-            f"Version 1, which stands: {_told(standing, with_leads)}.",
-            *_evidence(sent, with_leads=with_leads, first_number=2),
-        ),
+        evidence=evidence_of(versions, with_leads=only_leads or not session.in_play),
+        versions=versions,
         evidence_names_cards=only_leads,
         remedies=tuple(remedies),
         line_ids=(standing.id,),
@@ -121,13 +118,17 @@ def _disputed(session: Session, sent: Sequence[_Version], standing: TravellerLin
     )
 
 
-def _choices(sent: Sequence[_Version], first_number: int) -> Iterator[tuple[str, _Version]]:
-    """Yield each different version with its name, the latest first."""
+def _numbered(sent: Sequence[_Sent], first: int) -> tuple[ResultVersion, ...]:
+    return tuple(ResultVersion(number, each.line, each.at) for number, each in enumerate(sent, first))
+
+
+def _choices(versions: Sequence[ResultVersion]) -> Iterator[tuple[str, ResultVersion]]:
+    """Yield each different version that was sent, with its name, the latest first."""
     seen: set[TravellerLine] = set()
-    for number, version in reversed(list(enumerate(sent, first_number))):
-        if version.line not in seen:
-            name = f"version {number}, the table's latest" if not seen else f"version {number}"
-            yield name if len(sent) + first_number > 2 else "it", version
+    for version in reversed(versions):
+        if version.sent_at and version.line not in seen:
+            name = f"version {version.number}" + ("" if seen else ", the table's latest")
+            yield name if len(versions) > 1 else "it", version
             seen.add(version.line)
 
 
@@ -148,9 +149,13 @@ def _moving_the_first(session: Session, standing: TravellerLine, latest: Travell
         yield Remedy(summary, lines=(moved, latest))
 
 
-def _evidence(sent: Sequence[_Version], *, with_leads: bool, first_number: int = 1) -> Iterator[str]:
-    for number, version in enumerate(sent, first_number):
-        yield f"Version {number}, sent at {version.at:%H:%M}: {_told(version.line, with_leads)}."
+def evidence_of(versions: Sequence[ResultVersion], *, with_leads: bool) -> tuple[str, ...]:
+    """Put each version in a sentence."""
+    return tuple(
+        f"Version {each.number}, {f'sent at {each.sent_at:%H:%M}' if each.sent_at else 'which stands'}: "
+        f"{_told(each.line, with_leads)}."
+        for each in versions
+    )
 
 
 def _told(line: TravellerLine, with_leads: bool) -> str:

@@ -123,6 +123,36 @@ def test_a_full_room_takes_a_rover_and_then_an_extra_table_without_a_board_met_t
     assert rounds_of(hall, rover) == rounds_of(hall, second) == list(range(from_round, first.rounds + 1))
 
 
+@pytest.mark.parametrize("tables", [5, 6])
+def test_a_hesitation_mitchell_takes_a_rover_although_too_few_pairs_stay_still(club, tables):
+    hall = Hall(club, build(Plan("hesitation", tables, 2)))
+    assert rounds_of(hall, arrive(hall, 2)) == list(range(2, tables + 2))
+    assert hall.now.movement("").faults() == []
+
+
+def test_late_pairs_may_be_entered_in_any_order_but_not_from_before_another_movement(club):
+    hall = Hall(club, THIRTEEN)
+    second, first = arrive(hall, 4), arrive(hall, 2)
+    assert (rounds_of(hall, second), rounds_of(hall, first)) == ([4, 5, 6, 7], [2, 3, 4, 5, 6, 7])
+    assert all(
+        any(at.is_played and first in at.pairs for at in hall.now.movement("").in_round(round))
+        for round in range(2, 8)
+    )
+    change(hall, Plan("howell", 8, 2, missing="16"), 5)
+    with pytest.raises(ConflictError, match="changed from round 5"):
+        arrive(hall, 4)
+
+
+def test_a_late_pair_goes_to_the_section_that_has_a_half_table(club):
+    hall = Hall(club, MITCHELL)
+    hall.do(setup.choose_movement, "B", THIRTEEN)
+    sections = [
+        room_changes.who_arrived(hall.now, made).section
+        for made in [hall.do(room_changes.arrive, None, 2) for _ in "12"]
+    ]
+    assert sections == ["B", "A"]
+
+
 def test_when_the_rover_leaves_nobody_is_displaced_any_more(club):
     hall = Hall(club, FOURTEEN)
     hall.do(room_changes.leave, hall.pair_id(arrive(hall, 2).number), 3)
