@@ -18,8 +18,10 @@ from station.bridge.outcome import (
     Played,
     table_score,
 )
-from station.bridge.results import Fine, Method, Pair, Player, Remedy, Results, TravellerLine
+from station.bridge.pairs import Pair, Player
+from station.bridge.results import Fine, Method, Remedy, Results, TravellerLine
 from station.bridge.seats import SEATS, Markings, Seat, Side, Vulnerability
+from station.bridge.teams import Bye, Contestant, EventKind, Match, Team
 
 __all__ = [
     "AVERAGE",
@@ -34,12 +36,16 @@ __all__ = [
     "Assigned",
     "Award",
     "Board",
+    "Bye",
     "Card",
+    "Contestant",
     "Contract",
     "Deal",
     "Doubling",
+    "EventKind",
     "Fine",
     "Markings",
+    "Match",
     "Method",
     "NotPlayed",
     "Outcome",
@@ -54,6 +60,7 @@ __all__ = [
     "Side",
     "Strain",
     "Suit",
+    "Team",
     "TravellerLine",
     "Vulnerability",
     "describe",

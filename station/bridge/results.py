@@ -1,9 +1,8 @@
-"""Pairs, traveller lines, and the results of one event."""
+"""Traveller lines, and the results of one event."""
 
 from __future__ import annotations
 
 import datetime
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -11,46 +10,15 @@ from fractions import Fraction
 
 from station.bridge.deal import Board
 from station.bridge.outcome import Outcome
+from station.bridge.pairs import Pair, Player
 from station.bridge.seats import Markings, Side
+from station.bridge.teams import Bye, Contestant, EventKind, Match, Team
 
 
 class Method(StrEnum):
     MATCHPOINTS = "matchpoints"
     BUTLER = "butler"
     CROSS_IMPS = "cross-imps"
-
-
-@dataclass(frozen=True, slots=True)
-class Pair:
-    """A pair's identity within an event. N-S 3 and E-W 3 of a two-winner Mitchell differ by `side`."""
-
-    number: str
-    side: Side | None = None
-    """The field in which it is ranked, wherever it sits on a given board. None if there is one winner."""
-    section: str = ""
-
-    @property
-    def label(self) -> str:
-        """The pair as it is shown: ``3``, ``3 E-W`` or ``B 3 E-W``.
-
-        A section or side that the number already spells out is not repeated.
-        """
-        section = "" if self.number.startswith(f"({self.section})") else self.section
-        side = self.side.label if self.side and not self.number.endswith(self.side) else ""
-        return " ".join(filter(None, (section, self.number, side)))
-
-    @property
-    def order(self) -> tuple[str, bool, str]:
-        """A sort key: by section, N-S before E-W, and pair 9 before pair 10."""
-        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(8), self.number)
-        return self.section, self.side is Side.EW, padded
-
-
-@dataclass(frozen=True, slots=True)
-class Player:
-    name: str
-    member_number: str = ""
-    """Text, since leading zeros matter to the federation."""
 
 
 def partnership(players: Iterable[Player]) -> str:
@@ -86,7 +54,10 @@ class Fine:
 
     pair: Pair
     amount: Fraction
-    """Per cent of a top at matchpoints, and otherwise IMPs."""
+    """Per cent of a top at matchpoints, and otherwise IMPs.
+
+    At teams and in a Swiss it comes off the total of the pair's contestant, in the unit of the ranking.
+    """
     reason: str = ""
 
 
@@ -109,6 +80,13 @@ class Results:
     club_number: str = ""
     warnings: tuple[str, ...] = ()
     """What a file's reader found odd but could carry on from."""
+    kind: EventKind = EventKind.PAIRS
+    teams: tuple[Team, ...] = ()
+    matches: tuple[Match, ...] = ()
+    """Those planned or reported. Lines that belong to none of them make further matches of their own."""
+    byes: tuple[Bye, ...] = ()
+    carry_overs: Mapping[Contestant, Fraction] = field(default_factory=dict)
+    """What a contestant at teams or in a Swiss starts with, in the unit of the ranking."""
 
     def markings_of(self, board: int) -> Markings:
         if board in self.markings:
@@ -123,6 +101,26 @@ class Results:
     def names(self, pair: Pair) -> str:
         """Return the pair's names as one phrase, which is empty until they are known."""
         return partnership(self.players.get(pair, ()))
+
+    def contestants(self) -> list[Contestant]:
+        """List the teams, or else the pairs, in order."""
+        if self.kind.has_teams:
+            return sorted(self.teams, key=lambda team: team.order)
+        seen = {*self.pairs(), *(one for match in self.matches for one in match.contestants)}
+        return sorted(seen | {bye.contestant for bye in self.byes}, key=lambda one: one.order)
+
+    def contestants_by_pair(self) -> dict[Pair, Contestant]:
+        """Return the contestant that each pair plays for: its team, or else itself."""
+        if self.kind.has_teams:
+            return {pair: team for team in self.teams for pair in team.pairs}
+        return {one: one for one in self.contestants() if isinstance(one, Pair)}
+
+    def players_of(self, contestant: Contestant) -> tuple[Player, ...]:
+        """List a team's or a pair's players, each once."""
+        if isinstance(contestant, Pair):
+            return self.players.get(contestant, ())
+        paired = (player for pair in contestant.pairs for player in self.players.get(pair, ()))
+        return tuple(dict.fromkeys((*paired, *contestant.others)))
 
     def travellers(self) -> dict[int, list[TravellerLine]]:
         """Group the lines by board, in rising order of board."""

@@ -6,69 +6,21 @@ the pair did elsewhere. The work on a board is done once for each different scor
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from itertools import chain
 
-from station.bridge import Method, NotPlayed, Pair, Results, Side, TravellerLine
+from station.bridge import Method, Pair, Results, Side, TravellerLine
 from station.scoring.awards import AwardDue, void_awards
 from station.scoring.marks import Mark, Rule
 from station.scoring.masterpoints import Masterpoints, MasterpointScale, award_masterpoints
+from station.scoring.matches.event import MatchScores, score_matches
 from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
 from station.scoring.ranking import Standing, rank
+from station.scoring.scored_line import ScoredLine
 from station.scoring.tally import Tally
 from station.scoring.totals import Earnings, totals
 from station.scoring.traveller import Marked, mark_side
-
-
-@dataclass(frozen=True, slots=True)
-class ScoredLine:
-    line: TravellerLine
-    ns: Mark | None
-    """None if the board was not played, or the pair has its result on another line."""
-    ew: Mark | None
-    top: Fraction | None
-    """None at IMPs."""
-
-    @property
-    def points_ns(self) -> Fraction | None:
-        return self.points(Side.NS)
-
-    @property
-    def points_ew(self) -> Fraction | None:
-        return self.points(Side.EW)
-
-    @property
-    def datum(self) -> int | None:
-        """At Butler, what North-South's score was compared with."""
-        return self.ns.datum if self.ns else None
-
-    def points(self, side: Side) -> Fraction | None:
-        mark = self._mark(side)
-        return mark.points if mark else None
-
-    def percentage(self, side: Side) -> Fraction | None:
-        """Return the side's share of the top. It is None at IMPs, if not played, or while the top is 0."""
-        mark = self._mark(side)
-        return 100 * mark.points / self.top if mark and self.top else None
-
-    def rule(self, side: Side) -> Rule:
-        mark = self._mark(side)
-        if mark:
-            return mark.rule
-        return Rule.NOT_PLAYED if isinstance(self.line.outcome, NotPlayed) else Rule.SCORED_ELSEWHERE
-
-    def explain(self, side: Side) -> str:
-        """Answer "why did we get 7.33?". Scores are signed from the side that asks, and no card is named."""
-        if mark := self._mark(side):
-            return mark.explain()
-        if self.rule(side) is Rule.SCORED_ELSEWHERE:
-            return "This pair has its own result on the board, which stands, so it takes no award."
-        return "The board was not played, so it does not count for either pair."
-
-    def _mark(self, side: Side) -> Mark | None:
-        return self.ns if side is Side.NS else self.ew
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +34,8 @@ class Scores:
     """The pairs that have no result or award yet, and so no place."""
     masterpoints: Masterpoints | None = None
     """None unless a scale was given."""
+    matches: MatchScores | None = None
+    """The matches and the ranking that counts, at teams and in a Swiss. `ranking` then compares the pairs."""
 
     def scorecards(self) -> dict[Pair, list[tuple[ScoredLine, Side]]]:
         """Return each pair's lines by board, with the side that it sat. Void awards are left out."""
@@ -109,6 +63,40 @@ def score(
 ) -> Scores:
     """Score an event, finished or not. Without options, the defaults apply to the results' own method."""
     options = options or ScoringOptions(method=results.method)
+    if results.kind.has_matches:
+        return _score_with_matches(results, options, masterpoints)
+    return _score_pairs(results, options, masterpoints)
+
+
+def _score_with_matches(results: Results, options: ScoringOptions, scale: MasterpointScale | None) -> Scores:
+    # A fine is the contestant's, and the pairs make one list whichever way they sit.
+    field = Results(_numbered_by_deal(results.lines), results.players)
+    pairs = _score_pairs(field, replace(options, one_ranking=True, separate_sections=False), None)
+    lines = tuple(
+        each if each.line is line else replace(each, line=line)
+        for each, line in zip(pairs.lines, results.lines, strict=True)
+    )
+    matches = score_matches(results, options, lines)
+    return Scores(options, lines, pairs.ranking, pairs.unranked, None, matches)
+
+
+def _numbered_by_deal(lines: tuple[TravellerLine, ...]) -> tuple[TravellerLine, ...]:
+    """Give each round board numbers of its own, where a number is dealt again for a later round."""
+    first: dict[tuple[int, Pair], int | None] = {}
+    redealt = {
+        line.board
+        for line in lines
+        for pair in (line.ns, line.ew)
+        if first.setdefault((line.board, pair), line.round) != line.round
+    }
+    step = max((line.board for line in lines), default=0)
+    return tuple(
+        replace(line, board=line.board + step * (line.round or 0)) if line.board in redealt else line
+        for line in lines
+    )
+
+
+def _score_pairs(results: Results, options: ScoringOptions, masterpoints: MasterpointScale | None) -> Scores:
     names = [line.section if options.separate_sections else "" for line in results.lines]
     sections: defaultdict[str, list[TravellerLine]] = defaultdict(list)
     for name, line in zip(names, results.lines, strict=True):

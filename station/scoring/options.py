@@ -6,12 +6,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any
 
 from station.bridge import Method
 from station.errors import InputError
+from station.scoring.match_options import MatchOptions
 
 _MOST_DROPPED = 99
 
@@ -75,7 +76,7 @@ class SitOuts(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ScoringOptions:
-    """How an event is scored. Every field is an enum, a flag or a count, so that it can be stored as JSON."""
+    """How an event is scored. Every option is an enum, a flag, a count or text, to be stored as JSON."""
 
     method: Method = Method.MATCHPOINTS
     scale: Scale = Scale.TWO
@@ -90,6 +91,8 @@ class ScoringOptions:
     sit_outs: SitOuts = SitOuts.MOST_PLAYED
     separate_sections: bool = False
     one_ranking: bool = False
+    matches: MatchOptions = field(default_factory=MatchOptions)
+    """For teams and Swiss."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.butler_drop <= _MOST_DROPPED:
@@ -98,8 +101,12 @@ class ScoringOptions:
             )
 
     def as_dict(self) -> dict[str, str | bool | int]:
-        """Return plain values by field name, which `from_dict` reads back."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        """Return plain values by field name, which `from_dict` reads back.
+
+        The options for matches stand among the rest, and only where they are not the defaults.
+        """
+        for_matches = _values(self.matches).items() - _values(MatchOptions()).items()
+        values = _values(self) | dict(sorted(for_matches))
         return {name: value.value if isinstance(value, StrEnum) else value for name, value in values.items()}
 
     @staticmethod
@@ -108,11 +115,17 @@ class ScoringOptions:
 
         Raises `InputError`, naming the option, if a name or a value is unknown.
         """
-        defaults = {field.name: field.default for field in fields(ScoringOptions)}
+        defaults = _values(ScoringOptions()) | _values(MatchOptions())
         for name in values:
             if name not in defaults:
                 raise InputError(f"there is no scoring option {name[:40]!r}")
-        return ScoringOptions(**{name: _read(name, value, defaults[name]) for name, value in values.items()})
+        read = {name: _read(name, value, defaults[name]) for name, value in values.items()}
+        for_matches = {name: read.pop(name) for name in _values(MatchOptions()) if name in read}
+        return ScoringOptions(**read, matches=MatchOptions(**for_matches))
+
+
+def _values(options: ScoringOptions | MatchOptions) -> dict[str, Any]:
+    return {each.name: getattr(options, each.name) for each in fields(options) if each.name != "matches"}
 
 
 _FLAGS = {"true": True, "on": True, "yes": True, "1": True}
@@ -125,10 +138,13 @@ def _read(name: str, value: object, default: object) -> Any:
     if isinstance(default, StrEnum):
         choices = {choice.value: choice for choice in type(default)}
         expected = "one of " + ", ".join(choices)
+    elif isinstance(default, str):
+        return text
     elif isinstance(default, bool):
         choices, expected = _FLAGS, "true or false"
     else:
-        choices, expected = {str(count): count for count in range(_MOST_DROPPED + 1)}, f"0 to {_MOST_DROPPED}"
+        most = _MOST_DROPPED if name == "butler_drop" else 100
+        choices, expected = {str(count): count for count in range(most + 1)}, f"0 to {most}"
     if text not in choices:
         raise InputError(f"the scoring option {name} is {expected}, not {text[:40]!r}")
     return choices[text]

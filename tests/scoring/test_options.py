@@ -35,8 +35,9 @@ def test_a_wrong_option_is_named(values, message):
 
 
 def test_every_option_and_choice_has_its_wording():
-    assert list(OPTION_WORDING) == [field.name for field in fields(ScoringOptions)]
+    for_pairs = [field for field in fields(ScoringOptions) if field.name != "matches"]
+    assert list(OPTION_WORDING) == [field.name for field in for_pairs]
     assert list(PRESET_LABELS) == list(PRESETS)
-    for field in fields(ScoringOptions):
+    for field in for_pairs:
         choices = list(type(field.default)) if isinstance(field.default, StrEnum) else []
         assert list(OPTION_WORDING[field.name].choices) == choices

@@ -1,0 +1,1 @@
+"""Matches at teams and in a Swiss: from the traveller lines to boards compared, victory points and places."""
