@@ -82,7 +82,7 @@ def with_draw(plan: Movement, layout: SwissLayout, round: int, draw: Draw, round
     seated = (
         _seat_teams(earlier, layout, round, draw, rounds)
         if layout.teams
-        else _seat_pairs(layout, round, draw)
+        else _seat_pairs(plan, layout, round, draw)
     )
     drawn = replace(plan, seatings=(*earlier.seatings, *sorted(seated, key=lambda at: at.table)))
     return with_rounds(drawn, layout, rounds)
@@ -119,14 +119,20 @@ def with_directions(draw: Draw, layout: SwissLayout, played: Movement, round: in
     return replace(draw, matches=matches)
 
 
-def _seat_pairs(layout: SwissLayout, round: int, draw: Draw) -> Iterator[Seating]:
+def _seat_pairs(plan: Movement, layout: SwissLayout, round: int, draw: Draw) -> Iterator[Seating]:
     chairs = {one: chair for one, chair in layout.still.items() if one in draw.contestants}
     tables: dict[tuple[str, ...], int] = {}
     groups = [*(_turned_for(match, chairs) for match in draw.matches), *((one,) for one in draw.sit_outs)]
-    for group in groups:
-        wanted = (chairs[one][0] for one in group if one in chairs)
-        if table := next((table for table in wanted if table not in tables.values()), None):
-            tables[group] = table
+    # When a round is changed after its release, as few as possible change tables.
+    before = {layout.contestant_of[pair]: at.table for at in plan.in_round(round) for pair in at.pairs}
+    matches = groups[: len(draw.matches)]
+    claims = [(group, chairs[one][0]) for group in groups for one in group if one in chairs]
+    for unchanged in (True, False):
+        kept = (match for match in matches if (before.get(match[0]) == before.get(match[1])) is unchanged)
+        claims += [(match, before[one]) for match in kept for one in match if one in before]
+    for group, table in claims:
+        if table not in tables.values():
+            tables.setdefault(group, table)
     taken = set(tables.values())
     free = (table for table in count(1) if table not in taken)
     tables |= {group: next(free) for group in groups if group not in tables}

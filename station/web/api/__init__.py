@@ -5,7 +5,17 @@ Its shapes are therefore its own, and not the station's inner types, which are f
 
 from fastapi import APIRouter
 
-from station.web.api import boards, findings, lines, ranking, reference, room_changes, sessions, sign_in
+from station.web.api import (
+    boards,
+    draws,
+    findings,
+    lines,
+    ranking,
+    reference,
+    room_changes,
+    sessions,
+    sign_in,
+)
 from station.web.api.common import Error
 
 router = APIRouter(
@@ -13,5 +23,5 @@ router = APIRouter(
     responses={"4XX": {"model": Error, "description": "Refused. Nothing was changed."}},
     generate_unique_id_function=lambda route: route.name,
 )
-for _module in (sign_in, sessions, room_changes, lines, ranking, findings, boards, reference):
+for _module in (sign_in, sessions, room_changes, draws, lines, ranking, findings, boards, reference):
     router.include_router(_module.router)

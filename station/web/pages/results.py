@@ -4,8 +4,10 @@ from fastapi import APIRouter, Request, Response
 
 from station.web.console import TheClub, TheConsole, TheSession, TheSight
 from station.web.replies import page, session_page
+from station.workflows.play.swiss.seats import Assignments, on_show
 from station.workflows.play.timer import clock
 from station.workflows.play.watched import watched_session
+from station.workflows.state.session import Session
 
 router = APIRouter()
 
@@ -36,10 +38,20 @@ def watch_the_latest(request: Request, club: TheClub) -> Response:
     """What a visitor sees: the clock, and the ranking once play is over. Before that it hints at results."""
     session = watched_session(club)
     ranked = session is not None and not session.in_play
-    return page(request, "watch.html", session=session, clock=session and clock(session), ranked=ranked)
+    return _for_the_room(request, session, ranked=ranked, draw=on_show(session) if session else None)
 
 
 @router.get("/evenings/{evening_id}/projector")
 def projector(request: Request, session: TheSession, ranking: bool = True) -> Response:
     ranked = ranking or not session.in_play
-    return page(request, "watch.html", session=session, clock=clock(session), ranked=ranked)
+    timer, draw = clock(session), on_show(session)
+    clock_alone = not ranked and timer and draw and timer.round >= draw.round
+    return _for_the_room(request, session, ranked=ranked, draw=None if clock_alone else draw)
+
+
+def _for_the_room(
+    request: Request, session: Session | None, *, ranked: bool, draw: Assignments | None
+) -> Response:
+    return page(
+        request, "watch.html", session=session, clock=session and clock(session), ranked=ranked, draw=draw
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from station.bridge import Pair
-from station.errors import InputError
+from station.errors import ConflictError, InputError
 from station.limits import MAX_BOX_BOARDS
 from station.movement import Movement
 from station.movement.pair_numbers import after_change, on_first_choice
@@ -60,6 +60,8 @@ def movement_facts(
 def _check(session: Session, section: str, movement: Movement) -> None:
     if section not in session.sections and not re.fullmatch(r"[A-Z]{0,3}", section):
         raise InputError(f"A section is named by a capital letter, not {section[:20]!r}.")
+    if session.is_swiss and not movement.swiss:
+        raise ConflictError("A Swiss is seated by its draws, in one section. Change it under Draw.")
     if faults := movement.faults():
         raise InputError(f"The {movement.name} cannot be played: {faults[0]}.")
     if movement.boards[-1] > MAX_BOX_BOARDS:

@@ -16,6 +16,7 @@ from station.store.hold_facts import BoardHeld
 from station.store.journal import Record
 from station.store.picture_facts import PictureAsked, PictureTaken
 from station.store.table_facts import ResultSent, SeatsReported
+from station.workflows.review.swiss_steps import swiss_step
 from station.workflows.state.secrecy import Sight, what_was_shown
 from station.workflows.state.session import Session
 
@@ -80,6 +81,7 @@ class Teller:
             or self._about_a_board(fact)
             or self._about_the_seating(fact)
             or self._about_the_session(fact)
+            or (Step(text) if (text := swiss_step(self._session, fact)) else None)
         )
         if step:
             self._first_steps.setdefault(record.action, step)
@@ -174,6 +176,8 @@ class Teller:
     def _about_the_seating(self, fact: Fact) -> Step | None:
         roster = self._session.roster
         match fact:
+            case facts.MovementChanged() if fact.movement.swiss and fact.from_round <= fact.movement.drawn:
+                return None  # The draw's own fact tells of it.
             case facts.MovementChosen() | facts.MovementChanged():
                 section, movement = self._session.section(fact.section), fact.movement
                 first = fact.from_round if isinstance(fact, facts.MovementChanged) else 1

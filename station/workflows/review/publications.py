@@ -11,6 +11,7 @@ from station.formats.csv.writer import write_ranking
 from station.formats.results import usebio_writer
 from station.formats.results.usebio_writer import Submission
 from station.formats.results_files import write_results
+from station.movement import name_all
 from station.print.hand_records import hand_records
 from station.print.ranking import ranking
 from station.print.results_page import results_page
@@ -220,6 +221,9 @@ def cautions(club: Club, session: Session) -> list[Caution]:
         (len(in_two_pairs(session.people)), "pairs", "player is in two pairs", "players are in two pairs"),
     )
     found = [Caution(f"{n} {one if n == 1 else many}.", page) for n, page, one, many in counts if n]
+    for movement in session.movements.values():
+        if undrawn := range(movement.drawn + 1, movement.rounds + 1):
+            found.append(Caution(f"No draw was released for {name_all('round', undrawn)}.", "draw"))
     if not session.lines and not session.awaited:
         found.append(Caution("No result has been entered.", "enter"))
     if any(movement.directions_apart for movement in session.movements.values()):

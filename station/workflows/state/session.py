@@ -25,6 +25,7 @@ from station.store.fact import Fact
 from station.store.federation_facts import TermsSet
 from station.store.journal import Record
 from station.store.session_facts import Phase
+from station.store.swiss_facts import ContestantJoined
 from station.workflows.state.members import NO_MEMBERS, MemberList, Person
 from station.workflows.state.schedules import SEATING_FACTS, plans_of, schedule_of
 
@@ -175,6 +176,11 @@ class Session:
         """Who sits where in each round, by section, with every departure, arrival and change."""
         return {section: schedule.movement for section, schedule in self.schedules.items()}
 
+    @property
+    def is_swiss(self) -> bool:
+        """Whether its rounds are drawn here. A Swiss that was read from a file has no draw."""
+        return any(movement.swiss for movement in self.movements.values())
+
     def every_plan(self, section: str) -> list[Movement]:
         """List every movement that a section's tables can have been shown, even one that was undone."""
         return list(plans_of(section, [record.fact for record in self._seating_records], self.roster))
@@ -232,6 +238,7 @@ class Session:
         present = {pair for movement in self.movements.values() for pair in movement.pairs}
         playing = {pair_id for fact in self.entered.values() for pair_id in (fact.ns, fact.ew)}
         present |= {self.roster[pair_id] for pair_id in playing}
+        present |= {self.roster[pair] for fact in self.every(ContestantJoined) for pair in fact.pairs}
         present |= {pair for pair in self.names if pair.section not in self.movements}
         return {pair: self.names.get(pair, ()) for pair in sorted(present, key=lambda pair: pair.order)}
 
@@ -373,5 +380,8 @@ class Session:
 
     @property
     def awaited(self) -> int:
-        """How many results the movements still expect."""
-        return sum(len(boards) for progress in self.progress.values() for boards in progress.waiting.values())
+        """How many results the movements still expect, during play from a Swiss's undrawn rounds too."""
+        waiting = [boards for progress in self.progress.values() for boards in progress.waiting.values()]
+        for movement in self.movements.values() if self.in_play else ():
+            waiting += [at.boards for at in movement.seatings if at.round > movement.drawn]
+        return sum(map(len, waiting))
