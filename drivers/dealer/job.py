@@ -22,7 +22,7 @@ from typing import Generic, TypeVar
 
 from drivers.dealer import operator as requests
 from drivers.dealer.connection import Connection
-from drivers.dealer.operator import Person, Request
+from drivers.dealer.operator import Messenger, Request
 from drivers.dealer.outcomes import Dealt, Failed, ReadBack, Stopped, Unknown
 from firmware_bridge import codec
 from firmware_bridge.codec import Cause, Command, Delivery, Kind, Log, MachinePhase, Refusal, State
@@ -55,7 +55,7 @@ class MachineTask(ABC, Generic[Result]):
     kind: Kind
     hand_over: Request
 
-    def __init__(self, connection: Connection, token: str, person: Person, stop: threading.Event) -> None:
+    def __init__(self, connection: Connection, token: str, person: Messenger, stop: threading.Event) -> None:
         self._connection = connection
         self._token = token
         self._person = person

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from drivers.dealer import operator as requests
 from drivers.dealer.connection import Connection
 from drivers.dealer.job import MachineTask
-from drivers.dealer.operator import Person
+from drivers.dealer.operator import Messenger
 from drivers.dealer.outcomes import Dealt, ReadBack
 from firmware_bridge import codec
 from firmware_bridge.codec import Delivery, Kind, State
@@ -22,7 +22,7 @@ class MachineDeal(MachineTask[Dealt]):
         self,
         connection: Connection,
         token: str,
-        person: Person,
+        person: Messenger,
         stop: threading.Event,
         hands: Mapping[str, Sequence[str]],
     ) -> None:

@@ -7,7 +7,7 @@ from typing import Self
 
 from drivers.dealer.connection import Connection
 from drivers.dealer.kinds import MachineDeal, MachineReadBack
-from drivers.dealer.operator import Operator, Person
+from drivers.dealer.operator import Messenger, Operator
 from drivers.dealer.outcomes import Dealt, Failed, ReadBack, Stopped, Unknown
 from drivers.errors import DeviceError
 from drivers.readers.barcode.table import CodeTable
@@ -70,7 +70,7 @@ class Dealer:
         if sorted(card for hand in hands.values() for card in hand) != self._cards:
             raise ValueError("a deal holds each of the 52 cards once")
         dealing = MachineDeal(
-            self._connection, job, Person(operator, on_card), stop or threading.Event(), hands
+            self._connection, job, Messenger(operator, on_card), stop or threading.Event(), hands
         )
         with self._device_errors():
             return dealing.finish()
@@ -85,7 +85,9 @@ class Dealer:
     ) -> ReadBack | Stopped | Unknown | Failed:
         """Read a board hand by hand, each into its own pocket, and wait until it has been taken out."""
         _check_token(job)
-        reading = MachineReadBack(self._connection, job, Person(operator, on_card), stop or threading.Event())
+        reading = MachineReadBack(
+            self._connection, job, Messenger(operator, on_card), stop or threading.Event()
+        )
         with self._device_errors():
             return reading.finish()
 

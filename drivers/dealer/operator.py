@@ -43,7 +43,7 @@ class Operator(Protocol):
         """Whether the person has said, since it was shown, that the request is done."""
 
 
-class Person:
+class Messenger:
     """Passes on only what has changed, so that a job may repeat itself as often as it likes."""
 
     def __init__(self, operator: Operator, on_card: Callable[[int], None]) -> None:

@@ -9,7 +9,7 @@ from station.bridge import SEATS, Deal, Seat
 
 
 @dataclass(frozen=True, slots=True)
-class Arrangement:
+class PocketOrder:
     pockets: tuple[Seat, ...]
     """Where the recorded hands lie: North's first, then clockwise."""
 
@@ -48,15 +48,15 @@ class Arrangement:
         return f"{len(self.displaced)} hands in the wrong pockets"
 
 
-def _swap(one: Seat, other: Seat) -> Arrangement:
-    return Arrangement(tuple({one: other, other: one}.get(seat, seat) for seat in SEATS))
+def _swap(one: Seat, other: Seat) -> PocketOrder:
+    return PocketOrder(tuple({one: other, other: one}.get(seat, seat) for seat in SEATS))
 
 
-RECORDED = Arrangement(SEATS)
-TURNS = tuple(Arrangement(tuple(seat.turned(turns) for seat in SEATS)) for turns in (1, 2, 3))
+RECORDED = PocketOrder(SEATS)
+TURNS = tuple(PocketOrder(tuple(seat.turned(turns) for seat in SEATS)) for turns in (1, 2, 3))
 SWAPS = tuple(_swap(one, other) for one, other in combinations(SEATS, 2))
 SIMPLE_LAYOUTS = (RECORDED, *TURNS, *SWAPS)
 """The record, and the layouts that one slip can bring about."""
 
-LAYOUTS = tuple(dict.fromkeys((*SIMPLE_LAYOUTS, *map(Arrangement, permutations(SEATS)))))
+LAYOUTS = tuple(dict.fromkeys((*SIMPLE_LAYOUTS, *map(PocketOrder, permutations(SEATS)))))
 """All 24, simplest first."""

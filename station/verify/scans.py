@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from station.bridge import SEATS, Card, Deal, Scan, Seat
-from station.verify.layouts import LAYOUTS, RECORDED, SIMPLE_LAYOUTS, TURNS, Arrangement
+from station.verify.layouts import LAYOUTS, RECORDED, SIMPLE_LAYOUTS, TURNS, PocketOrder
 
 _COST_OF_MOVING_HANDS = 2.5
 """Counted in stray cards, so that two cards in a wrong pocket are not taken for a moved hand."""
@@ -55,11 +55,11 @@ class Verdict:
     """Names no card."""
     moves: tuple[str, ...] = ()
     """The steps that restore the board, in order. They name cards."""
-    layout: Arrangement = RECORDED
+    layout: PocketOrder = RECORDED
     strays: tuple[Stray, ...] = ()
     miscounted: bool = False
     """A hand has more than 13 cards, or a card is there twice (Laws 13 and 14)."""
-    possible: tuple[Arrangement, ...] = ()
+    possible: tuple[PocketOrder, ...] = ()
     """The layouts that the scan does not rule out. One hand leaves six: those that put it where it lay."""
 
     @property
@@ -108,7 +108,7 @@ def compare(scan: Scan, deal: Deal) -> Verdict:
     return replace(verdict, possible=possible)
 
 
-def taken_as(verdict: Verdict, layout: Arrangement) -> Verdict:
+def taken_as(verdict: Verdict, layout: PocketOrder) -> Verdict:
     """Complete a scan of too few hands with the simple layout that the results suggest."""
     return replace(
         verdict,
@@ -119,11 +119,11 @@ def taken_as(verdict: Verdict, layout: Arrangement) -> Verdict:
     )
 
 
-def _cost(layout: Arrangement) -> float:
+def _cost(layout: PocketOrder) -> float:
     return 0 if layout == RECORDED else _COST_OF_MOVING_HANDS + (layout not in SIMPLE_LAYOUTS)
 
 
-def _strays(scan: Scan, deal: Deal, layout: Arrangement) -> tuple[Stray, ...]:
+def _strays(scan: Scan, deal: Deal, layout: PocketOrder) -> tuple[Stray, ...]:
     places: dict[Card, list[Seat]] = {}
     for pocket in SEATS:
         for card in scan.hand(pocket):
@@ -139,7 +139,7 @@ def _strays(scan: Scan, deal: Deal, layout: Arrangement) -> tuple[Stray, ...]:
     return tuple(strays)
 
 
-def _hands_moved(scan: Scan, layout: Arrangement, *, certain: bool) -> Verdict:
+def _hands_moved(scan: Scan, layout: PocketOrder, *, certain: bool) -> Verdict:
     if not certain:
         message = f"Hands are in the wrong pockets.{_unseen(scan)}"
         return Verdict(VerdictKind.REARRANGED, message, ("Scan all four hands to see which.",), layout)
@@ -152,7 +152,7 @@ def _hands_moved(scan: Scan, layout: Arrangement, *, certain: bool) -> Verdict:
     )
 
 
-def _cards_moved(scan: Scan, deal: Deal, layout: Arrangement, strays: tuple[Stray, ...]) -> Verdict:
+def _cards_moved(scan: Scan, deal: Deal, layout: PocketOrder, strays: tuple[Stray, ...]) -> Verdict:
     moved = sum(not stray.extra for stray in strays)
     faults = [f"the board has {layout.phrase}"] if layout != RECORDED else []
     if moved:
@@ -176,14 +176,14 @@ def _cards_moved(scan: Scan, deal: Deal, layout: Arrangement, strays: tuple[Stra
     return Verdict(VerdictKind.CARDS_MOVED, message, tuple(moves), layout, strays, bool(uneven or repeated))
 
 
-def _hand_moves(layout: Arrangement) -> tuple[str, ...]:
+def _hand_moves(layout: PocketOrder) -> tuple[str, ...]:
     if layout.seats:
         return (f"Exchange the hands in {layout.seats[0].label}'s and {layout.seats[1].label}'s pockets.",)
     steps = [f"{layout.pocket_of(hand).label}'s to {hand.label}" for hand in layout.displaced]
     return (f"Take the hands out, and move {', '.join(steps)}.",) if steps else ()
 
 
-def _card_move(stray: Stray, deal: Deal, layout: Arrangement) -> str:
+def _card_move(stray: Stray, deal: Deal, layout: PocketOrder) -> str:
     """Say how to put one card right, once the hands are back in their pockets."""
     source = layout.hand_in(stray.pocket).label
     if stray.extra:

@@ -21,7 +21,7 @@ from station.verify import keys
 from station.verify.accounts import Assessment, Extent, Foul, extent_of, shares, spans
 from station.verify.evidence import UNKNOWN
 from station.verify.features import Array
-from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS, TURNS, Arrangement
+from station.verify.layouts import LAYOUTS, SIMPLE_LAYOUTS, TURNS, PocketOrder
 from station.verify.trays import PlayedTray, TrayLook
 
 _WORTH_A_LOOK = 0.35
@@ -38,7 +38,7 @@ _FROM_THE_START = 0.05
 _PAST_A_GOOD_SCAN = 1e-4
 
 
-def prior(layout: Arrangement) -> float:
+def prior(layout: PocketOrder) -> float:
     """Return how often a tray meets with this slip in a session. Half a turn is the easiest to make."""
     if layout.seats:
         return 0.0005 if layout.seats[0].partner is layout.seats[1] else 0.0003

@@ -135,13 +135,13 @@ def choose(console: TheConsole, upload_id: str, form: Posted[ChoicesForm]) -> Re
     return done()
 
 
-class AcceptForm(FormModel):
+class AcceptUploadForm(FormModel):
     revision: Whole = 0
     sure: bool = False
 
 
 @router.post("/imports/{upload_id}/accept")
-def accept(console: TheConsole, by: TheDirector, upload_id: str, form: Posted[AcceptForm]) -> Response:
+def accept(console: TheConsole, by: TheDirector, upload_id: str, form: Posted[AcceptUploadForm]) -> Response:
     goes_to = console.uploads.get(upload_id).goes_to
     stored = console.uploads.accept(upload_id, by, form.revision, sure=form.sure)
     return done(stored.message, go=goes_to.format(stored.subject))

@@ -21,23 +21,23 @@ _AGAIN = "Spread the cards so that every corner shows, avoid glare, and take it 
 
 
 @dataclass(frozen=True)
-class Draft:
+class PictureDraft:
     task: PictureTask
     cards: PartialScan
     north_known: bool
     """False until the table has tapped North's hand. A phone held flat cannot tell which way is up."""
 
     @staticmethod
-    def of(task: PictureTask, photo: Photo) -> Draft:
+    def of(task: PictureTask, photo: Photo) -> PictureDraft:
         """Raises `InputError`, saying what to do, if too little of what the task wants was read."""
         count = len({one.card for one in photo.cards})
         if photo.hands == 4:
             if count < 52 - MOST_OFFERED:
                 raise InputError(f"Only {count} cards could be read. {_AGAIN}")
-            return Draft(task, PartialScan().with_photo(photo), north_known=not photo.round_table)
+            return PictureDraft(task, PartialScan().with_photo(photo), north_known=not photo.round_table)
         if task.seat and count in _CARDS_OF_ONE_HAND:
             hand = tuple(replace(one, seat=task.seat) for one in photo.cards)
-            return Draft(task, PartialScan(hand), north_known=True)
+            return PictureDraft(task, PartialScan(hand), north_known=True)
         if count < _CARDS_OF_ONE_HAND.start:
             raise InputError(f"{'Too few' if count else 'No'} cards could be read. {_AGAIN}")
         if task.seat:
@@ -73,9 +73,9 @@ class Draft:
             if its
         }
 
-    def with_correction(self, correction: str) -> Draft:
+    def with_correction(self, correction: str) -> PictureDraft:
         """Make one of the desk's corrections. Raises `InputError`."""
         cards = replace(corrected(self.cards, correction), before=None)
         if not cards.pictures:
             raise InputError("That would leave no card of the picture. Take it again.")
-        return Draft(self.task, cards, self.north_known or correction.casefold().startswith("north"))
+        return PictureDraft(self.task, cards, self.north_known or correction.casefold().startswith("north"))

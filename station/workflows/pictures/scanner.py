@@ -18,7 +18,7 @@ from station.workflows.desk.scan.pictures import read_photo
 from station.workflows.pictures.album import Album
 from station.workflows.pictures.allowance import Allowance
 from station.workflows.pictures.delivery import deliver
-from station.workflows.pictures.draft import Draft
+from station.workflows.pictures.draft import PictureDraft
 from station.workflows.pictures.tasks import PictureTask
 from station.workflows.state.club import Club
 
@@ -29,7 +29,7 @@ DRAFT_SECONDS = 300
 @dataclass(frozen=True)
 class _Kept:
     session: int
-    draft: Draft
+    draft: PictureDraft
     touched: float
 
 
@@ -67,7 +67,7 @@ class PhoneScanner:
 
         def work() -> str | None:
             reader = reader_for(load_deck(load_settings(self._config).camera.deck, self._config))
-            draft = Draft.of(task, read_photo(data, "Your picture", reader))
+            draft = PictureDraft.of(task, read_photo(data, "Your picture", reader))
             if draft.is_one_hand:
                 self._deliver(session, draft)
                 return None
@@ -76,7 +76,7 @@ class PhoneScanner:
 
         return self._readers.submit(work)
 
-    def draft(self, key: str) -> Draft:
+    def draft(self, key: str) -> PictureDraft:
         """Raises `NotFoundError`."""
         return self._find(key).draft
 
@@ -92,12 +92,12 @@ class PhoneScanner:
         with self._lock:
             self._kept.pop(key, None)
 
-    def _deliver(self, session: int, draft: Draft) -> None:
+    def _deliver(self, session: int, draft: PictureDraft) -> None:
         scan, read = draft.to_send()
         with self.album.adding(session, draft.picture.jpeg) as file:
             deliver(self._club, By(f"table {draft.task.line.table}"), session, draft.task, scan, read, file)
 
-    def _keep(self, key: str, session: int, draft: Draft) -> None:
+    def _keep(self, key: str, session: int, draft: PictureDraft) -> None:
         """Keep a draft in place of any other for the same task, and drop those that have run out."""
         with self._lock:
             self._kept = {

@@ -8,7 +8,7 @@ from station.limits import MAX_PICTURES_AT_ONCE, MAX_TABLE_PICTURES
 from station.workflows.desk.scan.pictures import Photo, SeenCard
 from station.workflows.pictures import scanner
 from station.workflows.pictures.allowance import Allowance
-from station.workflows.pictures.draft import Draft
+from station.workflows.pictures.draft import PictureDraft
 from station.workflows.pictures.tasks import PictureTask
 from tests.support.hall import deals
 
@@ -37,16 +37,16 @@ def hand(count):
 )
 def test_a_picture_that_shows_too_little_is_asked_for_again(task, photo, advice):
     with pytest.raises(InputError, match=advice):
-        Draft.of(task, photo)
+        PictureDraft.of(task, photo)
 
 
 def test_one_hand_takes_the_seat_that_was_asked_for():
-    scan, _ = Draft.of(EAST, hand(13)).to_send()
+    scan, _ = PictureDraft.of(EAST, hand(13)).to_send()
     assert [len(scan.hand(seat)) for seat in SEATS] == [0, 13, 0, 0]
 
 
 def test_only_a_check_may_be_sent_with_cards_missing():
-    assert [Draft.of(task, board(12)).can_be_sent for task in (RECORD, CHECK)] == [False, True]
+    assert [PictureDraft.of(task, board(12)).can_be_sent for task in (RECORD, CHECK)] == [False, True]
 
 
 def test_a_draft_goes_when_it_is_replaced_or_left(club, tmp_path, monkeypatch):

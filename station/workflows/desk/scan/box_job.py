@@ -20,7 +20,7 @@ from station.workflows.desk.scan.corrections import corrected, with_north, with_
 from station.workflows.desk.scan.partial_scan import PartialScan
 from station.workflows.desk.scan.pictures import Photo
 from station.workflows.desk.scan.scan_scene import CARD_BY_CARD
-from station.workflows.desk.scan.scan_state import Concluded, Hold, Move, ScanState
+from station.workflows.desk.scan.scan_state import Concluded, Hold, ScanMove, ScanState
 from station.workflows.desk.scan.scans import ScanOutcome, TrayAddress
 from station.workflows.desk.scan.worksheet import MOST_OFFERED
 from station.workflows.desk.view import Choice, Mood, News
@@ -115,11 +115,11 @@ class BoxJob(Job):
         """Make one of the `corrections` to the board in hand."""
         with self._step():
             if not self.over:
-                self._change(corrected(self._state.require(Move.CORRECT).cards, correction))
+                self._change(corrected(self._state.require(ScanMove.CORRECT).cards, correction))
 
     def _corrections(self) -> Iterator[Choice]:
         state, cards = self._state, self._state.cards
-        if not state.allows(Move.CORRECT):
+        if not state.allows(ScanMove.CORRECT):
             return
         short = one_card_short(cards.scan)
         if state.board.shown:
@@ -181,15 +181,15 @@ class BoxJob(Job):
 
     def _controls(self) -> Iterator[Choice]:
         state, number = self._state, self._state.home.board
-        if self.means in CARD_BY_CARD and state.allows(Move.ADD):
+        if self.means in CARD_BY_CARD and state.allows(ScanMove.ADD):
             yield from (Choice(seat.lower(), seat.label, partial(self._turn_to, seat)) for seat in SEATS)
         if state.cards.before:
             yield Choice("undo", "Undo", self._undo)
-        elif (last := state.last) and last.action and state.allows(Move.REOPEN):
+        elif (last := state.last) and last.action and state.allows(ScanMove.REOPEN):
             yield Choice("undo", f"Undo board {last.place.board}", partial(self._reopen, last, last.action))
         if state.cards.size:
             yield Choice("again", "Start this board again", self._start_again)
-        if state.allows(Move.MOVE_ON):
+        if state.allows(ScanMove.MOVE_ON):
             yield Choice("skip", f"Skip board {number}", self._skip)
 
     def _conclude(self, report: ScanOutcome, action: int | None, mood: Mood) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from drivers.source import HandsSeen
 from station.workflows.desk.scan.pictures import Photo, camera_photo
-from station.workflows.desk.scan.scan_state import Move, ScanState
+from station.workflows.desk.scan.scan_state import ScanMove, ScanState
 
 
 def watched(state: ScanState, seen: HandsSeen) -> tuple[ScanState, Photo | None]:
@@ -16,7 +16,7 @@ def watched(state: ScanState, seen: HandsSeen) -> tuple[ScanState, Photo | None]
         return state, None
     photo = camera_photo(seen)
     if not seen.settled:
-        is_a_board = photo.hands == 4 and state.allows(Move.ADD)
+        is_a_board = photo.hands == 4 and state.allows(ScanMove.ADD)
         return state.with_board(glimpse=photo) if is_a_board else state, None
     state = state.with_board(glimpse=None)
     if not (question := state.question):

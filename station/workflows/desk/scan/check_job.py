@@ -13,7 +13,7 @@ from station.workflows.desk.equipment import Means
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.pictures import Photo
 from station.workflows.desk.scan.scan_job import ScanJob
-from station.workflows.desk.scan.scan_state import Concluded, Move
+from station.workflows.desk.scan.scan_state import Concluded, ScanMove
 from station.workflows.desk.scan.scans import Checked, ScanOutcome, TrayAddress, report_of
 from station.workflows.desk.view import Choice, Mood, News
 from station.workflows.state.club import Club
@@ -114,7 +114,7 @@ class CheckJob(ScanJob):
             offers.append(
                 Choice("check", f"Yes, check board {state.home.board}", self._confirm, awaited=True)
             )
-        elif state.allows(Move.CORRECT):
+        elif state.allows(ScanMove.CORRECT):
             offers.append(Choice("check", "That is all: check it", self._confirm))
         if (faulty := self._faulty) and not state.board.shown:
             board = faulty.place.board

@@ -22,7 +22,7 @@ from station.workflows.desk.scan.machine_reader import MachineReader
 from station.workflows.desk.scan.partial_scan import PartialScan, repeats
 from station.workflows.desk.scan.pictures import Photo
 from station.workflows.desk.scan.scan_scene import CARD_BY_CARD, closing_scene, scene_of
-from station.workflows.desk.scan.scan_state import Concluded, Move, Question, ScanState, Stage
+from station.workflows.desk.scan.scan_state import Concluded, Question, ScanMove, ScanStage, ScanState
 from station.workflows.desk.scan.scans import TrayAddress
 from station.workflows.desk.view import Choice, Mood, News, Scene
 from station.workflows.state.club import Club
@@ -61,14 +61,14 @@ class ScanJob(BoxJob):
             return closing_scene(state)
         if state.question:
             return Scene(f"Box {state.home.box}", choices=tuple(self._answers(state.question)))
-        if state.stage is Stage.READING_BACK:
+        if state.stage is ScanStage.READING_BACK:
             return Scene(str(state.home), choices=attendant.choices(), cards=attendant.cards)
         choices = (*self._offers(), *self._corrections(), *self._ways_to_add(), *self._controls())
         return scene_of(state, self.means, choices)
 
     def _ways_to_add(self) -> Iterator[Choice]:
         state, number = self._state, self._state.home.board
-        if self.means is Means.MACHINE and state.allows(Move.READ_BACK):
+        if self.means is Means.MACHINE and state.allows(ScanMove.READ_BACK):
             yield Choice("read", f"Read board {number}", self._start_reading, awaited=True, on_enter=True)
         if photo := state.board.repeat:
             yield Choice(
@@ -110,7 +110,7 @@ class ScanJob(BoxJob):
         self._say(News(message, Mood.WARN, photo.advice, picture=photo.marked))
 
     def _see(self, sighting: Sighting) -> None:
-        if self._state.stage is Stage.READING_BACK:
+        if self._state.stage is ScanStage.READING_BACK:
             return
         match sighting:
             case CardSeen(card):
@@ -126,7 +126,7 @@ class ScanJob(BoxJob):
                 self._say(News(advice, Mood.WARN))
 
     def _add(self, card: Card) -> None:
-        state = self._state.require(Move.ADD)
+        state = self._state.require(ScanMove.ADD)
         cards, holder = state.cards, state.cards.holder_of(card)
         if cards.photo:
             if len(cards.short_seats) != 1:
@@ -151,7 +151,7 @@ class ScanJob(BoxJob):
             self._pick(place)
             self._say(News(f"{place}, by its number."))
         elif is_correction(text):
-            self._change(corrected(self._state.require(Move.CORRECT).cards, text))
+            self._change(corrected(self._state.require(ScanMove.CORRECT).cards, text))
         else:
             self._state = self._state.added(self._state.cards.with_typing(text))
             self._consider(wording.tally(self._state.cards))
@@ -220,7 +220,7 @@ class ScanJob(BoxJob):
 
     def _trays_for(self, photo: Photo) -> list[TrayAddress]:
         """Return the trays that a picture could be of, when it is not of the cards in hand."""
-        passed = self._state.require(Move.ADD).boards_passed(photo, by_camera=self.means is Means.CAMERA)
+        passed = self._state.require(ScanMove.ADD).boards_passed(photo, by_camera=self.means is Means.CAMERA)
         trays = [self._state.home]
         for _ in range(min(passed[-1], _MOST_TRAYS_OFFERED)):
             if following := scans.place_after(self._club, trays[-1], growing=self._growing):

@@ -2,7 +2,7 @@
 
 from station.workflows.desk.equipment import Means
 from station.workflows.desk.scan import scan_wording as wording
-from station.workflows.desk.scan.scan_state import ScanState, Stage
+from station.workflows.desk.scan.scan_state import ScanStage, ScanState
 from station.workflows.desk.scan.scans import summary
 from station.workflows.desk.scan.worksheet import Worksheet
 from station.workflows.desk.view import Choice, Scene
@@ -13,7 +13,7 @@ CARD_BY_CARD = (Means.SCANNER, Means.KEYBOARD)
 def scene_of(state: ScanState, means: Means, choices: tuple[Choice, ...]) -> Scene:
     """Show the board in hand, or the summary once the box's last board is done."""
     home = state.home
-    if state.stage is Stage.FINISHED:
+    if state.stage is ScanStage.FINISHED:
         lines = summary(state.reports.values())
         return Scene(f"Box {home.box}", "That was its last board.", choices, summary=lines)
     cards = state.alone(state.board.glimpse) if state.board.glimpse else state.cards

@@ -1,7 +1,7 @@
 """Where a job that goes through a box has got to. Pure: no device, clock or store.
 
-A `ScanState` is at one `Stage`, and `STEPS` lists the steps that may be taken there. Each step is a method
-that returns the next state, and raises `ConflictError`, saying what to do instead, at any other stage.
+A `ScanState` is at one `ScanStage`, and `STEPS` lists the steps that may be taken there. Each step is a
+method that returns the next state, and raises `ConflictError`, saying what to do instead, at any other stage.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from station.workflows.desk.scan.scans import ScanOutcome, TrayAddress
 _MOST_WAITING = 40
 
 
-class Stage(Enum):
+class ScanStage(Enum):
     EMPTY = auto()
     """A board is in turn, and none of its cards has been seen."""
     GATHERING = auto()
@@ -30,7 +30,7 @@ class Stage(Enum):
     """The box's last board is done."""
 
 
-class Move(Enum):
+class ScanMove(Enum):
     PICK = auto()
     """Go to a board that a number or a label names."""
     ADD = auto()
@@ -43,20 +43,27 @@ class Move(Enum):
     READ_BACK = auto()
 
 
-STEPS: Mapping[Stage, set[Move]] = {
-    Stage.EMPTY: {Move.PICK, Move.ADD, Move.MOVE_ON, Move.REOPEN, Move.ASK, Move.READ_BACK},
-    Stage.GATHERING: {Move.ADD, Move.CORRECT, Move.MOVE_ON, Move.ASK, Move.READ_BACK},
-    Stage.ASKING: {Move.ANSWER},
-    Stage.READING_BACK: set(),
-    Stage.FINISHED: {Move.PICK, Move.REOPEN, Move.ASK},
+STEPS: Mapping[ScanStage, set[ScanMove]] = {
+    ScanStage.EMPTY: {
+        ScanMove.PICK,
+        ScanMove.ADD,
+        ScanMove.MOVE_ON,
+        ScanMove.REOPEN,
+        ScanMove.ASK,
+        ScanMove.READ_BACK,
+    },
+    ScanStage.GATHERING: {ScanMove.ADD, ScanMove.CORRECT, ScanMove.MOVE_ON, ScanMove.ASK, ScanMove.READ_BACK},
+    ScanStage.ASKING: {ScanMove.ANSWER},
+    ScanStage.READING_BACK: set(),
+    ScanStage.FINISHED: {ScanMove.PICK, ScanMove.REOPEN, ScanMove.ASK},
 }
 
 _REFUSALS = {
-    Stage.EMPTY: "No card of this board has been seen yet. Show its cards first.",
-    Stage.GATHERING: "This board is unfinished, and keeps its cards. To leave it, choose Skip.",
-    Stage.ASKING: "Answer the question first.",
-    Stage.READING_BACK: "Wait until the machine has read the board.",
-    Stage.FINISHED: "The box's last board is done. Give a board's number, or show its label.",
+    ScanStage.EMPTY: "No card of this board has been seen yet. Show its cards first.",
+    ScanStage.GATHERING: "This board is unfinished, and keeps its cards. To leave it, choose Skip.",
+    ScanStage.ASKING: "Answer the question first.",
+    ScanStage.READING_BACK: "Wait until the machine has read the board.",
+    ScanStage.FINISHED: "The box's last board is done. Give a board's number, or show its label.",
 }
 
 
@@ -124,12 +131,18 @@ class ScanState:
     reports: Mapping[TrayAddress, ScanOutcome] = field(default_factory=dict)
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> ScanStage:
         if self.question:
-            return Stage.ASKING
+            return ScanStage.ASKING
         if self.reading_back:
-            return Stage.READING_BACK
-        return Stage.FINISHED if self.past_the_end else Stage.GATHERING if self.cards.size else Stage.EMPTY
+            return ScanStage.READING_BACK
+        return (
+            ScanStage.FINISHED
+            if self.past_the_end
+            else ScanStage.GATHERING
+            if self.cards.size
+            else ScanStage.EMPTY
+        )
 
     @property
     def place(self) -> TrayAddress | None:
@@ -143,10 +156,10 @@ class ScanState:
         """Return what a picture shows by itself, without the cards in hand."""
         return PartialScan(top=self.cards.top).with_photo(photo)
 
-    def allows(self, move: Move) -> bool:
+    def allows(self, move: ScanMove) -> bool:
         return move in STEPS[self.stage]
 
-    def require(self, move: Move) -> ScanState:
+    def require(self, move: ScanMove) -> ScanState:
         if not self.allows(move):
             raise ConflictError(_REFUSALS[self.stage])
         return self
@@ -168,14 +181,16 @@ class ScanState:
 
     def picked(self, place: TrayAddress) -> ScanState:
         board = BoardInHand(PartialScan(top=self.cards.top), picked=True)
-        return replace(self.require(Move.PICK), home=place, past_the_end=False, board=board, last_card=None)
+        return replace(
+            self.require(ScanMove.PICK), home=place, past_the_end=False, board=board, last_card=None
+        )
 
     def added(self, cards: PartialScan, *, card: Card | None = None, layout: int = 0) -> ScanState:
         board = BoardInHand(cards, shown=self.board.shown, layout=layout or self.board.layout)
-        return replace(self.require(Move.ADD), board=board, last_card=card)
+        return replace(self.require(ScanMove.ADD), board=board, last_card=card)
 
     def corrected(self, cards: PartialScan) -> ScanState:
-        return self.require(Move.CORRECT).added(cards)
+        return self.require(ScanMove.CORRECT).added(cards)
 
     def emptied(self) -> ScanState:
         """Forget the board's cards, until Undo."""
@@ -191,29 +206,32 @@ class ScanState:
     def moved_on(self, following: TrayAddress | None, top: Seat) -> ScanState:
         board = BoardInHand(PartialScan(top=top))
         return replace(
-            self.require(Move.MOVE_ON), home=following or self.home, past_the_end=not following, board=board
+            self.require(ScanMove.MOVE_ON),
+            home=following or self.home,
+            past_the_end=not following,
+            board=board,
         )
 
     def reopened(self, last: Concluded) -> ScanState:
         """Take up the board that was concluded last, with its cards, as if it had not been."""
         reports = {
             place: report
-            for place, report in self.require(Move.REOPEN).reports.items()
+            for place, report in self.require(ScanMove.REOPEN).reports.items()
             if place != last.place
         }
         board = BoardInHand(last.board.cards, hold=Hold.BY_EYE, layout=last.board.layout)
         return ScanState(last.place, board=board, reports=reports)
 
     def asked(self, question: Question) -> ScanState:
-        return replace(self.require(Move.ASK), question=question)
+        return replace(self.require(ScanMove.ASK), question=question)
 
     def queued(self, question: Question, photo: Photo) -> ScanState:
         if len(question.waiting) >= _MOST_WAITING:
-            raise ConflictError(f"That picture was not used. {_REFUSALS[Stage.ASKING]}")
+            raise ConflictError(f"That picture was not used. {_REFUSALS[ScanStage.ASKING]}")
         return replace(self, question=replace(question, waiting=(*question.waiting, photo)))
 
     def answered(self) -> ScanState:
-        return replace(self.require(Move.ANSWER), question=None)
+        return replace(self.require(ScanMove.ANSWER), question=None)
 
     def read_back(self) -> ScanState:
-        return replace(self.require(Move.READ_BACK), reading_back=True)
+        return replace(self.require(ScanMove.READ_BACK), reading_back=True)
