@@ -20,6 +20,7 @@ from station.store.journal import Record
 from station.workflows.play.change_effects import effects
 from station.workflows.play.movement_facts import kept_still_facts, movement_facts, pairs_of
 from station.workflows.play.movements import CONTINUE, MovementChoice, fitted
+from station.workflows.play.swiss import draws, entries
 from station.workflows.state.actions import session_action
 from station.workflows.state.agreement import require_agreement
 from station.workflows.state.club import Club, Done
@@ -73,6 +74,9 @@ def leave(
 ) -> Iterator[Fact]:
     """Take a pair out of the rounds after `after_round`, which is 0 if they never came."""
     pair = session.pair(pair_id)
+    if session.is_swiss:
+        yield from entries.withdrawal_facts(club, session, pair.number, after_round, agreed=agreed)
+        return
     schedule = _schedule(session, pair.section)
     if pair not in schedule.present:
         raise ConflictError(f"Pair {pair.label} have already left. To change the round, undo that first.")
@@ -110,6 +114,10 @@ def arrive(
     if section is None:
         section = session.pair(returning).section if returning else _section_with_room(session, from_round)
     section = session.section(section)
+    if session.is_swiss:
+        back = session.pair(returning).number if returning else None
+        yield from entries.entry_facts(club, session, from_round, returning=back, agreed=agreed)
+        return
     if returning:
         said, made = _return(session, section, from_round, returning)
     else:
@@ -314,6 +322,8 @@ def undoing_facts(session: Session, records: Sequence[Record[Fact]]) -> Iterator
             if not session.schedules[pair.section].plan.of_pair(pair):
                 raise ConflictError(f"Pair {pair.label}'s seat has gone since. Undo that later change first.")
     changes = [record.fact for record in records if isinstance(record.fact, facts.MovementChanged)]
+    if changes and session.is_swiss:
+        draws.refuse_to_strand(session, session.supposing([facts.Undone(action=records[0].action)]))
     if changes:
         section, before = session.section(changes[0].section), session.before(records[0].seq)
         two_winners = before.movement(section).two_winners

@@ -87,11 +87,27 @@ class Swiss:
         return max(0, round - 1 - self.rules.arrears)
 
     def totals(self, after_round: int) -> Mapping[str, Fraction]:
-        """Return each contestant's score for a draw, the leader's first."""
-        totals = dict.fromkeys(self.layout.entrants, Fraction())
-        for standing in self.session.scores.ranking:
-            totals[standing.pair.number] += standing.total
-        return {one: totals[one] for one in sorted(totals, key=lambda one: -totals[one])}
+        """Return each contestant's score for a draw, the leader's first.
+
+        A match without a score counts as drawn, and a triangle that is half over counts half.
+        """
+        scores = self.session.scores.matches
+        assert scores is not None
+        standings = scores.after(after_round)
+        totals = dict.fromkeys(self.layout.entrants, Fraction()) | {
+            s.contestant.number: s.total for s in standings
+        }
+        par = Fraction(10 if scores.unit == "VPs" else 0)
+        for scored in scores.matches:
+            rounds = scored.match.rounds
+            share = Fraction(sum(round <= after_round for round in rounds), len(rounds))
+            for contestant, vps in zip(
+                scored.match.contestants, (scored.vps_home, scored.vps_away), strict=True
+            ):
+                if share < 1 or vps is None:
+                    totals[contestant.number] += share * (par if vps is None else vps)
+        net = {standing.contestant.number: standing.net for standing in standings}
+        return {one: totals[one] for one in sorted(totals, key=lambda one: (-totals[one], -net.get(one, 0)))}
 
     # Wording
 
@@ -106,7 +122,7 @@ class Swiss:
     def names(self, contestant: str) -> str:
         """Return a team's name, or else its players'."""
         results = self.session.results
-        called = ""
+        called = next((team.name for team in results.teams if team.number == contestant), "")
         return called or ", ".join(filter(None, map(results.names, self.layout.entrants[contestant])))
 
     def check_known(self, contestants: Iterable[str]) -> None:
