@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 
 # For the whole run, child processes included: `station serve` gets neither Bridgewebs nor the user's keyring.
 os.environ.update(STATION_BRIDGEWEBS="off", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
+os.environ["STATION_HALL_ADDRESS"] = "127.0.0.1"  # Nor does the switch for phones open it to the network.
 
 
 @pytest.fixture(autouse=True)

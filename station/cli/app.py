@@ -1,6 +1,7 @@
 """The list of commands, and the rule that unusable input is one line and exit status 2."""
 
 import io
+import os
 import sys
 
 import typer
@@ -12,6 +13,7 @@ from station.cli import (
     data,
     deal,
     doctor,
+    launcher,
     movement,
     read,
     scan,
@@ -51,6 +53,8 @@ for command in (
     simulate.simulate_dealer,
 ):
     app.command()(command)
+app.command("open")(launcher.open_station)
+app.command("quit")(launcher.quit_station)
 app.add_typer(boxes.boxes, name="boxes")
 app.add_typer(boxes.sets, name="sets")
 
@@ -59,7 +63,9 @@ def main(arguments: list[str] | None = None) -> None:
     """Run the command line. Always ends by raising `SystemExit`."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # An old Windows console has no suit signs.
+            # Windows gives a pipe or a file the country's code page, which has no suit signs.
+            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="replace")
     try:
         status = app(arguments, prog_name="station", standalone_mode=False)
     except (StationError, DriverError) as error:

@@ -5,6 +5,9 @@ import os
 import sys
 import threading
 import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,6 +19,7 @@ from station.folders import data_folder
 
 if TYPE_CHECKING:
     from station.web.console import Console
+    from station.web.server import Server
 
 DEFAULT_PORT = 8470
 
@@ -37,16 +41,23 @@ def serve(
     browser: Browser = True,
 ) -> None:
     """Open the director's console."""
+    _check_address(address, lan)
+    with club_console(data or data_folder(), lan=lan) as console:
+        run_console(console, port, address, browser)
+
+
+@contextmanager
+def club_console(folder: Path, *, lan: bool = False) -> Iterator["Console"]:
+    """Open the club's own data, with its links to the outside."""
     from station.web.console import Console
     from station.workflows.review.website import real_website
 
-    _check_address(address, lan)
-    with Console.open(data or data_folder(), lan=lan) as console:
+    with Console.open(folder, lan=lan) as console:
         console.website = real_website()
         print(f"The club's data is in {console.club.journal.folder}")
         if console.recovery:
             warn(console.recovery)
-        run_console(console, port, address, browser)
+        yield console
 
 
 def demo(
@@ -66,22 +77,30 @@ def _check_address(address: str | None, lan: bool) -> None:
 
 
 def run_console(console: "Console", port: int, host: str | None, browser: bool) -> None:
-    """Serve until Ctrl+C."""
+    """Serve until Quit or Ctrl+C."""
     from station.web.server import Server
 
-    server, code = Server(console, port, host=host), console.access.code
+    run_server(console, Server(console, port, host=host), browser)
+
+
+def run_server(console: "Console", server: "Server", browser: bool) -> None:
+    from station.web.running import RunningStation, announced
+
+    code, console.quit = console.access.code, server.stop
+    running = RunningStation(server.url, code)
     print(f"The console is at {server.url}")
     if console.hall_address:
         print(f"Phones find it at {console.hall_address}\nThe director's code is {code[:4]} {code[4:]}")
-    print("Press Ctrl+C to stop.", flush=True)
+    print("Press Ctrl+C to stop, or choose Quit in the console.", flush=True)
     if browser and _has_a_screen():
-        address = f"{server.url}/sign-in#{code}" if console.hall_address else server.url
+        address = running.entrance if console.hall_address else server.url
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     # An entry gives the interpreter up at each of some thirty waits on the disk and the network. At Python's
     # usual 5 ms, a thread that is scoring or verifying would make it wait that long every time.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # Or each full collection would stop everything to go through the libraries' own objects.
-    server.serve_forever()
+    with announced(console.club.journal.folder, running):
+        server.serve_forever()
 
 
 def _has_a_screen() -> bool:

@@ -107,11 +107,13 @@ class Access:
                 raise TooManyTriesError("Too many wrong codes. Wait five minutes, then try again.")
             if not hmac.compare_digest("".join(code.split()).encode(errors="replace"), self.code.encode()):
                 self._failures.append((self._clock(), address))
-                raise InputError(
-                    "That is not the code. It is shown in the window where the station was started."
-                )
-            self._sessions.add(session := secrets.token_urlsafe(32))
-            return session
+                raise InputError("That is not the code. The station's own computer shows it under Settings.")
+            return self.admit()
+
+    def admit(self) -> str:
+        """Return a new session, for somebody who is known to be the director."""
+        self._sessions.add(session := secrets.token_urlsafe(32))
+        return session
 
     def sign_out(self, session: str) -> None:
         self._sessions.discard(session)

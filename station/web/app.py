@@ -1,5 +1,6 @@
 """The web application: its routes, behind the guard."""
 
+import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -21,8 +22,10 @@ from station.web.pages import (
     members,
     movement,
     pairs,
+    phones,
     pictures,
     publish,
+    quitting,
     results,
     room,
     sets,
@@ -63,15 +66,23 @@ _PAGES = (
     sets,
     members,
     settings,
+    phones,
+    quitting,
     desk,
     stream,
 )
+_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def create_app(console: Console) -> FastAPI:
+    # Windows takes these from the registry, where other programs leave types that a browser refuses.
+    for extension, kind in _STATIC_TYPES.items():
+        mimetypes.add_type(kind, extension)
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
     app.state.console = console
-    app.add_middleware(Guard, access=console.access, head=lambda: console.club.journal.head())
+    app.add_middleware(
+        Guard, access=console.access, phones=console.phones, head=lambda: console.club.journal.head()
+    )
     explain_errors(app)
     for module in _PAGES:
         app.include_router(module.router, include_in_schema=False)

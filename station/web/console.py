@@ -6,7 +6,7 @@ import re
 import threading
 import uuid
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,7 @@ from station.settings import Settings, load_settings
 from station.store.journal import By
 from station.web.access import Access
 from station.web.entry_queue import EntryQueue
+from station.web.phones import Phones
 from station.workflows.beside.watch import Watch
 from station.workflows.desk.desk import Desk
 from station.workflows.pictures.scanner import PhoneScanner
@@ -37,6 +38,7 @@ from station.workflows.state.session import Session
 from station.workflows.uploads.pending import Uploads
 
 _NEW_ADDRESS = "This computer's address has changed, so players must scan the small code on the table cards."
+_NO_PHONE = "No phone has reached the station yet. Try one, since a firewall may be in the way."
 _STILL_POSSIBLE = "You can still print, export, and back up to a memory stick."
 
 
@@ -56,6 +58,9 @@ class Console:
         """The folder of the settings."""
         self.hall_address: str | None = None
         """Where phones find the station, such as ``http://192.168.1.20:8470``, if it serves the hall."""
+        self.phones = Phones()
+        self.quit: Callable[[], None] | None = None
+        """Stops the station, if it is a program of its own."""
         self.watch: Watch | None = None
         """Set while the station only watches another scorer."""
         self.website: Website | None = None
@@ -111,6 +116,8 @@ class Console:
         alerts += [Alert(f.problem, f"/evenings/{f.session}/enter#from-file") for f in self.follower.followed]
         if self.access.cards.outdated_by(self.hall_address):
             alerts.append(Alert(_NEW_ADDRESS, "/table-cards"))
+        if self.phones.seem_blocked:
+            alerts.append(Alert(_NO_PHONE, "/phones"))
         return [alert for alert in alerts if alert.text]
 
     @property

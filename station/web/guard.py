@@ -17,6 +17,7 @@ from station.limits import (
     MAX_VISITORS_BYTES,
 )
 from station.web.access import COOKIE, Access, is_open, is_table_picture
+from station.web.phones import Phones
 
 _AROUND_A_FILE = 64 * 1024
 _HEADERS = {
@@ -30,10 +31,11 @@ _HEADERS = {
 class Guard:
     """Refuses a request that fails a check. It is plain ASGI, since Starlette's kind holds up a stream."""
 
-    def __init__(self, app: ASGIApp, access: Access, head: Callable[[], int]) -> None:
+    def __init__(self, app: ASGIApp, access: Access, phones: Phones, head: Callable[[], int]) -> None:
         self._app = app
         self._head = head
         self._access = access
+        self._phones = phones
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -68,6 +70,10 @@ class Guard:
         await app(scope, receive_within_limit, send_with_headers)
 
     def _refusal(self, request: Request, limit: int) -> Response | None:
+        if device := other_device(request.scope):
+            if not self._access.lan:  # It connected just as phones were switched off.
+                return _error(403, "Phones are switched off. Ask the director.")
+            self._phones.heard_from(device)
         host = request.headers.get("host", "")
         if not self._access.allows_host(host):
             return _error(400, "Open the station by the address that it printed when it started.")
@@ -81,6 +87,12 @@ class Guard:
         if not length.isdecimal() or len(length) > 12 or int(length) > limit:
             return _error(413, _too_large(limit))
         return None
+
+
+def other_device(scope: Scope) -> str | None:
+    """Return the caller's address, unless the caller is this computer."""
+    client, server = scope.get("client"), scope.get("server")
+    return client[0] if client and server and client[0] != server[0] else None
 
 
 def _body_limit(request: Request) -> int:

@@ -26,7 +26,10 @@ class SignInForm(FormModel):
 @router.post("/sign-in")
 def sign_in(request: Request, console: TheConsole, form: Posted[SignInForm]) -> Response:
     session = console.access.sign_in(form.code, request.client.host if request.client else "")
-    reply = done(go="/")
+    return signed_in(done(go="/"), session)
+
+
+def signed_in(reply: Response, session: str) -> Response:
     reply.set_cookie(COOKIE, session, max_age=_A_DAY, httponly=True, samesite="strict")
     return reply
 
