@@ -1,6 +1,6 @@
 """``station movement``: print a movement, suggest one, or take one from an EBUScore file."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -23,13 +23,15 @@ from station.movement import (
     spans,
     suggest,
 )
+from station.movement.teams import TeamsKind, TeamsPlan, build_teams, with_rounds
+from station.movement.teams_suggest import TeamsSuggestion, suggest_teams, teams_outline
 from station.registry.whereabouts import announcements, places_in
 
-_KINDS = ", ".join(MovementKind)
+_KINDS = ", ".join([*MovementKind, *TeamsKind])
 _USUAL_BOARDS = 24
 
 Kind = Annotated[str, typer.Argument(metavar="KIND", help=f"One of {_KINDS}; or suggest; or file.")]
-File = Annotated[Path | None, typer.Argument(help="After 'file': an EBUScore library, PSMovements.txt.")]
+File = Annotated[Path | None, typer.Argument(help="After 'file': EBUScore's PSMovements or TSMovements.")]
 Tables = Annotated[int | None, typer.Option(help="A half table counts, but a rover's does not.")]
 PerRound = Annotated[int | None, typer.Option(help="The boards in each set.")]
 Rounds = Annotated[int | None, typer.Option(help="Stop after this many rounds.")]
@@ -45,8 +47,9 @@ Switches = Annotated[list[int] | None, typer.Option(metavar="ROUND", help="Switc
 FromOne = Annotated[bool, typer.Option("--ew-from-one", help="Number the E-W pairs from 1.")]
 FirstBoard = Annotated[int, typer.Option(help="The lowest board.")]
 BoardSets = Annotated[int | None, typer.Option(help="For a web: the sets in play, if more than the rounds.")]
-Copies = Annotated[int | None, typer.Option(help="For a web or suggest: the copies of the boards to hand.")]
+Copies = Annotated[int | None, typer.Option(help="For a web, teams or suggest: the copies to hand.")]
 Pairs = Annotated[int | None, typer.Option(help="For suggest: how many pairs have come.")]
+Teams = Annotated[int | None, typer.Option(help="For suggest or a teams movement: how many teams have come.")]
 Boards = Annotated[int, typer.Option(help="For suggest: about how many boards to play.")]
 Box = Annotated[int | None, typer.Option(min=1, max=999, help="For suggest: the highest board in the box.")]
 Number = Annotated[int | None, typer.Option(help="For file: the movement to use. Without it, list them.")]
@@ -72,16 +75,28 @@ def movement(
     box: Box = None,
     number: Number = None,
     as_json: AsJson = False,
+    teams: Teams = None,
 ) -> None:
-    """Show who plays which boards where, or suggest movements for a number of pairs."""
+    """Show who plays which boards where, or suggest movements for a number of pairs or teams."""
     kind = kind.lower()
     if (kind == "file") != (file is not None):
         raise InputError("to use a club's own movements, give: station movement file PSMovements.txt")
     if kind == "suggest":
-        count = _required(pairs, "--pairs")
         in_box = range(1, box + 1) if box else None
+        if teams is not None:
+            _print_for_teams(suggest_teams(teams, boards, available_boards=in_box, copies=copies), as_json)
+            return
+        count = _required(pairs, "--pairs")
         found = suggest(count, boards, available_boards=in_box, copies=copies, one_winner=one_winner)
         _print_suggestions(found, as_json)
+        return
+    for_pairs = one_winner is not None or missing or stationary or arrow_switch or board_sets
+    if kind in tuple(TeamsKind):
+        count = _required(tables if teams is None else teams, "--teams")
+        per_round = _required(boards_per_round, "--boards-per-round")
+        _refuse_at_teams(bool(for_pairs))
+        recipe = TeamsPlan(TeamsKind(kind), count, per_round, rounds, first_board, copies)
+        _print_movement(build_teams(recipe), as_json, for_teams=True)
         return
     if file:
         library = load_movements(file)
@@ -90,7 +105,15 @@ def movement(
             return
         if tables is not None or arrow_switch:
             raise InputError("a movement from a file has its own tables and arrow switches: leave them out")
-        chosen = library.numbered(number).movement(boards_per_round, first_board=first_board)
+        entry = library.numbered(number)
+        if entry.for_teams:
+            _refuse_at_teams(bool(for_pairs))
+            entry = entry if rounds is None else replace(entry, pattern=with_rounds(entry.pattern, rounds))
+            _print_movement(
+                entry.movement(boards_per_round, first_board=first_board), as_json, for_teams=True
+            )
+            return
+        chosen = entry.movement(boards_per_round, first_board=first_board)
         chosen = adapt(chosen, rounds=rounds, stationary=stationary or (), missing=missing)
     elif kind in tuple(MovementKind):
         plan = Plan(
@@ -121,6 +144,11 @@ def _required(value: int | None, option: str) -> int:
     return value
 
 
+def _refuse_at_teams(for_pairs: bool) -> None:
+    if for_pairs:
+        raise InputError("a teams movement has no choice of winners, missing pair, stationary pair or switch")
+
+
 def _winners(chosen: Movement) -> str:
     return "two winners" if chosen.two_winners else "one winner"
 
@@ -129,15 +157,19 @@ def _number(pair: Pair | None) -> str | None:
     return pair.number if pair else None
 
 
-def _print_movement(chosen: Movement, as_json: bool) -> None:
+def _print_movement(chosen: Movement, as_json: bool, *, for_teams: bool = False) -> None:
     if as_json:
         seatings = [{**asdict(at), "ns": _number(at.ns), "ew": _number(at.ew)} for at in chosen.seatings]
         relays = [asdict(relay) for relay in chosen.relays]
-        print_json(
-            {"name": chosen.name, "two_winners": chosen.two_winners, "seatings": seatings, "relays": relays}
-        )
+        about = {"name": chosen.name, "two_winners": chosen.two_winners and not for_teams}
+        print_json(about | {"seatings": seatings, "relays": relays} | ({"teams": True} if for_teams else {}))
         return
-    print(f"{chosen.name}: {name_boards(chosen.boards)}, {_winners(chosen)}, balance {balance(chosen):.0%}")
+    if for_teams:
+        print(f"{chosen.name}: {', '.join(teams_outline(chosen))}")
+    else:
+        print(
+            f"{chosen.name}: {name_boards(chosen.boards)}, {_winners(chosen)}, balance {balance(chosen):.0%}"
+        )
     print("Each entry is N-S v E-W, then the boards.")
     for first in range(1, chosen.rounds + 1, 4):  # Four rounds fit a narrow terminal.
         shown = range(first, min(first + 4, chosen.rounds + 1))
@@ -193,6 +225,24 @@ def _print_suggestions(suggestions: list[Suggestion], as_json: bool) -> None:
         return
     for rank, each in enumerate(suggestions, 1):
         print(f"{rank}. {each.description}, balance {each.balance:.0%}\n   {_command(each.plan)}")
+
+
+def _print_for_teams(suggestions: list[TeamsSuggestion], as_json: bool) -> None:
+    listed = [
+        {
+            "plan": asdict(each.plan),
+            "command": f"station movement {each.plan.kind} --teams {each.plan.teams} "
+            f"--boards-per-round {each.plan.boards_per_round} --rounds {each.plan.rounds}",
+            "description": each.description,
+            "lacking": each.lacking,
+        }
+        for each in suggestions
+    ]
+    if as_json:
+        print_json({"suggestions": listed})
+        return
+    for rank, each in enumerate(listed, 1):
+        print(f"{rank}. {each['description']}\n   {each['command']}")
 
 
 def _command(plan: Plan) -> str:

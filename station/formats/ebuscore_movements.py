@@ -1,9 +1,11 @@
-"""Read EBUScore's library of pairs movements (PSMovements.txt), so that a club's own table cards match.
+"""Read EBUScore's libraries (PSMovements.txt and TSMovements.txt), so that a club's own table cards match.
 
 A movement is a name, a header, and a line for each table that gives ``N-S, E-W, set`` round by round. The
 header is ``type, tables, boards, boards a set, rounds, missing pair``. In type 1 each direction is numbered
 from 1 and has its own winner, and in types 0 and 2 every pair has its own number. Set 0 is a round without
 play. The file does not say how many copies of the boards are used, so that is judged from the sharing.
+
+A teams movement's header lacks the missing pair, and its numbers are teams. One that meets itself sits out.
 """
 
 from __future__ import annotations
@@ -19,6 +21,8 @@ from station.formats.files import read_file
 from station.formats.text import decode_text, one_line
 from station.limits import MAX_BOX_BOARDS, MAX_TABLES
 from station.movement import Movement, Pattern, Slot
+from station.movement.matches import teams_faults
+from station.movement.teams import teams_pattern
 
 _MAX_LINES = 20_000
 _MAX_SEATINGS = 250_000
@@ -36,6 +40,7 @@ class LibraryMovement:
     """Its place in the file, from 1. Names are not unique."""
     pattern: Pattern
     boards_per_round: int
+    for_teams: bool = False
 
     @property
     def name(self) -> str:
@@ -148,11 +153,29 @@ def _movement(number: int, title: str, rows: Sequence[_Row]) -> LibraryMovement:
     style, tables, per_set, rounds, missing = _header(header)
     if len(table_rows) != tables:
         raise header.error(f"the header promises {tables} tables, and {len(table_rows)} follow")
+    if len(header.fields) == _TEAMS_HEADER:
+        return _teams_movement(
+            number, title, header, [_table(row, rounds, tables, 0, 0) for row in table_rows]
+        )
     ew_offset = tables if style == _TWO_WINNERS else 0
     by_table = [_table(row, rounds, tables, ew_offset, missing) for row in table_rows]
     by_round = _without_fillers(list(zip(*_with_copies(by_table), strict=True)))
     pattern = Pattern(title, by_round, tables + 1 if ew_offset else None)
-    entry = LibraryMovement(number, pattern, per_set)
+    return _sound(LibraryMovement(number, pattern, per_set), header)
+
+
+def _teams_movement(number: int, title: str, header: _Row, by_table: list[list[Slot]]) -> LibraryMovement:
+    seated = [[Slot(at.ns, 0, 0) if at.ns == at.ew else at for at in slots] for slots in by_table]
+    pattern = teams_pattern(title, list(zip(*_with_copies(seated), strict=True)))
+    if not any(slot.board_set for slots in seated for slot in slots):
+        raise header.error("no board is ever played")
+    entry = _sound(LibraryMovement(number, pattern, header.numbers()[3], for_teams=True), header)
+    if faults := teams_faults(entry.movement()):
+        raise header.error(f"a header of five numbers belongs to a teams movement, but {faults[0]}")
+    return entry
+
+
+def _sound(entry: LibraryMovement, header: _Row) -> LibraryMovement:
     try:
         faults = entry.movement().faults()
     except InputError as error:
@@ -165,9 +188,11 @@ def _movement(number: int, title: str, rows: Sequence[_Row]) -> LibraryMovement:
 def _header(row: _Row) -> tuple[int, int, int, int, int]:
     numbers = row.numbers()
     if len(numbers) == _TEAMS_HEADER:
-        raise row.error("a header of five numbers belongs to a teams movement, and only pairs are scored")
+        if numbers[0] == _TWO_WINNERS:
+            raise row.error("a header of five numbers belongs to a teams movement, and type 1 is for pairs")
+        numbers = [0, *numbers[1:], 0]
     if len(numbers) != 6:
-        raise row.error(f"a movement's header has 6 numbers, not {len(numbers)}")
+        raise row.error(f"a movement's header has 6 numbers, or 5 for teams, not {len(numbers)}")
     style, tables, _, per_set, rounds, missing = numbers
     if style > 2:
         raise row.error(f"a movement's type is 0, 1 or 2, not {style}")

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
-from station.bridge import Pair
+from station.bridge import Contestant
 from station.scoring.event import Scores
+from station.scoring.matches.standings import MatchStanding
 from station.scoring.ranking import Standing
 
 
 @dataclass(frozen=True, slots=True)
 class PlaceChange:
-    pair: Pair
-    before: Standing | None
+    pair: Contestant
+    """At teams, the team."""
+    before: Standing | MatchStanding | None
     """None if the pair had no score."""
-    after: Standing | None
+    after: Standing | MatchStanding | None
 
     @property
     def moved(self) -> bool:
@@ -27,13 +29,22 @@ class PlaceChange:
 
 def place_changes(before: Scores, after: Scores) -> tuple[PlaceChange, ...]:
     """List the pairs whose place or score differs, in the new order. Any that left the ranking come last."""
-    old = {standing.pair: standing for standing in before.ranking}
-    new = {standing.pair: standing for standing in after.ranking}
+    old, new = _standings(before), _standings(after)
     changes = (PlaceChange(pair, old.get(pair), new.get(pair)) for pair in new | old)
     return tuple(
         change for change in changes if change.moved or _score(change.before) != _score(change.after)
     )
 
 
-def _score(standing: Standing | None) -> object:
-    return standing and (standing.total, standing.percentage)
+def _standings(scores: Scores) -> dict[Contestant, Standing | MatchStanding]:
+    if scores.matches:
+        return {standing.contestant: standing for standing in scores.matches.ranking}
+    return {standing.pair: standing for standing in scores.ranking}
+
+
+def _score(standing: Standing | MatchStanding | None) -> object:
+    return (
+        (standing.total, standing.percentage)
+        if isinstance(standing, Standing)
+        else standing and standing.total
+    )

@@ -19,7 +19,7 @@ from markupsafe import Markup, escape
 from starlette.exceptions import HTTPException
 
 from drivers.errors import DeviceError, DriverError
-from station.bridge import Seat, Side, Strain, Suit, describe, table_score
+from station.bridge import EventKind, Seat, Side, Strain, Suit, describe, table_score
 from station.errors import (
     ConflictError,
     InputError,
@@ -30,14 +30,16 @@ from station.errors import (
 )
 from station.formats.files import read_bounded
 from station.movement import name_boards, spans
-from station.scoring import percentage_text, points_text
+from station.movement.teams import TeamsKind
+from station.print.match_report import MatchReport
+from station.scoring import VP_SCALES, percentage_text, points_text
 from station.scoring.display import counted, date_text
 from station.web.forms import explain
 from station.workflows.review.history import effect_of
 from station.workflows.state.actions import ReasonNeededError
 from station.workflows.state.agreement import AgreementNeededError
 from station.workflows.state.club import Club, Done
-from station.workflows.state.secrecy import Sight
+from station.workflows.state.secrecy import Sight, as_compared
 from station.workflows.state.session import Session
 
 _MOVES_NAMED = 4
@@ -56,6 +58,12 @@ def _when(moment: datetime.datetime) -> str:
     moment = moment.astimezone()
     today = moment.date() == datetime.date.today()
     return f"{moment:%H:%M}" if today else f"{moment.day} {moment:%b %Y, %H:%M}"
+
+
+def match_report(session: Session) -> MatchReport:
+    """Report on a teams event or a Swiss, as far as may be shown."""
+    shown = as_compared(session)
+    return MatchReport(shown.results, shown.scores)
 
 
 TEMPLATES = jinja2.Environment(
@@ -81,6 +89,8 @@ TEMPLATES.filters |= {
     "with_label": lambda member: (member.value, member.label),
 }
 TEMPLATES.globals |= {"Seat": Seat, "Side": Side, "Sight": Sight, "Strain": Strain, "Suit": Suit}
+TEMPLATES.globals |= {"EventKind": EventKind, "TeamsKind": TeamsKind, "VP_SCALES": VP_SCALES}
+TEMPLATES.globals["match_report"] = match_report
 
 
 def page(request: Request, template: str, /, **values: object) -> HTMLResponse:
@@ -108,8 +118,9 @@ def changed(club: Club, session: Session, records: Done, message: str) -> JSONRe
         return done("Nothing was different.")
     if session.in_play:
         return done(message)
+    noun = "team" if session.kind.has_teams else "pair"
     moves = [
-        f"pair {change.pair.label} from {change.before.place_label} to {change.after.place_label}"
+        f"{noun} {change.pair.label} from {change.before.place_label} to {change.after.place_label}"
         for change in effect_of(club.session(session.id), records[0].action)
         if change.moved and change.before and change.after
     ]

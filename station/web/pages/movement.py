@@ -6,14 +6,17 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
-from station.bridge import Method
+from station.bridge import EventKind, Method
 from station.errors import InputError
 from station.movement import MovementKind
 from station.scoring import OPTION_WORDING
+from station.scoring.match_wording import scoring_text
 from station.store.session_facts import Described
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession
 from station.web.forms import FormModel, Posted, Whole
 from station.web.pages.room_changes import router as room_changes_router
+from station.web.pages.teams import TeamsChoiceForm
+from station.web.pages.teams import router as teams_router
 from station.web.replies import done, page, session_page
 from station.workflows.boxes import stock
 from station.workflows.boxes.ready_boxes import offer_box
@@ -23,6 +26,7 @@ from station.workflows.play.movements import MovementChoice
 
 router = APIRouter()
 router.include_router(room_changes_router)
+router.include_router(teams_router)
 
 _ONE_WINNER = {"one": True, "two": False, None: None}
 _WINNERS = {one: word for word, one in _ONE_WINNER.items()}
@@ -30,17 +34,21 @@ _USUAL_BOARDS = 24
 
 
 @router.get("/start")
-def start_page(request: Request, club: TheClub, regular: int | None = None) -> Response:
+def start_page(
+    request: Request, club: TheClub, regular: int | None = None, event: EventKind = EventKind.PAIRS
+) -> Response:
     today, usual = datetime.date.today(), regulars.regular(club, regular) if regular else None
     last = club.session(usual.last.id) if usual else None
     boxes, length = club.boxes(put_away=False), usual.choices.boards if usual else _USUAL_BOARDS
-    offer = offer_box(club, last, length)
+    offer, event = offer_box(club, last, length), last.kind if last else event
     return page(
         request,
         "start.html",
         today=today,
         usual=usual,
-        title=usual.name if usual else f"{today:%A} pairs",
+        title=usual.name if usual else f"{today:%A} {event.label}",
+        event=event,
+        last_scoring=scoring_text(event, last.options) if last and event.has_matches else "",
         boxes=boxes,
         offer=offer,
         chosen_box=offer.box or (boxes[0].id if len(boxes) == 1 and not usual else None),
@@ -129,12 +137,19 @@ class MovementForm(RoomSize):
         )
 
 
-class StartForm(MovementForm):
+class StartForm(MovementForm, TeamsChoiceForm):
+    event: EventKind = EventKind.PAIRS
+    match_scoring: str = Field("", max_length=40)
     title: str = Field(title="The session's name")
     date: datetime.date
     method: Method = Method.MATCHPOINTS
     predealt: bool = True
     remember: bool = False
+
+    def first_choice(self) -> MovementChoice | None:
+        if self.event is EventKind.TEAMS:
+            return self.teams_choice()
+        return None if self.recipe == "later" else self.choice()
 
 
 @router.post("/start")
@@ -144,13 +159,15 @@ def start(console: TheConsole, by: TheDirector, form: Posted[StartForm]) -> Resp
         Described(title=form.title, date=form.date, club=ours.name, club_number=ours.number),
         ours.preset,
         form.method,
-        None if form.recipe == "later" else form.choice(),
+        form.first_choice(),
         form.boards,
         _ONE_WINNER[form.winners],
         form.box,
         form.predealt,
         form.regular,
         form.remember,
+        form.event,
+        form.match_scoring,
     )
     started = regulars.start(club, by, chosen)
     session = club.session(started[0].subject)

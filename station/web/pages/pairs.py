@@ -32,6 +32,8 @@ def pairs_page(request: Request, club: TheClub, session: TheSession) -> Response
         "pairs.html",
         session,
         seats=seats,
+        teams={team.pairs[0]: team for team in session.fixtures.teams if team.pairs},
+        order=[pair for team in session.fixtures.teams for pair in team.pairs] or list(session.people),
         text_of=partial(person_text, members=session.members),
         usual=usual_pairs.usual_pairs(club, session),
         sent=table_names.sent_names(session),

@@ -2,8 +2,9 @@
 
 from fastapi import APIRouter, Request, Response
 
+from station.errors import NotFoundError
 from station.web.console import TheClub, TheConsole, TheSession, TheSight
-from station.web.replies import page, session_page
+from station.web.replies import match_report, page, session_page
 from station.workflows.play.swiss.seats import Assignments, on_show
 from station.workflows.play.timer import clock
 from station.workflows.play.watched import watched_session
@@ -22,6 +23,12 @@ def ranking_page(request: Request, console: TheConsole, session: TheSession) -> 
 def scorecard_page(request: Request, sight: TheSight, pair_id: int) -> Response:
     session = sight.session
     pair = session.pair(pair_id)
+    if session.kind.has_matches:
+        report, contestant = match_report(session), session.fixtures.team_of(pair) or pair
+        row = next((row for row in report.ranking if row.contestant == contestant), None)
+        if row is None:
+            raise NotFoundError(f"Pair {pair.label} has no match in {session.title}.")
+        return session_page(request, "match_scorecard.html", session, sight=sight, report=report, row=row)
     return session_page(
         request,
         "scorecard.html",

@@ -5,12 +5,13 @@ import datetime
 from fastapi import APIRouter, Request, Response
 from pydantic import ConfigDict, Field
 
+from station.bridge import EventKind
 from station.scoring import OPTION_WORDING, PRESET_LABELS
 from station.store.session_facts import Phase
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession, TheSight
 from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, session_page
-from station.workflows.play import room_changes, setup
+from station.workflows.play import room_changes, setup, teams
 from station.workflows.play.change_effects import DIRECTIONS_APART
 from station.workflows.review.history import visible_history
 
@@ -44,6 +45,9 @@ def setup_page(request: Request, club: TheClub, sight: TheSight) -> Response:
         directions_apart=DIRECTIONS_APART,
         lines_after=room_changes.lines_after,
         rounds_begun=room_changes.rounds_begun,
+        last_matches=teams.last_matches(session)
+        if session.kind is EventKind.TEAMS and session.schedules
+        else [],
     )
 
 

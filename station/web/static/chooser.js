@@ -1,9 +1,9 @@
-// Fetches the suggested movements whenever the number of pairs, the length, the box or the round changes.
+// Fetches the suggested movements whenever the number of pairs or teams, the length, the box or the round changes.
 
 import { NO_ANSWER } from "./forms.js";
 import { fetchText } from "./live.js";
 
-const ASKED = ["pairs", "boards", "box", "winners", "session", "section", "from_round", "regular"];
+const ASKED = ["pairs", "teams", "boards", "box", "winners", "session", "section", "from_round", "regular"];
 const choices = document.getElementById("choices");
 const form = choices.closest("form");
 let latest = 0;
@@ -12,7 +12,7 @@ let answered = true;
 async function suggest() {
   const turn = ++latest;
   const query = new URLSearchParams(Array.from(new FormData(form)).filter(([name]) => ASKED.includes(name)));
-  const { status, text } = await fetchText(`/movements?${query}`);
+  const { status, text } = await fetchText(`${choices.dataset.from ?? "/movements"}?${query}`);
   if (turn !== latest) return;
   answered = status === 200;
   const chosen = new FormData(form).get("recipe");

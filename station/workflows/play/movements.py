@@ -21,7 +21,8 @@ from station.workflows.state.session import Session
 CONTINUE = "continue"
 """The recipe for carrying on with the present movement, with late pairs added to it."""
 
-_LIBRARY_NOTE = "movement-library"
+_LIBRARY_NOTES = {False: "movement-library", True: "teams-movement-library"}
+"""By whether it is for teams, since EBUScore has a file for each."""
 _PLAN = TypeAdapter(Plan)
 
 
@@ -77,7 +78,7 @@ def own_movements(club: Club, pairs: int, boards: int, box: Box | None) -> list[
     """List the club's own movements for so many pairs, each at the length nearest to `boards`."""
     choices = []
     for entry in found.movements if (found := library(club)) else ():
-        if entry.tables == (pairs + 1) // 2:
+        if entry.tables == (pairs + 1) // 2 and not entry.for_teams:
             per_round = max(1, round(boards / entry.rounds))
             try:
                 movement = entry.movement(per_round)
@@ -206,18 +207,19 @@ def first_movement(club: Club, choice: MovementChoice) -> Fitted:
 
 
 def keep_library(club: Club, data: bytes, name: str) -> MovementLibrary:
-    """Keep an EBUScore movement file, in place of any before. Raises `InputError` if none of it loads."""
+    """Keep an EBUScore movement file, in place of any of its kind. Raises `InputError` if none loads."""
     movements = read_movements(data, name)
-    club.journal.keep_note(_LIBRARY_NOTE, f"{base64.b64encode(data).decode()} {name}")
+    for for_teams in {entry.for_teams for entry in movements.movements}:
+        club.journal.keep_note(_LIBRARY_NOTES[for_teams], f"{base64.b64encode(data).decode()} {name}")
     return movements
 
 
-def library(club: Club) -> MovementLibrary | None:
-    note = club.journal.note(_LIBRARY_NOTE)
+def library(club: Club, *, for_teams: bool = False) -> MovementLibrary | None:
+    note = club.journal.note(_LIBRARY_NOTES[for_teams])
     return _read_library(note) if note else None
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _read_library(note: str) -> MovementLibrary:
     data, _, name = note.partition(" ")
     return read_movements(base64.b64decode(data), name)

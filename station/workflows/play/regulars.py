@@ -7,16 +7,18 @@ there next week, and a session that was discarded counts for nothing.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from station.bridge import Method
+from station.bridge import EventKind, Method
 from station.errors import InputError, NotFoundError
 from station.movement import Movement
 from station.registry.trays import Box
-from station.scoring import ScoringOptions, preset_options
+from station.scoring import BoardScoring, MatchOptions, ScoringOptions, preset_options
+from station.scoring.victory_points import CONTINUOUS, DISCRETE, NO_VPS
 from station.store.journal import Write
 from station.store.regular_facts import RegularNamed, StartedAsRegular, regular_stream
 from station.store.session_facts import Described, session_stream
 from station.workflows.play import movements, setup, timer
 from station.workflows.play.movements import MovementChoice, MovementOffer
+from station.workflows.play.teams_movements import teams_movement, teams_offer
 from station.workflows.state.club import Club, action, tidy
 from station.workflows.state.headings import SessionHeading
 from station.workflows.state.session import Session
@@ -98,6 +100,18 @@ def with_usual_first(
     return list(offers)
 
 
+def usual_teams_first(
+    club: Club, usual: Regular, offers: Sequence[MovementOffer], teams: int, boards: int, boxes: Sequence[Box]
+) -> list[MovementOffer]:
+    """Put first the movement last started by so many teams."""
+    recipe = next((s.recipe for _, s in usual.held if (s.pairs, s.boards) == (2 * teams, boards)), "")
+    try:
+        same = teams_offer(recipe, teams_movement(club, MovementChoice(recipe)), boxes)
+    except InputError:
+        return list(offers)  # There is none, or it was in a movement file that has been replaced.
+    return [replace(same, usual=True), *(offer for offer in offers if offer != same)]
+
+
 def _as_played(club: Club, heading: SessionHeading, started: StartedAsRegular) -> Movement | None:
     """Build a session's first movement again, unless the director changed it for another."""
     try:
@@ -125,6 +139,9 @@ class StartChoices:
     """The regular session that it is one of."""
     remember: bool = False
     """Make it the first of a regular session, or one more of the regular session that has its name."""
+    kind: EventKind = EventKind.PAIRS
+    match_scoring: str = ""
+    """A scale of victory points, or point-a-board. Empty for last time's, or else the usual one."""
 
 
 @action
@@ -135,17 +152,18 @@ def start(club: Club, chosen: StartChoices) -> Iterator[Write]:
     if chosen.remember and not usual:
         usual = next((each for each in regulars(club) if each.name.casefold() == name.casefold()), None)
     last = club.session(usual.last.id) if usual else None
-    fit = movements.first_movement(club, chosen.movement) if chosen.movement else None
+    fit = _first_movement(club, chosen)
     movement = fit.movement if fit else None
     stream = session_stream(club.next_id(Described))
     yield from setup.start_facts(
         club,
         chosen.described,
-        _options(chosen, last),
+        _options(chosen, last if last and last.kind is chosen.kind else None, movement),
         movement,
         setup.boxes_to_start_with(club, chosen.box, movement),
         predealt=chosen.predealt,
         still=fit.still if fit else (),
+        kind=chosen.kind,
     )
     if not (usual or chosen.remember):
         return
@@ -164,10 +182,31 @@ def start(club: Club, chosen: StartChoices) -> Iterator[Write]:
     yield stream, started
 
 
-def _options(chosen: StartChoices, last: Session | None) -> ScoringOptions:
-    if last and last.options.method is chosen.method:
-        return last.options
-    return preset_options(chosen.preset, chosen.method)
+def _first_movement(club: Club, chosen: StartChoices) -> movements.Fitted | None:
+    if chosen.movement and chosen.kind is EventKind.TEAMS:
+        return movements.Fitted(teams_movement(club, chosen.movement), [], {})
+    return movements.first_movement(club, chosen.movement) if chosen.movement else None
+
+
+def _options(chosen: StartChoices, last: Session | None, movement: Movement | None) -> ScoringOptions:
+    """Choose the scoring. At teams, the method is only that by which the pairs are compared."""
+    method = Method.CROSS_IMPS if chosen.kind.has_teams else chosen.method
+    same = last and (last.options.method is method or chosen.kind.has_teams)
+    options = last.options if last and same else preset_options(chosen.preset, method)
+    if not chosen.kind.has_matches:
+        return options
+    matches = last.options.matches if last else MatchOptions(vps=_usual_scale(chosen.preset, movement))
+    if chosen.match_scoring == BoardScoring.POINT_A_BOARD:
+        matches = replace(matches, board_scoring=BoardScoring.POINT_A_BOARD)
+    elif chosen.match_scoring:
+        matches = replace(matches, board_scoring=BoardScoring.IMPS, vps=chosen.match_scoring)
+    return replace(options, matches=matches)
+
+
+def _usual_scale(preset: str, movement: Movement | None) -> str:
+    if movement and movement.tables == 2 and not movement.swiss:
+        return NO_VPS  # Two teams are ranked by their IMPs.
+    return DISCRETE if preset == "ebu" else CONTINUOUS
 
 
 @action

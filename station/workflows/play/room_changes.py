@@ -7,7 +7,7 @@ and takes `agreed` as `require_agreement` does.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from station.bridge import Pair, Side, TravellerLine
+from station.bridge import EventKind, Pair, Side, TravellerLine
 from station.errors import ConflictError, InputError
 from station.movement import Movement, name_boards, name_pairs
 from station.movement.arrivals import Vacancy, seat_late_pair
@@ -63,6 +63,13 @@ def _agreed(
     return made
 
 
+def _refuse_in_matches(session: Session, what: str) -> None:
+    """Refuse a change that would leave a match without one of its tables, or a draw out of step."""
+    if session.kind.has_matches:
+        instead = "the Draw page" if session.kind.is_swiss else "the changes for teams under Set-up"
+        raise ConflictError(f"{what} at {session.kind.label}. Use {instead}.")
+
+
 def _schedule(session: Session, section: str) -> Schedule:
     session.movement(section)  # Refuses if there is none.
     return session.schedules[section]
@@ -73,6 +80,7 @@ def leave(
     club: Club, session: Session, pair_id: int, after_round: int, *, agreed: str | None = None
 ) -> Iterator[Fact]:
     """Take a pair out of the rounds after `after_round`, which is 0 if they never came."""
+    _refuse_in_matches(session, "A pair cannot leave that way")
     pair = session.pair(pair_id)
     if session.is_swiss:
         yield from entries.withdrawal_facts(club, session, pair.number, after_round, agreed=agreed)
@@ -111,6 +119,7 @@ def arrive(
 
     Without a section, a new pair goes where it ends a sit-out.
     """
+    _refuse_in_matches(session, "A pair cannot join that way")
     if section is None:
         section = session.pair(returning).section if returning else _section_with_room(session, from_round)
     section = session.section(section)
@@ -215,6 +224,8 @@ def drop_rounds(
 
     With `two_winners`, the directions are ranked apart if no arrow switch is left to compare them.
     """
+    if session.kind is EventKind.TEAMS:
+        _refuse_in_matches(session, "The last round may finish earlier matches, so it cannot be dropped")
     section = session.section(section)
     schedule = _schedule(session, section)
     shorter, plan = schedule.movement.shortened(last_round), schedule.plan.shortened(last_round)
@@ -237,6 +248,7 @@ def drop_rounds(
 @session_action
 def rank_directions_apart(club: Club, session: Session, section: str) -> Iterator[Fact]:
     """Give two winners to a one-winner movement whose directions are never compared."""
+    _refuse_in_matches(session, "There cannot be two winners")
     section = session.section(section)
     schedule = _schedule(session, section)
     if not schedule.movement.directions_apart:
@@ -270,6 +282,7 @@ def change_movement(
     agreed: str | None = None,
 ) -> Iterator[Fact]:
     """Follow another movement from a round on. A section that has none gets its first, with no question."""
+    _refuse_in_matches(session, "A movement for pairs cannot be played")
     said, made = changed_to(club, session, section, choice, from_round)
     section = session.section(section)
     yield from (

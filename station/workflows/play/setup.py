@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
-from station.bridge import Board, Markings, Pair, Played
+from station.bridge import Board, EventKind, Markings, Pair, Played
 from station.errors import ConflictError, InputError
 from station.limits import MAX_BOX_BOARDS
 from station.movement import Movement
@@ -16,6 +16,7 @@ from station.store import session_facts as facts
 from station.store.club_facts import TrayFilled, tray_stream
 from station.store.fact import Fact
 from station.store.journal import Write
+from station.store.match_facts import KindSet
 from station.store.session_facts import Phase
 from station.verify.hand_records import with_hand_records
 from station.workflows.play.federation_terms import opening_terms
@@ -41,13 +42,14 @@ def start_facts(
     *,
     predealt: bool = True,
     still: Sequence[Pair] = (),
+    kind: EventKind = EventKind.PAIRS,
 ) -> Iterator[Write]:
     """Yield the facts that start a session, whose id is the first one's subject.
 
     `boxes` are its first, second... copies of the boards, and `still` the pairs that cannot move.
     """
     session = Session(club.next_id(facts.Described), [])
-    writes = [*opening(described, options), *opening_terms(club)]
+    writes = [*opening(described, options, kind), *opening_terms(club)]
     if movement:
         writes += movement_facts(session, "", movement)
         writes += kept_still_facts(session.supposing(writes), "", still)
@@ -61,10 +63,14 @@ def start_facts(
 start_session = action(start_facts)
 
 
-def opening(described: facts.Described, options: ScoringOptions) -> Iterator[Fact]:
+def opening(
+    described: facts.Described, options: ScoringOptions, kind: EventKind = EventKind.PAIRS
+) -> Iterator[Fact]:
     """Yield the facts with which every session begins."""
     yield described.model_copy(update={"title": tidy(described.title, "The session's name")})
     yield facts.PhaseSet(phase=Phase.IN_PLAY)
+    if kind.has_matches:
+        yield KindSet(event=kind)
     yield facts.OptionsSet(options=options.as_dict())
 
 
@@ -127,12 +133,14 @@ def change_options(club: Club, session: Session, changes: Mapping[str, object]) 
 
 @session_action
 def use_preset(club: Club, session: Session, preset: str) -> Iterator[Fact]:
-    yield from _options_facts(session, preset_options(preset, session.options.method))
+    options = preset_options(preset, session.options.method)
+    yield from _options_facts(session, replace(options, matches=session.options.matches))
 
 
 def _options_facts(session: Session, options: ScoringOptions) -> Iterator[Fact]:
     # `station score` leaves such fines out with a warning. Here the director can undo them, and so decides.
-    if session.results.fines and not fines_carry_over(session.options.method, options.method):
+    fined = session.results.fines and not session.kind.has_matches
+    if fined and not fines_carry_over(session.options.method, options.method):
         raise ConflictError(
             "A fine means one thing at matchpoints and another at IMPs. Undo the fines under History first."
         )

@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from station.bridge import describe
 from station.masterpoint_scales import masterpoint_scales
 from station.movement import name_boards, name_pairs
-from station.scoring import OPTION_WORDING, points_text
+from station.scoring import OPTION_WORDING, ScoringOptions, points_text
 from station.scoring.display import date_text
+from station.scoring.match_wording import scoring_text
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.federation_facts import SentToBridgewebs, TermsSet
 from station.store.hold_facts import BoardHeld
 from station.store.journal import Record
+from station.store.match_facts import KindSet, MatchAwarded, MatchesImported, TeamNamed
 from station.store.picture_facts import PictureAsked, PictureTaken
 from station.store.table_facts import ResultSent, SeatsReported
 from station.workflows.review.swiss_steps import swiss_step
@@ -80,6 +82,7 @@ class Teller:
             self._about_a_line(record)
             or self._about_a_board(fact)
             or self._about_the_seating(fact)
+            or self._about_matches(fact)
             or self._about_the_session(fact)
             or (Step(text) if (text := swiss_step(self._session, fact)) else None)
         )
@@ -183,7 +186,8 @@ class Teller:
                 first = fact.from_round if isinstance(fact, facts.MovementChanged) else 1
                 when = f" from round {first}" if 1 < first <= movement.rounds else ""
                 winners = "two winners" if movement.two_winners else "one winner"
-                name = f"{movement.name}, {movement.rounds} rounds, {winners}"
+                name = f"{movement.name}, {movement.rounds} rounds"
+                name += "" if self._session.kind.has_matches else f", {winners}"
                 return Step(f"Movement{f' of section {section}' if section else ''}{when}: {name}")
             case facts.PairLeft():
                 when = f"left after round {fact.after_round}" if fact.after_round else "did not play"
@@ -194,6 +198,26 @@ class Teller:
                 return Step(f"Kept still: {name_pairs(roster[pair_id] for pair_id in fact.pairs)}")
             case SeatsReported():
                 return Step(f"Round {fact.round}, table {fact.table}: the pairs sat as {self._pairs(fact)}")
+        return None
+
+    def _about_matches(self, fact: Fact) -> Step | None:
+        kind = self._session.kind
+        match fact:
+            case KindSet():
+                return Step(f"Played as {fact.event.label}")
+            case TeamNamed():
+                return Step(f"Team {fact.team} is called {fact.name or 'by its number'}")
+            case MatchesImported():
+                return Step("The teams and matches were read from a file")
+            case MatchAwarded():
+                vps = " – ".join(map(points_text, fact.vps))
+                return Step(f"Round {fact.round}, {fact.home} v {fact.away}: awarded {vps} VPs")
+            case facts.OptionsSet() if kind.has_matches:
+                new, before = ScoringOptions.from_dict(fact.options), self._options
+                if not before or ScoringOptions.from_dict(before).matches != new.matches:
+                    self._options, own = fact.options, new.matches
+                    ties = "split" if own.split_ties else "shared"
+                    return Step(f"Scoring: {scoring_text(kind, new)}; a bye {own.bye_percent}%; ties {ties}")
         return None
 
     def _about_the_session(self, fact: Fact) -> Step | None:

@@ -5,6 +5,7 @@ under the wrong round, board or pair. So until the room has moved past the round
 play the board, a line counts only if it fits that seating and came in its turn. Doubt counts as not played.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache
 
@@ -18,7 +19,36 @@ from station.workflows.state.session import Session
 
 
 def has_yet_to_play(session: Session, pair: Pair, board: int) -> bool:
-    """Whether the pair may still hold this board's cards for the first time."""
+    """Whether the pair, or at teams its team-mates, may still hold this board's cards for the first time."""
+    team = session.fixtures.team_of(pair)
+    return any(_is_still_to_play(session, each, board) for each in (team.pairs if team else [pair]))
+
+
+def uncompared_lines(session: Session) -> list[TravellerLine]:
+    """List the lines of each match, or segment of one, that is still being played at either table."""
+    if not (session.in_play and session.kind.has_matches):
+        return []
+    sides = session.results.contestants_by_pair()
+    waiting = {at for progress in session.progress.values() for at in progress.waiting}
+    unfinished = {
+        (board, frozenset((segment.home, segment.away)))
+        for segment in session.fixtures.segments
+        if waiting.intersection(segment.seatings)
+        for board in segment.boards
+    }
+    meetings = {
+        line.id: (line.board, frozenset((sides.get(line.ns), sides.get(line.ew))))
+        for line in session.lines.values()
+    }
+    tables, needed = Counter(meetings.values()), 2 if session.kind.has_teams else 1
+    return [
+        session.lines[line]
+        for line, meeting in meetings.items()
+        if meeting in unfinished or tables[meeting] < needed
+    ]
+
+
+def _is_still_to_play(session: Session, pair: Pair, board: int) -> bool:
     movement = session.movements.get(pair.section)
     if movement is None:
         return not _entries(session).played_by(pair, board)

@@ -13,6 +13,9 @@ cards      Hands, leads, evidence and pictures                    With a ticket 
 Tables and visitors get progress alone, and never a `Sight`: a table's link stays on the phones of pairs who
 have yet to play its boards. Once play has ended the director sees everything.
 
+A running total gives results away too. At teams and in a Swiss it counts only what `as_compared` keeps, and a
+playing director has yet to play a board until both pairs of the director's team have played it.
+
 Asking for a ticket is recorded. It opens the boards that were asked for and no others, until it is closed by
 `hide` or ten minutes have passed.
 """
@@ -20,16 +23,17 @@ Asking for a ticket is recorded. It opens the boards that were asked for and no 
 import datetime
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from station.bridge import Pair
 from station.movement import name_boards
 from station.store.fact import Fact
 from station.store.journal import By, Record
 from station.store.secrecy_facts import Hidden
-from station.store.session_facts import Revealed
+from station.store.session_facts import LineCancelled, Revealed
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
-from station.workflows.state.played_boards import free_to_look, has_yet_to_play
+from station.workflows.state.played_boards import free_to_look, has_yet_to_play, uncompared_lines
 from station.workflows.state.session import Session
 
 Boards = int | Collection[int] | None
@@ -111,11 +115,15 @@ class Sight:
     def warning(self, boards: Boards, *, cards: bool) -> str:
         """The question to put before revealing these, or nothing if none is needed."""
         if unplayed := self.unplayed(boards):
+            who = "The director's team" if self.session.kind.has_teams else "The director"
             them = "it" if len(unplayed) == 1 else "them"
             return (
-                f"The director has yet to play {name_boards(unplayed)}, and cannot play {them} after seeing "
+                f"{who} has yet to play {name_boards(unplayed)}, and cannot play {them} after seeing "
                 f"the {'cards' if cards else 'results'}. This is recorded. Go on?"
             )
+        wanted = _listed(boards) or self.session.board_numbers
+        if not cards and (halves := {line.board for line in uncompared_lines(self.session)} & {*wanted}):
+            return f"A match on {name_boards(halves)} is unfinished. Can no player see this screen? Go on?"
         return "This gives the cards away, and is recorded. Go on?" if cards else ""
 
     @property
@@ -130,6 +138,13 @@ class Sight:
     def showing(self) -> str:
         """What the ticket opens, such as "the cards of boards 5-6"."""
         return what_was_shown([record.fact for record in self.asked]) if self.asked else ""
+
+
+@lru_cache(maxsize=4)
+def as_compared(session: Session) -> Session:
+    """Return the session without the lines of unfinished matches, for any total that is shown during play."""
+    withheld = uncompared_lines(session)
+    return session.supposing(LineCancelled(line=line.id) for line in withheld) if withheld else session
 
 
 def what_was_shown(asked: Collection[Revealed]) -> str:

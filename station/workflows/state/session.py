@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from station.bridge import Board, Fine, Markings, Pair, Player, Results, TravellerLine
+from station.bridge import Board, EventKind, Fine, Markings, Pair, Player, Results, TravellerLine
 from station.errors import ConflictError, NotFoundError
 from station.masterpoint_scales import masterpoint_scales
 from station.movement import Movement
@@ -24,8 +24,10 @@ from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.federation_facts import TermsSet
 from station.store.journal import Record
+from station.store.match_facts import KindSet, MatchAwarded, MatchesImported, TeamNamed
 from station.store.session_facts import Phase
 from station.store.swiss_facts import ContestantJoined
+from station.workflows.state import matches
 from station.workflows.state.members import NO_MEMBERS, MemberList, Person
 from station.workflows.state.schedules import SEATING_FACTS, plans_of, schedule_of
 
@@ -147,6 +149,11 @@ class Session:
     def options(self) -> ScoringOptions:
         return ScoringOptions.from_dict(self.every(facts.OptionsSet)[-1].options)
 
+    @cached_property
+    def kind(self) -> EventKind:
+        chosen = self.latest(KindSet)
+        return chosen.event if chosen else EventKind.PAIRS
+
     # Sections and pairs
 
     @cached_property
@@ -247,6 +254,17 @@ class Session:
         """The director's own pair, if they are playing."""
         seated = self.latest(facts.DirectorSeated)
         return self.roster[seated.pair] if seated and seated.pair else None
+
+    @cached_property
+    def fixtures(self) -> matches.Fixtures:
+        """Its teams, and who meets whom."""
+        if not self.kind.has_matches:
+            return matches.Fixtures()
+        listed, named = self.latest(MatchesImported), self.every(TeamNamed)
+        teams = matches.teams_in(self.players, self.roster, listed, named) if self.kind.has_teams else ()
+        found = matches.from_schedules(self.kind, teams, self.schedules.values())
+        found = matches.as_listed(found, listed, self.roster.values()) if listed else found
+        return matches.with_awards(found, self.every(MatchAwarded))
 
     # Boards
 
@@ -355,6 +373,11 @@ class Session:
             date=self.date,
             club=self.described.club,
             club_number=self.described.club_number,
+            kind=self.kind,
+            teams=self.fixtures.teams,
+            matches=self.fixtures.matches,
+            byes=self.fixtures.byes,
+            carry_overs=self.fixtures.carry_overs,
         )
 
     @cached_property
