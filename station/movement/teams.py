@@ -153,7 +153,7 @@ def _whole(kind: TeamsKind, plan: TeamsPlan) -> list[Round]:
 
 def _exchanging(teams: int, matches: Iterable[tuple[int, int]], board_set: int, copies: int) -> Round:
     """Seat matches whose two tables play at once. A team that has none sits out at its own table."""
-    slots = {}
+    slots: dict[int, Slot] = {}
     for index, (home, away) in enumerate(matches):
         copy = index % copies + 1
         slots |= {home: Slot(home, away, board_set, copy), away: Slot(away, home, board_set, copy)}

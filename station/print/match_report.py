@@ -254,7 +254,7 @@ class MatchReport:
 
     def _board_row(self, board: BoardComparison, one: Contestant, at_home: bool) -> BoardRow:
         lines = (board.home_ns, board.home_ew) if at_home else (board.home_ew, board.home_ns)
-        tables = [line and self._cell(line, one) for line in lines]
+        tables = [self._cell(line, one) if line else None for line in lines]
         if not self.at_teams:
             tables = [tables[0] or tables[1]]
         own, other = (board.home, board.away) if at_home else (board.away, board.home)

@@ -9,6 +9,8 @@ from station.movement.matches import Segment, by_pair, byes_of, matches_of, segm
 from station.movement.schedule import Schedule
 from station.store.match_facts import MatchAwarded, MatchesImported, TeamNamed
 
+_DETAILS = ("boards", "later_rounds", "length", "half", "triangle", "points", "vps")
+
 
 @dataclass(frozen=True)
 class Fixtures:
@@ -86,7 +88,10 @@ def as_listed(fixtures: Fixtures, listed: MatchesImported, pairs: Iterable[Pair]
         return known.get(label) or Pair(label)
 
     matches = tuple(
-        Match(**dict(each) | {"home": named(each.home), "away": named(each.away)}) for each in listed.matches
+        Match(
+            each.round, named(each.home), named(each.away), **{name: getattr(each, name) for name in _DETAILS}
+        )
+        for each in listed.matches
     )
     byes = tuple(Bye(each.round, named(each.contestant), each.score) for each in listed.byes)
     carried = {named(label): score for label, score in listed.carry_overs.items()}
