@@ -12,6 +12,7 @@ from station.web.guard import Guard
 from station.web.pages import (
     backups,
     boxes,
+    draw,
     entry,
     federation,
     findings,
@@ -48,6 +49,7 @@ _PAGES = (
     movement,
     setup,
     room,
+    draw,
     pairs,
     entry,
     travellers,
