@@ -18,6 +18,7 @@ import cv2
 from numpy.typing import NDArray
 
 from drivers.errors import DeviceError
+from drivers.mac_camera import ask_permission
 from drivers.pictures import MAX_PIXELS
 from drivers.source import Ended
 
@@ -183,6 +184,9 @@ class LiveCamera:
 def _connect(device: int | str, width: int, height: int) -> cv2.VideoCapture:
     back_end = {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)
     capture = cv2.VideoCapture(device, back_end)
+    if sys.platform == "darwin" and isinstance(device, int) and not capture.isOpened():
+        ask_permission(device)
+        capture = cv2.VideoCapture(device, back_end)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
     # Uncompressed, USB 2 carries only about five frames of 1080p a second.

@@ -6,6 +6,7 @@ ourselves, straighten each, and hand zbar one line of it at a time.
 """
 
 import math
+import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -25,6 +26,8 @@ _MOST_PATCHES = 150
 _SHORTEST = 64
 """Pixels. The shortest label has 57 modules."""
 _FEWEST_EDGES = 26
+_MAC_LIBRARIES = "/opt/homebrew/lib:/opt/local/lib:/usr/local/lib:/usr/lib"
+"""Python alone does not look in the first, which is Homebrew's on Apple silicon."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Label:
 @cache
 def zbar_problem() -> str | None:
     """Why labels cannot be read on this computer and how to mend it, or None if they can."""
+    if sys.platform == "darwin":
+        os.environ.setdefault("DYLD_FALLBACK_LIBRARY_PATH", _MAC_LIBRARIES)
     try:
         from pyzbar import pyzbar  # noqa: F401
     except (ImportError, OSError):

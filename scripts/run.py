@@ -14,6 +14,8 @@ from __future__ import annotations
 import hashlib
 import importlib.util
 import os
+import platform
+import re
 import shutil
 import signal
 import subprocess
@@ -25,7 +27,12 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = str(PROGRAMS / ("python.exe" if sys.platform == "win32" else "python"))
+NO_SOLVER = VENV / "solver.missing"
 LOCKS = {"run": "requirements.lock", "dev": "requirements-dev.lock"}
+# The newest releases of these have no wheel for an older Mac, and take hours to compile or fail to.
+COMPILED = ("numpy", "opencv-python-headless", "pillow", "pillow-heif")
+OLDEST_PINNED_MACOS = 15
+SOLVERS_NEWEST_PYTHON = "3.13"
 # The headless shell comes first, since it needs half the processor time.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Reordering would leave the files with fewest tests to the end, and those are the longest.
@@ -66,14 +73,16 @@ def prepare(kind: str) -> None:
         make_venv()
     stamp = VENV / f"{kind}.installed"
     if stamp.exists() and stamp.read_text("ascii") == fingerprint(kind):
+        if NO_SOLVER.exists():
+            install_solver(kind, again=True)
         return
     say("Installing what the station needs into .venv. This takes a minute or two, once.")
-    if not pip("--constraint", LOCKS[kind], "--editable", ".[dev]" if kind == "dev" else "."):
+    if not pip(*pins(kind), "--editable", ".[dev]" if kind == "dev" else "."):
         if kind == "run" and stamp.exists():
             say("Could not update .venv, so carrying on with what was installed before.")
             return
         raise SetupError("Could not install, for the reason above. The first run needs the internet.")
-    install_solver(LOCKS[kind])
+    install_solver(kind)
     for satisfied in {kind, "run"}:
         (VENV / f"{satisfied}.installed").write_text(fingerprint(satisfied), "ascii")
 
@@ -97,12 +106,29 @@ def fingerprint(kind: str) -> str:
     return hashlib.sha256(b"\0".join([os.fsencode(ROOT), *parts])).hexdigest()
 
 
-def pip(*arguments: str) -> bool:
-    """Install, leaving standard output to the command that follows."""
+def pins(kind: str) -> list[str]:
+    """Return pip's options for the locked versions. An older Mac gets the newest wheels that it can run."""
+    macos = platform.mac_ver()[0]
+    if not macos or int(macos.partition(".")[0]) >= OLDEST_PINNED_MACOS:
+        return ["--constraint", LOCKS[kind]]
+    lines = (ROOT / LOCKS[kind]).read_text("utf-8").splitlines(keepends=True)
+    loosened = VENV / LOCKS[kind]
+    loosened.write_text("".join(line for line in lines if line.partition("==")[0] not in COMPILED), "utf-8")
+    return ["--constraint", str(loosened), "--only-binary", ",".join(COMPILED)]
+
+
+def pip(*arguments: str, briefly: bool = False) -> bool:
+    """Install, leaving standard output to the command that follows.
+
+    `briefly` is silent and gives up at once without the internet, so that it holds no session up.
+    """
     if not has_module("pip"):  # As in an environment that uv made.
         subprocess.call([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL)
     install = [PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check"]
-    return subprocess.call([*install, *arguments], cwd=ROOT, stdout=sys.stderr) == 0
+    environment = dict(os.environ, PIP_RETRIES="0", PIP_TIMEOUT="4") if briefly else None
+    output = subprocess.DEVNULL if briefly else sys.stderr
+    status = subprocess.call([*install, *arguments], cwd=ROOT, env=environment, stdout=output, stderr=output)
+    return status == 0
 
 
 def has_module(name: str) -> bool:
@@ -110,11 +136,28 @@ def has_module(name: str) -> bool:
     return subprocess.call([PYTHON, "-c", probe]) == 0
 
 
-def install_solver(lock: str) -> None:
+def install_solver(kind: str, again: bool = False) -> None:
     """The solver is native code that some platforms lack, so it is installed apart and may fail."""
-    pip("--constraint", lock, "--editable", ".[solver]")
-    if not has_module("endplay"):
+    NO_SOLVER.touch()
+    if again:
+        say("Trying again to install the solver.")
+    options = [*pins(kind), *(["--only-binary", "endplay"] if again else [])]
+    whole = pip(*options, "--editable", ".[solver]", briefly=again)
+    if whole and not has_module("endplay"):  # This Python is newer than its wheels.
+        place_older_solver(kind, again)
+    if whole and has_module("endplay") and pip(*options, "endplay", briefly=again):  # Adds what it imports.
+        NO_SOLVER.unlink()
+    else:
         say("The solver could not be installed here. Everything works but makeable contracts and par.")
+
+
+def place_older_solver(kind: str, briefly: bool) -> None:
+    """Unpack the wheel of an older Python. Its one native file is loaded by ctypes, and so works on any."""
+    locked = re.search(r"^endplay==\S+", (ROOT / LOCKS[kind]).read_text("utf-8"), re.MULTILINE)
+    where = [PYTHON, "-X", "utf8", "-c", "import sysconfig; print(sysconfig.get_path('platlib'))"]
+    packages = subprocess.check_output(where, encoding="utf-8").strip()
+    options = ["--python-version", SOLVERS_NEWEST_PYTHON, "--only-binary", ":all:", "--no-deps"]
+    pip(*options, "--target", packages, locked[0] if locked else "endplay", briefly=briefly)
 
 
 def fetch_browser() -> None:

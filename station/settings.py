@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 from station.errors import ConflictError, InputError
 from station.folders import config_folder
-from station.formats.files import read_file, write_file
+from station.formats.files import move_file, read_file, write_file
 from station.formats.text import decode_text
 from station.limits import MAX_NAME_LENGTH, MAX_PATH_LENGTH
 from station.resources import shipped
@@ -131,7 +131,7 @@ def reset_settings(folder: Path | None = None) -> Path:
         try:
             load_settings(folder)
         except InputError:
-            return path.replace(path.with_name("station-old.toml"))
+            return move_file(path, path.with_name("station-old.toml"))
     raise ConflictError("The settings can be read now, so they are left as they are.")
 
 

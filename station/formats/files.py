@@ -3,16 +3,43 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from station.errors import InputError
 from station.limits import MAX_FILE_BYTES
 
 DRAFTS = ".station-*.tmp*"
 """Matches what `replacing` leaves behind if its process is killed."""
+
+FILES_CAN_BE_HELD = os.name == "nt"
+"""Windows refuses a file that Excel or a virus scanner has open, as if it were protected."""
+HELD_OPEN = "another program, such as Excel, has it open, or it is protected. Close it and try again"
+
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+
+T = TypeVar("T")
+
+
+def patiently(step: Callable[[], T]) -> T:
+    """Take a step on a file, trying for a second or two if another program may be holding it."""
+    for pause in _PAUSES if FILES_CAN_BE_HELD else ():
+        with suppress(PermissionError):
+            return step()
+        time.sleep(pause)
+    return step()
+
+
+def move_file(source: Path, target: Path) -> Path:
+    """Rename a file, over any that is there. Raises `OSError`."""
+    return patiently(lambda: source.replace(target))
+
+
+def may_be_held(error: Exception) -> bool:
+    return FILES_CAN_BE_HELD and isinstance(error, PermissionError)
 
 
 def check_size(data: bytes, limit: int = MAX_FILE_BYTES) -> None:
@@ -37,7 +64,7 @@ def read_file(path: Path | str, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder, not a file")
-        with path.open("rb") as file:
+        with patiently(lambda: path.open("rb")) as file:
             return read_bounded(file, path, limit)
     except InputError:
         raise
@@ -55,12 +82,14 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         draft.touch(exist_ok=False)
         yield draft
-        with draft.open("r+b") as file:
+        with patiently(lambda: draft.open("r+b")) as file:
             os.fsync(file.fileno())
         with suppress(OSError):  # The file may be new, and a memory stick has no modes.
             shutil.copymode(target, draft)
-        draft.replace(target)
+        move_file(draft, target)
     finally:
+        with suppress(OSError):
+            draft.chmod(0o600)  # It may have a read-only file's mode, and Windows would not remove it.
         with suppress(OSError):
             draft.unlink()
 
@@ -82,4 +111,6 @@ def write_file(path: Path | str, data: bytes, *, make_folder: bool = False) -> N
 
 
 def _cause(error: Exception) -> str:
+    if may_be_held(error):
+        return HELD_OPEN
     return (getattr(error, "strerror", None) or str(error)).lower()

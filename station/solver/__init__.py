@@ -25,7 +25,7 @@ from station.errors import StationError
 _PROGRAM = (sys.executable, "-P", str(Path(__file__).with_name("child.py")))
 _NOT_INSTALLED = (
     "Makeable contracts need the solver, which is not installed. "
-    "On Python 3.11 to 3.13, install it with: python -m pip install endplay"
+    "Start the station with scripts/run.py while online, or on Python 3.11 to 3.13: pip install endplay"
 )
 
 

@@ -12,7 +12,9 @@ from collections.abc import Callable
 
 
 def main() -> None:
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        os.add_dll_directory(sys.prefix)  # Has MSVCP140.dll, which the solver needs and Windows may lack.
+    else:
         os.nice(10)
     # Whatever a library prints must not be taken for an answer.
     answers = os.fdopen(os.dup(1), "w", encoding="ascii", errors="replace", buffering=1)

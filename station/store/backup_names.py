@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from station.formats.files import patiently
 from station.store.histories import holds, tip_of
 from station.store.sqlite import plain_errors
 
@@ -78,4 +79,4 @@ def thin_out(place: Path) -> None:
     for backup in automatic:
         last_of_day.setdefault(backup.made.date(), backup)
     for backup in set(automatic[_RECENT_KEPT:]) - set(list(last_of_day.values())[:_DAYS_KEPT]):
-        backup.path.unlink()
+        patiently(backup.path.unlink)

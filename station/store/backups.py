@@ -14,14 +14,14 @@ from pathlib import Path
 import filelock
 
 from station.errors import InputError, StorageError
-from station.formats.files import DRAFTS, replacing
+from station.formats.files import DRAFTS, move_file, replacing
 from station.store import backup_names, carried_files
 from station.store.backup_names import AUTOMATIC, RESTORED, backups_in, fullest, next_name
 from station.store.carried_files import Files
 from station.store.examination import examine
 from station.store.histories import holds, tip_of
 from station.store.lock import sole_use
-from station.store.sqlite import DATABASE_NAME, plain_errors, reading
+from station.store.sqlite import DATABASE_NAME, plain_errors, reading, sync_fully
 
 _ROOM_FOR_A_SESSION = 16 * 2**20
 _RELEASED_DRAFTS = "*.sqlite3.????????.part*"
@@ -154,8 +154,8 @@ def restore(
         # old file looking whole without its latest facts.
         for path in sorted(folder.glob(f"{DATABASE_NAME}*")):
             aside.mkdir(exist_ok=True)
-            path.replace(aside / path.name)
-        ready.replace(folder / DATABASE_NAME)
+            move_file(path, aside / path.name)
+        move_file(ready, folder / DATABASE_NAME)
         return backup, aside if aside.exists() else None
 
 
@@ -209,6 +209,7 @@ def _copy(source: Path, target: Path, files: Files) -> None:
     with _checked(source) as origin, plain_errors(target), replacing(target) as draft:
         try:
             with closing(sqlite3.connect(draft)) as copy:
+                sync_fully(copy)
                 origin.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")  # One file, readable from any medium.
                 carried_files.pack(copy, files)

@@ -7,7 +7,16 @@ from station.errors import StorageError
 from station.store import schema
 from station.store.backups import back_up, backups, refuse_if_behind
 from station.store.examination import examine
-from station.store.sqlite import DATABASE_NAME, READ_ONLY, damaged, log_of, plain_errors, reading, writable
+from station.store.sqlite import (
+    DATABASE_NAME,
+    READ_ONLY,
+    damaged,
+    log_of,
+    plain_errors,
+    reading,
+    sync_fully,
+    writable,
+)
 
 
 def connect(folder: Path) -> sqlite3.Connection:
@@ -20,7 +29,7 @@ def connect(folder: Path) -> sqlite3.Connection:
         connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
             connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("PRAGMA synchronous = FULL")
+            sync_fully(connection)
             connection.execute("PRAGMA foreign_keys = ON")
             if version < _current():
                 _migrate(connection, path, version, backup)

@@ -2,12 +2,14 @@
 
 import errno
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from station.errors import StorageError
+from station.formats.files import HELD_OPEN, may_be_held
 
 DATABASE_NAME = "station.sqlite3"
 
@@ -43,6 +45,8 @@ def plain_errors(path: Path) -> Iterator[None]:
     except UnicodeDecodeError as error:
         raise damaged(path, "some of its text is garbled") from error
     except OSError as error:
+        if may_be_held(error):
+            raise StorageError(f"{path}: {HELD_OPEN}.") from error
         raise StorageError(f"{path}: {_SYSTEM_CAUSES.get(error.errno, error.strerror or error)}.") from error
 
 
@@ -64,6 +68,17 @@ def writable(path: Path) -> bool:
     return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
 
 
+def without_host(uri: str) -> str:
+    """Spell a network folder's address as SQLite needs it. A mapped drive resolves to such a folder."""
+    return re.sub("^file://(?!/)", "file:////", uri)
+
+
+def sync_fully(connection: sqlite3.Connection) -> None:
+    """Have each commit reach the disk itself, and on a Mac not only the disk's cache."""
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA fullfsync = ON")
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Connect without changing any data or leaving a file behind. A station may be writing meanwhile."""
@@ -74,7 +89,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             mode = "mode=rw"  # A read-only one cannot remove the empty log that it makes.
         else:
             mode = "immutable=1"  # Any other needs to make a log.
-        address = path.resolve().as_uri()
+        address = without_host(path.resolve().as_uri())
         connection = sqlite3.connect(f"{address}?{mode}", uri=True)
         if _has_no_room_for_an_index(connection):
             # So no station is running either. Without locks, SQLite keeps the log's index in memory.

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -21,7 +23,7 @@ import os, zipfile
 
 def build_editable(folder, config_settings=None, metadata_directory=None):
     about = ["Metadata-Version: 2.1", "Name: tiny", "Version: 1", "Provides-Extra: solver"]
-    about.append("Requires-Dist: endplay; extra == 'solver'")
+    about.append("Requires-Dist: what-the-solver-needs; extra == 'solver'")
     with zipfile.ZipFile(os.path.join(folder, "tiny-1-py3-none-any.whl"), "w") as wheel:
         wheel.writestr("tiny.pth", os.getcwd())
         wheel.writestr("tiny-1.dist-info/METADATA", "\\n".join(about))
@@ -32,8 +34,9 @@ def build_editable(folder, config_settings=None, metadata_directory=None):
 
 
 def run_script(checkout, *arguments):
-    """Run it from the folder above the checkout, with nothing for pip to install from."""
+    """Run it from the folder above the checkout, with nothing for pip to install from but `wheel`'s."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PIP_")}
+    environment |= {"PIP_FIND_LINKS": checkout.as_uri(), "PYTHONPATH": ""}
     return subprocess.run(
         [sys.executable, checkout / "scripts" / "run.py", *arguments],
         cwd=checkout.parent,
@@ -41,6 +44,20 @@ def run_script(checkout, *arguments):
         capture_output=True,
         text=True,
     )
+
+
+def wheel(checkout, name, tag="py3-none-any", requires=()):
+    about = [
+        "Metadata-Version: 2.1",
+        f"Name: {name}",
+        "Version: 1",
+        *(f"Requires-Dist: {r}" for r in requires),
+    ]
+    with zipfile.ZipFile(checkout / f"{name}-1-{tag}.whl", "w") as packed:
+        packed.writestr(f"{name}.py", "".join(f"import {other}\n" for other in requires))
+        packed.writestr(f"{name}-1.dist-info/METADATA", "\n".join(about))
+        packed.writestr(f"{name}-1.dist-info/WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}")
+        packed.writestr(f"{name}-1.dist-info/RECORD", "")
 
 
 @pytest.fixture(scope="module")
@@ -66,9 +83,28 @@ def test_it_carries_on_without_a_solver_and_says_so(first_run):
     assert "The solver could not be installed here" in first_run[1].stderr
 
 
-def test_a_second_run_installs_nothing(first_run):
-    ran = run_script(first_run[0], "demo")
-    assert (ran.returncode, ran.stderr) == (7, "")
+def test_it_tries_again_for_the_solver_takes_another_pythons_wheel_and_then_installs_nothing(first_run):
+    checkout = first_run[0]
+    wheel(checkout, "what_the_solver_needs")
+    wheel(checkout, "what_it_imports")
+    system = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+    wheel(checkout, "endplay", f"cp313-cp313-{system}", requires=["what_it_imports"])
+    for said in ("Trying again to install the solver.\n", ""):
+        ran = run_script(checkout, "demo")
+        assert (ran.returncode, ran.stderr) == (7, said)
+    subprocess.run([checkout / Path(run.PYTHON).relative_to(run.ROOT), "-c", "import endplay"], check=True)
+
+
+@pytest.mark.parametrize(
+    ("macos", "pinned"), [("", True), ("15.1", True), ("14.7.1", False), ("10.16", False)]
+)
+def test_an_older_mac_is_not_held_to_an_opencv_that_it_cannot_run(monkeypatch, tmp_path, macos, pinned):
+    monkeypatch.setattr(run, "VENV", tmp_path)
+    monkeypatch.setattr(run.platform, "mac_ver", lambda: (macos, ("", "", ""), ""))
+    _, constraints, *more = run.pins("run")
+    locked = (run.ROOT / constraints).read_text("utf-8")
+    assert ("opencv-python-headless==" in locked, "fastapi==" in locked) == (pinned, True)
+    assert ("opencv-python-headless" in " ".join(more)) != pinned
 
 
 def test_a_failed_update_stops_the_tests_but_not_the_session(first_run):

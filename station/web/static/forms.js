@@ -7,6 +7,7 @@
 
 import { newKey } from "./keys.js";
 import { refresh } from "./live.js";
+import { OPEN, showSheet } from "./sheets.js";
 
 export const NO_ANSWER = "The station did not answer. Check that it is running, then try again.";
 
@@ -30,7 +31,7 @@ export function showError(form, message) {
   element.textContent = message;
   element.hidden = !message;
   if (!message) return;
-  form.closest("[popover]:not(:popover-open)")?.showPopover(); // Asking a question has closed the sheet.
+  showSheet(form.closest(`[popover]:not(${OPEN})`)); // Asking a question has closed the sheet.
   element.scrollIntoView({ block: "nearest" });
 }
 

@@ -3,11 +3,12 @@
 // An element with data-poll asks for the same every two seconds, for progress that is not a stored fact.
 
 import { listen } from "./events.js";
+import { hideSheet, OPEN } from "./sheets.js";
 
 const PAUSE_MS = 700;
 const AIM_MS = 3000;
 const PATIENCE_MS = 15000;
-const PUT_AWAY = "[popover]:not(:popover-open), details:not([open])";
+const PUT_AWAY = `[popover]:not(${OPEN}), details:not([open])`;
 
 // The button that the pointer has just reached. It must not be swapped for another on the way to a click.
 let aim = null;
@@ -19,7 +20,7 @@ document.addEventListener("click", () => (aim = null));
 function inUse(element, finished) {
   const forms = Array.from(element.querySelectorAll("form")).filter((form) => form !== finished);
   if (forms.some((form) => form.ariaBusy === "true")) return true;
-  const sheet = element.querySelector(":popover-open");
+  const sheet = element.querySelector(OPEN);
   if (finished) return finished.matches("[data-unsent]") || Boolean(sheet && !sheet.contains(finished));
   return Boolean(
     sheet ||
@@ -39,7 +40,7 @@ function replace(old, fresh, finished) {
   for (const details of old.querySelectorAll("details[id][open]")) {
     if (!details.contains(finished)) fresh.querySelector(`#${CSS.escape(details.id)}`)?.setAttribute("open", "");
   }
-  old.querySelector(":popover-open")?.hidePopover(); // Gives the keyboard back to the button that opened it.
+  hideSheet(old.querySelector(OPEN)); // Gives the keyboard back to the button that opened it.
   const focused = old.contains(document.activeElement) && purpose(document.activeElement);
   old.replaceWith(fresh);
   const controls = Array.from(fresh.querySelectorAll("a, button, summary, input, select"));

@@ -102,10 +102,14 @@ class Website:
 
 
 def real_website() -> Website | None:
-    """Return Bridgewebs with the system's keyring, unless ``STATION_BRIDGEWEBS`` is ``off``."""
-    if os.environ.get("STATION_BRIDGEWEBS") == "off":
+    """Return Bridgewebs with the system's keyring, unless ``STATION_BRIDGEWEBS`` is ``off``.
+
+    That variable may instead give the address of a stand-in.
+    """
+    if (address := os.environ.get("STATION_BRIDGEWEBS", "")) == "off":
         return None
-    return Website(_ADDRESS, Passwords("bridge-station: Bridgewebs", system_keyring))
+    address = address if address.startswith(("http://", "https://")) else _ADDRESS
+    return Website(address, Passwords("bridge-station: Bridgewebs", system_keyring))
 
 
 def held_back(club: Club, session: Session) -> str:

@@ -200,5 +200,5 @@ def _zbar() -> Diagnosis:
 def _solver() -> Diagnosis:
     if solver.available():
         return Diagnosis("Solver", True, "double-dummy tricks and par can be worked out")
-    mend = "Install bridge-station with its 'solver' extra, on Python 3.13 or earlier."
+    mend = "Start it with scripts/run.py while online, or install its 'solver' extra on Python 3.11 to 3.13."
     return Diagnosis("Solver", False, "double-dummy tricks and par cannot be worked out", mend)
