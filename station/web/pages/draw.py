@@ -20,6 +20,21 @@ from station.workflows.review.history import history
 router = APIRouter(prefix="/evenings/{evening_id}/draw")
 
 
+class SwissChoiceForm(FormModel):
+    """The part of the Start form that shapes a Swiss."""
+
+    contestants: Whole = Field(0, title="The number taking part")
+    matches: Whole = Field(0, title="The number of rounds")
+    boards_per_match: Whole = Field(0, title="The number of boards in a match")
+    copies: Whole | None = Field(None, title="The number of copies")
+    arrears: bool = False
+    triangles: bool = False
+
+    def swiss_choice(self, teams: bool) -> setup.SwissChoice:
+        size = self.contestants, self.matches, self.boards_per_match
+        return setup.SwissChoice(teams, *size, self.copies, self.arrears, self.triangles)
+
+
 def _spelt(draw: Draw) -> str:
     """Write a draw as ``1-2 3-4 5-6-7 8``: matches, a triangle and a sit-out."""
     groups = (*draw.matches, draw.triangle, *((one,) for one in draw.sit_outs))

@@ -14,6 +14,7 @@ from station.scoring.match_wording import scoring_text
 from station.store.session_facts import Described
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession
 from station.web.forms import FormModel, Posted, Whole
+from station.web.pages.draw import SwissChoiceForm
 from station.web.pages.room_changes import router as room_changes_router
 from station.web.pages.teams import TeamsChoiceForm
 from station.web.pages.teams import router as teams_router
@@ -23,6 +24,7 @@ from station.workflows.boxes.ready_boxes import offer_box
 from station.workflows.play import change_offers, movements, regulars, room_changes
 from station.workflows.play.movement_facts import kept_still
 from station.workflows.play.movements import MovementChoice
+from station.workflows.play.swiss.event import swiss_of
 
 router = APIRouter()
 router.include_router(room_changes_router)
@@ -48,6 +50,7 @@ def start_page(
         usual=usual,
         title=usual.name if usual else f"{today:%A} {event.label}",
         event=event,
+        last_swiss=swiss_of(last) if last and last.is_swiss else None,
         last_scoring=scoring_text(event, last.options) if last and event.has_matches else "",
         boxes=boxes,
         offer=offer,
@@ -137,7 +140,7 @@ class MovementForm(RoomSize):
         )
 
 
-class StartForm(MovementForm, TeamsChoiceForm):
+class StartForm(MovementForm, TeamsChoiceForm, SwissChoiceForm):
     event: EventKind = EventKind.PAIRS
     match_scoring: str = Field("", max_length=40)
     title: str = Field(title="The session's name")
@@ -149,7 +152,7 @@ class StartForm(MovementForm, TeamsChoiceForm):
     def first_choice(self) -> MovementChoice | None:
         if self.event is EventKind.TEAMS:
             return self.teams_choice()
-        return None if self.recipe == "later" else self.choice()
+        return None if self.recipe == "later" or self.event.is_swiss else self.choice()
 
 
 @router.post("/start")
@@ -168,6 +171,7 @@ def start(console: TheConsole, by: TheDirector, form: Posted[StartForm]) -> Resp
         form.remember,
         form.event,
         form.match_scoring,
+        form.swiss_choice(form.event.has_teams) if form.event.is_swiss else None,
     )
     started = regulars.start(club, by, chosen)
     session = club.session(started[0].subject)
@@ -176,7 +180,7 @@ def start(console: TheConsole, by: TheDirector, form: Posted[StartForm]) -> Resp
         if form.box and form.predealt
         else ""
     )
-    next_page = "/pairs" if form.regular and session.players else ""
+    next_page = "/pairs" if form.regular and session.players else "/draw?round=1" * session.is_swiss
     return done(f"The session has started. {mixed}".strip(), go=f"/evenings/{session.id}{next_page}")
 
 

@@ -18,6 +18,7 @@ from station.store.regular_facts import RegularNamed, StartedAsRegular, regular_
 from station.store.session_facts import Described, session_stream
 from station.workflows.play import movements, setup, timer
 from station.workflows.play.movements import MovementChoice, MovementOffer
+from station.workflows.play.swiss.setup import SwissChoice, opening
 from station.workflows.play.teams_movements import teams_movement, teams_offer
 from station.workflows.state.club import Club, action, tidy
 from station.workflows.state.headings import SessionHeading
@@ -142,6 +143,8 @@ class StartChoices:
     kind: EventKind = EventKind.PAIRS
     match_scoring: str = ""
     """A scale of victory points, or point-a-board. Empty for last time's, or else the usual one."""
+    swiss: SwissChoice | None = None
+    """A Swiss has this in place of a `movement`."""
 
 
 @action
@@ -153,7 +156,11 @@ def start(club: Club, chosen: StartChoices) -> Iterator[Write]:
         usual = next((each for each in regulars(club) if each.name.casefold() == name.casefold()), None)
     last = club.session(usual.last.id) if usual else None
     fit = _first_movement(club, chosen)
-    movement = fit.movement if fit else None
+    movement, rules = fit.movement if fit else None, None
+    if chosen.swiss:
+        movement, rules = opening(
+            chosen.swiss, len(movements.with_copies(club, chosen.box)) if chosen.box else 0
+        )
     stream = session_stream(club.next_id(Described))
     yield from setup.start_facts(
         club,
@@ -165,6 +172,8 @@ def start(club: Club, chosen: StartChoices) -> Iterator[Write]:
         still=fit.still if fit else (),
         kind=chosen.kind,
     )
+    if rules:
+        yield stream, rules
     if not (usual or chosen.remember):
         return
     regular_id, choice = usual.id if usual else club.next_id(RegularNamed), chosen.movement
