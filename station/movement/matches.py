@@ -52,6 +52,8 @@ def matches_of(segments: Iterable[Segment], *, swiss: bool = False) -> list[Matc
     latest: dict[frozenset[Contestant], int] = {}
     for segment in segments:
         first, *later = segment.rounds
+        if swiss and isinstance(segment.home, Team) and len(segment.seatings) == 1:
+            later = [first + 1]  # It is in a triangle, whose second round has not been drawn.
         sides = frozenset((segment.home, segment.away))
         begun = matches[latest[sides]] if sides in latest and not swiss and not later else None
         if begun and begun.rounds[-1] == first - 1:

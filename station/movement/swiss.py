@@ -18,7 +18,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, product
 
 from station.bridge import Pair, Side
 from station.movement.model import Movement, Seating
@@ -123,13 +123,8 @@ def _seat_pairs(plan: Movement, layout: SwissLayout, round: int, draw: Draw) -> 
     chairs = {one: chair for one, chair in layout.still.items() if one in draw.contestants}
     tables: dict[tuple[str, ...], int] = {}
     groups = [*(_turned_for(match, chairs) for match in draw.matches), *((one,) for one in draw.sit_outs)]
-    # When a round is changed after its release, as few as possible change tables.
-    before = {layout.contestant_of[pair]: at.table for at in plan.in_round(round) for pair in at.pairs}
-    matches = groups[: len(draw.matches)]
     claims = [(group, chairs[one][0]) for group in groups for one in group if one in chairs]
-    for unchanged in (True, False):
-        kept = (match for match in matches if (before.get(match[0]) == before.get(match[1])) is unchanged)
-        claims += [(match, before[one]) for match in kept for one in match if one in before]
+    claims += _former_tables(plan.in_round(round), layout, groups[: len(draw.matches)])
     for group, table in claims:
         if table not in tables.values():
             tables.setdefault(group, table)
@@ -145,6 +140,19 @@ def _seat_pairs(plan: Movement, layout: SwissLayout, round: int, draw: Draw) -> 
             yield Seating(round, tables[group], None, pairs[0], ())
         else:
             yield Seating(round, tables[group], pairs[0], None, ())
+
+
+def _former_tables(
+    released: Sequence[Seating], layout: SwissLayout, matches: Sequence[tuple[str, ...]]
+) -> list[tuple[tuple[str, ...], int]]:
+    """List the tables at which each match's pairs sat before a change, first those where fewest must move."""
+    claims = []
+    for match, at in product(matches, released):
+        pairs = [layout.entrants[one][0] for one in match]
+        if there := sum(pair in at.pairs for pair in pairs):
+            unmoved = sum(pair == at.pair(side) for pair, side in zip(pairs, Side, strict=True))
+            claims.append((-there, -unmoved, at.table, match))
+    return [(match, table) for *_, table, match in sorted(claims)]
 
 
 def _turned_for(match: Meeting, chairs: Mapping[str, Chair]) -> Meeting:

@@ -102,7 +102,7 @@ def draw_page(request: Request, session: TheSession) -> Response:
         else swiss.draws[round - 1].triangle
         if round <= len(swiss.draws)
         else (),
-        totals=swiss.totals(swiss.drawn_on(round)) if swiss.drawn_on(round) else {},
+        totals=draws.totals_to_show(swiss, round),
         cautions=draws.draw_cautions(swiss, round, draw) if draw else [],
         overtaken=draws.is_overtaken(swiss, swiss.movement.drawn),
         undo=next(undoable, None) if released and not draw else None,

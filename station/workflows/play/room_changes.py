@@ -80,11 +80,11 @@ def leave(
     club: Club, session: Session, pair_id: int, after_round: int, *, agreed: str | None = None
 ) -> Iterator[Fact]:
     """Take a pair out of the rounds after `after_round`, which is 0 if they never came."""
-    _refuse_in_matches(session, "A pair cannot leave that way")
     pair = session.pair(pair_id)
     if session.is_swiss:
         yield from entries.withdrawal_facts(club, session, pair.number, after_round, agreed=agreed)
         return
+    _refuse_in_matches(session, "A pair cannot leave that way")
     schedule = _schedule(session, pair.section)
     if pair not in schedule.present:
         raise ConflictError(f"Pair {pair.label} have already left. To change the round, undo that first.")
@@ -119,14 +119,14 @@ def arrive(
 
     Without a section, a new pair goes where it ends a sit-out.
     """
-    _refuse_in_matches(session, "A pair cannot join that way")
-    if section is None:
-        section = session.pair(returning).section if returning else _section_with_room(session, from_round)
-    section = session.section(section)
     if session.is_swiss:
         back = session.pair(returning).number if returning else None
         yield from entries.entry_facts(club, session, from_round, returning=back, agreed=agreed)
         return
+    _refuse_in_matches(session, "A pair cannot join that way")
+    if section is None:
+        section = session.pair(returning).section if returning else _section_with_room(session, from_round)
+    section = session.section(section)
     if returning:
         said, made = _return(session, section, from_round, returning)
     else:

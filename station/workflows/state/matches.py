@@ -56,13 +56,37 @@ def from_schedules(kind: EventKind, teams: tuple[Team, ...], schedules: Iterable
         own = segments_of(schedule.movement, sides)
         segments += own
         if kind.is_swiss:
-            matches += matches_of(own, swiss=True)
-            byes += byes_of(schedule.movement, sides)
+            broken, instead = _broken_triangles(schedule, sides)
+            matches += [match for match in matches_of(own, swiss=True) if _meeting(match) not in broken]
+            byes += dict.fromkeys([*byes_of(schedule.movement, sides), *instead])
         else:
             whole = matches_of(segment for segment in own if len(segment.seatings) > 1)
             matches += whole
             byes += _forfeits(schedule, sides, whole)
     return Fixtures(teams, tuple(segments), tuple(matches), tuple(byes))
+
+
+def _meeting(match: Match) -> tuple[frozenset[Contestant], tuple[int, ...]]:
+    return frozenset(match.contestants), match.boards
+
+
+def _broken_triangles(
+    schedule: Schedule, sides: Mapping[Pair, Contestant]
+) -> tuple[set[tuple[frozenset[Contestant], tuple[int, ...]]], list[Bye]]:
+    """Find a Swiss's triangle matches that a team has left before their end, and give the others byes."""
+    broken, byes = set(), []
+    planned = matches_of(segments_of(schedule.plan, sides), swiss=True) if schedule.absences else []
+    for match in (match for match in planned if match.triangle):
+        last = match.rounds[-1]
+        gone = {
+            sides.get(away.pair)
+            for away in schedule.absences
+            if away.first <= last and (away.last is None or away.last >= match.round)
+        }
+        if gone & set(match.contestants):
+            broken.add(_meeting(match))
+            byes += [Bye(last, team) for team in match.contestants if team not in gone]
+    return broken, byes
 
 
 def _forfeits(schedule: Schedule, sides: Mapping[Pair, Contestant], played: Sequence[Match]) -> list[Bye]:

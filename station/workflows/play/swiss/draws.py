@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from station.errors import ConflictError, InputError
 from station.movement import Movement, Seating, name_all, name_boards
@@ -21,6 +22,7 @@ from station.workflows.play.swiss.event import Swiss, swiss_of
 from station.workflows.state.actions import session_action
 from station.workflows.state.agreement import require_agreement
 from station.workflows.state.club import Club
+from station.workflows.state.secrecy import as_compared
 from station.workflows.state.session import Session
 
 _MOST_NAMED = 12
@@ -136,6 +138,15 @@ def missing_results(swiss: Swiss, round: int) -> dict[Seating, tuple[int, ...]]:
     """Return the boards that count for a round's draw, and have yet to be entered."""
     after = swiss.drawn_on(round)
     return {at: boards for at, boards in swiss.progress.waiting.items() if at.round <= after}
+
+
+def totals_to_show(swiss: Swiss, round: int) -> dict[str, Fraction]:
+    """Return the scores on which a round is drawn, but for any that a match in progress makes secret."""
+    if not (after := swiss.drawn_on(round)):
+        return {}
+    playing = {pair.number for at in missing_results(swiss, round) for pair in at.pairs}
+    totals = swiss_of(as_compared(swiss.session)).totals(after)
+    return {one: total for one, total in totals.items() if one not in playing}
 
 
 def draw_cautions(swiss: Swiss, round: int, draw: Draw) -> list[str]:

@@ -54,7 +54,7 @@ def withdrawal_facts(
     if any(
         contestant in draw.triangle and not draw.carried for draw in swiss.draws[max(0, after_round - 1) :]
     ):
-        said.append("Their matches in the triangle cannot be finished.")
+        said.append("Their matches in the triangle cannot be finished, and count as sit-outs for the others.")
     require_agreement("\n".join(said), agreed)
     yield from made
 
