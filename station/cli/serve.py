@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from station.bridge import EventKind
 from station.cli.data import Data
 from station.cli.output import warn
 from station.errors import InputError
@@ -61,13 +62,17 @@ def club_console(folder: Path, *, lan: bool = False) -> Iterator["Console"]:
 
 
 def demo(
-    port: Port = DEFAULT_PORT + 1, browser: Browser = True, lan: Lan = False, address: Address = None
+    port: Port = DEFAULT_PORT + 1,
+    browser: Browser = True,
+    lan: Lan = False,
+    address: Address = None,
+    event: Annotated[EventKind, typer.Option(help="The kind of event to show.")] = EventKind.PAIRS,
 ) -> None:
     """Open the console on a simulated session. Nothing is kept, and your own data is not touched."""
     from station.demo.stage import staged
 
     _check_address(address, lan)
-    with staged(lambda step: print(step, flush=True), lan=lan) as console:
+    with staged(lambda step: print(step, flush=True), lan=lan, event=event) as console:
         run_console(console, port, address, browser)
 
 

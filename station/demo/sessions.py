@@ -41,7 +41,7 @@ def last_week(club: Club) -> int:
         trays.record_tray(club, By(), box, board.number, _photograph(board.deal, luck))
     session = _start(club, Plan(MovementKind.HOWELL, 4, 3, missing="8"), box, days_ago=7)
     for seating in club.session(session).movement("").seatings:
-        _enter(club, session, seating, (club.session(session).boards[n] for n in seating.boards), luck)
+        enter_played(club, session, seating, (club.session(session).boards[n] for n in seating.boards), luck)
     setup.set_phase(club, By(), session, Phase.PROVISIONAL)
     setup.set_phase(club, By(), session, Phase.FINAL)
     return session
@@ -68,7 +68,9 @@ def tonight(club: Club) -> int:
         as_they_lie = {**dealt, TURNED_BOARD: turned} if seating.round >= TURNED_FROM_ROUND else dealt
         finished = {5: (seating.table + 1) % 4, 6: 0}.get(seating.round, len(seating.boards))
         played = [as_they_lie[number] for number in seating.boards[:finished]]
-        _enter(club, session, seating, played, luck, mistyped=(seating.round, seating.table) == _MISTYPED)
+        enter_played(
+            club, session, seating, played, luck, mistyped=(seating.round, seating.table) == _MISTYPED
+        )
     timer.start_round(club, By(), session, 5)
     return session
 
@@ -77,9 +79,13 @@ def _start(club: Club, plan: Plan, box: int, *, days_ago: int) -> int:
     date = datetime.date.today() - datetime.timedelta(days=days_ago)
     described = Described(title=f"{date:%A} pairs (simulated)", date=date, club="Demonstration club")
     session = setup.start_session(club, By(), described, ScoringOptions(), build(plan), [box])[0].subject
+    name_everybody(club, session)
+    return session
+
+
+def name_everybody(club: Club, session: int) -> None:
     names = {pair: [f"Player {2 * pair - 1}", f"Player {2 * pair}"] for pair in club.session(session).roster}
     pair_names.name_pairs(club, By(), session, names)
-    return session
 
 
 def _photograph(deal: Deal, luck: random.Random) -> Scan:
@@ -108,7 +114,7 @@ def _deal_by_machine(club: Club, box: int, deal_set: int) -> None:
             trays.record_tray(club, By(), box, board.number, board.deal.scan(), Origin.MACHINE)
 
 
-def _enter(
+def enter_played(
     club: Club,
     session: int,
     seating: Seating,
