@@ -9,10 +9,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from station.bridge import Method, Pair, Results, Side, TravellerLine
+from station.bridge import Contestant, Method, Pair, Results, Side, TravellerLine
+from station.bridge.redeals import numbered_by_deal
 from station.scoring.awards import AwardDue, void_awards
 from station.scoring.marks import Mark, Rule
-from station.scoring.masterpoints import Masterpoints, MasterpointScale, award_masterpoints
+from station.scoring.masterpoints import (
+    Masterpoints,
+    MasterpointScale,
+    award_masterpoints,
+    award_match_masterpoints,
+)
 from station.scoring.matches.event import MatchScores, score_matches
 from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
@@ -46,8 +52,8 @@ class Scores:
                     cards.setdefault(scored.line.pair(side), []).append((scored, side))
         return cards
 
-    def masterpoints_of(self, pair: Pair) -> int | None:
-        """Return what each player of a pair has earned, or None if they earn nothing."""
+    def masterpoints_of(self, pair: Contestant) -> int | None:
+        """Return what each player of a pair or a team has earned, or None if they earn nothing."""
         return self.masterpoints.points.get(pair) if self.masterpoints else None
 
     def fields(self) -> dict[Side | None, list[Standing]]:
@@ -70,30 +76,15 @@ def score(
 
 def _score_with_matches(results: Results, options: ScoringOptions, scale: MasterpointScale | None) -> Scores:
     # A fine is the contestant's, and the pairs make one list whichever way they sit.
-    field = Results(_numbered_by_deal(results.lines), results.players)
+    field = Results(numbered_by_deal(results.lines), results.players)
     pairs = _score_pairs(field, replace(options, one_ranking=True, separate_sections=False), None)
     lines = tuple(
         each if each.line is line else replace(each, line=line)
         for each, line in zip(pairs.lines, results.lines, strict=True)
     )
     matches = score_matches(results, options, lines)
-    return Scores(options, lines, pairs.ranking, pairs.unranked, None, matches)
-
-
-def _numbered_by_deal(lines: tuple[TravellerLine, ...]) -> tuple[TravellerLine, ...]:
-    """Give each round board numbers of its own, where a number is dealt again for a later round."""
-    first: dict[tuple[int, Pair], int | None] = {}
-    redealt = {
-        line.board
-        for line in lines
-        for pair in (line.ns, line.ew)
-        if first.setdefault((line.board, pair), line.round) != line.round
-    }
-    step = max((line.board for line in lines), default=0)
-    return tuple(
-        replace(line, board=line.board + step * (line.round or 0)) if line.board in redealt else line
-        for line in lines
-    )
+    awarded = award_match_masterpoints(matches.ranking, results.kind, scale) if scale else None
+    return Scores(options, lines, pairs.ranking, pairs.unranked, awarded, matches)
 
 
 def _score_pairs(results: Results, options: ScoringOptions, masterpoints: MasterpointScale | None) -> Scores:

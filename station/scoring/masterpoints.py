@@ -1,24 +1,26 @@
-"""Masterpoints for a pairs event, on a scale that is given as data.
+"""Masterpoints, on a scale that is given as data.
 
 The number of full tables and of boards decides how many places of a list are paid. The last of them earns one
-step, and each place above it a step more. Tied pairs share their places' awards.
+step, and each place above it a step more. Tied contestants share their places' awards.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 from math import ceil
 from typing import Any
 
-from station.bridge import Pair, Side
+from station.bridge import Contestant, EventKind, Pair, Side, Team
 from station.scoring.display import counted
+from station.scoring.matches.standings import MatchStanding
 from station.scoring.ranking import Standing
 
 
 @dataclass(frozen=True, slots=True)
 class ListRule:
-    """How a one-winner list, or each list of a two-winner event, is paid."""
+    """How a one-winner list, each list of a two-winner event, or a list of teams is paid."""
 
     step: int
     least_tables: int
@@ -49,14 +51,15 @@ class MasterpointScale:
     least_share_of_boards: Fraction
     one_winner: ListRule
     two_winners: ListRule
+    teams: ListRule
     bands: tuple[BoardsBand, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Masterpoints:
     scale: MasterpointScale
-    points: Mapping[Pair, int]
-    """What each player of a pair earns. Pairs that earn nothing are left out."""
+    points: Mapping[Contestant, int]
+    """What each player earns, by pair and at teams by team too. Those that earn nothing are left out."""
     withheld: tuple[str, ...] = ()
     """Why the event, or a section of it, earns nothing."""
     unconfirmed: tuple[str, ...] = ()
@@ -81,6 +84,7 @@ def read_scales(schemes: Mapping[str, Any]) -> dict[str, MasterpointScale]:
             least_share_of_boards=Fraction(scheme["least_share_of_boards"]),
             one_winner=ListRule(**scheme["one_winner"]),
             two_winners=ListRule(**scheme["two_winners"]),
+            teams=ListRule(**scheme.get("teams", scheme["two_winners"])),
             bands=tuple(BoardsBand(**band | {"paid": Fraction(band["paid"])}) for band in scheme["bands"]),
         )
         for scheme in schemes.values()
@@ -101,7 +105,7 @@ def award_masterpoints(
     for standing in ranking:
         contests[standing.pair.section if apart else "", standing.field is not None].append(standing)
 
-    points: dict[Pair, int] = {}
+    points: dict[Contestant, int] = {}
     withheld: list[str] = []
     doubts: list[str] = []
     for (section, two_winners), standings in contests.items():
@@ -113,6 +117,83 @@ def award_masterpoints(
             points |= contest.awards()
             doubts += contest.doubts()
     return Masterpoints(scale, points, tuple(withheld), tuple(dict.fromkeys(doubts)))
+
+
+def award_match_masterpoints(
+    ranking: Sequence[MatchStanding], kind: EventKind, scale: MasterpointScale
+) -> Masterpoints:
+    """Award the masterpoints of a teams event or a Swiss. Equal totals share, even if their tie is split."""
+    playing = [each for each in ranking if each.played]
+    teams = kind.has_teams
+    rule, tables = (scale.teams, len(playing)) if teams else (scale.one_winner, len(playing) // 2)
+    boards = max((each.boards for each in playing), default=0)
+    if reason := _too_small(tables, boards, rule, "teams need" if teams else "one winner needs", scale):
+        return Masterpoints(scale, {}, (f"No {scale.unit} are awarded: {reason}.",))
+    ladder = _Ladder(tables if teams else 2 * tables, boards, rule, scale)
+    ties: defaultdict[Fraction, list[Contestant]] = defaultdict(list)
+    for each in playing:
+        ties[each.total].append(each.contestant)
+    firsts = accumulate(map(len, ties.values()), initial=1)
+    shares = ladder.shares(zip(firsts, ties.values(), strict=False))
+    points = ladder.awards(shares)
+    points |= {pair: won for one, won in points.items() if isinstance(one, Team) for pair in one.pairs}
+    swiss = ["paying a Swiss by its places alone, with nothing for matches won"] if kind.is_swiss else []
+    return Masterpoints(scale, points, (), (*ladder.doubts(shares), *swiss))
+
+
+def _too_small(tables: int, boards: int, rule: ListRule, needs: str, scale: MasterpointScale) -> str:
+    """Say why an event has too few tables or boards to earn anything, or return ""."""
+    if tables < rule.least_tables:
+        return f"the event has {counted(tables, 'full table')}, and {needs} {rule.least_tables}"
+    if boards < (fewest := min(band.from_boards for band in scale.bands)):
+        return f"pairs have played {counted(boards, 'board')}, and {fewest} are needed"
+    return ""
+
+
+@dataclass(frozen=True)
+class _Ladder:
+    """The awards for the places of one list."""
+
+    entrants: int
+    """Those at full tables."""
+    boards: int
+    rule: ListRule
+    scale: MasterpointScale
+
+    def shares(self, ties: Iterable[tuple[int, Sequence[Contestant]]]) -> dict[Contestant, Fraction]:
+        """Return each contestant's exact share of the awards, given each place and those who hold it."""
+        awards = [
+            min(steps * self.rule.step, self._band.cap) * self.scale.factor
+            for steps in range(self._places_paid, 0, -1)
+        ]
+        return {
+            one: Fraction(sum(awards[place - 1 : place - 1 + len(tied)]), len(tied))
+            for place, tied in ties
+            for one in tied
+        }
+
+    def awards(self, shares: Mapping[Contestant, Fraction]) -> dict[Contestant, int]:
+        least = self.scale.least_award * self.scale.factor
+        return {one: ceil(max(share, least)) for one, share in shares.items() if share}
+
+    def doubts(self, shares: Mapping[Contestant, Fraction]) -> Iterator[str]:
+        if not self.scale.confirmed:
+            yield f"the {self.scale.label}"
+        if not self._band.confirmed:
+            yield f"the awards for {self.boards} boards"
+        if self._places_paid * self.rule.step > self._band.cap:
+            yield "the largest award"
+        if any(share.denominator > 1 for share in shares.values()):
+            yield "rounding a shared award up"
+
+    @property
+    def _band(self) -> BoardsBand:
+        reached = (band for band in self.scale.bands if band.from_boards <= self.boards)
+        return max(reached, key=lambda band: band.from_boards)
+
+    @property
+    def _places_paid(self) -> int:
+        return ceil(self.entrants * self._band.paid)
 
 
 @dataclass(frozen=True)
@@ -128,30 +209,19 @@ class _Contest:
     def disqualification(self) -> str:
         """Say why the contest earns nothing, or return "" if it qualifies."""
         scale, boards = self.scale, self._boards
-        if self._full_tables < self._rule.least_tables:
-            winners = "two winners need" if self.two_winners else "one winner needs"
-            has = counted(self._full_tables, "full table")
-            return f"the event has {has}, and {winners} {self._rule.least_tables}"
-        if boards < (fewest := min(band.from_boards for band in scale.bands)):
-            return f"pairs have played {counted(boards, 'board')}, and {fewest} are needed"
+        needs = "two winners need" if self.two_winners else "one winner needs"
+        if reason := _too_small(self._full_tables, boards, self._rule, needs, scale):
+            return reason
         if boards < scale.least_share_of_boards * self.boards_in_use:
             share = f"{float(scale.least_share_of_boards):.0%}"
             return f"pairs have played {boards} of the {self.boards_in_use} boards in use, less than {share}"
         return ""
 
-    def awards(self) -> dict[Pair, int]:
-        least = self.scale.least_award * self.scale.factor
-        return {pair: ceil(max(share, least)) for pair, share in self._shares().items() if share}
+    def awards(self) -> dict[Contestant, int]:
+        return self._ladder.awards(self._shares())
 
     def doubts(self) -> Iterator[str]:
-        if not self.scale.confirmed:
-            yield f"the {self.scale.label}"
-        if not self._band.confirmed:
-            yield f"the awards for {self._boards} boards"
-        if self._places_paid * self._rule.step > self._band.cap:
-            yield "the largest award"
-        if any(share.denominator > 1 for share in self._shares().values()):
-            yield "rounding a shared award up"
+        yield from self._ladder.doubts(self._shares())
         if self.within_section:
             yield "paying each section as an event of its own"
 
@@ -176,25 +246,13 @@ class _Contest:
         return min(most.values())
 
     @property
-    def _band(self) -> BoardsBand:
-        reached = (band for band in self.scale.bands if band.from_boards <= self._boards)
-        return max(reached, key=lambda band: band.from_boards)
+    def _ladder(self) -> _Ladder:
+        return _Ladder(
+            self._full_tables * (1 if self.two_winners else 2), self._boards, self._rule, self.scale
+        )
 
-    @property
-    def _places_paid(self) -> int:
-        return ceil(self._full_tables * (1 if self.two_winners else 2) * self._band.paid)
-
-    def _shares(self) -> dict[Pair, Fraction]:
-        """Return each pair's exact share of the awards for the places that it ties over."""
-        ladder = [
-            min(steps * self._rule.step, self._band.cap) * self.scale.factor
-            for steps in range(self._places_paid, 0, -1)
-        ]
+    def _shares(self) -> dict[Contestant, Fraction]:
         ties: defaultdict[tuple[Side | None, int], list[Pair]] = defaultdict(list)
         for each in self.standings:
             ties[each.field, each.section_place if self.within_section else each.place].append(each.pair)
-        return {
-            pair: Fraction(sum(ladder[place - 1 : place - 1 + len(tied)]), len(tied))
-            for (_, place), tied in ties.items()
-            for pair in tied
-        }
+        return self._ladder.shares((place, tied) for (_, place), tied in ties.items())

@@ -19,6 +19,7 @@ from station.bridge import (
     Results,
     TravellerLine,
 )
+from station.masterpoint_scales import masterpoint_scale
 from station.scoring import ComparisonState, ScoringOptions, score
 from tests.support.small_matches import both_tables, table, team, teams_event
 
@@ -208,3 +209,18 @@ def test_the_options_for_matches_are_stored_among_the_rest_only_when_they_are_se
         ("split_ties", True),
     }
     assert "vps" not in ScoringOptions().as_dict()
+
+
+def test_a_team_that_meets_a_deal_twice_is_named():
+    lines = [line for home in (1, 3, 5, 7) for line in both_tables(home, home + 1, [0], [0])]
+    scored = matches_of(teams_event(lines + both_tables(1, 9, [0], [0], round=2), 9))
+    assert scored.problems == ("Round 2, team 1 has played board 1 in another match too.",)
+
+
+def test_local_points_go_to_the_top_third_of_teams_and_a_split_tie_still_shares_them():
+    margins = {(1, 2): 20, (3, 4): 20, (5, 6): 5, (7, 8): 0}
+    plan = tuple(replace(reported(1, *teams, won, 0), length=24) for teams, won in margins.items())
+    options = ScoringOptions.from_dict({"split_ties": True})
+    scores = score(teams_event([], 8, matches=plan), options, masterpoint_scale("ebu-club"))
+    assert [scores.masterpoints_of(team(number)) for number in (1, 3, 5, 7)] == [25, 25, 10, None]
+    assert (scores.masterpoints_of(team(5).pairs[1]), scores.masterpoints.notes) == (10, [])

@@ -58,7 +58,7 @@ class Export:
         meetings = Counter((line.board, line.ns, line.ew) for line in self.results.lines)
         usual = ScoringOptions().as_dict()
         chosen = {
-            key: str(value) for key, value in self.scores.options.as_dict().items() if value != usual[key]
+            key: str(value) for key, value in self.scores.options.as_dict().items() if value != usual.get(key)
         }
         fines = [
             {

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, groupby
 
 from station.bridge import Contestant, Match, Pair, Results, Side, Team
+from station.bridge.redeals import numbered_by_deal
 from station.scoring.matches.comparisons import ComparisonState
 from station.scoring.matches.scored import ScoredMatch, is_spoiled
 
@@ -31,6 +32,7 @@ def find_problems(results: Results, matches: Sequence[ScoredMatch], *, by_vps: b
         ),
         *_two_at_once(results, [each.match for each in matches]),
         *_left_out(results, matches),
+        *_met_again(results, matches),
     ]
     return [
         f"Round {round}, {text}" if round else text[0].upper() + text[1:]
@@ -50,9 +52,12 @@ def _in_match(scored: ScoredMatch, results: Results, by_vps: bool) -> Iterator[s
         (match.away, [board.board for board in waiting if board.home_ns]),
     ):
         if missing and results.kind.has_teams:
+            reported = (
+                "the match keeps the victory points that it was given" if match.vps else "count once it has"
+            )
             yield (
                 f"the table where {contestant_text(sits_ns)} sits N-S has no result on "
-                f"{boards_text(missing)}. The other table's results are kept, and count once it has."
+                f"{boards_text(missing)}. The other table's results are kept, and {reported}."
             )
     if same_way := [board.board for board in scored.boards if board.state is ComparisonState.SAME_WAY]:
         spoiled = by_vps and is_spoiled(scored.boards) and not match.vps
@@ -72,11 +77,32 @@ def _two_at_once(results: Results, matches: Sequence[Match]) -> Iterator[tuple[i
         for first, second in combinations(its, 2):
             # At multiple teams, a team's two pairs meet different teams in one round, on different boards.
             apart = first.boards and second.boards and not set(first.boards) & set(second.boards)
-            if results.kind.is_swiss or not apart:
+            if results.kind.is_swiss or not apart or len(its) > 2:
                 clashes[round, one] |= {first.opponent_of(one), second.opponent_of(one)}
     for (round, one), opponents in clashes.items():
         against = " and ".join(map(contestant_text, sorted(opponents, key=lambda each: each.order)))
         yield round, f"{contestant_text(one)} is in two matches at once, against {against}. Both are counted."
+
+
+def _met_again(results: Results, matches: Sequence[ScoredMatch]) -> Iterator[tuple[int, str]]:
+    """Report a contestant that plays a deal in a second match."""
+    deals = {
+        id(line): new.board for line, new in zip(results.lines, numbered_by_deal(results.lines), strict=True)
+    }
+    first: dict[tuple[Contestant, int], Match] = {}
+    for each in matches:
+        for one in each.match.contestants:
+            again = [
+                board.board
+                for board in each.boards
+                if board.lines
+                and first.setdefault((one, deals[id(board.lines[0])]), each.match) is not each.match
+            ]
+            if again:
+                yield (
+                    each.match.round,
+                    f"{contestant_text(one)} has played {boards_text(again)} in another match too.",
+                )
 
 
 def _left_out(results: Results, matches: Sequence[ScoredMatch]) -> Iterator[tuple[int, str]]:
