@@ -14,6 +14,7 @@ from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, download, session_page
 from station.workflows.play.swiss import draws, entries, setup
 from station.workflows.play.swiss.event import Swiss, swiss_of
+from station.workflows.play.timer import clock
 from station.workflows.review import draw_papers, publications
 from station.workflows.review.history import history
 
@@ -95,6 +96,8 @@ def draw_page(request: Request, session: TheSession) -> Response:
         round=round,
         open_rounds=draws.open_rounds(swiss),
         problem=problem,
+        unbegun=setup.is_unbegun(swiss),
+        clock=clock(session),
         draw=draw and _spelt(draw),
         tables=(draws.seated(swiss, round, draw) if draw else swiss.movement).in_round(round),
         in_triangle=draw.triangle
@@ -174,6 +177,7 @@ def keep_still(club: TheClub, by: TheDirector, session: TheSession, form: Posted
 
 class SwissRulesForm(FormModel):
     rounds: Whole = Field(title="The number of rounds")
+    boards_per_match: Whole | None = Field(None, title="The number of boards in a match")
     copies: Whole = Field(title="The number of copies")
     arrears: bool = False
     triangles: bool = False
@@ -183,7 +187,5 @@ class SwissRulesForm(FormModel):
 def change_rules(
     club: TheClub, by: TheDirector, session: TheSession, form: Posted[SwissRulesForm]
 ) -> Response:
-    made = setup.change_rules(
-        club, by, session.id, form.rounds, form.copies, arrears=form.arrears, triangles=form.triangles
-    )
+    made = setup.change_rules(club, by, session.id, **form.model_dump(exclude_none=True))
     return done("Saved." if made else "Nothing was different.")

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from station.bridge import Board, EventKind, Fine, Markings, Pair, Player, Results, TravellerLine
+from station.bridge import Board, Bye, EventKind, Fine, Markings, Pair, Player, Results, TravellerLine
 from station.errors import ConflictError, NotFoundError
 from station.masterpoint_scales import masterpoint_scales
 from station.movement import Movement
@@ -376,9 +376,16 @@ class Session:
             kind=self.kind,
             teams=self.fixtures.teams,
             matches=self.fixtures.matches,
-            byes=self.fixtures.byes,
+            byes=self._byes_earned(),
             carry_overs=self.fixtures.carry_overs,
         )
+
+    def _byes_earned(self) -> tuple[Bye, ...]:
+        """Leave out a Swiss's sit-outs in rounds that nobody has begun, and that may never be played."""
+        if not self.is_swiss:
+            return self.fixtures.byes
+        begun = {line.round for line in self.lines.values()}
+        return tuple(bye for bye in self.fixtures.byes if bye.round in begun)
 
     @cached_property
     def travellers(self) -> Mapping[int, list[TravellerLine]]:

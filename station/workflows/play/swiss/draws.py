@@ -6,12 +6,12 @@ A release carries the whole draw that the director saw. From then on only the di
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
 from station.errors import ConflictError, InputError
-from station.movement import Movement, Seating, name_all, name_boards
+from station.movement import Movement, Seating, name_all, name_boards, spans
 from station.movement.swiss import first_draw, with_directions, with_draw
 from station.movement.swiss_draw import Draw, Record, draw_from_the_top
 from station.registry.progress import seating_for
@@ -25,7 +25,7 @@ from station.workflows.state.club import Club
 from station.workflows.state.secrecy import as_compared
 from station.workflows.state.session import Session
 
-_MOST_NAMED = 12
+_MOST_NAMED = 6
 
 
 def open_rounds(swiss: Swiss) -> range:
@@ -149,14 +149,22 @@ def totals_to_show(swiss: Swiss, round: int) -> dict[str, Fraction]:
     return {one: total for one, total in totals.items() if one not in playing}
 
 
+def _lacking(missing: Mapping[Seating, tuple[int, ...]]) -> list[str]:
+    said = []
+    for earlier in sorted({at.round for at in missing}):
+        owing: dict[tuple[int, ...], list[int]] = {}
+        for at in (at for at in missing if at.round == earlier):
+            owing.setdefault(missing[at], []).append(at.table)
+        parts = [f"{name_boards(boards)} from {_tables(tables)}" for boards, tables in owing.items()]
+        if len(parts) > _MOST_NAMED:
+            parts = [f"results from {_tables([table for tables in owing.values() for table in tables])}"]
+        said.append(f"Round {earlier} lacks {'; '.join(parts)}.")
+    return said
+
+
 def draw_cautions(swiss: Swiss, round: int, draw: Draw) -> list[str]:
     """Say what is amiss with a draw that can be played."""
-    missing, said = missing_results(swiss, round), []
-    for earlier in sorted({at.round for at in missing}):
-        owing = [f"table {at.table} ({name_boards(b)})" for at, b in missing.items() if at.round == earlier]
-        tables = ", ".join(owing) if len(owing) <= _MOST_NAMED else f"{len(owing)} tables"
-        said.append(f"Round {earlier} lacks results from {tables}.")
-    before = swiss.draws[: round - 1]
+    said, before = _lacking(missing_results(swiss, round)), swiss.draws[: round - 1]
     record = Record(before)
     for both in (both for both in draw.meetings if record.met(*both)):
         rounds = [n for n, each in enumerate(before, 1) if set(both) in map(set, each.meetings)]
@@ -173,6 +181,10 @@ def draw_cautions(swiss: Swiss, round: int, draw: Draw) -> list[str]:
         if moved := [one for one, seat in seats.items() if seat not in (None, swiss.layout.still[one])]:
             said.append(f"Stationary {swiss.named(*moved)} would have to move.")
     return said
+
+
+def _tables(numbers: list[int]) -> str:
+    return f"table{'s' * (len(numbers) > 1)} {spans(numbers)}"
 
 
 def is_overtaken(swiss: Swiss, round: int) -> bool:

@@ -106,6 +106,8 @@ class Swiss:
             ):
                 if share < 1 or vps is None:
                     totals[contestant.number] += share * (par if vps is None else vps)
+        for bye in set(self.session.fixtures.byes).difference(self.session.results.byes):
+            totals[bye.contestant.number] += par * (bye.round <= after_round)
         net = {standing.contestant.number: standing.net for standing in standings}
         return {one: totals[one] for one in sorted(totals, key=lambda one: (-totals[one], -net.get(one, 0)))}
 

@@ -7,11 +7,19 @@ from station.bridge import Pair, Side
 from station.errors import ConflictError, InputError
 from station.limits import MAX_BOX_BOARDS
 from station.movement import Movement, name_boards
-from station.movement.swiss import SwissLayout, copies_needed, first_draw, opening_movement, with_rounds
+from station.movement.swiss import (
+    SwissLayout,
+    copies_needed,
+    draws_in,
+    first_draw,
+    opening_movement,
+    with_draw,
+    with_rounds,
+)
 from station.store.fact import Fact
 from station.store.swiss_facts import SwissRulesSet
 from station.workflows.play.movement_facts import movement_facts
-from station.workflows.play.swiss.event import swiss_of
+from station.workflows.play.swiss.event import Swiss, swiss_of
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
 from station.workflows.state.session import Session
@@ -37,8 +45,6 @@ def opening(choice: SwissChoice, boxes: int = 0) -> tuple[Movement, SwissRulesSe
     noun, most = ("teams", MOST_PAIRS // 2) if choice.teams else ("pairs", MOST_PAIRS)
     if not _FEWEST <= choice.contestants <= most:
         raise InputError(f"A Swiss is for {_FEWEST} to {most} {noun}.")
-    if choice.boards_per_match < 1:
-        raise InputError("A match has at least one board.")
     _check_size(choice.rounds, choice.boards_per_match, choice.copies)
     needed = copies_needed(choice.contestants, choice.boards_per_match, teams=choice.teams)
     rules = SwissRulesSet(
@@ -56,6 +62,8 @@ def opening(choice: SwissChoice, boxes: int = 0) -> tuple[Movement, SwissRulesSe
 
 
 def _check_size(rounds: int, boards_per_match: int, copies: int | None) -> None:
+    if boards_per_match < 1:
+        raise InputError("A match has at least one board.")
     if rounds < 1:
         raise InputError("A Swiss has at least one round.")
     if rounds * boards_per_match > MAX_BOX_BOARDS:
@@ -67,23 +75,35 @@ def _check_size(rounds: int, boards_per_match: int, copies: int | None) -> None:
         raise InputError(f"There can be 1 to {MOST_PAIRS // 2} copies of the boards.")
 
 
+def is_unbegun(swiss: Swiss) -> bool:
+    """Whether round 1 can still be laid out afresh."""
+    return swiss.movement.drawn == 1 and not swiss.session.lines
+
+
 @session_action
-def change_rules(
-    club: Club, session: Session, rounds: int, copies: int, *, arrears: bool, triangles: bool
-) -> Iterator[Fact]:
-    """Change the number of rounds, or how those that are still to be drawn will be."""
+def change_rules(club: Club, session: Session, /, rounds: int, **changes: int | bool) -> Iterator[Fact]:
+    """Change the number of rounds, and any fields of `SwissRulesSet`, for the rounds that are not yet drawn.
+
+    Until there is a result, round 1 gets the new boards too.
+    """
     swiss = swiss_of(session)
-    plan = swiss.schedule.plan
-    _check_size(rounds, swiss.rules.boards_per_match, copies)
+    plan, rules = swiss.schedule.plan, swiss.rules.model_copy(update=changes)
+    if (rules, rounds) == (swiss.rules, plan.rounds):
+        return
+    _check_size(rounds, rules.boards_per_match, rules.copies)
     if rounds < plan.drawn:
         raise ConflictError(f"Round {plan.drawn} has been released. Undo its draw, or drop it under Set-up.")
     if rounds == plan.drawn < plan.rounds and swiss.triangle_due(rounds + 1):
         raise ConflictError(f"The triangle needs round {rounds + 1} to finish its matches.")
-    added = {board for round in range(plan.rounds + 1, rounds + 1) for board in swiss.layout.boards(round)}
-    if spare := added.intersection(plan.boards):
+    layout = replace(swiss.layout, boards_per_match=rules.boards_per_match, copies=rules.copies)
+    added = {board for round in range(plan.rounds + 1, rounds + 1) for board in layout.boards(round)}
+    if is_unbegun(swiss):
+        from_round, plan = 1, with_draw(plan, layout, 1, draws_in(plan, layout)[0], rounds)
+    elif rules.boards_per_match != swiss.rules.boards_per_match:
+        raise ConflictError("The length of a match cannot change once play is under way.")
+    elif spare := added.intersection(plan.boards):
         raise ConflictError(f"Another round would need {name_boards(spare)}, which a triangle has played.")
-    changes = {"copies": copies, "arrears": arrears, "triangles": triangles and swiss.layout.teams}
-    if (rules := swiss.rules.model_copy(update=changes)) != swiss.rules or rounds != plan.rounds:
-        yield rules
-        longer = with_rounds(plan, replace(swiss.layout, copies=copies), rounds)
-        yield from movement_facts(session, "", longer, plan.drawn + 1, becomes={})
+    else:
+        from_round, plan = plan.drawn + 1, with_rounds(plan, layout, rounds)
+    yield rules
+    yield from movement_facts(session, "", plan, from_round, becomes={})
