@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.report import Figure
-from station.movement.swiss_draw import Draw, Record, draw_from_the_top
+from station.movement.swiss_draw import Draw, EarlierRounds, draw_from_the_top
 
 _ROUNDS = 8
 _EVENTS = 5
@@ -38,4 +38,4 @@ def _last_draw(pairs: int, stationary: int, seed: int) -> tuple[float, int]:
             vps[home], vps[away] = vps[home] + won, vps[away] + 20 - won
         for pair in draws[-1].sit_outs:
             vps[pair] += 12
-    return seconds, Record(draws[:-1]).rematches(draws[-1].meetings)
+    return seconds, EarlierRounds(draws[:-1]).rematches(draws[-1].meetings)

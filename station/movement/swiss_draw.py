@@ -54,7 +54,7 @@ class Draw:
         )
 
 
-class Record:
+class EarlierRounds:
     """What earlier rounds mean for the next: who has met whom, sat out, or played in a triangle."""
 
     def __init__(self, earlier: Sequence[Draw]) -> None:
@@ -81,15 +81,15 @@ def draw_from_the_top(
     fewest, unless another choice saves a rematch. No two who keep `still` meet, so long as they are at most
     half of those in matches.
     """
-    record = Record(earlier)
+    past = EarlierRounds(earlier)
     best: tuple[int, Draw] | None = None
-    for apart in _set_apart(order, record, triangle):
-        if best and record.rematches(apart.meetings) >= best[0]:
+    for apart in _set_apart(order, past, triangle):
+        if best and past.rematches(apart.meetings) >= best[0]:
             continue
         rest = [one for one in order if one not in apart.contestants]
         kept = frozenset([one for one in rest if one in still][: len(rest) // 2])
-        draw = replace(apart, matches=tuple(_paired(rest, record, kept)))
-        rematches = record.rematches(draw.meetings)
+        draw = replace(apart, matches=tuple(_paired(rest, past, kept)))
+        rematches = past.rematches(draw.meetings)
         if not rematches:
             return draw
         if best is None or rematches < best[0]:
@@ -98,7 +98,7 @@ def draw_from_the_top(
     return best[1]
 
 
-def _set_apart(order: Sequence[str], record: Record, triangle: bool) -> Iterator[Draw]:
+def _set_apart(order: Sequence[str], past: EarlierRounds, triangle: bool) -> Iterator[Draw]:
     """Yield the ways to make the field even, the fairest first."""
     if len(order) % 2 == 0:
         yield Draw(())
@@ -109,36 +109,36 @@ def _set_apart(order: Sequence[str], record: Record, triangle: bool) -> Iterator
             for top in reversed(range(len(order) - 2))
             for low, middle in combinations(order[:top:-1], 2)
         )
-        for three in sorted(threes, key=lambda three: sum(record.triangles[one] for one in three)):
+        for three in sorted(threes, key=lambda three: sum(past.triangles[one] for one in three)):
             yield Draw((), triangle=three)
     else:
-        for one in sorted(order, key=lambda one: (record.sit_outs[one], -order.index(one))):
+        for one in sorted(order, key=lambda one: (past.sit_outs[one], -order.index(one))):
             yield Draw((), sit_outs=(one,))
 
 
-def _paired(order: Sequence[str], record: Record, still: frozenset[str]) -> Iterator[Meeting]:
+def _paired(order: Sequence[str], past: EarlierRounds, still: frozenset[str]) -> Iterator[Meeting]:
     # Split those who are left into halves, with all who keep still in one. If each has met at most half of
     # the other half, Hall's theorem gives a draw without a rematch.
     left = list(order)
-    while len(left) - 2 >= max(4 * record.most_opponents, 2):
+    while len(left) - 2 >= max(4 * past.most_opponents, 2):
         leader = left.pop(0)
         needs_still = leader not in still and 2 * len(still.intersection(left)) > len(left)
         opponent = next(
             other
             for other in left
-            if not record.met(leader, other)
+            if not past.met(leader, other)
             and (other not in still if leader in still else other in still or not needs_still)
         )
         left.remove(opponent)
         yield leader, opponent
-    yield from _matched(left, record, still)
+    yield from _matched(left, past, still)
 
 
-def _matched(order: Sequence[str], record: Record, still: frozenset[str]) -> list[Meeting]:
+def _matched(order: Sequence[str], past: EarlierRounds, still: frozenset[str]) -> list[Meeting]:
     import networkx  # It takes a fifth of a second, which only a Swiss should pay.
 
     size = len(order)
-    times = [record.met(one, other) for one, other in combinations(order, 2)]
+    times = [past.met(one, other) for one, other in combinations(order, 2)]
     base = size * (max(times, default=0) + 1)
     graph: networkx.Graph[int] = networkx.Graph()
     for (high, low), met in zip(combinations(range(size), 2), times, strict=True):

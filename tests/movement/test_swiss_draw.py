@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from station.movement.swiss_draw import Draw, Record, draw_from_the_top
+from station.movement.swiss_draw import Draw, EarlierRounds, draw_from_the_top
 
 
 def every_pairing(field):
@@ -70,7 +70,7 @@ def test_a_large_field_has_no_rematch_and_no_two_stationary_pairs_meet(stationar
         order = sorted(order, key=lambda one: order.index(one) + chance.gauss(0, 2))
         draw = draw_from_the_top(order, earlier, still=still)
         assert sorted(draw.contestants) == sorted(order)
-        assert Record(earlier).rematches(draw.meetings) == 0
+        assert EarlierRounds(earlier).rematches(draw.meetings) == 0
         assert not any({*match} <= still for match in draw.matches)
         earlier.append(draw)
     assert len({draw.sit_outs for draw in earlier}) == 6

@@ -13,7 +13,7 @@ from fractions import Fraction
 from station.errors import ConflictError, InputError
 from station.movement import Movement, Seating, name_all, name_boards, spans
 from station.movement.swiss import first_draw, with_directions, with_draw
-from station.movement.swiss_draw import Draw, Record, draw_from_the_top
+from station.movement.swiss_draw import Draw, EarlierRounds, draw_from_the_top
 from station.registry.progress import seating_for
 from station.store.fact import Fact
 from station.store.swiss_facts import DrawReleased
@@ -165,15 +165,15 @@ def _lacking(missing: Mapping[Seating, tuple[int, ...]]) -> list[str]:
 def draw_cautions(swiss: Swiss, round: int, draw: Draw) -> list[str]:
     """Say what is amiss with a draw that can be played."""
     said, before = _lacking(missing_results(swiss, round)), swiss.draws[: round - 1]
-    record = Record(before)
-    for both in (both for both in draw.meetings if record.met(*both)):
+    past = EarlierRounds(before)
+    for both in (both for both in draw.meetings if past.met(*both)):
         rounds = [n for n, each in enumerate(before, 1) if set(both) in map(set, each.meetings)]
         said.append(f"A rematch: {swiss.named(*both)} met in {name_all('round', rounds)}.")
-    if again := [one for one in draw.sit_outs if record.sit_outs[one]]:
+    if again := [one for one in draw.sit_outs if past.sit_outs[one]]:
         said.append(f"It is not the first sit-out for {swiss.named(*again)}.")
     if len(draw.sit_outs) > 1:
         said.append(f"{swiss.named(*draw.sit_outs).capitalize()} would all sit out.")
-    if again := [one for one in draw.triangle if record.triangles[one] and not draw.carried]:
+    if again := [one for one in draw.triangle if past.triangles[one] and not draw.carried]:
         said.append(f"It is not the first triangle for {swiss.named(*again)}.")
     if swiss.layout.still:
         plan = seated(swiss, round, draw)
