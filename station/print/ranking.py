@@ -6,6 +6,7 @@ from station.bridge import Results
 from station.print.document import GREEN, MUTED, Pdf, Rectangle
 from station.print.grid import Column, Grid, Row
 from station.print.lettering import wrapped
+from station.print.match_sheets import listings
 from station.print.report import SessionReport
 from station.print.wording import pair_text, phrases
 from station.scoring import Scores, Standing
@@ -20,15 +21,17 @@ def ranking(results: Results, scores: Scores, paper: str = "A4") -> bytes:
     pages = _pages(document, report)
     room = next(pages)
     # A small field gets larger type, and one that nearly fits a page is made to.
-    row_height = min(28, max(18, (room.height - 150) / max(1, len(scores.ranking))))
-    grid = Grid(_columns(report), min(14, row_height * 0.6), row_height)
+    lists = list(listings(report.matches)) if report.matches else []
     for heading, standings in report.fields().items():
-        rows = [_row(report, standing) for standing in standings]
+        lists.append((heading, _columns(report), [_row(report, standing) for standing in standings]))
+    row_height = min(28, max(18, (room.height - 150) / max(1, sum(len(rows) for _, _, rows in lists))))
+    for heading, columns, rows in lists:
+        grid = Grid(columns, min(14, row_height * 0.6), row_height)
         if grid.fitting(rows, room.split(_HEADING)[1]) < min(len(rows), 8):
             room = next(pages)
         room = grid.flow(document, _headed(document, heading, room, pages), rows)
     room = room.split(8)[1]
-    for note in report.footnotes() or ["There are no results yet."] * (not scores.ranking):
+    for note in report.footnotes() or ["There are no results yet."] * (not lists):
         for text in wrapped(note, room.width, 10):
             line, room = (room if room.height >= 14 else next(pages)).split(14)
             document.text(line, text, 10, colour=MUTED)

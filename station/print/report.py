@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from station.bridge import Method, Pair, Results, Side
+from station.print.match_report import MatchReport
 from station.print.wording import contract_text, lead_text, pair_text, phrases, score_text
 from station.scoring import (
     OPTION_WORDING,
@@ -74,8 +75,15 @@ class SessionReport:
         date = self.results.date
         return phrases(self.results.club, date and date_text(date, weekday=True))
 
+    @cached_property
+    def matches(self) -> MatchReport | None:
+        """The ranking that counts at teams and in a Swiss, where the rest of this compares the pairs."""
+        return MatchReport(self.results, self.scores) if self.scores.matches else None
+
     @property
     def method(self) -> str:
+        if self.matches:
+            return self.matches.method
         return OPTION_WORDING["method"].choices[self.scores.options.method].label
 
     @property
@@ -98,7 +106,7 @@ class SessionReport:
     def masterpoint_unit(self) -> str:
         """What the awards are called. It is empty if nobody has one."""
         awarded = self.scores.masterpoints
-        return awarded.scale.unit if awarded and awarded.points else ""
+        return awarded.scale.unit if awarded and awarded.points and not self.matches else ""
 
     def masterpoints(self, standing: Standing) -> str:
         return points_text(self.scores.masterpoints_of(standing.pair))
@@ -114,10 +122,15 @@ class SessionReport:
 
     def fields(self) -> dict[str, list[Standing]]:
         """Return the ranking's lists, by heading."""
+        if self.matches:
+            compared = len(self.results.teams) > 2 and self.scores.ranking
+            return {"The pairs, compared across the field": list(self.scores.ranking)} if compared else {}
         return {_FIELDS[side]: standings for side, standings in self.scores.fields().items()}
 
     def footnotes(self) -> list[str]:
         """List the notes that explain the totals."""
+        if self.matches:
+            return self.matches.footnotes()
         notes = []
         boards = {standing.boards for standing in self.scores.ranking}
         if len(boards) > 1 and self.scores.options.sit_outs is not SitOuts.UNSCALED:

@@ -38,10 +38,16 @@ def results_page(results: Results, scores: Scores, makeable: Mapping[int, Makeab
 
     It shows every hand record in `results`. Save it as UTF-8.
     """
+    # A pair's number is a user's text, so it is not fit to be an anchor.
+    anchors = {each.pair: f"pair-{place}" for place, each in enumerate(scores.ranking, 1)}
+    cards = {}
+    if scores.matches:
+        cards = {each.contestant: f"card-{place}" for place, each in enumerate(scores.matches.ranking, 1)}
+        anchors = {pair: cards[one] for pair, one in results.contestants_by_pair().items()}
     return _TEMPLATES.get_template("results.html").render(
         report=SessionReport(results, scores),
         results=results,
         makeable=makeable,
-        # A pair's number is a user's text, so it is not fit to be an anchor.
-        anchors={each.pair: f"pair-{place}" for place, each in enumerate(scores.ranking, 1)},
+        anchors=anchors,
+        cards=cards,
     )

@@ -6,6 +6,7 @@ from station.bridge import Method
 from station.scoring.ranking_json import ranking_json
 from station.web.api.common import Pair, Shape
 from station.web.console import TheSession
+from station.workflows.state.secrecy import as_compared
 
 router = APIRouter(tags=["Ranking"])
 
@@ -36,5 +37,6 @@ class Ranking(Shape):
 @router.get("/evenings/{evening_id}/ranking", response_model_exclude_unset=True)
 def get_ranking(session: TheSession) -> Ranking:
     """The ranking as it stands, with the keys of `station score --json`."""
+    session = as_compared(session)
     standings = list(map(Standing.model_validate, ranking_json(session.results, session.scores)))
     return Ranking(method=session.options.method, options=session.options.as_dict(), ranking=standings)

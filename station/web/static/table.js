@@ -111,7 +111,7 @@ function show(name, ...content) {
 
 function drawPairs() {
   const rows = (state.entry ? (state.entry.pairs ?? []) : seated(shownRound())).map((pair, side) =>
-    pair ? [element("dt", "", side ? "E-W" : "N-S"), element("dd", "", element("b", "", `Pair ${pair.number}`), ` ${pair.names}`)] : [],
+    pair ? [element("dt", "", side ? "E-W" : "N-S"), element("dd", "", element("b", "", `${pair.noun ?? "Pair"} ${pair.number}`), ` ${pair.names}`)] : [],
   );
   show("pairs", ...rows.flat());
 }

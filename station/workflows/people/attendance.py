@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
-from station.scoring.ranking import Standing
+from station.scoring import MatchStanding, Standing
 from station.workflows.state.club import Club
 from station.workflows.state.headings import SessionHeading
 from station.workflows.state.members import Person
@@ -55,10 +55,13 @@ def partners(person: Person, played: Iterable[Appearance]) -> list[tuple[Person,
     return tally(other for each in played if each.has(person) for other in each.partners_of(person))
 
 
-def result_of(club: Club, appearance: Appearance) -> Standing | None:
-    """Return how a pair did, unless that is still secret or they have no result."""
+def result_of(club: Club, appearance: Appearance) -> Standing | MatchStanding | None:
+    """Return how a pair or its team did, unless that is still secret or they have no result."""
     session = club.session(appearance.session.id)
     if not Sight(session).results(None):
         return None
     pair = session.pair(appearance.pair)
+    if matches := session.scores.matches:
+        contestant = session.fixtures.team_of(pair) or pair
+        return next((each for each in matches.ranking if each.contestant == contestant and each.played), None)
     return next((standing for standing in session.scores.ranking if standing.pair == pair), None)

@@ -18,6 +18,8 @@ from station.workflows.play.table_entry import reported_seats
 from station.workflows.play.table_names import names_wanted
 from station.workflows.state.session import Session
 
+_SAME_WAY = "Call the director now: your team-mates must not hold the same cards as you."
+
 
 @dataclass(frozen=True)
 class PairView:
@@ -25,6 +27,8 @@ class PairView:
     """The phone sends it with each result, which is then this pair's whatever changes meanwhile."""
     number: str
     names: str
+    noun: str = "Pair"
+    """At teams a pair goes by its team's number."""
 
 
 @dataclass(frozen=True)
@@ -78,14 +82,22 @@ def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView
         move = moves.get((number, table), ())
         switched = reported_seats(session, at) == (at.ew, at.ns)
         boards = _boards(session, at, movement.playable(at))
-        notes, holds = _notes(movement, at), hold_notes(session, at)
+        notes, holds = _notes(movement, at, _noun(session)), hold_notes(session, at)
+        if switched and session.kind.has_teams:
+            holds = (_SAME_WAY, *holds)
         rounds.append(RoundView(number, ns, ew, switched, boards, notes, holds, move))
     return tuple(rounds)
 
 
+def _noun(session: Session) -> str:
+    return "Team" if session.kind.has_teams else "Pair"
+
+
 def _pair(session: Session, pair: Pair | None) -> PairView | None:
     return (
-        PairView(session.pair_ids[pair], pair.number, partnership(session.names.get(pair, ())))
+        PairView(
+            session.pair_ids[pair], pair.number, partnership(session.names.get(pair, ())), _noun(session)
+        )
         if pair
         else None
     )
@@ -101,11 +113,11 @@ def _boards(session: Session, at: Seating, boards: tuple[int, ...]) -> tuple[Boa
     )
 
 
-def _notes(movement: Movement, at: Seating) -> tuple[str, ...]:
+def _notes(movement: Movement, at: Seating, noun: str) -> tuple[str, ...]:
     if at.round > movement.drawn:
         return ("This round has not been drawn yet. It will appear here by itself.",)
     if not at.is_played:
-        resting = [f"Pair {pair.number} sits out this round." for pair in at.pairs]
+        resting = [*dict.fromkeys(f"{noun} {pair.number} sits out this round." for pair in at.pairs)]
         resting = ["This team sits out this round."] if movement.swiss and len(resting) > 1 else resting
         return tuple(resting) or ("There is no play at this table in this round.",)
     notes = []

@@ -16,7 +16,7 @@ from station.workflows.play.room_changes import undoing_facts
 from station.workflows.review.history_steps import Step, Teller
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
-from station.workflows.state.secrecy import Sight
+from station.workflows.state.secrecy import Sight, as_compared
 from station.workflows.state.session import Session
 
 
@@ -88,7 +88,10 @@ def effect_of(session: Session, action: int) -> tuple[PlaceChange, ...]:
     seqs = [record.seq for record in _records_of(session, action)]
     if seqs[0] == session.records[0].seq:
         return ()
-    return place_changes(session.before(seqs[0]).scores, session.before(seqs[-1] + 1).scores)
+    before, after = session.before(seqs[0]), session.before(seqs[-1] + 1)
+    if session.in_play:
+        before, after = as_compared(before), as_compared(after)
+    return place_changes(before.scores, after.scores)
 
 
 @session_action

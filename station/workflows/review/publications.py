@@ -29,6 +29,7 @@ from station.workflows.play.setup import under_club
 from station.workflows.review.rulings import open_findings
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club
+from station.workflows.state.secrecy import as_compared
 from station.workflows.state.session import Session
 
 
@@ -42,6 +43,11 @@ class PublicationOrder:
     makeable: Mapping[int, Makeable] = field(default_factory=dict)
     table_links: Mapping[int, str] = field(default_factory=dict)
     submission: Submission = field(default_factory=Submission)
+
+    @property
+    def compared(self) -> Session:
+        """The session for a ranking, which may be given out during play."""
+        return as_compared(self.session)
 
     @property
     def heading(self) -> str:
@@ -105,12 +111,12 @@ DOCUMENTS: Mapping[str, Publication] = {
         "Ranking",
         "For the notice board",
         "pdf",
-        lambda o: ranking(o.session.results, o.session.scores, o.paper),
+        lambda o: ranking(o.compared.results, o.compared.scores, o.paper),
         False,
     ),
     "scorecards": Publication(
         "Scorecards",
-        "One for each pair",
+        "One for each pair or team",
         "pdf",
         lambda o: scorecards(o.session.results, o.session.scores, o.paper),
     ),
@@ -132,7 +138,7 @@ DOCUMENTS: Mapping[str, Publication] = {
         "Ranking as CSV",
         "For a spreadsheet",
         "csv",
-        lambda o: write_ranking(o.session.results, o.session.scores),
+        lambda o: write_ranking(o.compared.results, o.compared.scores),
         False,
     ),
 }
@@ -224,8 +230,12 @@ def cautions(club: Club, session: Session) -> list[Caution]:
     for movement in session.movements.values():
         if undrawn := range(movement.drawn + 1, movement.rounds + 1):
             found.append(Caution(f"No draw was released for {name_all('round', undrawn)}.", "draw"))
-    if not session.lines and not session.awaited:
+    if session.scores.matches and not session.in_play:
+        found += [Caution(problem, "results") for problem in session.scores.matches.problems]
+    if not session.has_scores and not session.awaited:
         found.append(Caution("No result has been entered.", "enter"))
-    if any(movement.directions_apart for movement in session.movements.values()):
+    if not session.kind.has_matches and any(
+        movement.directions_apart for movement in session.movements.values()
+    ):
         found.append(Caution(DIRECTIONS_APART, "setup"))
     return found

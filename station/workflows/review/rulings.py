@@ -20,6 +20,7 @@ from station.workflows.play.pairs import Roster
 from station.workflows.review.findings import all_findings
 from station.workflows.state.actions import session_action
 from station.workflows.state.club import Club, Done
+from station.workflows.state.secrecy import as_compared
 from station.workflows.state.session import Session
 
 _REFERENCE_KEY = secrets.token_bytes(16)
@@ -84,7 +85,8 @@ def remedy_facts(session: Session, remedy: Remedy) -> Iterator[Fact]:
 
 
 def effect_on_ranking(session: Session, remedy: Remedy) -> tuple[PlaceChange, ...]:
-    return place_changes(session.scores, session.supposing(remedy_facts(session, remedy)).scores)
+    after = session.supposing(remedy_facts(session, remedy))
+    return place_changes(as_compared(session).scores, as_compared(after).scores)
 
 
 def accept(club: Club, by: By, session_id: int, ruling: str) -> Done:

@@ -118,7 +118,7 @@ def held_back(club: Club, session: Session) -> str:
         return "The results can be sent once play has ended."
     if session.described.discarded:
         return "This session was discarded. To send it, bring it back under Set-up."
-    if not session.scores.ranking:
+    if not (session.scores.ranking or (session.kind.has_matches and session.has_scores)):
         return "There are no results to send."
     deals = {fingerprint(board.deal) for board in session.results.boards.values()}
     for other in club.sessions_in_play():

@@ -399,6 +399,11 @@ class Session:
             return score(self.results, self.options, masterpoint_scales().get(terms.masterpoints))
         return score(self.results, self.options)
 
+    @property
+    def has_scores(self) -> bool:
+        """Whether it has a line, or a match that is known by its result alone."""
+        return bool(self.lines) or any(match.points or match.vps for match in self.fixtures.matches)
+
     def markings_of(self, board: int) -> Markings:
         known = self.boards[board].markings if board in self.boards else Markings.for_board(board)
         return self.markings.get(board, known)
