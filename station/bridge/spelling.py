@@ -1,5 +1,6 @@
-"""How names and member numbers are compared: without case, accents, punctuation or word order."""
+"""How names and numbers are compared: without case, accents, punctuation or word order."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -35,6 +36,11 @@ def name_key(name: str) -> str:
 def number_key(number: str) -> str:
     """Return a member number without its leading zeros, which people leave out."""
     return "".join(number.casefold().split()).lstrip("0") or number
+
+
+def unpadded(spelling: str) -> str:
+    """Return a pair's number without leading zeros: ``7`` for ``07``, and ``A7`` for ``A07``."""
+    return re.sub(r"^([A-Za-z]{0,2})0+(?=[1-9])", r"\1", spelling)
 
 
 def begins(typed: str, name: str) -> bool:

@@ -57,7 +57,9 @@ def decode_text(data: bytes, *, long_lines: bool = False, alphabet: str = "") ->
             raise InputError(f"this is {kind}")
     candidates = [*_UNICODE, *([alphabet] if alphabet else _USUAL)]
     # The threshold is out of reach because cards and scores look like noise to the library.
-    found = from_bytes(data, cp_isolation=candidates, threshold=100, preemptive_behaviour=False).best()
+    fits = from_bytes(data, cp_isolation=candidates, threshold=100, preemptive_behaviour=False)
+    # So it may also rank a code page above UTF-8, whose accented letters never fit by chance.
+    found = next((fit for fit in fits if fit.encoding == "utf_8" and fit.multi_byte_usage), fits.best())
     if found is None:
         raise InputError(f"the text is not in the alphabet {alphabet}: choose another, or save it as UTF-8")
     text = str(found).replace("\ufeff", "").rstrip("\x00\x1a")  # DOS ends a file with ^Z.

@@ -10,6 +10,7 @@ from itertools import product
 from typing import TypeVar
 
 from station.bridge import Pair, Side
+from station.bridge.spelling import unpadded
 from station.errors import InputError
 from station.movement.wording import name_boards
 
@@ -213,7 +214,7 @@ class Movement:
 
     def pair_named(self, text: str) -> Pair:
         """Find the pair that a person means by ``7``, ``7EW`` or ``E-W 7``. Raises `InputError`."""
-        wanted = "".join(filter(str.isalnum, text)).upper()
+        wanted = unpadded("".join(filter(str.isalnum, text)).upper())
         found = [
             pair
             for pair in self.pairs

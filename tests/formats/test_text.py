@@ -58,3 +58,11 @@ def test_a_short_western_list_is_not_taken_for_another_alphabet(text, encoding):
 def test_a_chosen_alphabet_is_used_unless_the_text_is_unicode(text, alphabet):
     assert decode_text(text.encode(alphabet), alphabet=alphabet) == text
     assert decode_text(text.encode("utf-8"), alphabet=alphabet) == text
+
+
+@pytest.mark.parametrize("alphabet", ["", "cp1250"])
+@pytest.mark.parametrize(
+    "text", ["Name\n4♠\n", "Board,Contract,Score\n1,3NTx,300\n1,6H,\u2212980\n", "\u2212980"]
+)
+def test_utf_8_is_never_taken_for_a_code_page(text, alphabet):
+    assert decode_text(text.encode(), alphabet=alphabet) == text

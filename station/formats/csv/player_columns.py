@@ -66,6 +66,18 @@ def side_in(heading: str) -> Side | None:
     return as_side(match[1]) if match else None
 
 
+@lru_cache(maxsize=4096)
+def whose(heading: str) -> tuple[str, ...]:
+    """Return the words by which a heading such as ``Surname 2`` or ``North number`` picks out its player."""
+    return tuple(re.findall(r"\b([1-4]|PARTNER|NORTH|SOUTH|EAST|WEST)\b", in_english(heading[:60])))
+
+
+def has_players(roles: Sequence[str]) -> bool:
+    """Whether columns say who plays. In a list of pairs, member numbers alone will do."""
+    is_seated = not {"pair", "table", "seat"}.isdisjoint(roles)
+    return not set(NAME_ROLES).isdisjoint(roles) or (is_seated and "member" in roles)
+
+
 def side_of_pairs(title: str) -> Side | None:
     """Return the one direction that a title or heading such as ``E-W pairs`` names. ``West Club`` is none."""
     named = re.findall(r"\b(NORTH ?SOUTH|EAST ?WEST|N ?S|E ?W)\b", in_english(title[:80]))
@@ -99,15 +111,16 @@ def _with_roles(sheet: Sheet, *, seated: bool) -> Sheet:
         for row in (*sheet.preamble, sheet.headings, *sheet.rows[:5])
     ):
         raise InputError("this is a sheet of results, and not a list of players")
-    roles = _by_headings(sheet)
+    roles = _by_headings(sheet, seated=seated)
     if set(NAME_ROLES).isdisjoint(roles):
-        roles = _by_cells(sheet, seated=seated)
+        suggested = _by_cells(sheet, seated=seated)
+        roles = roles if has_players(roles) and set(NAME_ROLES).isdisjoint(suggested) else suggested
     if not seated:
         roles = ["name" if role.endswith("_names") else role * (role in _PERSON) for role in roles]
     return replace(sheet, roles=tuple(roles))
 
 
-def _by_headings(sheet: Sheet) -> list[str]:
+def _by_headings(sheet: Sheet, *, seated: bool) -> list[str]:
     roles = [_role(sheet.heading(column)[:60]) for column in range(sheet.width)]
     parts = {"first", "last"}
     if len(lacking := parts - set(roles)) == 1:  # "Name" beside "Surname", or "Nom" beside "Prénom".
@@ -119,8 +132,10 @@ def _by_headings(sheet: Sheet) -> list[str]:
         kind = _kind(sheet.sample(column))
         if role in ("side", "seat") and kind in ("side", "seat"):
             roles[column] = kind
-        elif role.endswith("_names") and kind in ("small", "member"):
-            roles[column] = "pair" if kind == "small" and side_of_pairs(sheet.heading(column)) else ""
+        elif role.endswith("_names") and kind in ("small", "member") and side_of_pairs(sheet.heading(column)):
+            roles[column] = "pair" if kind == "small" else ""
+        elif role == "number" and kind == "small" and seated and {"pair", "table", "seat"}.isdisjoint(roles):
+            roles[column] = "pair"
     return [stand_in if role == "number" else role for role in roles]
 
 

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, zip_longest
+from functools import partial
+from itertools import pairwise
 
 from station.bridge import Player, Side
+from station.bridge.spelling import unpadded
 from station.errors import InputError
 from station.formats.choices import NO_CHOICES, Choices
-from station.formats.csv.player_columns import NAME_ROLES, PAIRS, as_seat, side_in, side_of_pairs
+from station.formats.csv.languages import in_english
+from station.formats.csv.player_columns import PAIRS, as_seat, has_players, side_in, side_of_pairs, whose
 from station.formats.csv.rows import SheetRow
 from station.formats.csv.sheet import Sheet, SheetKind, open_sheet
-from station.formats.results.draft import abridged, unpadded
+from station.formats.results.draft import abridged
 from station.formats.results.names import player, split_names
 from station.formats.text import one_line
 from station.formats.values import as_side, at, leaving_out, quoted, squeezed
@@ -63,7 +66,7 @@ def read_players(
     """
     with at(name):
         sheet = open_sheet(data, kind, choices)
-        if sheet.rows and set(NAME_ROLES).isdisjoint(sheet.roles):
+        if sheet.rows and not has_players(sheet.roles):
             raise InputError("no column holds the players' names: name one, or head it Name")
         columns = list(_player_columns(sheet))
         listed: list[ListedPlayer] = []
@@ -87,23 +90,37 @@ def _under_titles(sheet: Sheet) -> Iterator[tuple[SheetRow, Side | None]]:
 
 
 def _player_columns(sheet: Sheet) -> Iterator[_PlayerColumns]:
-    """Group the columns by player: the second column with a role is about the row's second player."""
+    """Group the columns by player. Where there are no names, each member number is a player."""
 
     def having(*roles: str) -> list[int]:
         return [column for column, role in enumerate(sheet.roles) if role in roles]
 
     names: list[tuple[int, ...]] = [(column,) for column in having("name", *_SIDES)]
-    for parts in zip_longest(having("first"), having("prefix"), having("last")):
-        names.append(tuple(column for column in parts if column is not None))
-    names.sort(key=min)
-    members, pairs = iter(having("member")), having("pair")
-    for name in names:
-        side = _SIDES.get(sheet.roles[name[0]]) or side_in(sheet.heading(name[0]))
+    split = [(column,) for column in max(having("first"), having("last"), key=len)]
+    parts = [_shared_out(sheet, having(role), split) for role in ("first", "prefix", "last")]
+    names += [tuple(column for column in its if column is not None) for its in zip(*parts, strict=True)]
+    players, pairs = sorted(names, key=min) or [(column,) for column in having("member")], having("pair")
+    for own, member in zip(players, _shared_out(sheet, having("member"), players), strict=True):
+        side = _SIDES.get(sheet.roles[own[0]]) or side_in(sheet.heading(own[0]))
         # N-S and E-W may be listed side by side, each after its own numbers.
-        pair = max((column for column in pairs if column < name[0]), default=min(pairs, default=None))
+        pair = max((column for column in pairs if column < own[0]), default=min(pairs, default=None))
         if side is None and pair is not None:
             side = side_of_pairs(sheet.heading(pair))
-        yield _PlayerColumns(name, next(members, None), pair, side)
+        yield _PlayerColumns(own if names else (), member, pair, side)
+
+
+def _shared_out(sheet: Sheet, columns: list[int], players: Sequence[tuple[int, ...]]) -> list[int | None]:
+    """Give each player one of some columns: by its heading, or else in order, or if too few the nearest."""
+    owners: dict[int, int] = {}
+
+    def distance(column: int, index: int) -> tuple[bool, int]:
+        apart = min(abs(column - own) for own in players[index]) if len(columns) < len(players) else 0
+        return whose(sheet.heading(column)) != whose(sheet.heading(players[index][0])), apart
+
+    for column in columns[: len(players)]:
+        free = (index for index in range(len(players)) if index not in owners)
+        owners[min(free, key=partial(distance, column))] = column
+    return [owners.get(index) for index in range(len(players))]
 
 
 def _listed(
@@ -127,9 +144,17 @@ def _listed(
                 "out. Format that column as text"
             )
             number = ""
-        if named := player(" ".join(map(row.cell, columns.name)), number):
-            where = unpadded(_whole(pair)), side, cell("section"), unpadded(_whole(table))
-            yield ListedPlayer(named, *where, line=row.line)
+        name = " ".join(map(row.cell, columns.name))
+        if not pair and (numbered := re.fullmatch(r"([0-9]{1,2})[.):]? +([^\W\d].*)", name)):
+            pair, name = numbered.groups()  # A list typed as plain text: "1. Ann Lee & Bo Day".
+        if named := player(name if any(map(str.isalnum, name)) else "", number):
+            yield ListedPlayer(named, _place(pair), side, cell("section"), _place(table), row.line)
+
+
+def _place(cell: str) -> str:
+    """Return the number of a pair or table, which may be written ``03``, ``3.0`` or ``Table 3``."""
+    word, _, number = cell.partition(" ")
+    return unpadded(_whole(number if number and in_english(word) in ("PAIR", "TABLE") else cell))
 
 
 def _member_number(cell: str) -> str:

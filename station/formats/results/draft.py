@@ -18,6 +18,7 @@ from station.bridge import (
     Side,
     TravellerLine,
 )
+from station.bridge.spelling import unpadded
 from station.errors import InputError
 from station.formats.deals.hands import repeated_deals
 from station.formats.results.field import Entrant, Field, Meeting
@@ -230,11 +231,6 @@ class Draft:
 def is_nobody(spelling: str) -> bool:
     """Whether this stands for the absent pair of a sit-out."""
     return squeezed(spelling) in _NOBODY
-
-
-def unpadded(spelling: str) -> str:
-    """Return a pair's number without leading zeros: ``7`` for ``07``, and ``A7`` for ``A07``."""
-    return re.sub(r"^([A-Za-z]{0,2})0+(?=[1-9])", r"\1", spelling)
 
 
 def refuse_event(kind: str) -> NoReturn:

@@ -28,6 +28,8 @@ from station.errors import InputError
 from station.formats.values import as_integer, as_side, fraction, quoted, squeezed, whole_number
 
 _PASSED_OUT = {"P", "PASS", "PASSED", "PASSEDOUT", "PASSOUT", "ALLPASS", "AP", "PO", "NOBID", "THROWNIN"}
+_PASSED_OUT |= {"PAS", "PASY", "RONDPAS", "RUNDPAS", "RUNDPASS"}  # Dutch, Polish and Scandinavian.
+_PASSED_OUT |= {"PASSE", "PASSÉ", "DURCHGEPASST", "EINGEPASST"}  # French and German.
 _NOT_PLAYED = {"NP", "NOTPLAYED", "NOPLAY", "UNPLAYED", "SKIPPED"}
 _RULED = {"ADJ", "ADJUSTED", "ASSIGNED", "RULED", "RULING", "TD"}
 _AVERAGE = re.compile(r"(?:AVERAGE|AVE|AVG|AV|A)\.? ?(\+|-|=|PLUS|MINUS|)")

@@ -9,8 +9,9 @@ from station.workflows.state.club import tidy
 from station.workflows.state.members import MemberList, Person
 
 _NUMBER = r"[A-Za-z]{0,3}[0-9][0-9A-Za-z-]*"
-_ONLY_A_NUMBER = re.compile(rf"(?:[^\W\d]{{1,4}}\W+(?=\d{{3}})|\W*)(\d[\d\W]*)|({_NUMBER})")
-"""Such as ``123456``, ``EBU 123 456`` or ``K123456``."""
+_BEFORE_A_NUMBER = r"[^\W\d]{1,4}\W+(?=\d{3})|(?i:no|nr|n°|number|member)\W+|\W*"
+_ONLY_A_NUMBER = re.compile(rf"(?:{_BEFORE_A_NUMBER})(\d[\d\W]*)|({_NUMBER})")
+"""Such as ``123456``, ``EBU 123 456``, ``no. 12`` or ``K123456``."""
 
 
 def player_text(player: Player) -> str:
@@ -50,7 +51,16 @@ def find_person(text: str, members: MemberList) -> Person:
     if tag.casefold() == "guest":
         return Person(Player(name))
     is_numbered = re.fullmatch(_NUMBER, tag) or members.numbered(tag)
-    return identify(Player(name, tag) if is_numbered else Player(text), members)
+    return identify(Player(name, tag) if is_numbered else _name_beside_number(text, members), members)
+
+
+def _name_beside_number(text: str, members: MemberList) -> Player:
+    """Part ``Ann Lee 123456`` or ``123456 Ann Lee``. A few digits may be in a name: ``Guest 2``."""
+    match = re.fullmatch(rf"(?P<before>{_NUMBER})\W+(\D+)|(\D+?)\W+(?P<after>{_NUMBER})", text)
+    if not match or members.named(text):
+        return Player(text)
+    name, number = match[2] or match[3], match["before"] or match["after"]
+    return Player(name, number) if members.named(name) or len(number) > 4 else Player(text)
 
 
 def identify(player: Player, members: MemberList) -> Person:

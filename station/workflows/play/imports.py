@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
+from station.bridge.spelling import unpadded
 from station.errors import InputError
 from station.formats.bridgemate import bws
 from station.formats.choices import NO_CHOICES, Choices
-from station.formats.results.draft import unpadded
 from station.formats.results_files import read_with_options
 from station.limits import MAX_BOX_BOARDS, MAX_SECTIONS, MAX_SESSION_LINES, MAX_SESSION_PAIRS
 from station.movement import Movement, Seating

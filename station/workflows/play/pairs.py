@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from station.bridge import Pair, Side
+from station.bridge.spelling import unpadded
 from station.errors import InputError
 from station.store import session_facts as facts
 from station.store.fact import Fact
@@ -37,6 +38,8 @@ def find_pair(session: Session, section: str, text: str, seated: Side) -> Pair:
     """
     wanted = _bare(text)
     present = [pair for pair in session.players if pair.section == section]
+    if not any(wanted in _spellings(pair) for pair in present):
+        wanted = unpadded(wanted)
     found = [pair for pair in present if wanted in _spellings(pair)]
     for pair in found:
         if pair.side in (seated, None) or wanted != pair.number:

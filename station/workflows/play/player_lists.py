@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from station.bridge import Pair, Player, Side
+from station.bridge.spelling import name_key, unpadded
 from station.errors import ConflictError, InputError
 from station.formats.csv.players import ListedPlayer, PlayerList
-from station.formats.results.draft import unpadded
 from station.formats.values import leaving_out, squeezed
 from station.workflows.people.lookup import find_person, identify, player_text
 from station.workflows.people.membership import Intake
@@ -32,8 +32,14 @@ class ListedPairs:
 def members_from_list(members: MemberList, listed: PlayerList) -> ListedMembers:
     """Sort a list's players into new and known. One who has no name, or another's number, is left out."""
     intake, warnings = Intake(members), list(listed.warnings)
+    first_lines: dict[str, int] = {}
     for row in listed.players:
         with leaving_out("the player", f"line {row.line}", warnings):
+            first = first_lines.setdefault(name_key(row.player.name), row.line)
+            if first != row.line and not row.player.member_number:
+                raise InputError(
+                    f"{row.player.name} is on line {first} too. If they are two people, add one by hand"
+                )
             intake.take(row.player)
     return ListedMembers(tuple(intake.entered.values()), tuple(intake.known.values()), tuple(warnings))
 

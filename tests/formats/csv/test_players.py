@@ -171,3 +171,39 @@ def test_the_two_directions_one_below_the_other_or_side_by_side(text):
 @pytest.mark.parametrize("title", ["East Park Bridge Club", "N-S and E-W"])
 def test_a_title_that_names_no_one_direction_gives_none(title):
     assert {side for _, _, side in placed(f"{title}\nPair,Names\n1,A & B")} == {None}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Pair,Player 1,Player 2,EBU 2\n1,A Lee,B Dam,402", [("A Lee", ""), ("B Dam", "402")]),
+        ("Pair,Name,Partner,EBU\n1,A Lee,B Dam,401", [("A Lee", "401"), ("B Dam", "")]),
+        ("Pair,Name,Name,EBU\n1,A Lee,B Dam,402", [("A Lee", ""), ("B Dam", "402")]),
+        ("Pair,Player 1,Player 2,EBU 2,EBU 1\n1,A Lee,B Dam,402,401", [("A Lee", "401"), ("B Dam", "402")]),
+        (
+            "Paar;Voornaam 1;Achternaam 1;Voornaam 2;Tussenvoegsel 2;Achternaam 2\n1;A;Lee;B;van;Dam",
+            [("A Lee", ""), ("B van Dam", "")],
+        ),
+        ("Pair,Surname 1,First name 2,Surname 2\n1,Lee,B,Dam", [("Lee", ""), ("B Dam", "")]),
+        ("Pair,Member 1,Member 2\n1,401,402", [("", "401"), ("", "402")]),
+    ],
+)
+def test_a_column_that_only_one_partner_has_goes_to_that_partner(text, expected):
+    assert [one.player for one in read(text)] == [Player(*each) for each in expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No.,Player 1,Player 2\n3,A Lee,B Dam",
+        "Pair,Names\nPair 3,A Lee & B Dam",
+        "Tafel;Noord;Zuid\nTafel 03;A Lee;B Dam",
+        "3. A Lee & B Dam\n-----",
+        "3 A Lee + B Dam",
+    ],
+)
+def test_a_pair_s_number_however_it_is_written(text):
+    assert [(one.player.name, one.pair or one.table) for one in read(text)] == [
+        ("A Lee", "3"),
+        ("B Dam", "3"),
+    ]

@@ -268,3 +268,9 @@ def test_a_row_of_totals_is_not_a_result_whichever_column_names_it():
 def test_a_dutch_c_is_a_contract_made_exactly():
     results = read_results(b"Spel;NZ;OW;Contract;Leider;Resultaat\n1;1;4;3SA;Z;C\n1;2;5;3SA;Z;+1", "a.csv")
     assert [line.outcome.ns_score for line in results.lines] == [400, 430]
+
+
+@pytest.mark.parametrize("word", ["pas", "Passé", "rondpas", "Rund pass", "durchgepasst"])
+def test_a_board_passed_out_in_another_language(word):
+    lines = read(f"Spel;NZ;OW;Contract;Score\n1;1;3;{word};\n1;2;4;;420").lines
+    assert [line.outcome for line in lines] == [PassedOut(), Played(420)]

@@ -33,6 +33,8 @@ def members(club):
         "001234",
         "EBU 001 234",
         "#1234",
+        "Lucja O'Zolta Bjork 1234",
+        "001234 L. Bjork",
         "L. Bjork (1234)",
     ],
 )
@@ -41,11 +43,17 @@ def test_a_member_is_found_however_typed(members, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["9", "12 345", "K78", "EBU 4321", "12.0", "#2", "Bo Day (1234)", "Bo (#99)"]
+    "text",
+    ["9", "12 345", "K78", "EBU 4321", "12.0", "#2", "Bo Day (1234)", "Bo (#99)", "no. 9", "Bo Day 1234"],
 )
 def test_a_number_that_is_nobody_s_or_another_s_is_queried(members, text):
     with pytest.raises(InputError):
         find_person(text, members)
+
+
+def test_a_guest_s_number_does_not_become_part_of_the_name(members):
+    assert find_person("Cy Fox 765432", members) == Person(Player("Cy Fox", "765432"))
+    assert find_person("Guest 2", members) == Person(Player("Guest 2"))
 
 
 def test_namesakes_are_queried_and_each_can_be_typed(club, members):

@@ -203,3 +203,12 @@ def test_swapping_the_pairs_keeps_the_result_typed_beside_it(hall):
     hall.type(1, 1, 6, "110")
     hall.do(entry.correct_line, 1, Correction(1, "1", "6", "-140"), switched=True)
     assert (scores(hall), hall.now.line(1).ns) == ([-140], hall.pair(6))
+
+
+@pytest.mark.parametrize("movement", [MITCHELL, None])
+def test_a_pair_s_number_may_be_typed_with_a_zero_in_front(club, movement):
+    hall = Hall(club, movement)
+    hall.type(1, "01", "06", "420")
+    hall.type(2, "1", "6", "110")
+    assert [(line.ns.number, line.ew.number) for line in hall.now.lines.values()] == [("1", "6")] * 2
+    assert MITCHELL.pair_named("06EW").number == "6"

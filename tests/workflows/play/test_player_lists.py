@@ -90,3 +90,15 @@ def test_no_member_is_replaced_by_another_with_the_same_number(club):
     found = members_from_list(club.members(), read_players(text, "list.csv", kind=MEMBERS))
     assert (found.new, found.known) == ((two,), (one,))
     assert [said[:6] for said in found.warnings] == ["line 5", "line 6", "line 7"]
+
+
+def test_a_table_slip_may_hold_member_numbers_alone(club):
+    members = [Player(name, str(401 + n)) for n, name in enumerate(FIRST + SECOND)]
+    found = listed(club, b"Table,North,South,East,West\n2,401,402,403,404", members=members)
+    assert by_number(found) == {"2": FIRST, "5": SECOND}
+
+
+def test_a_namesake_without_a_number_is_not_passed_over_in_silence(club):
+    found = members_from_list(club.members(), read_players(b"Name\nAnn Lee\nLEE Ann", "list", kind=MEMBERS))
+    assert found.new == (Player("Ann Lee"),)
+    assert [said[:34] for said in found.warnings] == ["line 3: LEE Ann is on line 2 too. "]
