@@ -4,6 +4,7 @@
     python3 scripts/run.py test [ARGUMENTS]  the tests; arguments go to pytest
     python3 scripts/run.py check             lint, format, types and import rules
     python3 scripts/run.py bench [NAMES]     the benchmarks
+    python3 scripts/run.py windows build     the Windows installer; `check` and `test` use Wine
 
 On Windows, write `py scripts\\run.py demo`. The first run needs the internet, and later ones do not.
 """
@@ -50,7 +51,7 @@ def main(arguments: list[str]) -> int:
         return 0
     command, *rest = arguments
     try:
-        prepare("dev" if command in ("test", "check", "bench") else "run")
+        prepare("dev" if command in ("test", "check", "bench", "windows") else "run")
     except SetupError as error:
         say(str(error))
         return 2
@@ -64,6 +65,8 @@ def main(arguments: list[str]) -> int:
         return hand_over(["-m", *PYTEST, *rest], ROOT)
     if command == "bench":
         return hand_over(["-m", "benchmarks", *rest], ROOT)
+    if command == "windows":
+        return hand_over(["-m", "scripts.windows", *rest], ROOT)
     return hand_over(["-P", "-m", "station", *arguments], Path.cwd())
 
 

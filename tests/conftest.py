@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from scripts.run import BROWSERS
+from tests.support.systems import UNDER_WINE
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -53,6 +54,8 @@ def cli(capsys):
 @pytest.fixture(scope="session")
 def browser():
     """Real Chromium: the system's, or failing that the one that Playwright has downloaded."""
+    if UNDER_WINE:
+        pytest.skip("Playwright cannot start under Wine")
     from playwright.sync_api import Error, expect, sync_playwright
 
     expect.set_options(timeout=60_000)

@@ -1,0 +1,1 @@
+"""The Windows installer: building it on Linux, and trying it under Wine."""
