@@ -11,8 +11,8 @@ from scripts.windows.tools import ROOT
 _NOT_SHIPPED = ("ca-certificates", "pip", "python_abi", "tk", "tzdata", "ucrt", "vc")
 _COMMON = Path("/usr/share/common-licenses")
 _OPENING = """\
-Bridge station is under the MIT licence, in bridge-station.txt. It comes with the programs below, each under its
-own. The address beside each leads to its source.
+Bridge station is under the MIT licence, in bridge-station.txt. It comes with the programs below, each under
+its own. The address beside each leads to its source.
 
 The licences of Python and its libraries are in the folders here. Those of each package from PyPI, and of the
 libraries inside it, are in its folders in python\\Lib\\site-packages. Among those libraries:

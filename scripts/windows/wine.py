@@ -15,6 +15,7 @@ from scripts.windows.tools import ROOT, BuildError, tool
 _DISABLED = "mscoree,mshtml,wbemprox,winedbg.exe,winemenubuilder.exe,msvcr120="
 """These would download something, crash, open a window or write outside the prefix. The last is a runtime."""
 _NOT_WINES_OWN = "msvcp140,vcruntime140,vcruntime140_1=n;ucrtbase,cfgmgr32=n,b"
+_PASSED_ON = ("PATH", "TMPDIR", "TZ", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 _MISSING_FROM_WINE = {
     "bcryptprimitives": ["ProcessPrng = advapi32.SystemFunction036"],  # For extensions written in Rust.
     "cfgmgr32": [  # For pyserial, which calls the last only to word an error.
@@ -28,8 +29,7 @@ _MISSING_FROM_WINE = {
 class Windows:
     def __init__(self, folder: Path) -> None:
         self.drive = folder / "prefix" / "drive_c"
-        own = ("PYTHON", "STATION_", "PYTEST_", "WINE", "XDG_", "BROWSER", "DISPLAY", "WAYLAND_")
-        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(own)} | {
+        self.environment = {name: value for name, value in os.environ.items() if name in _PASSED_ON} | {
             "HOME": str(folder),  # Or its desktop would be the real one.
             "LC_ALL": "C.UTF-8",
             "USER": "Zoë O'Brien",
