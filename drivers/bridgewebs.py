@@ -8,11 +8,14 @@ and has been tried only against a stand-in.
 import datetime
 import json
 import re
+import ssl
 from dataclasses import dataclass, field
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import urlopen
+
+import truststore
 
 from drivers.errors import DeviceError, DriverError
 
@@ -20,6 +23,10 @@ _PLACEHOLDER = "Create New Event"
 _LONGEST_REPLY = 1_000_000
 _SUCCESS = re.compile(r"(?<!not )\bsuccessful", re.IGNORECASE)
 _LATER = "The results are safe here, and can be sent later."
+_UNPROVEN = (
+    "What answered could not prove that it is Bridgewebs, so nothing was sent. "
+    "The Wi-Fi may need signing in to, or this computer's date may be wrong."
+)
 
 
 class BridgewebsError(DriverError):
@@ -64,13 +71,17 @@ class BridgewebsClient:
     def _post(self, **fields: str | bytes) -> str:
         url = f"{self.address}?{urlencode({'club': self.club})}"
         form = urlencode({"club": self.club, "password": self.password, **fields}).encode()
+        # The system checks the certificate. By itself, Python on a new Windows or Mac lacks authorities.
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         try:
-            with urlopen(url, form, self.timeout) as reply:
+            with urlopen(url, form, self.timeout, context=context) as reply:
                 body: bytes = reply.read(_LONGEST_REPLY)
         except HTTPError as error:
             error.close()
             raise DeviceError(f"Bridgewebs is not working just now (error {error.code}). {_LATER}") from None
-        except (OSError, HTTPException):
+        except (OSError, HTTPException) as error:
+            if isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError):
+                raise DeviceError(f"{_UNPROVEN} {_LATER}") from None
             raise DeviceError(f"Bridgewebs did not answer. Check the internet connection. {_LATER}") from None
         return body.decode(errors="replace")
 

@@ -32,7 +32,6 @@ def test_a_missing_folder_is_refused(cli, tmp_path):
     )
 
 
-@pytest.mark.skipif(not shutil.which("mdb-export"), reason="mdbtools is not installed")
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl+C as a signal")
 def test_a_real_file_is_verified_and_nothing_is_left_behind(tmp_path):
     folder, scratch = tmp_path / "scorer", tmp_path / "scratch"

@@ -1,6 +1,7 @@
 """Stand-ins for Bridgewebs, on loopback, and for the system's keyring."""
 
 import json
+import ssl
 import threading
 from collections import defaultdict
 from contextlib import contextmanager
@@ -42,6 +43,12 @@ class StandIn(ThreadingHTTPServer):
         self.days = defaultdict(dict)
         self.requests = []
         self.meddle = lambda form, reply: reply
+
+    def use_https(self, certificate, key):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(certificate, key)
+        self.socket = context.wrap_socket(self.socket, server_side=True)
+        self.address = self.address.replace("http:", "https:")
 
     def website(self, keyring=None):
         return Website(self.address, Passwords("test", lambda: keyring or MemoryKeyring()))

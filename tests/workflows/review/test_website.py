@@ -1,6 +1,9 @@
 """Uploading to a stand-in for Bridgewebs."""
 
 import datetime
+import shutil
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -127,6 +130,20 @@ def test_a_failure_is_told_and_trying_again_makes_no_second_event(hall, site, re
     assert uploaded(hall.now) is None
     site.meddle = lambda form, usual: usual
     send(hall, site, agreed=None)
+    assert list(site.days[DAY]) == ["1"]
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("openssl"), reason="needs Linux's openssl")
+def test_the_password_goes_only_to_a_site_that_the_system_trusts(hall, site, tmp_path, monkeypatch):
+    certificate, key = tmp_path / "site.pem", tmp_path / "site.key"
+    request = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=site -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    site.use_https(certificate, key)
+    with pytest.raises(DeviceError, match="could not prove that it is Bridgewebs"):
+        send(hall, site)
+    assert site.requests == []
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    send(hall, site)
     assert list(site.days[DAY]) == ["1"]
 
 
