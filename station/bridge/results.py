@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 
+from station.bridge.conditions import Conditions
 from station.bridge.deal import Board
 from station.bridge.outcome import Outcome
 from station.bridge.pairs import Pair, Player
@@ -87,6 +88,8 @@ class Results:
     byes: tuple[Bye, ...] = ()
     carry_overs: Mapping[Contestant, Fraction] = field(default_factory=dict)
     """What a contestant at teams or in a Swiss starts with, in the unit of the ranking."""
+    conditions: Conditions = field(default_factory=Conditions)
+    """The handicaps, strata and split ties of ordinary pairs."""
 
     def markings_of(self, board: int) -> Markings:
         if board in self.markings:

@@ -1,15 +1,17 @@
-"""``station score``: recompute the points and the ranking of a results file."""
+"""``station score``: recompute the points and the ranking of a results file, or of several."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from station import scoring
 from station.bridge import Method, Results, Side, describe, table_score
+from station.bridge.conditions import StrataBasis
+from station.cli import score_sessions as series
 from station.cli.output import AsJson, print_json, print_table, warn
 from station.errors import InputError
 from station.masterpoint_scales import masterpoint_scale
@@ -31,6 +33,9 @@ from station.scoring import (
 )
 from station.scoring.ranking_json import ranking_json
 
+if TYPE_CHECKING:
+    from station.formats.session_files import FileSession, SessionsFile
+
 
 class Preset(StrEnum):
     DEFAULT = "default"
@@ -51,7 +56,13 @@ def _flag(name: str) -> Any:
 
 def score(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(metavar="RESULTS", help="A USEBIO, PBN, .bws, CSV or .xlsx file.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="RESULTS...",
+            help="A USEBIO, PBN, .bws, CSV or .xlsx file. Several are the sessions of one competition.",
+        ),
+    ],
     method: Annotated[
         Method | None,
         typer.Option(help="matchpoints, butler or cross-imps. By default, the file's.", metavar="CHOICE"),
@@ -88,39 +99,93 @@ def score(
     sit_outs: Annotated[SitOuts | None, _flag("sit_outs")] = None,
     separate_sections: Annotated[bool | None, _flag("separate_sections")] = None,
     one_ranking: Annotated[bool | None, _flag("one_ranking")] = None,
+    combine: series.CombineFlag = None,
+    weights: series.WeightsFlag = "",
+    substitutes: series.SubstitutesFlag = False,
+    split_ties: series.SplitTiesFlag = False,
+    grades: series.GradesFlag = None,
+    rolling_handicaps: series.RollingFlag = False,
+    strata: series.StrataFlag = "",
+    strata_by: series.StrataByFlag = StrataBasis.AVERAGE,
+    ladder: series.LadderFlag = None,
+    best: series.BestFlag = 0,
+    minimum: series.MinimumFlag = 1,
+    points: series.PointsFlag = "",
 ) -> None:
-    """Score a results file, and print the ranking."""
+    """Score a results file, and print the ranking. Several sessions give the overall ranking, or a ladder."""
     award_on = None if masterpoints is None else masterpoint_scale(masterpoints.lower())
-    results, options = _read(file, columns, alphabet)
     flags = {name: context.params[name] for name in OPTION_WORDING if context.params[name] is not None}
-    start = (
-        scoring.preset_options(preset, results.method) if preset else replace(options, method=results.method)
+    rungs = series.ladder_rules(ladder, best, minimum, points, split_ties=split_ties)
+    read = _read(files, columns, alphabet)
+    sessions = series.with_conditions(
+        [_as_asked(session, preset, flags) for file in read for session in file.sessions],
+        grades,
+        strata,
+        strata_by,
+        rolling=rolling_handicaps,
+        split_ties=split_ties,
     )
-    options = ScoringOptions.from_dict(start.as_dict() | flags)
-    if results.fines and not scoring.fines_carry_over(results.method, options.method):
-        # The console refuses, until they are undone. A file's fines cannot be, and nothing is stored here.
-        warn(f"{file}: its fines are left out, since they were set for {results.method} scoring")
-        results = replace(results, fines=())
-    scores = scoring.score(results, options, award_on)
-    lines = [each for each in scores.lines if board in (None, each.line.board)]
-    if board is not None and not lines:
-        raise InputError(f"{file}: there is no result on board {board}")
+    if rungs:
+        series.report_ladder(sessions, rungs, as_json=as_json)
+        return
+    view = _View(board, travellers, explain)
+    if len(sessions.sessions) > 1:
+        rules = series.asked_rules(combine, weights, substitutes=substitutes, split_ties=split_ties)
+        series.report_competition(read, sessions, rules, award_on, view, as_json=as_json)
+        return
+    [session] = sessions.sessions
+    results = session.results
+    scores = scoring.score(results, session.options, award_on)
+    if board is not None and not view.lines(scores):
+        raise InputError(f"{session.name}: there is no result on board {board}")
     for warning in (*results.warnings, *(scores.masterpoints.notes if scores.masterpoints else ())):
         warn(warning)
     if as_json:
-        print_json(_report(results, scores, lines, explain))
+        print_json(view.report(results, scores))
         return
-    if travellers or explain or board is not None:
-        _print_travellers(lines, scores.options.method, explain)
+    view.print_details(results, scores)
     if board is None:
         _print_ranking(results, scores)
+        series.print_conditions(results, scores)
 
 
-def _read(file: Path, columns: str, alphabet: str) -> tuple[Results, ScoringOptions]:
+def _read(files: list[Path], columns: str, alphabet: str) -> list["SessionsFile"]:
     from station.formats.files import read_file
-    from station.formats.results_files import read_with_options, typed_choices
+    from station.formats.results_files import typed_choices
+    from station.formats.session_files import read_sessions
 
-    return read_with_options(read_file(file), str(file), typed_choices(columns, alphabet))
+    return [read_sessions(read_file(file), str(file), typed_choices(columns, alphabet)) for file in files]
+
+
+def _as_asked(session: "FileSession", preset: Preset | None, flags: dict[str, Any]) -> "FileSession":
+    """Lay the preset and the flags over a file's own options."""
+    results, own = session.results, replace(session.options, method=session.results.method)
+    start = scoring.preset_options(preset, results.method) if preset else own
+    options = ScoringOptions.from_dict(start.as_dict() | flags)
+    if results.fines and not scoring.fines_carry_over(results.method, options.method):
+        # The console refuses, until they are undone. A file's fines cannot be, and nothing is stored here.
+        warn(f"{session.name}: its fines are left out, since they were set for {results.method} scoring")
+        results = replace(results, fines=())
+    return replace(session, results=results, options=options)
+
+
+@dataclass(frozen=True)
+class _View:
+    """How much of a session was asked for, besides its ranking."""
+
+    board: int | None
+    travellers: bool
+    explain: bool
+
+    def lines(self, scores: Scores) -> list[ScoredLine]:
+        return [each for each in scores.lines if self.board in (None, each.line.board)]
+
+    def report(self, results: Results, scores: Scores) -> dict[str, object]:
+        return _report(results, scores, self.lines(scores), self.explain)
+
+    def print_details(self, results: Results, scores: Scores) -> None:
+        if self.travellers or self.explain or self.board is not None:
+            _print_travellers(self.lines(scores), scores.options.method, self.explain)
 
 
 def _report(results: Results, scores: Scores, lines: list[ScoredLine], explain: bool) -> dict[str, object]:

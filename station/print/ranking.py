@@ -1,60 +1,28 @@
 """The ranking, for the notice board."""
 
-from collections.abc import Iterator
-
 from station.bridge import Results
-from station.print.document import GREEN, MUTED, Pdf, Rectangle
-from station.print.grid import Column, Grid, Row
-from station.print.lettering import wrapped
+from station.print.grid import Column, Row
+from station.print.list_sheets import NoticeSheet
 from station.print.match_sheets import listings
+from station.print.ranking_lists import session_bulletin
 from station.print.report import SessionReport
 from station.print.wording import pair_text, phrases
 from station.scoring import Scores, Standing
 
-_HEADING = 34
-
 
 def ranking(results: Results, scores: Scores, paper: str = "A4") -> bytes:
-    """Make a PDF with one list for each winner. Names are never cut short."""
-    report = SessionReport(results, scores)
-    document = Pdf(report.title, paper)
-    pages = _pages(document, report)
-    room = next(pages)
-    # A small field gets larger type, and one that nearly fits a page is made to.
+    """Make a PDF with one list for each winner, and then any by handicap or stratum. No name is cut short."""
+    report, further = SessionReport(results, scores), session_bulletin(results, scores)
+    sheet = NoticeSheet(report.title, phrases(report.occasion, report.method), paper)
     lists = list(listings(report.matches)) if report.matches else []
     for heading, standings in report.fields().items():
         lists.append((heading, _columns(report), [_row(report, standing) for standing in standings]))
-    row_height = min(28, max(18, (room.height - 150) / max(1, sum(len(rows) for _, _, rows in lists))))
-    for heading, columns, rows in lists:
-        grid = Grid(columns, min(14, row_height * 0.6), row_height)
-        if grid.fitting(rows, room.split(_HEADING)[1]) < min(len(rows), 8):
-            room = next(pages)
-        room = grid.flow(document, _headed(document, heading, room, pages), rows)
-    room = room.split(8)[1]
-    for note in report.footnotes() or ["There are no results yet."] * (not lists):
-        for text in wrapped(note, room.width, 10):
-            line, room = (room if room.height >= 14 else next(pages)).split(14)
-            document.text(line, text, 10, colour=MUTED)
-    return document.finish()
-
-
-def _pages(document: Pdf, report: SessionReport) -> Iterator[Rectangle]:
-    while True:
-        head, body = document.page().split(48)
-        title, details = head.rows(5, 3)
-        document.phrase(title, report.title, 22, bold=True, colour=GREEN)
-        document.phrase(details, phrases(report.occasion, report.method), 12, colour=MUTED)
-        yield body
-
-
-def _headed(document: Pdf, heading: str, room: Rectangle, pages: Iterator[Rectangle]) -> Iterator[Rectangle]:
-    """Yield the rest of this page and then further pages, drawing the list's heading on each."""
-    text = heading
-    while True:
-        head, body = room.split(_HEADING)
-        document.text(head.split(12)[1], text, 15, bold=True)
-        yield body
-        room, text = next(pages), f"{heading}, continued"
+    row_height = sheet.row_height(sum(len(rows) for _, _, rows in lists) + further.rows)
+    for each in lists:
+        sheet.draw(*each, row_height)
+    sheet.draw_lists(further.lists, row_height)
+    notes = [*further.notes, *report.footnotes()]
+    return sheet.finish(notes or ["There are no results yet."] * (not lists))
 
 
 def _columns(report: SessionReport) -> list[Column]:

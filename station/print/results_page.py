@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 from station.bridge import Results, Seat, Side, Strain, Suit
 from station.bridge.analysis import Makeable, par
 from station.print import wording
+from station.print.ranking_lists import Bulletin, session_bulletin
 from station.print.report import SessionReport
 from station.scoring import Scores
 
@@ -33,6 +34,11 @@ _TEMPLATES.filters["suits"] = _with_red_suits
 _TEMPLATES.globals.update(Seat=Seat, Side=Side, Strain=Strain, Suit=Suit, par=par, wording=wording)
 
 
+def bulletin_page(title: str, details: str, bulletin: Bulletin) -> str:
+    """Make one HTML page of a competition's or a ladder's lists."""
+    return _TEMPLATES.get_template("bulletin.html").render(title=title, details=details, bulletin=bulletin)
+
+
 def results_page(results: Results, scores: Scores, makeable: Mapping[int, Makeable]) -> str:
     """Make one HTML page of the ranking, travellers and scorecards.
 
@@ -46,6 +52,7 @@ def results_page(results: Results, scores: Scores, makeable: Mapping[int, Makeab
         anchors = {pair: cards[one] for pair, one in results.contestants_by_pair().items()}
     return _TEMPLATES.get_template("results.html").render(
         report=SessionReport(results, scores),
+        further=session_bulletin(results, scores),
         results=results,
         makeable=makeable,
         anchors=anchors,

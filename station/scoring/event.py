@@ -22,9 +22,11 @@ from station.scoring.masterpoints import (
 from station.scoring.matches.event import MatchScores, score_matches
 from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
+from station.scoring.pair_ties import split_pair_ties
 from station.scoring.ranking import Standing, rank
 from station.scoring.scored_line import ScoredLine
 from station.scoring.tally import Tally
+from station.scoring.ties import TieSplit
 from station.scoring.totals import Earnings, totals
 from station.scoring.traveller import Marked, mark_side
 
@@ -42,6 +44,8 @@ class Scores:
     """None unless a scale was given."""
     matches: MatchScores | None = None
     """The matches and the ranking that counts, at teams and in a Swiss. `ranking` then compares the pairs."""
+    splits: tuple[TieSplit[Pair], ...] = ()
+    """How each tie in `ranking` was split. Masterpoints stay shared."""
 
     def scorecards(self) -> dict[Pair, list[tuple[ScoredLine, Side]]]:
         """Return each pair's lines by board, with the side that it sat. Void awards are left out."""
@@ -110,7 +114,8 @@ def _score_pairs(results: Results, options: ScoringOptions, masterpoints: Master
     awarded = (
         award_masterpoints(ranking, _boards_in_use(names, lines), masterpoints) if masterpoints else None
     )
-    return Scores(options, lines, ranking, tuple(unranked), awarded)
+    ranking, splits = split_pair_ties(ranking, lines, results.conditions)
+    return Scores(options, lines, ranking, tuple(unranked), awarded, splits=splits)
 
 
 def _boards_in_use(sections: Sequence[str], lines: Sequence[ScoredLine]) -> Counter[str]:

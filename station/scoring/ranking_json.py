@@ -2,9 +2,11 @@
 
 from station.bridge import Results
 from station.scoring.event import Scores
+from station.scoring.sessions_json import conditions_json
 
 
 def ranking_json(results: Results, scores: Scores) -> list[dict[str, object]]:
+    further = conditions_json(results, scores)
     return [
         {
             "pair": standing.pair.number,
@@ -20,5 +22,6 @@ def ranking_json(results: Results, scores: Scores) -> list[dict[str, object]]:
             "names": [player.name for player in results.players.get(standing.pair, ())],
         }
         | ({"masterpoints": scores.masterpoints_of(standing.pair)} if scores.masterpoints else {})
+        | further.get(standing.pair, {})
         for standing in scores.ranking
     ]

@@ -56,6 +56,14 @@ class PlayRecord(Generic[K]):
     point_margins: Mapping[K, Fraction] = field(default_factory=dict)
     """Where the ranking is by victory points, the margins in the IMPs or matchpoints behind them."""
 
+    def renamed(self, name_of: Callable[[K], int]) -> "PlayRecord[int]":
+        """Return it with a number for each opponent."""
+        margins, point_margins = (
+            {name_of(one): margin for one, margin in its.items()}
+            for its in (self.margins, self.point_margins)
+        )
+        return PlayRecord(margins, self.boards_won, self.boards, point_margins)
+
 
 @dataclass(frozen=True, slots=True)
 class TieSplit(Generic[K]):

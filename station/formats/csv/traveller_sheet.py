@@ -17,7 +17,7 @@ from station.formats.csv.signs import settle_one_column, settle_two_columns
 from station.formats.csv.traveller_rows import described_above, records_of, without_other_tables
 from station.formats.csv.tricks import ResultColumn
 from station.formats.results import notes
-from station.formats.results.draft import MOST_PLAYERS, Draft, DraftLine
+from station.formats.results.draft import AS_A_COMPETITION, MOST_PLAYERS, Draft, DraftLine
 from station.formats.results.names import player, split_names
 from station.formats.results.outcomes import Cells, only_the_score, read_tricks
 from station.formats.text import one_line
@@ -57,7 +57,7 @@ def read_event(sheet: Sheet) -> Draft:
     draft = described_above(sheet)
     records = records_of(sheet, columns, draft)
     if len({record["session"] for _, record in records if record.get("session")}) > 1:
-        raise InputError("the sheet holds several sessions: save each as a file of its own")
+        raise InputError(f"the sheet holds several sessions: {AS_A_COMPETITION}")
     draft.warnings += translate_play(
         [record for _, record in records], foreign_headings=headings.are_translated(sheet)
     )

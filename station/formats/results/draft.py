@@ -3,7 +3,7 @@
 import datetime
 import re
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NoReturn
 
 from station.bridge import (
@@ -21,6 +21,7 @@ from station.bridge import (
 from station.bridge.spelling import unpadded
 from station.errors import InputError
 from station.formats.deals.hands import repeated_deals
+from station.formats.results.conditions import DraftConditions
 from station.formats.results.field import Entrant, Field, Meeting
 from station.formats.results.outcomes import Cells, is_passed_out, read_outcome
 from station.formats.results.repeats import check_numbers_do_not_restart, played_twice
@@ -30,6 +31,8 @@ from station.limits import MAX_LINES
 
 MOST_PLAYERS = 6
 """Substitutes make a pair more than two players."""
+
+AS_A_COMPETITION = "import it under Competitions, or save each session as a file of its own"
 
 _NOBODY = {"", "0", "BYE", "SITOUT", "PHANTOM", "MISSING"}
 _MOST_WARNINGS = 1000
@@ -73,6 +76,7 @@ class Draft:
     """None where the file gives one board two deals."""
     markings: dict[int, Markings] = field(default_factory=dict)
     fines: list[Fine] = field(default_factory=list)
+    conditions: DraftConditions = field(default_factory=DraftConditions)
     options: dict[str, str] | None = None
     method: Method = Method.MATCHPOINTS
     title: str = ""
@@ -84,6 +88,7 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     bad_lines: list[str] = field(default_factory=list)
     """A warning for each line that is left out as unreadable."""
+    _alike: dict[str, str] = field(default_factory=dict)
 
     def add_row(self, row: DraftLine) -> None:
         """Take a line, unless it stands for a sit-out or lacks a pair."""
@@ -157,6 +162,7 @@ class Draft:
             club=one_line(self.club),
             club_number=one_line(self.club_number),
             warnings=abridged([*self.bad_lines, *self.warnings, *repeats, *played_twice(lines)]),
+            conditions=self.conditions.conditions(partial(self._listed_pair, pairs)),
         )
 
     def _pair(self, pairs: Field, section: str, spelling: str, direction: Side | None) -> Pair:
@@ -164,13 +170,18 @@ class Draft:
             self.known_pairs[key] = pairs.pair(*key)
         return self.known_pairs[key]
 
+    def _listed_pair(self, pairs: Field, listed: Entrant) -> Pair:
+        return self._pair(
+            pairs, listed.section, self._alike.get(listed.spelling, listed.spelling), listed.side
+        )
+
     def _spell_pairs_alike(self) -> None:
         """Make ``01`` and ``1`` one pair where a file has both. A number spelt one way keeps its zeros."""
         spelt = {text for row in self.rows for text in (row.ns, row.ew)}
         spelt |= {entrant.spelling for entrant in self.entrants}
         plainest = {unpadded(text): text for text in sorted(spelt, key=len, reverse=True)}
         if len(plainest) < len(spelt):
-            alike = {text: plainest[unpadded(text)] for text in spelt}
+            alike = self._alike = {text: plainest[unpadded(text)] for text in spelt}
             self.rows = [replace(row, ns=alike[row.ns], ew=alike[row.ew]) for row in self.rows]
             self.entrants = [replace(one, spelling=alike[one.spelling]) for one in self.entrants]
 
@@ -211,7 +222,7 @@ class Draft:
     def _players(self, pairs: Field) -> dict[Pair, tuple[Player, ...]]:
         players: dict[Pair, tuple[Player, ...]] = {}
         for entrant in self.entrants:
-            pair = self._pair(pairs, entrant.section, entrant.spelling, entrant.side)
+            pair = self._listed_pair(pairs, entrant)
             if pair.side is None and pair.section in pairs.numbered_by_direction:
                 self.warnings.append(
                     f"pair {pair.label} is listed without a direction, so its names are unused"

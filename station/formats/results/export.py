@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from station.bridge import Adjusted, Assigned, Pair, Player, Results, Side, TravellerLine
+from station.formats.results.conditions import condition_notes, pair_grades
 from station.formats.results.draft import MOST_PLAYERS, is_nobody
 from station.formats.results.field import Entrant, Field, Meeting
 from station.formats.results.notes import Note
@@ -32,6 +33,7 @@ class Export:
         self.results, self.scores = results, scores
         self.standings = {standing.pair: standing for standing in scores.ranking}
         self.pairs = results.pairs()
+        self.grades = pair_grades(results.conditions, scores)
         self._listed = self.pairs if lists_pairs else []
         self._places: dict[Pair, set[_Place]] = {pair: set() for pair in self.pairs}
         for pair in self._listed:
@@ -69,7 +71,11 @@ class Export:
             }
             for fine in self.results.fines
         ]
-        others = [{"note": "options", **chosen}, *fines, *self._pair_notes(), *extra]
+        conditions = [
+            note | (_identity(pair) if pair else {})
+            for note, pair in condition_notes(self.results.conditions)
+        ]
+        others = [{"note": "options", **chosen}, *fines, *conditions, *self._pair_notes(), *extra]
         about = {
             "note": "event",
             "notes": str(1 + len(others)),

@@ -58,6 +58,10 @@ def _take(draft: Draft, note: Note) -> None:
             case "fine":
                 amount = fraction(note.get("amount", ""), "the fine")
                 draft.fines.append(Fine(_pair(note), amount, note.get("reason", "")))
+            case "ties" | "stratum":
+                draft.conditions.take_rule(note)
+            case "graded" | "lot":
+                draft.conditions.take_for_pair(note, _pair(note))
             case "markings":
                 draft.markings[board_number(note.get("board", ""))] = Markings(
                     Seat.parse(note.get("dealer", "")), vulnerability(note.get("vulnerable", ""))

@@ -12,7 +12,7 @@ from station.bridge import Board, Deal, Markings, Method, Seat, Suit
 from station.errors import InputError
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
 from station.formats.results import notes
-from station.formats.results.draft import Draft, DraftLine, refuse_event
+from station.formats.results.draft import AS_A_COMPETITION, Draft, DraftLine, refuse_event
 from station.formats.results.field import Entrant
 from station.formats.results.names import player
 from station.formats.results.outcomes import Cells
@@ -39,7 +39,7 @@ def is_xml(text: str) -> bool:
 
 def read_event(data: bytes, alphabet: str = "") -> Draft:
     """Read a pairs event. Raises `InputError` for a damaged file, or for another kind of event."""
-    root = _parse(data, alphabet)
+    root = parse(data, alphabet)
     events = root.findall("EVENT")
     if len(events) != 1:
         raise InputError(f"the file holds {len(events) or 'no'} events, and the station reads one at a time")
@@ -63,20 +63,24 @@ def read_event(data: bytes, alphabet: str = "") -> Draft:
             f"{astray} of the TRAVELLER_LINE elements cannot be placed: each belongs in a BOARD "
             "directly under EVENT, EVENT/SESSION, or a SECTION of either"
         )
+    listed: dict[Element, Entrant] = {}
     for holder, section in holders:
+        listed |= _listed_pairs(holder, section)
         _read_section(draft, holder, section)
+    draft.entrants += listed.values()
     for number, deal in _deals(root, draft.warnings, draft.warnings):
         draft.add_deal(number, deal)
-    notes.take_all(draft, _notes(event))
+    notes.take_all(draft, notes_in(event))
+    draft.conditions.take_listed(event, listed, draft.warnings)
     return draft
 
 
 def read_hands(data: bytes, alphabet: str = "") -> DealFile:
     """Read the hand records alone, whatever the kind of event."""
-    root, draft = _parse(data, alphabet), Draft()
+    root, draft = parse(data, alphabet), Draft()
     damaged: list[str] = []
     for event in root.findall("EVENT"):
-        notes.take_all(draft, _notes(event))
+        notes.take_all(draft, notes_in(event))
     boards = [
         Board(number, deal, draft.markings.get(number) or Markings.for_board(number))
         for number, deal in _deals(root, draft.warnings, damaged)
@@ -84,7 +88,8 @@ def read_hands(data: bytes, alphabet: str = "") -> DealFile:
     return DealFile(tuple(boards), tuple(draft.warnings), _title(root), tuple(damaged))
 
 
-def _parse(data: bytes, alphabet: str) -> Element:
+def parse(data: bytes, alphabet: str) -> Element:
+    """Return the root, with every tag in capitals and without its namespace. Raises `InputError`."""
     declared = _DECLARED_ALPHABET.search(data[:200])
     text = decode_text(data, long_lines=True, alphabet=declared[1].decode() if declared else alphabet)
     text = re.sub(r"\A(\s*)<\?xml[^>]*>", r"\1", text)
@@ -124,7 +129,7 @@ def _note(element: Element) -> notes.Note | None:
     return notes.decode(body) if tag is ProcessingInstruction and mark == notes.MARK else None
 
 
-def _notes(element: Element) -> Iterator[notes.Note]:
+def notes_in(element: Element) -> Iterator[notes.Note]:
     return filter(None, map(_note, element))
 
 
@@ -153,11 +158,14 @@ def _check_sessions(event: Element) -> None:
         boards = (*session.findall("BOARD"), *session.findall("SECTION/BOARD"))
         numbers = {_text(board, "BOARD_NUMBER") for board in boards}
         if numbers & seen:
-            raise InputError("this event has several sessions with the same board numbers: export each alone")
+            raise InputError(
+                f"this event has several sessions with the same board numbers: {AS_A_COMPETITION}"
+            )
         seen |= numbers
 
 
-def _read_section(draft: Draft, holder: Element, section: str) -> None:
+def _listed_pairs(holder: Element, section: str) -> dict[Element, Entrant]:
+    entrants = {}
     for pair in holder.findall("PARTICIPANTS/PAIR"):
         listed = (
             player(_text(one, "PLAYER_NAME"), _text(one, "NATIONAL_ID_NUMBER"))
@@ -165,7 +173,11 @@ def _read_section(draft: Draft, holder: Element, section: str) -> None:
         )
         if number := _text(pair, "PAIR_NUMBER"):
             side = as_side(_text(pair, "DIRECTION"))
-            draft.entrants.append(Entrant(number, section, side, tuple(filter(None, listed))))
+            entrants[pair] = Entrant(number, section, side, tuple(filter(None, listed)))
+    return entrants
+
+
+def _read_section(draft: Draft, holder: Element, section: str) -> None:
     within = f"section {section}, " if section else ""
     for count, board in enumerate(holder.findall("BOARD"), 1):
         with leaving_out("the traveller", f"{within}BOARD element {count}", draft.bad_lines):
@@ -180,7 +192,7 @@ def _traveller(board: Element) -> Iterator[dict[str, str]]:
     for child in board:
         if child.tag == "TRAVELLER_LINE":
             line = {cell.tag: one_line(cell.text or "") for cell in child if isinstance(cell.tag, str)}
-            for note in _notes(child):
+            for note in notes_in(child):
                 line.update(note)
             yield line
         elif unplayed := _note(child):

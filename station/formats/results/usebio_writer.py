@@ -23,12 +23,13 @@ from station.bridge import (
     Suit,
 )
 from station.formats.results import notes
+from station.formats.results.conditions import stratification
 from station.formats.results.export import Export, likeliest_score, particulars
 from station.formats.results.outcomes import both_awards
 from station.formats.text import one_line
 from station.scoring import ScoredLine, Scores, percentage_text, points_text
 
-_PROLOGUE = (
+PROLOGUE = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
     '<!DOCTYPE USEBIO SYSTEM "http://www.ebu.co.uk/usebio/usebio_v1_2.dtd">\n'
 )
@@ -59,7 +60,8 @@ def write(results: Results, scores: Scores, submission: Submission | None = None
     SubElement(club, "CLUB_ID_NUMBER").text = one_line(results.club_number)
     event = SubElement(root, "EVENT", EVENT_TYPE="PAIRS")
     _describe(event, export, len(sections) or 1, submission or Submission())
-    event.extend(_instruction(note) for note in export.notes(*_unusual_markings(results)))
+    event.extend(stratification(results.conditions, scores))
+    event.extend(instruction(note) for note in export.notes(*_unusual_markings(results)))
     if any(sections):
         session = SubElement(event, "SESSION", SESSION_ID="1")
         for section in sections:
@@ -69,17 +71,17 @@ def write(results: Results, scores: Scores, submission: Submission | None = None
         _section(event, export, "")
         _handset(root, results)
     indent(root)
-    return f"{_PROLOGUE}{tostring(root, encoding='unicode')}\n".encode()
+    return f"{PROLOGUE}{tostring(root, encoding='unicode')}\n".encode()
 
 
-def _add(parent: Element, **children: object) -> None:
+def add(parent: Element, **children: object) -> None:
     """Add an element for each value that is known."""
     for tag, value in children.items():
         if value is not None and value != "":
             SubElement(parent, tag).text = one_line(str(value))
 
 
-def _instruction(note: notes.Note) -> Element:
+def instruction(note: notes.Note) -> Element:
     return cast(Element, ProcessingInstruction(notes.MARK, notes.encode(note)))
 
 
@@ -88,7 +90,7 @@ def _describe(event: Element, export: Export, sections: int, submission: Submiss
     awarded = scores.masterpoints
     winners = 1 if scores.options.one_ranking else export.winners
     each_way = {f"{side}_PAIRS": sum(pair.side is side for pair in export.pairs) for side in Side}
-    _add(
+    add(
         event,
         PROGRAM_NAME="bridge-station",
         PROGRAM_VERSION=_version(),
@@ -106,7 +108,7 @@ def _describe(event: Element, export: Export, sections: int, submission: Submiss
         MPS_AWARDED_FLAG="Y" if awarded and awarded.points else "N",
     )
     contact = Element("CONTACT")
-    _add(contact, FULL_NAME=submission.contact, TELEPHONE=submission.telephone, EMAIL=submission.email)
+    add(contact, FULL_NAME=submission.contact, TELEPHONE=submission.telephone, EMAIL=submission.email)
     if len(contact):
         event.append(contact)
 
@@ -141,21 +143,22 @@ def _section(holder: Element, export: Export, section: str) -> None:
     for number, traveller in sorted(travellers.items()):
         board = SubElement(holder, "BOARD")
         datums = {scored.datum for scored in traveller} - {None}
-        _add(board, BOARD_NUMBER=number, BOARD_AVERAGE=datums.pop() if len(datums) == 1 else None)
+        add(board, BOARD_NUMBER=number, BOARD_AVERAGE=datums.pop() if len(datums) == 1 else None)
         board.extend(_line(export, scored) for scored in traveller)
 
 
 def _pair(element: Element, export: Export, pair: Pair) -> None:
-    _add(element, PAIR_NUMBER=export.spellings[pair], DIRECTION=pair.side)
+    add(element, PAIR_NUMBER=export.spellings[pair], DIRECTION=pair.side)
     if standing := export.standings.get(pair):
-        _add(
+        add(
             element,
             TOTAL_SCORE=points_text(standing.total * _scale(export)),
             PERCENTAGE=percentage_text(standing.percentage),
             PLACE=standing.place,
         )
+    add(element, **export.grades.get(pair, {}))
     if (awarded := export.scores.masterpoints) and pair in awarded.points:
-        _add(
+        add(
             SubElement(element, "MASTER_POINTS"),
             MASTER_POINTS_AWARDED=awarded.points[pair],
             MASTER_POINT_TYPE=awarded.scale.colour,
@@ -163,7 +166,7 @@ def _pair(element: Element, export: Export, pair: Pair) -> None:
     for player in export.players(pair):
         listed = SubElement(element, "PLAYER")
         SubElement(listed, "PLAYER_NAME").text = player.name
-        _add(listed, NATIONAL_ID_NUMBER=player.member_number)
+        add(listed, NATIONAL_ID_NUMBER=player.member_number)
 
 
 def _scale(export: Export) -> int:
@@ -176,16 +179,16 @@ def _line(export: Export, scored: ScoredLine) -> Element:
     line, note = scored.line, particulars(scored.line)
     ns, ew = export.spellings[line.ns], export.spellings[line.ew]
     if isinstance(line.outcome, NotPlayed):  # Other programs expect no line at all.
-        return _instruction({"ns": ns, "ew": ew, **note})
+        return instruction({"ns": ns, "ew": ew, **note})
     element = Element("TRAVELLER_LINE")
-    _add(element, NS_PAIR_NUMBER=ns, EW_PAIR_NUMBER=ew, **_result(line.outcome))
+    add(element, NS_PAIR_NUMBER=ns, EW_PAIR_NUMBER=ew, **_result(line.outcome))
     ending = _METHODS[export.scores.options.method][1]
     for side in Side:
-        _add(element, **{f"{side}_{ending}": points_text((scored.points(side) or 0) * _scale(export))})
+        add(element, **{f"{side}_{ending}": points_text((scored.points(side) or 0) * _scale(export))})
     if isinstance(line.outcome, Adjusted) and both_awards(_award_code(line.outcome)) == line.outcome:
         note |= {"ns_award": "", "ew_award": ""}
     if any(note.values()):
-        element.append(_instruction(note))
+        element.append(instruction(note))
     return element
 
 
@@ -217,9 +220,9 @@ def _handset(parent: Element, results: Results) -> None:
     handset = SubElement(parent, "HANDSET")
     for number, record in sorted(results.boards.items()):
         board = SubElement(handset, "BOARD")
-        _add(board, BOARD_NUMBER=number)
+        add(board, BOARD_NUMBER=number)
         for seat in SEATS:
             hand = SubElement(board, "HAND")
-            _add(hand, DIRECTION=seat.label)
+            add(hand, DIRECTION=seat.label)
             for suit in Suit:
                 SubElement(hand, suit.name).text = record.deal.holding(seat, suit)

@@ -1,0 +1,125 @@
+"""Read results files as the sessions of one competition: several files, or one that holds them all."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from station.bridge import Results
+from station.errors import InputError
+from station.formats.choices import NO_CHOICES, Choices
+from station.formats.csv import traveller_sheet
+from station.formats.csv.rows import SheetRow
+from station.formats.csv.sheet import Sheet
+from station.formats.csv.traveller_rows import board_title
+from station.formats.results.usebio_sessions import StatedRules, cut_into_sessions
+from station.formats.results_files import read_with_options, traveller_sheet_in
+from station.formats.values import at, squeezed
+from station.scoring import ScoringOptions
+from station.scoring.competition import CompetitionRules
+from station.scoring.entrants import Attendance
+from station.scoring.summary import SessionSummary
+
+_SESSION_TAG = re.compile(
+    rb"<\0?(?:\w{1,20}:)?" + rb"\0?".join(bytes([c]) for c in b"SESSION") + rb"\0?[\s>]", re.I
+)
+"""In UTF-16 too. Counting these spares parsing the usual file twice."""
+
+
+@dataclass(frozen=True, slots=True)
+class FileSession:
+    name: str
+    """The file's, with the session's if it holds several."""
+    results: Results
+    options: ScoringOptions
+
+
+@dataclass(frozen=True, slots=True)
+class SessionsFile:
+    title: str
+    sessions: tuple[FileSession, ...]
+    stated: StatedRules = field(default_factory=StatedRules)
+
+    def settled(self, summaries: Sequence[SessionSummary]) -> dict[Attendance, Attendance | None]:
+        """Say who continues which entry, if the station wrote the file. `summaries` are of its sessions."""
+        first = _first_attendances(summaries)
+        return {
+            Attendance(session.key, each.key): None
+            if (entry := first[each.pair.number]).session == session.key
+            else entry
+            for session in (summaries if self.stated.is_stated else ())
+            for each in session.performances
+        }
+
+    def rules(self, summaries: Sequence[SessionSummary]) -> CompetitionRules:
+        stated, first = self.stated, _first_attendances(summaries)
+        return CompetitionRules(
+            stated.combine,
+            {
+                each.key: stated.weights[count]
+                for count, each in enumerate(summaries, 1)
+                if count in stated.weights
+            },
+            {first[entry]: amount for entry, amount in stated.carry_overs.items() if entry in first},
+            stated.split_down_to,
+            tuple(tuple(first[entry] for entry in lot if entry in first) for lot in stated.lots.values()),
+        )
+
+
+def _first_attendances(summaries: Sequence[SessionSummary]) -> dict[str, Attendance]:
+    return {
+        each.pair.number: Attendance(session.key, each.key)
+        for session in reversed(summaries)
+        for each in session.performances
+    }
+
+
+def read_sessions(data: bytes, name: str, choices: Choices = NO_CHOICES) -> SessionsFile:
+    """Read every session of a file, which for most is one. Raises `InputError` as `read_results` does."""
+    if several := several_sessions(data, name, choices):
+        return several
+    results, options = read_with_options(data, name, choices)
+    return SessionsFile(results.title, (FileSession(name, results, options),))
+
+
+def several_sessions(data: bytes, name: str, choices: Choices = NO_CHOICES) -> SessionsFile | None:
+    """Read USEBIO with several SESSION elements, or a sheet whose Session column differs. Otherwise None."""
+    if len(_SESSION_TAG.findall(data)) > 1:
+        with at(name):
+            cut = cut_into_sessions(data, choices.alphabet)
+        if cut:
+            named = {f"{name}, {part}": alone for part, alone in cut.sessions.items()}
+            sessions = (FileSession(part, *read_with_options(alone, part)) for part, alone in named.items())
+            return SessionsFile(cut.title, tuple(sessions), cut.rules)
+    try:
+        sheet = traveller_sheet_in(data, choices)
+    except InputError:
+        return None  # Reading it as one session says what is wrong.
+    parts = _by_session(sheet) if sheet and "session" in sheet.roles else {}
+    return SessionsFile("", tuple(_sheet_sessions(name, parts))) if len(parts) > 1 else None
+
+
+def _by_session(sheet: Sheet) -> dict[str, Sheet]:
+    """Part the rows. A session may be written once for the rows under it. A board's title is in all."""
+    column = sheet.roles.index("session")
+    labelled: list[tuple[str | None, SheetRow]] = []
+    label = next((row.cell(column) for row in sheet.rows if row.cell(column) and not board_title(row)), "")
+    for row in sheet.rows:
+        is_a_label = len(row.cells) > 1 and squeezed(row.cell(column)) not in ("", "TOTAL", "TOTALS", "SUM")
+        label = row.cell(column) if is_a_label and not board_title(row) else label
+        labelled.append((None if board_title(row) else label, row))
+    return {
+        label: replace(sheet, rows=[row for its, row in labelled if its in (label, None)])
+        for label in dict.fromkeys(its for its, _ in labelled if its)
+    }
+
+
+def _sheet_sessions(name: str, parts: Mapping[str, Sheet]) -> Iterator[FileSession]:
+    for label, sheet in parts.items():
+        part = f"session {label[:40]}" if label.isdecimal() else label[:40]
+        with at(f"{name}, {part}"):
+            draft = traveller_sheet.read_event(sheet)
+            results = draft.results()
+        title = ", ".join(filter(None, (results.title, part)))
+        yield FileSession(
+            f"{name}, {part}", replace(results, title=title), ScoringOptions(method=draft.method)
+        )

@@ -1,0 +1,1 @@
+"""Competitions and ladders: which sessions they count, their standings, and their documents."""
