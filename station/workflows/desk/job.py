@@ -9,10 +9,10 @@ import secrets
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from drivers.source import Ended, LabelSeen, Sighting
-from station.errors import ConflictError, StationError
+from station.errors import ConflictError, StationError, StorageError
 from station.workflows.desk.equipment import Equipment, Means
 from station.workflows.desk.scan.pictures import Photo
 from station.workflows.desk.view import Mood, News, Scene, View
@@ -157,7 +157,7 @@ class Job(ABC):
         number = self._news_number
 
         def step() -> None:
-            with self._step():
+            with suppress(StorageError), self._step():  # The data may have been closed by now.
                 if self._news_number == number:
                     act()
 
