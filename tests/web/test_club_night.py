@@ -66,8 +66,8 @@ def test_a_first_night(browser, tmp_path):
         room.play(1, 2, 3)
         director.sees("Round 4")
         director.open("Findings")
-        director.button("Accept", director.finding("Board 17: wrong declarer")).click()
-        director.is_told("The ruling is made")
+        # Board 17 has lain in the relay since its odd line, so it may as well have been turned.
+        expect(director.finding("Board 17")).to_contain_text("Either the declarer is wrong")
 
         director.open("Enter")
         wrong = room.movement.seating(*WRONG_SET)
@@ -81,12 +81,19 @@ def test_a_first_night(browser, tmp_path):
 
         restore_the_turned_board(director, room)
         room.play(5, 6)
+        expect(director.finding("Board 17")).not_to_contain_text("Either the declarer is wrong")
+        director.button("Accept", director.finding("Board 17: wrong declarer")).click()
+        director.is_told("The ruling is made")
         director.end_play()
         director.sees("3 results have not been entered")
         director.open("Enter")
         for _ in wrong.boards:
             director.type_result("np")
         director.open("Findings")
+        for board in wrong.boards:
+            unplayed = director.finding(f"Board {board}: not played")
+            director.button("Dismiss", unplayed).click()
+            expect(unplayed).to_have_count(0)
         director.sees("Nothing needs your attention")
 
         session = console.club.session(1)
@@ -117,6 +124,8 @@ def deal_the_box(director, video, machine):
         director.follow(director.link("Deal into Red"))
         page.get_by_placeholder("All of them").fill(boards)
         director.follow(page.get_by_role("button", name=way))
+        if way == "Webcam":  # The job stays open, so that the last card can be undone.
+            page.get_by_role("button", name="Finish").click(timeout=120_000)
         expect(director.link("Back to the box")).to_be_visible(timeout=120_000)
         director.sees(dealt)
 

@@ -57,6 +57,7 @@ def test_a_change_made_while_another_is_being_saved_is_saved_too(director, hall)
     page.goto("/evenings/1/setup")
     with unanswered(page, "**/scoring"):
         page.locator("#scoring [name=scale]").select_option("one")
+        page.get_by_label("Scoring method").select_option("cross-imps")
         page.get_by_label("Scoring method").select_option("butler")
         expect(page.locator("[data-unsent]")).to_have_count(1)
     director.is_done()
