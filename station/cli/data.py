@@ -1,6 +1,7 @@
 """Commands on the data folder as a whole, and the option that names it."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -25,13 +26,30 @@ def backup(
     from station.store.backups import back_up
     from station.workflows.services.drives import same_disk
 
-    if target and target.endswith(("/", os.sep)) and not Path(target).is_dir():
-        raise InputError(f"{target}: there is no such folder. Plug the memory stick in")
     folder = data or data_folder()
+    if target and not Path(target).exists() and _means_a_folder(target, folder):
+        raise InputError(
+            f"{target}: there is no such folder. Plug the memory stick in, or name a new file that ends in "
+            ".sqlite3"
+        )
     made = back_up(folder, Path(target) if target else None, config=config_folder())
     print(f"Backed up to {made}")
     if target and same_disk(made, folder):
         print("That is on the same disk as the data. If you meant a memory stick, it is not plugged in.")
+
+
+def _means_a_folder(target: str, data: Path) -> bool:
+    """Tell an unplugged stick, such as ``/media/stick``, from a new file.
+
+    A file has an extension or a date in its name, or is named without a folder, or is on another disk.
+    """
+    from station.workflows.services.drives import same_disk
+
+    if target.endswith(("/", os.sep)):
+        return True
+    path = Path(target)
+    is_a_name = re.search(r"\.[A-Za-z]\w*$|(\d\D?){4}", path.name) or path.parent == Path()
+    return not is_a_name and same_disk(path.parent, data)
 
 
 def restore(

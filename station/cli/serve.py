@@ -42,7 +42,10 @@ def serve(
     browser: Browser = True,
 ) -> None:
     """Open the director's console."""
+    from station.settings import load_settings
+
     _check_address(address, lan)
+    load_settings()  # Whoever has a terminal can mend the file. The shortcut starts without it.
     with club_console(data or data_folder(), lan=lan) as console:
         run_console(console, port, address, browser)
 

@@ -4,7 +4,6 @@ A backup may be made while the station runs. In each function `folder` is the da
 the folder of the settings, which are left out if it is None.
 """
 
-import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -25,7 +24,6 @@ from station.store.sqlite import DATABASE_NAME, plain_errors, reading, sync_full
 
 _ROOM_FOR_A_SESSION = 16 * 2**20
 _RELEASED_DRAFTS = "*.sqlite3.????????.part*"
-_EXTENSION = re.compile(r"\.[A-Za-z]\w*")
 _KEPT_SETTINGS = "config"
 
 
@@ -46,12 +44,9 @@ def back_up(
             target /= next_name(target, occasion)
         elif target.exists():
             raise InputError(f"{target}: already exists, and a backup never replaces a file")
-        elif not (target.parent.is_dir() and _EXTENSION.fullmatch(target.suffix)):
+        elif not target.parent.is_dir():
             # Making it would put the backup on this disk when the memory stick is not plugged in.
-            raise InputError(
-                f"{target if target.parent.is_dir() else target.parent}: there is no such folder. Plug the "
-                "memory stick in, or name a new file that ends in .sqlite3"
-            )
+            raise InputError(f"{target.parent}: there is no such folder. Plug the memory stick in")
         if alone:
             _sweep(target.parent)
         _copy(database, target, carried_files.files_in(config))

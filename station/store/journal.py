@@ -19,6 +19,7 @@ from station.store.examination import checksum
 from station.store.fact import Fact, fingerprint
 from station.store.kinds import KINDS
 from station.store.lock import sole_use
+from station.store.spare_room import spare_room_freed
 from station.store.sqlite import DATABASE_NAME, damaged, plain_errors
 
 F = TypeVar("F", bound=Fact, covariant=True)
@@ -91,7 +92,7 @@ class Journal:
     @contextmanager
     def open(folder: Path) -> Iterator[Journal]:
         """Take sole use of a data folder. Raises `StorageError`, having harmed nothing, if it cannot."""
-        with sole_use(folder):
+        with sole_use(folder), spare_room_freed(folder):
             journal = Journal(connect(folder), folder)
             try:
                 yield journal

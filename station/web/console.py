@@ -18,7 +18,7 @@ from starlette.datastructures import FormData
 
 from station.errors import ConflictError, InputError
 from station.folders import config_folder
-from station.settings import Settings, load_settings
+from station.settings import Settings, default_settings, load_settings
 from station.store.journal import By
 from station.web.access import Access
 from station.web.entry_queue import EntryQueue
@@ -39,6 +39,7 @@ from station.workflows.uploads.pending import Uploads
 
 _NEW_ADDRESS = "This computer's address has changed, so players must scan the small code on the table cards."
 _NO_PHONE = "No phone has reached the station yet. Try one, since a firewall may be in the way."
+_BAD_SETTINGS = "The settings cannot be read, so check the club's name and the scoring of a new session."
 _STILL_POSSIBLE = "You can still print, export, and back up to a memory stick."
 
 
@@ -56,6 +57,10 @@ class Console:
     def __init__(self, folder: Path, config: Path, running: ExitStack, *, lan: bool) -> None:
         self.config = config
         """The folder of the settings."""
+        self.settings_problem = ""
+        """Why the settings could not be read when they were last needed. Empty if they could."""
+        self._settings = default_settings()
+        self._read_settings()
         self.hall_address: str | None = None
         """Where phones find the station, such as ``http://192.168.1.20:8470``, if it serves the hall."""
         self.phones = Phones()
@@ -79,7 +84,6 @@ class Console:
     @contextmanager
     def open(folder: Path, config: Path | None = None, *, lan: bool = False) -> Iterator[Console]:
         """Take the data folder and start the background work. Raises `StationError`."""
-        load_settings(config)
         with ExitStack() as running:
             yield Console(folder, config or config_folder(), running, lan=lan)
 
@@ -114,6 +118,8 @@ class Console:
         storage = self.club.journal.failure and f"{self.club.journal.failure} {_STILL_POSSIBLE}"
         alerts = [Alert(text, "/backups") for text in (self.recovery, storage or self.safekeeper.problem)]
         alerts += [Alert(f.problem, f"/evenings/{f.session}/enter#from-file") for f in self.follower.followed]
+        if self.settings_problem:
+            alerts.append(Alert(_BAD_SETTINGS, "/settings"))
         if self.access.cards.outdated_by(self.hall_address):
             alerts.append(Alert(_NEW_ADDRESS, "/table-cards"))
         if self.phones.seem_blocked:
@@ -122,8 +128,18 @@ class Console:
 
     @property
     def settings(self) -> Settings:
-        """The settings, read afresh so that a change to the file needs no restart."""
-        return load_settings(self.config)
+        """The settings, read afresh so that a change to the file needs no restart.
+
+        A broken file must not stop play, so it gives the last that could be read, or else the usual ones.
+        """
+        self._read_settings()
+        return self._settings
+
+    def _read_settings(self) -> None:
+        try:
+            self._settings, self.settings_problem = load_settings(self.config), ""
+        except InputError as error:
+            self.settings_problem = str(error)
 
 
 async def _console(request: Request) -> Console:

@@ -38,6 +38,16 @@ def test_a_backup_never_replaces_a_file_or_invents_a_memory_stick(cli, tmp_path)
     assert contents(data_folder()) == before
 
 
+@pytest.mark.parametrize("name", ["tuesday", "old/club-2026-03-06", "old/club.20260306", "old/06.03.26"])
+def test_a_new_file_needs_no_extension_if_it_has_a_date_or_no_folder(cli, tmp_path, monkeypatch, name):
+    fill(data_folder(), "a")
+    (tmp_path / "old").mkdir()
+    monkeypatch.chdir(tmp_path)
+    assert "same disk as the data" in cli("backup", name).out
+    assert cli("restore", name, "--data", "new").status == 0
+    assert words_in(tmp_path / "new") == ["a"]
+
+
 def test_with_no_data_both_commands_say_so(cli, tmp_path):
     assert "no station data" in refusal(cli("backup"))
     assert "no backup here" in refusal(cli("restore"))

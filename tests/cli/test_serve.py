@@ -228,11 +228,27 @@ def test_a_full_disk_harms_nothing_at_start_up_or_backup_or_restore(serve, cli, 
     backups.back_up(data)
     before = contents(data)
     with filled(small_disk):
-        assert "the disk is full" in serve(data)
         assert "the disk is full" in refusal(cli("backup", "--data", data))
         assert "the disk is full" in refusal(cli("restore", "--data", data))
-    assert {name: held for name, held in contents(data).items() if held} == before
+        assert {name: held for name, held in contents(data).items() if held} == before
+        assert "port" in serve(data)
+    assert words_in(data) == ["a"]
     assert cli("backup", stick, "--data", data).status == 0
+
+
+@linux_only
+@pytest.mark.parametrize("killed", [False, True], ids=["stopped", "killed"])
+def test_a_station_starts_on_a_disk_that_has_filled_up_and_prints(small_disk, killed):
+    start_session(small_disk / "data")
+    with served(small_disk) as station:
+        assert enter(station.url, 1).status_code == 200
+        if killed:
+            station.process.kill()
+    with filled(small_disk), served(small_disk) as station:
+        ranking = httpx.get(f"{station.url}/api/v1/evenings/1/ranking", timeout=60, trust_env=False)
+        assert len(ranking.json()["ranking"]) == 2
+        cards = httpx.get(f"{station.url}/evenings/1/documents/table-cards", timeout=60, trust_env=False)
+        assert cards.content.startswith(b"%PDF")
 
 
 @linux_only

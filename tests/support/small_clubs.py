@@ -36,9 +36,11 @@ def sql(database, script):
 
 
 def contents(folder):
-    """Every file's bytes, but for the lock and SQLite's index of its log, which hold no data."""
+    """Every file's bytes, but for those that hold no data: the lock, the spare room and the log's index."""
     files = (
-        path for path in folder.rglob("*") if path.is_file() and not path.name.endswith((".lock", "-shm"))
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not path.name.endswith((".lock", ".spare", "-shm"))
     )
     return {path.relative_to(folder): path.read_bytes() for path in files}
 

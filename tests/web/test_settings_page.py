@@ -3,6 +3,7 @@
 import pytest
 
 from drivers.errors import DeviceError
+from station.web.console import Console
 from tests.support.lan_station import open_hall
 
 
@@ -31,6 +32,18 @@ def test_a_broken_file_is_explained_by_the_doctor_and_mended_from_the_console(ha
     hall.director.post("/settings/reset").raise_for_status()
     assert hall.console.settings.club.name == ""
     assert (hall.console.config / "station-old.toml").read_text(encoding="utf-8") == broken
+
+
+def test_a_broken_file_stops_neither_the_shortcut_nor_a_session(hall, tmp_path):
+    hall.director.post("/settings", data={"club.name": "Acol"})
+    assert hall.console.settings.club.name == "Acol"
+    (hall.console.config / "station.toml").write_text('[club]\n"\n', encoding="utf-8")
+    new = {"title": "Pairs", "movement": {"kind": "mitchell", "tables": 3, "boards_per_round": 2}}
+    hall.director.post("/api/v1/evenings", json=new).raise_for_status()
+    assert hall.session.described.club == "Acol"
+    assert "The settings cannot be read" in hall.director.get("/").text
+    with Console.open(tmp_path / "other", hall.console.config) as console:
+        assert [alert.link for alert in console.alerts()] == ["/settings"]
 
 
 def _no_camera(*_):

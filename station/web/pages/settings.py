@@ -4,10 +4,9 @@ from fastapi import APIRouter, Request, Response, UploadFile
 from pydantic import ConfigDict, Field
 
 from station.decks import deck_names
-from station.errors import InputError
 from station.limits import MAX_NAME_LENGTH
 from station.scoring import PRESET_LABELS
-from station.settings import default_settings, reset_settings, save_settings
+from station.settings import reset_settings, save_settings
 from station.web.console import TheClub, TheConsole, TheForm
 from station.web.forms import FormModel, Whole
 from station.web.replies import done, page, uploaded
@@ -19,15 +18,11 @@ router = APIRouter()
 
 @router.get("/settings")
 def settings_page(request: Request, console: TheConsole) -> Response:
-    try:
-        settings, problem = console.settings, ""
-    except InputError as error:
-        settings, problem = default_settings(), str(error)
     return page(
         request,
         "settings.html",
-        settings=settings,
-        problem=problem,
+        settings=console.settings,
+        problem=console.settings_problem,
         presets=PRESET_LABELS,
         decks=deck_names(console.config),
         library=movements.library(console.club),

@@ -20,7 +20,7 @@ from station.store.fact import Fact
 from station.store.journal import By, Record
 from station.store.table_facts import ResultSent
 from station.web.access import TableLink
-from station.web.console import TheClub, TheConsole, request_key
+from station.web.console import Console, TheClub, TheConsole, request_key
 from station.web.replies import page
 from station.web.stream import BEAT, OPENING, counted_stream, wakings
 from station.workflows.pictures.tasks import tasks_to_show
@@ -67,10 +67,11 @@ def table_page(request: Request, club: TheClub, link: TheLink) -> Response:
 
 
 @router.post("/results")
-async def send_result(
-    console: TheConsole, link: TheLink, key: Annotated[str, Depends(request_key)], sent: ConfirmedResult
-) -> Response:
+async def send_result(request: Request, token: str, sent: ConfirmedResult) -> Response:
     """Store a result, and answer alike whether it is new, the same as before, or different."""
+    # These are not declared as dependencies, since solving those would take as long as storing the result.
+    console: Console = request.app.state.console
+    link, key = console.access.table_link(token), await request_key(request)
     club, result = console.club, TableResult(link.section, link.table, **dict(sent))
     made = await console.entries.store(
         partial(enter_at_table, club, _by(link, key, sent), link.session, result)
