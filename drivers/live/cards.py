@@ -1,6 +1,7 @@
 """A camera that is shown one card at a time."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from drivers.camera import Frame, Frames
 from drivers.live.showings import Showings
@@ -12,7 +13,8 @@ from drivers.source import CardSeen, LabelSeen, Sighting, Unreadable
 _LABEL_INTERVAL = 0.19
 """Seconds between searches for labels, which take longer than a frame lasts."""
 _LABEL_GONE_SECONDS = 1.0
-_PRINTED = (Witness.CODES, Witness.FACES)
+_FACE_INTERVAL = 0.35
+"""Seconds without a code, in a pack that has them, before a card is looked for by its face."""
 
 
 class CardCamera(FrameWatcher[Sighting]):
@@ -28,11 +30,13 @@ class CardCamera(FrameWatcher[Sighting]):
         self._searched_at = float("-inf")
         self._labels: dict[str, float] = {}
         """When each label in view was last read."""
+        self._coded = False
+        """The latest card had a code, and its face did not dispute it."""
+        self._faces_due_at = float("-inf")
 
     def _look(self, frame: Frame) -> Iterator[Sighting]:
         due = frame.seconds - self._searched_at >= self._label_interval
-        by = tuple(Witness) if due else _PRINTED
-        reading = self._reader.read(frame.image, by=by, trays=due, close_up=True, mirrored=self._mirrored)
+        reading = self._read(frame, labels=due)
         if due:
             yield from self._new_labels(reading.tray_labels, frame.seconds)
         cards = () if reading.tight_crop else reading.placed
@@ -47,6 +51,28 @@ class CardCamera(FrameWatcher[Sighting]):
                 yield CardSeen(cards[0].card)
         elif self._showings.missed(frame, cards_in_view=bool(cards)) and not self._labels:
             yield Unreadable(_advice(reading))
+
+    def _read(self, frame: Frame, *, labels: bool) -> Reading:
+        """Read a frame by every means, unless the pack has codes and they tell all that is needed."""
+        read = partial(self._reader.read, frame.image, trays=labels, close_up=True, mirrored=self._mirrored)
+        by = (Witness.CODES, Witness.LABELS) if labels else (Witness.CODES,)
+        if self._coded and not self._needs_faces(reading := read(by=by), frame):
+            if reading.placed:
+                self._faces_due_at = frame.seconds + _FACE_INTERVAL
+            return reading
+        reading = read(by=(*by, Witness.FACES))
+        self._faces_due_at = frame.seconds + _FACE_INTERVAL
+        if any(one.disputed for one in reading.unread):
+            self._coded = False
+        elif reading.placed:
+            self._coded = all(Witness.CODES in one.by for one in reading.placed)
+        return reading
+
+    def _needs_faces(self, by_codes: Reading, frame: Frame) -> bool:
+        """Faces take ten times as long, so they check only the frame that would send a card to its pocket."""
+        if not by_codes.placed:
+            return frame.seconds >= self._faces_due_at
+        return any(map(self._showings.awaits, by_codes.cards))
 
     def _new_labels(self, texts: tuple[str, ...], now: float) -> list[LabelSeen]:
         new = [LabelSeen(text) for text in texts if text not in self._labels]

@@ -44,6 +44,10 @@ class Showings:
         self._waiting_since, self._complained = None, False
         return is_new
 
+    def awaits(self, value: str) -> bool:
+        """Whether `value` has been read in this showing, but has yet to be believed."""
+        return value == self._candidate and value != self._reported
+
     def missed(self, frame: Frame, *, cards_in_view: bool = False) -> bool:
         """Count a frame with no one card read. True once for each card held in view that will not read."""
         view = thumbnail(frame.image)

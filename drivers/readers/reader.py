@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cache
 
 import cv2
 import numpy as np
@@ -17,8 +16,10 @@ from drivers.readers.barcode.table import CodeTable
 from drivers.readers.clues import Testimony
 from drivers.readers.code128 import count_labels, may_be_labelled
 from drivers.readers.corners import count_faces
-from drivers.readers.faces.finder import IndexFinder
+from drivers.readers.faces.finder import find_indices
 from drivers.readers.reading import Problem, ProblemKind, Reading, Witness
+
+_SHORTEST_INDEX_MM = 9
 
 
 class Reader:
@@ -53,9 +54,9 @@ class Reader:
         found = self._codes.find(grey, mirrored) if Witness.CODES in by else Testimony()
         reading = arranged(found)
         if Witness.FACES in by and not (reading.complete or reading.tight_crop):
-            found = combine(
-                found, count_faces(_index_finder().find(_colour(image), least_height=least_index))
-            )
+            if close_up and found.cards:
+                least_index = _SHORTEST_INDEX_MM * min(abs(card.up) for card in found.cards)
+            found = combine(found, count_faces(find_indices(_colour(image), least_height=least_index)))
             reading = arranged(found)
         texts: list[str] = []
         wants_labels = Witness.LABELS in by and not reading.complete and may_be_labelled(grey, found.cards)
@@ -74,11 +75,6 @@ class Reader:
     def read_modules(self, image: Pixels) -> str | None:
         """Return the 13 modules of the one card in view, whatever its deck. None unless there is just one."""
         return self._codes.find_modules(_grey(image))
-
-
-@cache
-def _index_finder() -> IndexFinder:
-    return IndexFinder()
 
 
 def _grey(image: Pixels) -> Pixels:

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from drivers.readers.faces import classifier
-from drivers.readers.faces.naming import name_cards
+from drivers.readers.faces.names import name_cards
 from drivers.readers.faces.poses import corrected, corrections, heights
-from drivers.readers.faces.pyramid import Pyramid
+from drivers.readers.faces.pyramid import ColourPyramid
 from drivers.readers.faces.signals import RANKS, SUITS
 from scripts.train_faces.album import render_album
 from scripts.train_faces.scenes import POSE, SHOWING, SIGN, SUIT, Materials, render_scene
@@ -29,7 +29,7 @@ def test_the_shipped_classifier_agrees_with_the_labels_of_new_scenes():
     for seed in range(20):
         picture, labels, _ = render_scene(seed, MATERIALS)
         labels = labels[(labels[:, SHOWING] == 1) & (heights(labels) > 24)].astype(float)
-        cards, _ = name_cards(classifier.look(Pyramid(picture), labels[:, POSE]).answers)
+        cards, _ = name_cards(classifier.look(ColourPyramid(picture), labels[:, POSE]).answers)
         printed = [SUITS[int(label[SUIT])] + RANKS[int(label[SIGN])] for label in labels]
         agreed += [card == other for card, other in zip(cards, printed, strict=True)]
     assert len(agreed) > 50

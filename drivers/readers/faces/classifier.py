@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from drivers.readers.faces import signals
-from drivers.readers.faces.naming import BEYOND_DOUBT, name_cards
+from drivers.readers.faces.names import BEYOND_DOUBT, name_cards
 from drivers.readers.faces.networks import WEIGHTS, Network
 from drivers.readers.faces.poses import Array, corrected, heights
-from drivers.readers.faces.pyramid import Pyramid
+from drivers.readers.faces.pyramid import ColourPyramid
 
 _HOPELESS = -3.0
 """A place with lower log-odds of being an index gets no second look."""
@@ -49,7 +49,7 @@ class Looks:
 NO_LOOKS = Looks(np.zeros((0, 5)), np.zeros((0, signals.SIGN.stop)))
 
 
-def look(pyramid: Pyramid, poses: Array, mirrored: bool = False) -> Looks:
+def look(pyramid: ColourPyramid, poses: Array, mirrored: bool = False) -> Looks:
     """Classify the patch at each pose, and correct the pose by what the patch shows."""
     if not len(poses):
         return NO_LOOKS
@@ -62,7 +62,7 @@ def look(pyramid: Pyramid, poses: Array, mirrored: bool = False) -> Looks:
     return Looks(corrected(poses, moves * (-1, 1, -1, 1, -1) if mirrored else moves), answers)
 
 
-def examine(pyramid: Pyramid, poses: Array, known: Looks) -> Looks:
+def examine(pyramid: ColourPyramid, poses: Array, known: Looks) -> Looks:
     """Add to the known indices those found at some rough poses, looking twice where there is doubt."""
     first = look(pyramid, poses[~overlaps(poses, known.poses[known.odds > 4], 0.12).any(axis=1)])
     first = distinct(first[first.odds > _HOPELESS], 0.08)
@@ -72,7 +72,7 @@ def examine(pyramid: Pyramid, poses: Array, known: Looks) -> Looks:
     return distinct(known + first[settled] + second[second.odds > _HOPELESS / 2], _SAME_PLACE)
 
 
-def glance_again(pyramid: Pyramid, looks: Looks, mirrored: bool) -> Array:
+def glance_again(pyramid: ColourPyramid, looks: Looks, mirrored: bool) -> Array:
     """Return the mean of the answers for each place, over its own look and several more."""
     poses = np.repeat(looks.poses, len(_GLANCES), axis=0)
     more = look(pyramid, corrected(poses, np.tile(_GLANCES, (len(looks), 1))), mirrored)

@@ -13,9 +13,9 @@ from drivers.readers.faces import classifier
 from drivers.readers.faces.classifier import Looks
 from drivers.readers.faces.detector import SHORTEST, likely_places
 from drivers.readers.faces.index import Index, Sighted
-from drivers.readers.faces.naming import BEYOND_DOUBT, SURE, is_mirrored, name_cards
+from drivers.readers.faces.names import BEYOND_DOUBT, SURE, is_mirrored, name_cards
 from drivers.readers.faces.poses import Array, heights
-from drivers.readers.faces.pyramid import Pyramid, at_full_size
+from drivers.readers.faces.pyramid import ColourPyramid, at_full_size
 
 _ENOUGH_TO_STOP = 8
 """Fewer indices than this may be mistakes, or one card held nearer than the rest."""
@@ -26,32 +26,28 @@ _SURELY_AN_INDEX = 2.5
 """The log-odds at which an index is reported even though it cannot be named."""
 
 
-class IndexFinder:
-    """Reads indices with the shipped networks. Threads may share one."""
+def find_indices(picture: Array, *, least_height: float = 0) -> Sighted:
+    """Return the indices in a BGR or grey picture. Threads may call this at once.
 
-    def find(self, picture: Array, *, least_height: float = 0) -> Sighted:
-        """Return the indices in a BGR or grey picture.
-
-        Indices much shorter than `least_height` pixels are not looked for, which saves most of the time.
-        For video, give two thirds of the height last seen, and 30 when there is none.
-        """
-        pyramid = Pyramid(picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))
-        looks = _search(pyramid, least_height)
-        mirrored = is_mirrored(looks.answers)
-        if mirrored:
-            looks = classifier.look(pyramid, looks.poses, mirrored)
-        doubtful = name_cards(looks.answers)[1] < BEYOND_DOUBT
-        looks.answers[doubtful] = classifier.glance_again(pyramid, looks[doubtful], mirrored)
-        cards, chances = name_cards(looks.answers)
-        indices = [
-            _index(card if chance >= SURE else None, pose, chance)
-            for card, chance, pose, odds in zip(cards, chances, looks.poses, looks.odds, strict=True)
-            if chance >= SURE or odds >= _SURELY_AN_INDEX
-        ]
-        return Sighted(tuple(indices), mirrored)
+    Indices much shorter than `least_height` pixels are not looked for, which saves most of the time.
+    """
+    pyramid = ColourPyramid(picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))
+    looks = _search(pyramid, least_height)
+    mirrored = is_mirrored(looks.answers)
+    if mirrored:
+        looks = classifier.look(pyramid, looks.poses, mirrored)
+    doubtful = name_cards(looks.answers)[1] < BEYOND_DOUBT
+    looks.answers[doubtful] = classifier.glance_again(pyramid, looks[doubtful], mirrored)
+    cards, chances = name_cards(looks.answers)
+    indices = [
+        _index(card if chance >= SURE else None, pose, chance)
+        for card, chance, pose, odds in zip(cards, chances, looks.poses, looks.odds, strict=True)
+        if chance >= SURE or odds >= _SURELY_AN_INDEX
+    ]
+    return Sighted(tuple(indices), mirrored)
 
 
-def _search(pyramid: Pyramid, least_height: float) -> Looks:
+def _search(pyramid: ColourPyramid, least_height: float) -> Looks:
     looks = classifier.NO_LOOKS
     for level in range(pyramid.top, -2, -1):
         if not _worth_searching(pyramid, level, looks, least_height):
@@ -60,7 +56,7 @@ def _search(pyramid: Pyramid, least_height: float) -> Looks:
     return looks
 
 
-def _worth_searching(pyramid: Pyramid, level: int, found: Looks, least_height: float) -> bool:
+def _worth_searching(pyramid: ColourPyramid, level: int, found: Looks, least_height: float) -> bool:
     pixels = pyramid.pixels(level)
     covered = SHORTEST * 2.0 ** (level + 1)  # Anything taller has shown in the levels before.
     if least_height >= covered:

@@ -12,7 +12,7 @@ _TALLEST_UNSHRUNK = 56
 """A taller index is cut from a smaller level, since sampling alone would skip its thin strokes."""
 
 
-class Pyramid:
+class ColourPyramid:
     """Level 0 is the picture, level 1 half its size, and so on. Level -1 is twice its size."""
 
     def __init__(self, picture: Array) -> None:

@@ -5,6 +5,8 @@ import pytest
 from drivers.camera import open_camera
 from drivers.live import CardCamera
 from drivers.readers.barcode.table import CodeTable
+from drivers.readers.reader import Reader
+from drivers.readers.reading import Witness
 from drivers.simulated.optics import room
 from drivers.simulated.scenes import board_picture, single_picture
 from drivers.simulated.stage import Pose
@@ -82,3 +84,29 @@ def test_a_card_whose_code_and_face_differ_is_never_dealt():
     swapped = CodeTable({**TABLE.modules, "D7": TABLE.modules["D8"], "D8": TABLE.modules["D7"]})
     frame = list(dealing_frames(["D7"], swapped, design=ORDINARY))[3]
     assert [type(sighting) for sighting in seen([frame] * 12)] == [Unreadable]
+
+
+def test_each_card_of_a_coded_pack_is_held_against_its_face():
+    swapped = CodeTable({**TABLE.modules, "D7": TABLE.modules["D8"], "D8": TABLE.modules["D7"]})
+    frames = dealing_frames(["SA", "D7", "C4"], swapped, design=ORDINARY)
+    assert seen(frames) == [CardSeen("SA"), CardSeen("C4")]
+
+
+def test_a_card_without_a_code_is_dealt_by_its_face_among_coded_ones():
+    packs = (("SA", TABLE), ("H5", None), ("C4", TABLE))
+    frames = [frame for card, table in packs for frame in dealing_frames([card], table, design=ORDINARY)]
+    assert seen(frames) == [CardSeen("SA"), CardSeen("H5"), CardSeen("C4")]
+
+
+def test_a_coded_pack_has_its_faces_read_about_once_a_card():
+    asked = []
+
+    class Counted(Reader):
+        def read(self, image, *, by, **more):
+            asked.append(Witness.FACES in by)
+            return super().read(image, by=by, **more)
+
+    pack = shuffled(2)[:8]
+    sightings = watch_to_the_end(CardCamera(Film(dealing_frames(pack, TABLE)), Counted(TABLE)))
+    assert sightings == [CardSeen(card) for card in pack]
+    assert len(pack) <= sum(asked) <= len(pack) + 4

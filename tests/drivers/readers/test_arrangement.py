@@ -33,7 +33,7 @@ def rings(problem, index):
 
 @pytest.mark.parametrize("way", TABLE_WAYS)
 @pytest.mark.parametrize(
-    ("seed", "corners"), enumerate([Corners(11), Corners(four=True), Corners(24, inset=7)])
+    ("seed", "corners"), [(0, Corners(11)), (1, Corners(four=True)), (2, Corners(24, inset=7))]
 )
 def test_hands_round_the_table_take_their_seats(way, seed, corners):
     from_a_chair = ABOVE @ np.array([[1, 0, 0], [0, 0.85, 0], [0, -0.0004, 1]]) @ turn(8)

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from drivers.readers.faces import detector
-from drivers.readers.faces.finder import IndexFinder
+from drivers.readers.faces.finder import find_indices as find
 from drivers.readers.faces.networks import WEIGHTS
 from drivers.simulated.packs import ENGLISH, FRENCH, GERMAN, draw_face, random_pack
 from tests.support.reference import shared
@@ -23,8 +23,6 @@ CARDS = [suit + rank for suit in "SHDC" for rank in "AKQJT98765432"]
 HAND = ["SA", "HK", "DQ", "CJ", "ST", "H9", "D8", "C7", "S6", "H5", "D4", "C3", "S2"]
 PLAIN = replace(random_pack(1, FONTS, pip_fonts=FONTS), letters=ENGLISH, ten="10", four_indices=False)
 CLOTH = (52, 98, 30)
-
-find = IndexFinder().find
 
 
 def on_cloth(image, margin=40):

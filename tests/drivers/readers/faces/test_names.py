@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from drivers.readers.faces import signals
-from drivers.readers.faces.naming import SURE, is_mirrored, name_cards
+from drivers.readers.faces.names import SURE, is_mirrored, name_cards
 
 
 def answer(signs, suits="S", mirrored=-9, index=9):
