@@ -21,7 +21,7 @@ _GLANCES = np.array(
 )
 """Small moves of the patch. A true reading survives them, and a lucky one seldom does."""
 
-_CLASSIFIER = Network(WEIGHTS / "classifier.onnx")
+_CLASSIFIER = Network(WEIGHTS / "classifier.onnx", _BATCH)
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,10 @@ WEIGHTS = Path(__file__).with_name("weights")
 class Network:
     """One ONNX network, loaded when first needed. Threads may share it, and take turns."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, batch: int = 1) -> None:
+        """`batch` is the most pictures that it will be given at once."""
         self._path = path
+        self._batch = batch
         self._net: cv2.dnn.Net | None = None
         self._turn = threading.Lock()
 
@@ -24,5 +26,10 @@ class Network:
             if self._net is None:
                 # From bytes, since OpenCV cannot open every path on Windows.
                 self._net = cv2.dnn.readNetFromONNX(np.fromfile(self._path, np.uint8))
+                if len(planes) < self._batch:
+                    # OpenCV 5.1 on Windows picks its routine by the first batch. The one for up to 12
+                    # pictures overruns the stack, which ends the process, if it is later given more.
+                    self._net.setInput(np.zeros((self._batch, *planes.shape[1:]), planes.dtype))
+                    self._net.forward()
             self._net.setInput(planes)
             return self._net.forward().copy()
