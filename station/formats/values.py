@@ -19,6 +19,7 @@ _EAST_WEST = (
     "EW OW EO WE ØV ÖV OV EASTWEST E W O Ø Ö V EAST WEST OOST OST ØST ÖST EST OUEST VEST VÄST OOSTWEST"
 )
 _SIDES = dict.fromkeys(_NORTH_SOUTH.split(), Side.NS) | dict.fromkeys(_EAST_WEST.split(), Side.EW)
+_TRUE = ("1", "-1", "X", "Y", "TRUE", "YES", "WAAR", "VRAI", "WAHR", "SANN", "SAND", "SANT", "PRAWDA")
 _VULNERABILITIES = {
     **dict.fromkeys(("NONE", "LOVE", "LOVEALL", "NEITHER", "NIL", "O", "0", ""), Vulnerability.NONE),
     **dict.fromkeys(("NS", "NZ", "NORTHSOUTH", "N"), Vulnerability.NS),
@@ -67,6 +68,11 @@ def as_integer(text: str) -> int | None:
     """Read ``-50``, ``+420`` or ``430.0``. None for anything else."""
     match = _WHOLE.fullmatch(text.strip().replace("−", "-").replace("–", "-"))
     return int(match[1] + match[2]) if match else None
+
+
+def is_true(text: str) -> bool:
+    """Whether a cell says yes. A spreadsheet saves the word in its user's language."""
+    return text.upper() in _TRUE
 
 
 def whole_number(text: str, what: str, low: int = 0, high: int = 999_999) -> int:

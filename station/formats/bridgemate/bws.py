@@ -22,6 +22,7 @@ from station.formats.values import (
     as_integer,
     at,
     board_number,
+    is_true,
     leaving_out,
     quoted,
     squeezed,
@@ -30,9 +31,6 @@ from station.formats.values import (
 from station.limits import MAX_BOX_BOARDS
 
 Tables = Mapping[str, Table]
-
-_TRUE = ("1", "-1", "TRUE", "YES", "WAAR", "VRAI", "WAHR", "SANN", "SAND", "SANT", "PRAWDA")
-"""A spreadsheet saves the word in its user's language."""
 
 _METHODS = {"1": Method.MATCHPOINTS, "2": Method.BUTLER, "3": Method.CROSS_IMPS}
 """By a section's ``ScoringType``. Older files have none."""
@@ -218,7 +216,7 @@ def _live_entries(tables: Tables, warnings: list[str]) -> list[dict[str, str]]:
 
 
 def _is_erased(entry: Mapping[str, str]) -> bool:
-    return entry.get("ERASED", "").upper() in _TRUE or "ERASED" in entry.get("REMARKS", "").upper()
+    return is_true(entry.get("ERASED", "")) or "ERASED" in entry.get("REMARKS", "").upper()
 
 
 def _cancels(erased: Mapping[str, str], earlier: Mapping[str, str]) -> bool:

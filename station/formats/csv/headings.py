@@ -44,6 +44,7 @@ ROLES = {
     "vulnerable": "Vulnerable",
     "ruling": "Adjustment",
     "remark": "Notes",
+    "erased": "Erased (yes or no)",
 }
 """The roles that a person is offered. Headings give a few more."""
 
@@ -84,6 +85,7 @@ _SPELLINGS = {
     "vulnerable": "VULNERABLE VULNERABILITY VUL VULN",
     "remark?": "REMARK REMARKS NOTE NOTES COMMENT COMMENTS",
     "ruling?": "ADJUSTMENT ADJ AWARD RULING",
+    "erased": "ERASED DELETED CANCELLED CANCELED",
     "copy": "COPY",
     "group": "FOULEDGROUP",
     "notes": "STATIONNOTES",

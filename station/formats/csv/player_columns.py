@@ -9,7 +9,7 @@ from station.bridge import Side
 from station.errors import InputError
 from station.formats.csv.headings import are_traveller_headings
 from station.formats.csv.languages import in_english
-from station.formats.csv.sheet import Sheet, SheetKind
+from station.formats.csv.sheet import SAMPLE, Sheet, SheetKind
 from station.formats.values import as_side, squeezed
 
 NAME_ROLES = ("name", "ns_names", "ew_names", "first", "last")
@@ -37,6 +37,7 @@ _SIDE = "NORTHSOUTH|EASTWEST|NS|EW"
 _WHO = f"(?:PLAYER|PARTNER|{_NS}|{_EW})"
 _HEADINGS = {
     "first": f"{_WHO}?(?:FIRST|FIRSTNAMES?|FORENAMES?|GIVENNAMES?|CHRISTIANNAME){_WHO}?",
+    "initials": f"{_WHO}?INITIALS?{_WHO}?",
     "prefix": f"{_WHO}?(?:(?:SURNAME|NAME)?PREFIX|INFIX){_WHO}?",
     "last": f"{_WHO}?(?:LAST|LASTNAME|SURNAME|FAMILYNAME){_WHO}?",
     "ns_names": f"(?:{_NS}|N|S)(?:NAMES?|PLAYERS?|PAIR)?",
@@ -78,6 +79,12 @@ def has_players(roles: Sequence[str]) -> bool:
     return not set(NAME_ROLES).isdisjoint(roles) or (is_seated and "member" in roles)
 
 
+def table_titled(cells: Sequence[str]) -> str:
+    """Return the number in a row that only says ``Table 3``, as above a table's slip."""
+    match = re.fullmatch(r"TABLE (\d+)(?: NUMBER)?", in_english(" ".join(cells)[:30]))
+    return match[1] if match else ""
+
+
 def side_of_pairs(title: str) -> Side | None:
     """Return the one direction that a title or heading such as ``E-W pairs`` names. ``West Club`` is none."""
     named = re.findall(r"\b(NORTH ?SOUTH|EAST ?WEST|N ?S|E ?W)\b", in_english(title[:80]))
@@ -113,7 +120,8 @@ def _with_roles(sheet: Sheet, *, seated: bool) -> Sheet:
         raise InputError("this is a sheet of results, and not a list of players")
     roles = _by_headings(sheet, seated=seated)
     if set(NAME_ROLES).isdisjoint(roles):
-        suggested = _by_cells(sheet, seated=seated)
+        untitled = replace(sheet, rows=[row for row in sheet.rows[:SAMPLE] if not table_titled(row.cells)])
+        suggested = _by_cells(untitled, seated=seated)
         roles = roles if has_players(roles) and set(NAME_ROLES).isdisjoint(suggested) else suggested
     if not seated:
         roles = ["name" if role.endswith("_names") else role * (role in _PERSON) for role in roles]
@@ -127,6 +135,8 @@ def _by_headings(sheet: Sheet, *, seated: bool) -> list[str]:
         roles = ["".join(lacking) if role == "name" else role for role in roles]
     elif not lacking:  # A whole name beside its parts is the same player again.
         roles = ["" if role == "name" else role for role in roles]
+    in_place = "first" if "last" in roles and "first" not in roles else ""
+    roles = [in_place if role == "initials" else role for role in roles]
     stand_in = "" if "member" in roles else "member"
     for column, role in enumerate(roles):
         kind = _kind(sheet.sample(column))

@@ -12,7 +12,15 @@ from station.bridge.spelling import unpadded
 from station.errors import InputError
 from station.formats.choices import NO_CHOICES, Choices
 from station.formats.csv.languages import in_english
-from station.formats.csv.player_columns import PAIRS, as_seat, has_players, side_in, side_of_pairs, whose
+from station.formats.csv.player_columns import (
+    PAIRS,
+    as_seat,
+    has_players,
+    side_in,
+    side_of_pairs,
+    table_titled,
+    whose,
+)
 from station.formats.csv.rows import SheetRow
 from station.formats.csv.sheet import Sheet, SheetKind, open_sheet
 from station.formats.results.draft import abridged
@@ -57,6 +65,14 @@ class _PlayerColumns:
     side: Side | None
 
 
+@dataclass(frozen=True, slots=True)
+class _Titles:
+    """What the titles above a row say, such as ``East-West`` or ``Table 3``."""
+
+    side: Side | None
+    table: str
+
+
 def read_players(
     data: bytes, name: str, choices: Choices = NO_CHOICES, kind: SheetKind = PAIRS
 ) -> PlayerList:
@@ -71,22 +87,25 @@ def read_players(
         columns = list(_player_columns(sheet))
         listed: list[ListedPlayer] = []
         warnings: list[str] = []
-        for row, side in _under_titles(sheet):
+        for row, titles in _under_titles(sheet):
             with leaving_out("the row", f"line {row.line}", warnings):
-                listed += list(_listed(sheet, row, side, columns, warnings))
+                listed += list(_listed(sheet, row, titles, columns, warnings))
         if not listed:
             raise InputError(f"there are no players in the file{f' ({warnings[0]})' if warnings else ''}")
     return PlayerList(tuple(_split_pairs(_with_partners(listed))), abridged([*sheet.warnings, *warnings]))
 
 
-def _under_titles(sheet: Sheet) -> Iterator[tuple[SheetRow, Side | None]]:
-    """Yield each row with the direction of the title above it, such as ``East-West``."""
+def _under_titles(sheet: Sheet) -> Iterator[tuple[SheetRow, _Titles]]:
     is_numbered = sheet.roles[:1] in (("pair",), ("table",))
     side = side_of_pairs(" ".join(sheet.preamble[-1].cells)) if sheet.preamble and is_numbered else None
+    table = table_titled(sheet.preamble[-1].cells) if sheet.preamble else ""
     for row in sheet.rows:
         if is_numbered and len(row.cells) == 1 and not as_seat(row.cell(0)):
             side = side_of_pairs(row.cell(0)) or side
-        yield row, side
+        if len(row.cells) <= 2 and (title := table_titled(row.cells)):
+            table = title
+        else:
+            yield row, _Titles(side, table)
 
 
 def _player_columns(sheet: Sheet) -> Iterator[_PlayerColumns]:
@@ -124,7 +143,7 @@ def _shared_out(sheet: Sheet, columns: list[int], players: Sequence[tuple[int, .
 
 
 def _listed(
-    sheet: Sheet, row: SheetRow, titled: Side | None, players: list[_PlayerColumns], warnings: list[str]
+    sheet: Sheet, row: SheetRow, titles: _Titles, players: list[_PlayerColumns], warnings: list[str]
 ) -> Iterator[ListedPlayer]:
     def cell(role: str) -> str:
         return one_line(row.cell(sheet.roles.index(role))) if role in sheet.roles else ""
@@ -133,10 +152,11 @@ def _listed(
         if squeezed(cell(role)) and not reads(cell(role)):
             raise InputError(f"the direction is {quoted(cell(role))}: give {example}")
     table, tables_side = as_seat(cell("seat")) or as_seat(cell("table")) or (cell("table"), None)
+    table = table or titles.table
     for columns in players:
         pair = one_line(row.cell(columns.pair))
         pair, pairs_side = as_seat(pair) or (pair, None)
-        side = columns.side or as_side(cell("side")) or pairs_side or tables_side or titled
+        side = columns.side or as_side(cell("side")) or pairs_side or tables_side or titles.side
         number = _member_number(one_line(row.cell(columns.member)))
         if re.fullmatch(r"\d([.,]\d+)?E\+\d+", number):
             warnings.append(

@@ -6,17 +6,25 @@ from dataclasses import replace
 from itertools import pairwise
 
 from station.bridge import Method
+from station.errors import InputError
 from station.formats.csv.cells import Record
 from station.formats.csv.rows import SheetRow
 from station.formats.csv.sheet import Sheet, is_number
 from station.formats.results.draft import Draft, refuse_event
 from station.formats.results.outcomes import is_ruling
-from station.formats.values import as_date, as_integer, squeezed
+from station.formats.values import as_date, as_integer, is_true, squeezed
 
 _BOARD_TITLE = re.compile(
     r"(?:travell?er\W+(?:for )?|.{1,60}(?: [-–—]|[:,]) (?=board \d+$))?"
     r"(?:board|bd|hand|deal|#|spel|spill?|donne|étui|bricka|giv|rozdanie)\W*(?:(?:no|nr|number|n°)\W*)?([0-9]+)\b",
     re.IGNORECASE,
+)
+_SESSION_TITLE = re.compile(
+    r"\b(?:sessi(?:on|e)|zitting|séance|sitzung|sesja)\W*([1-9]|two)\b|\b(second|[2-9])(?:nd|rd|th)? session",
+    re.IGNORECASE,
+)
+_BEGINS_A_RANKING = re.compile(
+    r"(?:FINAL|OVERALL|NS|EW)?(?:RANK(?:INGS?)?|STANDINGS|PLACE|POS(?:ITION)?|UITSLAG|CLASSEMENT|RANGLISTE)|PAIR"
 )
 _ABOUT_A_BOARD = re.compile(r"(?:top|average|session|page|date)\b", re.IGNORECASE)
 _METHODS = {"CROSSIMPS": Method.CROSS_IMPS, "BUTLER": Method.BUTLER}
@@ -46,7 +54,9 @@ def without_other_tables(sheet: Sheet) -> Sheet:
 
 
 def _heads_a_table(row: SheetRow, below: SheetRow | None) -> bool:
-    """Whether a row is all words, with nothing below it that reaches past its last cell."""
+    """Whether a row begins a ranking, or is all words with nothing below it that reaches past its end."""
+    if _BEGINS_A_RANKING.fullmatch(squeezed(next(filter(None, row.cells))[:30])):
+        return True
     if len(row.cells) < 2 or not all(row.cells[1:]) or any(map(is_number, row.cells)):
         return False
     is_about_a_board = board_title(row) or _MARKINGS.match(row.cell(0)) or any(map(is_ruling, row.cells))
@@ -74,13 +84,38 @@ def described_above(sheet: Sheet) -> Draft:
 def records_of(sheet: Sheet, columns: Mapping[str, int], draft: Draft) -> list[tuple[str, Record]]:
     """Return each result with its place. A board or a section may be given once for the rows under it."""
     records = list(_records(sheet, columns, draft))
+    if "erased" in columns:
+        records = _without_erased(records, draft)
     if "section" in columns and "notes" not in columns:  # In our own files, a nameless section is meant.
         for (_, above), (_, record) in pairwise(records):
             record["section"] = record["section"] or above["section"]
     return records
 
 
+def _without_erased(records: list[tuple[str, Record]], draft: Draft) -> list[tuple[str, Record]]:
+    """Leave out each row that is marked as erased, and an earlier row of which it is a copy."""
+    kept: dict[str, Record] = {}
+    places: dict[tuple[str, ...], str] = {}
+    for place, record in records:
+        is_erased, said = is_true(record.pop("erased")), tuple(record.values())
+        if not is_erased:
+            kept[place], places[said] = record, place
+        elif earlier := places.pop(said, None):
+            del kept[earlier]
+            draft.warnings.append(f"{place} erases {earlier}, so both are left out")
+        else:
+            draft.warnings.append(f"{place} is marked as erased, and is left out")
+    return list(kept.items())
+
+
+def _session_titled(row: SheetRow) -> str:
+    match = _SESSION_TITLE.search(" ".join(row.cells)[:200])
+    return re.sub("(?i)two|second", "2", match[1] or match[2]) if match else ""
+
+
 def _records(sheet: Sheet, columns: Mapping[str, int], draft: Draft) -> Iterator[tuple[str, Record]]:
+    session = next(filter(None, map(_session_titled, reversed(sheet.preamble))), "1")
+    sessions_of: dict[str, str] = {}
     above = filter(None, (sheet.headings, *reversed(sheet.preamble)))
     board = next(filter(None, map(board_title, above)), "")
     width = max(len(sheet.headings.cells), max(columns.values()) + 1) if sheet.headings else None
@@ -92,11 +127,17 @@ def _records(sheet: Sheet, columns: Mapping[str, int], draft: Draft) -> Iterator
         if title := board_title(row):
             board = title
         elif not _is_result(record, filled):
+            session = _session_titled(row) or session
             if len(filled) > 1 or filled != [record.get("notes")]:
                 draft.warnings.append(f"line {row.line} is not a result, and is left out")
         else:
             written = record.get("board", "")
             board = (match[1] if (match := _BOARD_TITLE.match(written)) else written) or board
+            if sessions_of.setdefault(board, session) != session:
+                raise InputError(
+                    f"line {row.line}: the board numbers start again in session {session}. Save each session "
+                    "as a file of its own"
+                )
             # A number past the last heading is more than a remark in the margin: the cells have shifted.
             if width and any(re.search("[0-9]", cell) for cell in row.cells[width:]):
                 draft.bad_lines.append(

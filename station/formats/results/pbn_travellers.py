@@ -41,17 +41,17 @@ def read_event(text: str) -> Draft:
         if found.deal:
             draft.add_deal(found.number, found.deal)
         draft.markings.setdefault(found.number, found.markings)
-        if "scoretable" in found.game.tags:
-            # Two travellers that give one number two deals are compared apart, as a fouled board's are.
+        has_table = "scoretable" in found.game.tags
+        if has_table or by_names or found.game.value("pairns") or found.game.value("pairew"):
+            # Games that give one number two deals are compared apart, as a fouled board's results are.
             its = deals_of.setdefault(found.number, {})
-            _read_score_table(draft, found, its.setdefault(found.deal, len(its)) if found.deal else 0, spelt)
-        elif by_names or found.game.value("pairns") or found.game.value("pairew"):
-            _read_one_table(draft, found, spelt)
+            group = its.setdefault(found.deal, len(its)) if found.deal else 0
+            (_read_score_table if has_table else _read_one_table)(draft, found, group, spelt)
     our_notes = [line.partition(" ")[2] for line in document.escapes if line.startswith(notes.MARK + " ")]
     notes.take_all(draft, map(notes.decode, our_notes))
     if not (draft.rows or draft.bad_lines or our_notes):
         raise InputError(
-            "this PBN file holds no travellers: no board has a ScoreTable, or games at several tables"
+            "this PBN file holds no travellers: no board has a ScoreTable, and no games name their pairs"
         )
     return draft
 
@@ -133,11 +133,11 @@ def _read_score_table(draft: Draft, found: NumberedGame, group: int, spelt: dict
         _read_row(draft, given | row, f"line {line}", found.number, (ns, ew))
 
 
-def _read_one_table(draft: Draft, found: NumberedGame, spelt: dict[str, str]) -> None:
+def _read_one_table(draft: Draft, found: NumberedGame, group: int, spelt: dict[str, str]) -> None:
     game = found.game
     ns, ew = _seated(game, "north", "south"), _seated(game, "east", "west")
     numbers = game.value("pairns"), game.value("pairew")
-    row = {name: game.value(name) for name in game.tags}
+    row = {name: game.value(name) for name in game.tags} | {"group": str(group or "")}
     row["pairid_ns"], row["pairid_ew"] = (
         numbers if any(numbers) else (_known_by(ns, spelt), _known_by(ew, spelt))
     )

@@ -207,3 +207,32 @@ def test_a_pair_s_number_however_it_is_written(text):
         ("A Lee", "3"),
         ("B Dam", "3"),
     ]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "Table {}\nNorth,A Lee\nEast,B Dam\n",
+        "Tafel {};\nN;A Lee\nO;B Dam\n\n",
+        "Table no. {}\nSeat,Name\nN,A Lee\nE,B Dam\n",
+        "Table {}\nNorth,East\nA Lee,B Dam\n",
+    ],
+)
+def test_slips_one_below_the_other(slip):
+    assert placed(slip.format(1) + slip.format(2)) == [
+        (Player(name), table, side)
+        for table in "12"
+        for name, side in (("A Lee", Side.NS), ("B Dam", Side.EW))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (b"Surname,Initials\nLee,A B", "A B Lee"),
+        (b"Surname,Initials,First name\nLee,A B,Ann", "Ann Lee"),
+        (b"Name,Initials\nAnn Lee,AL", "Ann Lee"),
+    ],
+)
+def test_initials_stand_in_for_a_first_name(text, name):
+    assert members(text) == [Player(name)]

@@ -274,3 +274,25 @@ def test_a_dutch_c_is_a_contract_made_exactly():
 def test_a_board_passed_out_in_another_language(word):
     lines = read(f"Spel;NZ;OW;Contract;Score\n1;1;3;{word};\n1;2;4;;420").lines
     assert [line.outcome for line in lines] == [PassedOut(), Played(420)]
+
+
+@pytest.mark.parametrize("rows", ["1,2,5,400,yes", "1,2,5,400,\n1,2,5,400,TRUE"])
+def test_a_row_marked_as_erased_is_not_scored_nor_the_row_that_it_copies(rows):
+    results = read(f"Board,NS,EW,Score,Deleted\n1,1,4,420,no\n{rows}\n1,2,5,430,")
+    assert [line.outcome.ns_score for line in results.lines] == [420, 430]
+    assert [warning for warning in results.warnings if "line 3" in warning and "erase" in warning]
+
+
+@pytest.mark.parametrize("heading", ["Ranking", "Pair,1,2,Total", "Pos,Pair,Against,Score,1st half,%"])
+def test_a_ranking_below_the_travellers_is_never_scored(heading):
+    results = read(f"Board,NS,EW,Score\n1,1,4,420\n1,2,5,450\n\n{heading}\n1,3,6,50\n2,1,4,100")
+    assert [line.outcome.ns_score for line in results.lines] == [420, 450]
+    assert results.warnings == ("lines 5 to 7 are another table, and are left out",)
+
+
+@pytest.mark.parametrize("title", ["Session 2", "Spring Cup: second session", "2nd session"])
+def test_a_second_session_under_a_title_may_not_use_the_same_board_numbers(title):
+    text = f"Board,NS,EW,Score\n1,1,4,420\n1,2,5,450\n{title}\n{{0}},7,9,110\n{{0}},8,10,140"
+    assert len(read(text.format(2)).lines) == 4
+    with pytest.raises(InputError, match="line 5: the board numbers start again in session 2"):
+        read(text.format(1))

@@ -13,6 +13,7 @@ ROWS = (
     '4 4 - 8 - - - "Bye" "Bye"\n'
     "5 5 9 4 4H N 10 - -\n"
 )
+HANDS = ["." * n + "AKQJT98765432" + "." * (3 - n) for n in range(4)]
 GAME = f'[Board "1"]\n[Vulnerable "All"]\n[Scoring "IMP;Cross"]\n{HEADING}'
 
 
@@ -87,3 +88,12 @@ def test_a_pair_known_by_its_names_is_one_whatever_its_seats_and_capitals():
         for board, north, south, east in tables
     )
     assert [line.ns.number for line in read("".join(games)).lines] == ["Ann & Bob", "Ed & Flo", "Ann & Bob"]
+
+
+def test_games_at_tables_that_give_one_number_two_deals_are_compared_apart():
+    first, second = (f'[Deal "{seat}:{" ".join(HANDS)}"]' for seat in "NE")
+    games = (
+        f'[Board "1"]\n{deal}\n[PairNS "{n}"]\n[PairEW "{n + 10}"]\n[Score "NS 420"]\n\n'
+        for n, deal in enumerate((first, first, second, second), 1)
+    )
+    assert [line.group for line in read("".join(games)).lines] == [0, 0, 1, 1]
