@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
 
 from station.errors import InputError
-from station.web.console import TheClub, TheDirector, TheSession
+from station.web.console import TheClub, TheConsole, TheDirector, TheSession
 from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, session_page
 from station.workflows.play import timer
@@ -16,7 +16,13 @@ from station.workflows.play.table_names import sent_names
 router = APIRouter(prefix="/evenings/{evening_id}")
 
 
-@router.get("")
+async def _after_the_ranking(console: TheConsole) -> None:
+    """In a rush of results, wait: a large room takes longer to draw than the ranking does."""
+    if console.entries.in_a_rush:
+        await console.entries.give_way(urgent=False)
+
+
+@router.get("", dependencies=[Depends(_after_the_ranking)])
 def room_page(request: Request, session: TheSession, round: int | None = None) -> Response:
     return session_page(
         request,
