@@ -17,11 +17,14 @@ from enum import Enum
 from fractions import Fraction
 from pathlib import Path
 
+from drivers.bridgemate.connector import Connector
+from drivers.bridgemate.simulator import ConnectorStandIn, TableBoard
 from station.bridge import Board, Markings, Method, Player, Scan, Seat, Side, Vulnerability, describe
 from station.movement import MovementKind, Plan, build
 from station.registry.trays import Origin, Tray
 from station.scoring import ScoringOptions
 from station.store import backups, schema
+from station.store.bridgemate_facts import BridgematesSet
 from station.store.club_facts import RunPlanned, tray_stream
 from station.store.federation_facts import SentToBridgewebs
 from station.store.journal import By
@@ -29,6 +32,7 @@ from station.store.kinds import KINDS
 from station.store.session_facts import Described, Phase
 from station.workflows.boxes import checks, deal_sets, trays
 from station.workflows.boxes.boxes import add_box
+from station.workflows.bridgemates.link import BridgemateLink
 from station.workflows.desk.deal import runs
 from station.workflows.people import membership
 from station.workflows.play import (
@@ -157,6 +161,7 @@ def _run_a_club(club: Club) -> None:
     imports.merge_results(club, By("file", "Read again"), read, changed)
     _hand_dealt_howell(club, luck)
     _deal(club)
+    _on_bridgemates(club)
 
 
 def _share_and_relay(club: Club, box: int) -> None:
@@ -223,6 +228,20 @@ def _hand_dealt_howell(club: Club, luck: random.Random) -> None:
     room_changes.arrive(club, By(), session, "", 6)
     howell = MovementChoice(recipe_of(Plan(MovementKind.HOWELL, 4, 1)), stationary="8")
     room_changes.change_movement(club, By(), session, "", howell, 7)
+
+
+def _on_bridgemates(club: Club) -> None:
+    described = Described(title="Bridgemates", date=datetime.date(2020, 1, 21))
+    movement = build(Plan(MovementKind.MITCHELL, 3, 2))
+    session = setup.start_session(club, By(), described, ScoringOptions(), movement, [])[0].subject
+    with ConnectorStandIn() as stand_in, BridgemateLink(club, lambda: Connector(stand_in.address)) as link:
+        link.start(By(), session, BridgematesSet())
+        stand_in.software.sit("A", 1, 1, "000123")
+        stand_in.software.enter(TableBoard("A", 1, 1, 1), level=0)
+        entry.enter_line(club, By(), session, entry.Typed(2, "1", "4", _RESULTS[0]))
+        setup.set_phase(club, By(), session, Phase.PROVISIONAL)
+        link.look()
+        link.switch(By(), session, on=False)
 
 
 def _deal(club: Club) -> None:

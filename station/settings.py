@@ -69,12 +69,18 @@ class BridgewebsSettings(_Section):
     club: _Name
 
 
+class ConnectorSettings(_Section):
+    address: _Device
+    club_id: _Name
+
+
 class Settings(_Section):
     club: ClubSettings
     camera: CameraSettings
     dealer: PortSettings
     scanner: PortSettings
     bridgewebs: BridgewebsSettings
+    bridgemates: ConnectorSettings
 
 
 def default_settings() -> Settings:

@@ -51,6 +51,7 @@ for command in (
     data.restore,
     doctor.udev,
     simulate.simulate_dealer,
+    simulate.simulate_bridgemates,
 ):
     app.command()(command)
 app.command("open")(launcher.open_station)

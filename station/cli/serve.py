@@ -54,10 +54,12 @@ def serve(
 def club_console(folder: Path, *, lan: bool = False) -> Iterator["Console"]:
     """Open the club's own data, with its links to the outside."""
     from station.web.console import Console
+    from station.workflows.bridgemates.address import ConnectorAddress
     from station.workflows.review.website import real_website
 
     with Console.open(folder, lan=lan) as console:
         console.website = real_website()
+        console.connector_address = ConnectorAddress.with_keyring(console.config)
         print(f"The club's data is in {console.club.journal.folder}")
         if console.recovery:
             warn(console.recovery)

@@ -1,8 +1,9 @@
-"""``station simulate-dealer``."""
+"""``station simulate-dealer`` and ``station simulate-bridgemates``."""
 
 import os
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, suppress
 from typing import Annotated
 
 import typer
@@ -34,15 +35,38 @@ def simulate_dealer(
         marks="names" if names else "modules",
         port="terminal" if pty else port,
     )
+    _run_until_stopped(machine, "a pseudo-terminal" if pty else f"port {port}", lambda: machine.url, "dealer")
+
+
+def simulate_bridgemates(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port on loopback; 0 takes any.")] = 0,
+    pipe: Annotated[
+        str, typer.Option(help="Use the pipe of this path instead; 'pipe' is Control Software's own.")
+    ] = "",
+    faults: Annotated[bool, typer.Option("--faults", help="Be slow, drop, repeat and restart.")] = False,
+    seed: Annotated[int, typer.Option(help="Chooses the results and the faults.")] = 0,
+    seconds: Annotated[float, typer.Option(min=0.01, max=600, help="The time between results.")] = 2,
+) -> None:
+    """Run a stand-in for Bridgemate Control Software, with players at its tables, and print its address."""
+    from drivers.bridgemate.simulator import UNRELIABLE, ConnectorStandIn
+    from station.demo.bridgemates import players_at
+
+    stand_in = ConnectorStandIn(faults=UNRELIABLE if faults else None, seed=seed, port=port, pipe=pipe)
+    with players_at(stand_in.software, seconds, seed):
+        _run_until_stopped(stand_in, pipe or f"port {port}", lambda: stand_in.address, "Data Connector")
+
+
+def _run_until_stopped(
+    device: AbstractContextManager[object], place: str, address: Callable[[], str], name: str
+) -> None:
     with ExitStack() as running, suppress(KeyboardInterrupt):
         try:
-            running.enter_context(machine)
+            running.enter_context(device)
         except OSError as error:
-            place = "a pseudo-terminal" if pty else f"port {port}"
             raise InputError(
                 f"{place} cannot be used: {os.strerror(error.errno) if error.errno else error}"
             ) from None
-        print(machine.url, flush=True)
-        warn("the simulated dealer is on that port until you press Ctrl+C")
+        print(address(), flush=True)
+        warn(f"the simulated {name} is on that port until you press Ctrl+C")
         while True:
             time.sleep(1)

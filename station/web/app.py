@@ -12,6 +12,7 @@ from station.web.guard import Guard
 from station.web.pages import (
     backups,
     boxes,
+    bridgemates,
     draw,
     entry,
     federation,
@@ -58,6 +59,7 @@ _PAGES = (
     table_pictures,
     findings,
     followed_files,
+    bridgemates,
     results,
     history,
     publish,

@@ -16,6 +16,7 @@ import fastapi
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
+from drivers.bridgemate.connector import Connector
 from station.errors import ConflictError, InputError
 from station.folders import config_folder
 from station.settings import Settings, default_settings, load_settings
@@ -24,6 +25,8 @@ from station.web.access import Access
 from station.web.entry_queue import EntryQueue
 from station.web.phones import Phones
 from station.workflows.beside.watch import Watch
+from station.workflows.bridgemates.address import ConnectorAddress
+from station.workflows.bridgemates.link import BridgemateLink
 from station.workflows.desk.desk import Desk
 from station.workflows.pictures.scanner import PhoneScanner
 from station.workflows.review.open_findings import FindingCounter
@@ -70,6 +73,8 @@ class Console:
         """Set while the station only watches another scorer."""
         self.website: Website | None = None
         """Where results are uploaded. Only ``station serve`` sets the real one."""
+        self.connector_address: ConnectorAddress | None = None
+        """Where the Bridgemates are. Without it nothing can reach them."""
         self.stopping = False
         """Set when the server is asked to stop, so that open event streams end."""
         self.open_streams: Counter[str] = Counter()
@@ -93,12 +98,18 @@ class Console:
         self.analyst = enter(Analyst(club))
         self.safekeeper = enter(Safekeeper(club, self.config))
         self.follower = enter(Follower(club))
+        self.bridgemates = enter(BridgemateLink(club, self._connector))
         self.scanner = enter(PhoneScanner.open(club, self.config))
         self.desk = enter(Desk(club, self.config))
         self.findings = FindingCounter(club)
         self.uploads = Uploads(club)
         self.entries = EntryQueue(club.journal)
         self.club: Club = club
+
+    def _connector(self) -> Connector:
+        if not self.connector_address:
+            raise ConflictError("This station does not use Bridgemates.")
+        return self.connector_address.connector()
 
     def restore(self, backup: Path) -> None:
         """Stop the background work, put a backup in place, and start again. The director stays signed in."""
@@ -120,6 +131,8 @@ class Console:
         alerts += [Alert(f.problem, f"/evenings/{f.session}/enter#from-file") for f in self.follower.followed]
         if self.settings_problem:
             alerts.append(Alert(_BAD_SETTINGS, "/settings"))
+        if link := self.bridgemates.state:
+            alerts += [Alert(text, f"/evenings/{link.session}/bridgemates") for text in link.alerts]
         if self.access.cards.outdated_by(self.hall_address):
             alerts.append(Alert(_NEW_ADDRESS, "/table-cards"))
         if self.phones.seem_blocked:

@@ -70,7 +70,9 @@ def reset(console: TheConsole) -> Response:
 
 @router.get("/settings/doctor")
 def doctor_page(request: Request, console: TheConsole) -> Response:
-    checks = examine(config=console.config, data=console.club.journal.folder, in_use=console.desk.in_use)
+    link = console.bridgemates.state
+    in_use = [*console.desk.in_use, *(["bridgemates"] if link and link.on and not link.down else [])]
+    checks = examine(config=console.config, data=console.club.journal.folder, in_use=in_use)
     return page(request, "doctor.html", checks=checks)
 
 

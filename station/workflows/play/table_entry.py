@@ -61,7 +61,7 @@ def enter_at_table(club: Club, session: Session, sent: TableResult) -> Iterator[
     ns, ew = reported_seats(session, seating) or (ns, ew)
     line = TravellerLine(sent.board, ns, ew, outcome, section, sent.table, sent.round, seating.copy)
     if session.line_between(sent.board, ns, ew) or is_too_late(session, section, sent.round):
-        yield _kept(session, line)
+        yield kept_for_director(session, line)
     else:
         yield from written(session, replace(line, id=session.next_line_id))
 
@@ -112,7 +112,11 @@ def _seats_facts(session: Session, at: Seating, pairs: tuple[Pair, ...], but_for
         line = session.line_between(board, ns, ew)
         if line and line.ns != ns and board != but_for:
             turned = replace(line, ns=ns, ew=ew, table=at.table, round=at.round)
-            yield from written(session, turned) if _may_turn(session, line, at) else [_kept(session, turned)]
+            yield from (
+                written(session, turned)
+                if _may_turn(session, line, at)
+                else [kept_for_director(session, turned)]
+            )
 
 
 def _may_turn(session: Session, line: TravellerLine, at: Seating) -> bool:
@@ -129,7 +133,7 @@ def _may_turn(session: Session, line: TravellerLine, at: Seating) -> bool:
     return session.in_play and from_the_table and not corrected and not moved_on
 
 
-def _kept(session: Session, line: TravellerLine) -> ResultSent:
+def kept_for_director(session: Session, line: TravellerLine) -> ResultSent:
     place = (line.section, line.table, line.round, line.board)
     sent = [
         f

@@ -1,6 +1,6 @@
 """What is attached, what works, and how to mend the rest.
 
-Only the dealer's port, as named or configured, is ever written to, and only with a greeting.
+Only the dealer and the Data Connector, as named or configured, are ever written to, and only with a greeting.
 """
 
 import shutil
@@ -19,7 +19,7 @@ from drivers.readers.barcode.table import CodeTable
 from drivers.scanner import SerialScanner
 from station import solver
 from station.decks import load_deck
-from station.errors import InputError
+from station.errors import InputError, StationError
 from station.folders import config_folder, data_folder
 from station.settings import (
     SETTINGS_NAME,
@@ -54,7 +54,7 @@ def examine(
     """Check everything, which may take some seconds. A fault is a `Diagnosis`, and is never raised.
 
     `config` and `data` stand in for the user's folders, and `dealer_port` for the configured port. `in_use`
-    names those of ``camera``, ``dealer`` and ``scanner`` that the caller holds open, which are left alone.
+    names those of ``camera``, ``dealer``, ``scanner`` and ``bridgemates`` that the caller holds open.
     """
     config = config or config_folder()
     settings_check, settings = _settings(config)
@@ -68,6 +68,7 @@ def examine(
     checks += _listed("Ports", ports)
     checks.append(_in_use("Dealer") if "dealer" in in_use else _dealer(dealer, load_deck()))
     checks.append(_in_use("Scanner") if "scanner" in in_use else _scanner(settings.scanner))
+    checks.append(_in_use("Bridgemates") if "bridgemates" in in_use else _bridgemates(settings, config))
     if sys.platform == "linux":
         checks.append(check_udev(udev.RULES_FOLDER, needed=bool(dealer.port or settings.scanner.port)))
     return [*checks, _zbar(), _solver()]
@@ -171,6 +172,26 @@ def _scanner(settings: PortSettings) -> Diagnosis:
     except DriverError as error:
         return Diagnosis("Scanner", False, _cause(error), "Check its cable, and 'port' under [scanner].")
     return Diagnosis("Scanner", True, f"{settings.port} opens")
+
+
+def _bridgemates(settings: Settings, config: Path) -> Diagnosis:
+    from station.workflows.bridgemates.address import ConnectorAddress
+
+    if not settings.bridgemates.address:
+        return Diagnosis("Bridgemates", True, "none are configured; start them from a session's own page")
+    try:
+        with closing(ConnectorAddress.with_keyring(config).connector()) as connector:
+            connector.greet()
+            software = (
+                "closed, and opens when they are started" if connector.running_event() is None else "open"
+            )
+    except (DriverError, StationError) as error:
+        mend = (
+            "Open Bridgemate Control Software 5, close any other scoring program or station, "
+            "and check Connection on a session's Bridgemates page."
+        )
+        return Diagnosis("Bridgemates", False, str(error), mend)
+    return Diagnosis("Bridgemates", True, f"the Data Connector answers; Control Software is {software}")
 
 
 def _cause(error: DriverError) -> str:
