@@ -28,8 +28,11 @@ class Pair:
     @property
     def order(self) -> tuple[str, bool, str]:
         """A sort key: by section, N-S before E-W, and pair 9 before pair 10."""
-        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(8), self.number)
-        return self.section, self.side is Side.EW, padded
+        return self.section, self.side is Side.EW, _padded(self.number)
+
+
+def _padded(number: str) -> str:
+    return number.zfill(8) if number.isdecimal() else re.sub(r"\d+", lambda run: run[0].zfill(8), number)
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,6 +82,8 @@ class Results:
     warnings: tuple[str, ...] = ()
     """What a file's reader found odd but could carry on from."""
     kind: EventKind = EventKind.PAIRS
+    redeals: Mapping[tuple[int, int], Board] = field(default_factory=dict)
+    """By board and round, the hand records of numbers that stand for several deals. `boards` lacks these."""
     teams: tuple[Team, ...] = ()
     matches: tuple[Match, ...] = ()
     """Those planned or reported. Lines that belong to none of them make further matches of their own."""

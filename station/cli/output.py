@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated
 
 import typer
@@ -33,3 +33,9 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
     for row in rows:
         table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
     Console().print(table)
+
+
+def print_columns(title: str, columns: Mapping[str, Sequence[str]]) -> None:
+    """Print a table that is given column by column, without the columns that are empty."""
+    used = {heading: cells for heading, cells in columns.items() if any(cells)}
+    print_table(title, list(used), zip(*used.values(), strict=True))

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from station import scoring
-from station.bridge import Method, Results, Side, describe, table_score
+from station.bridge import EventKind, Method, Results, Side, describe, table_score
 from station.bridge.conditions import StrataBasis
+from station.cli import score_matches
 from station.cli import score_sessions as series
-from station.cli.output import AsJson, print_json, print_table, warn
+from station.cli.output import AsJson, print_columns, print_json, print_table, warn
+from station.cli.sheet_options import Event
 from station.errors import InputError
 from station.masterpoint_scales import masterpoint_scale
 from station.scoring import (
@@ -31,7 +32,8 @@ from station.scoring import (
     percentage_text,
     points_text,
 )
-from station.scoring.ranking_json import ranking_json
+from station.scoring.matches_json import matches_json, number
+from station.scoring.ranking_json import pairs_json, ranking_json
 
 if TYPE_CHECKING:
     from station.formats.session_files import FileSession, SessionsFile
@@ -99,6 +101,10 @@ def score(
     sit_outs: Annotated[SitOuts | None, _flag("sit_outs")] = None,
     separate_sections: Annotated[bool | None, _flag("separate_sections")] = None,
     one_ranking: Annotated[bool | None, _flag("one_ranking")] = None,
+    event: Event = None,
+    vps: score_matches.VpsFlag = None,
+    board_scoring: score_matches.BoardScoringFlag = None,
+    match_boards: score_matches.MatchBoardsFlag = 0,
     combine: series.CombineFlag = None,
     weights: series.WeightsFlag = "",
     substitutes: series.SubstitutesFlag = False,
@@ -116,9 +122,10 @@ def score(
     award_on = None if masterpoints is None else masterpoint_scale(masterpoints.lower())
     flags = {name: context.params[name] for name in OPTION_WORDING if context.params[name] is not None}
     rungs = series.ladder_rules(ladder, best, minimum, points, split_ties=split_ties)
-    read = _read(files, columns, alphabet)
+    read = _read(files, columns, alphabet, event)
+    asked = score_matches.MatchFlags(vps, board_scoring, match_boards, split_ties)
     sessions = series.with_conditions(
-        [_as_asked(session, preset, flags) for file in read for session in file.sessions],
+        [_as_asked(asked.laid_over(session), preset, flags) for file in read for session in file.sessions],
         grades,
         strata,
         strata_by,
@@ -138,31 +145,45 @@ def score(
     scores = scoring.score(results, session.options, award_on)
     if board is not None and not view.lines(scores):
         raise InputError(f"{session.name}: there is no result on board {board}")
-    for warning in (*results.warnings, *(scores.masterpoints.notes if scores.masterpoints else ())):
+    problems = scores.matches.problems if scores.matches else ()
+    for warning in (
+        *results.warnings,
+        *problems,
+        *(scores.masterpoints.notes if scores.masterpoints else ()),
+    ):
         warn(warning)
     if as_json:
         print_json(view.report(results, scores))
         return
     view.print_details(results, scores)
-    if board is None:
+    if board is None and scores.matches:
+        score_matches.print_matches(scores.matches)
+        score_matches.print_standings(results, scores, scores.matches)
+        if results.kind.has_teams and scores.ranking:
+            _print_ranking(results, scores, f"The pairs, by {scores.options.method.replace('imps', 'IMPs')}")
+    elif board is None:
         _print_ranking(results, scores)
         series.print_conditions(results, scores)
 
 
-def _read(files: list[Path], columns: str, alphabet: str) -> list["SessionsFile"]:
+def _read(files: list[Path], columns: str, alphabet: str, event: EventKind | None) -> list["SessionsFile"]:
     from station.formats.files import read_file
     from station.formats.results_files import typed_choices
     from station.formats.session_files import read_sessions
 
-    return [read_sessions(read_file(file), str(file), typed_choices(columns, alphabet)) for file in files]
+    return [
+        read_sessions(read_file(file), str(file), typed_choices(columns, alphabet, event)) for file in files
+    ]
 
 
 def _as_asked(session: "FileSession", preset: Preset | None, flags: dict[str, Any]) -> "FileSession":
     """Lay the preset and the flags over a file's own options."""
     results, own = session.results, replace(session.options, method=session.results.method)
-    start = scoring.preset_options(preset, results.method) if preset else own
+    start = replace(scoring.preset_options(preset, results.method), matches=own.matches) if preset else own
     options = ScoringOptions.from_dict(start.as_dict() | flags)
-    if results.fines and not scoring.fines_carry_over(results.method, options.method):
+    # A fine in matches is in the unit of their ranking, whatever the method.
+    fines_hold = results.kind.has_matches or scoring.fines_carry_over(results.method, options.method)
+    if results.fines and not fines_hold:
         # The console refuses, until they are undone. A file's fines cannot be, and nothing is stored here.
         warn(f"{session.name}: its fines are left out, since they were set for {results.method} scoring")
         results = replace(results, fines=())
@@ -184,17 +205,29 @@ class _View:
         return _report(results, scores, self.lines(scores), self.explain)
 
     def print_details(self, results: Results, scores: Scores) -> None:
+        if self.travellers and self.board is None and scores.matches and results.kind.has_teams:
+            for scored in scores.matches.matches:
+                score_matches.print_scorecard(scored)
         if self.travellers or self.explain or self.board is not None:
             _print_travellers(self.lines(scores), scores.options.method, self.explain)
 
 
 def _report(results: Results, scores: Scores, lines: list[ScoredLine], explain: bool) -> dict[str, object]:
-    return {
+    written = [_line_json(each, explain) for each in lines]
+    report: dict[str, object] = {
         "method": scores.options.method,
         "options": scores.options.as_dict(),
-        "lines": [_line_json(each, explain) for each in lines],
+        "lines": written,
         "ranking": ranking_json(results, scores),
     }
+    if not scores.matches:
+        return report
+    teams = {pair: team.number for team in results.teams for pair in team.pairs}
+    for its, line in zip(written, (each.line for each in lines), strict=True):
+        its |= {"round": line.round}
+        its |= {"team_ns": teams.get(line.ns), "team_ew": teams.get(line.ew)} if teams else {}
+    further = {"event": results.kind, "pairs": pairs_json(results, scores), "warnings": results.warnings}
+    return report | matches_json(scores.matches) | further
 
 
 def _line_json(scored: ScoredLine, explain: bool) -> dict[str, object]:
@@ -205,9 +238,9 @@ def _line_json(scored: ScoredLine, explain: bool) -> dict[str, object]:
         "ns": line.ns.number,
         "ew": line.ew.number,
         "score_ns": table_score(line.outcome),
-        "points_ns": _number(scored.points_ns),
-        "points_ew": _number(scored.points_ew),
-        "top": _number(scored.top),
+        "points_ns": number(scored.points_ns),
+        "points_ew": number(scored.points_ew),
+        "top": number(scored.top),
         "datum": scored.datum,
         "rule_ns": scored.rule(Side.NS),
         "rule_ew": scored.rule(Side.EW),
@@ -217,16 +250,12 @@ def _line_json(scored: ScoredLine, explain: bool) -> dict[str, object]:
     return report
 
 
-def _number(points: Fraction | None) -> float | None:
-    return None if points is None else float(points)
-
-
 def _print_travellers(lines: list[ScoredLine], method: Method, explain: bool) -> None:
     boards: dict[int, list[ScoredLine]] = {}
     for each in lines:
         boards.setdefault(each.line.board, []).append(each)
     signed = method is not Method.MATCHPOINTS
-    for number, traveller in sorted(boards.items()):
+    for board, traveller in sorted(boards.items()):
         rows = [
             (
                 each.line.ns.label,
@@ -238,7 +267,7 @@ def _print_travellers(lines: list[ScoredLine], method: Method, explain: bool) ->
             )
             for each in traveller
         ]
-        print_table(f"Board {number}", ("N-S", "E-W", "Result", "Score>", "N-S points>", "E-W points>"), rows)
+        print_table(f"Board {board}", ("N-S", "E-W", "Result", "Score>", "N-S points>", "E-W points>"), rows)
         if explain:
             for each in traveller:
                 for side in Side:
@@ -246,7 +275,7 @@ def _print_travellers(lines: list[ScoredLine], method: Method, explain: bool) ->
             print()
 
 
-def _print_ranking(results: Results, scores: Scores) -> None:
+def _print_ranking(results: Results, scores: Scores, heading: str = "") -> None:
     if not scores.ranking:
         print("There are no results to rank.")
     signed = scores.options.method is not Method.MATCHPOINTS
@@ -265,6 +294,5 @@ def _print_ranking(results: Results, scores: Scores) -> None:
             "In section>": [each.section_place_label if sections else "" for each in standings],
             "Masterpoints>": [points_text(scores.masterpoints_of(each.pair)) for each in standings],
         }
-        used = {heading: cells for heading, cells in columns.items() if any(cells)}
         title = ": ".join(filter(None, (results.title, f"{field.label} ranking" if field else "Ranking")))
-        print_table(title, list(used), zip(*used.values(), strict=True))
+        print_columns(heading or title, columns)

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from station.bridge import EventKind
+
 Columns = Annotated[
     str,
     typer.Option(
@@ -16,5 +18,14 @@ Alphabet = Annotated[
     str,
     typer.Option(
         "--alphabet", help="The code page of text that is not Unicode, such as cp1250.", metavar="NAME"
+    ),
+]
+Event = Annotated[
+    EventKind | None,
+    typer.Option(
+        "--event",
+        help="teams, swiss-teams or swiss-pairs, for a sheet or a .bws file that does not say so itself.",
+        metavar="KIND",
+        show_default=False,
     ),
 ]

@@ -3,19 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from station.bridge import Results, TravellerLine
+from station.bridge.redeals import numbered_by_deal
 from station.cli.output import AsJson, print_json, warn
-from station.cli.sheet_options import Alphabet, Columns
+from station.cli.sheet_options import Alphabet, Columns, Event
 from station.errors import InputError
 from station.formats.choices import Choices
+from station.scoring import score
 from station.scoring.display import counted
+from station.scoring.matches.problems import renumbering
 from station.verify.findings import Finding, FindingKind, Verification
 
 Lines = Mapping[int, TravellerLine]
+_Report = dict[str, list[Any]]
 
 _ABOUT_ONE_LINE = (
     FindingKind.WRONG_DECLARER,
@@ -45,18 +49,30 @@ def verify(
     as_json: AsJson = False,
     columns: Columns = "",
     alphabet: Alphabet = "",
+    event: Event = None,
 ) -> None:
     """Find fouled boards, wrong deals, wrong declarers and wrong scores."""
     from station.formats.results_files import typed_choices
     from station.verify import session
     from station.weights import load_weights
 
-    results = _read(results_file, typed_choices(columns, alphabet), deals, first_board)
-    for warning in results.warnings:
+    as_written = _read(results_file, typed_choices(columns, alphabet, event), deals, first_board)
+    results = numbered_by_deal(as_written) if as_written.kind.has_matches else as_written
+    scored = score(results).matches if results.kind.has_matches else None
+    for warning in (
+        *results.warnings,
+        *(scored.problems if scored else ()),
+        *renumbering(as_written, results),
+    ):
         warn(warning)
     report = session.verify(results, load_weights())
     if as_json:
-        print_json(_report_json(report, {line.id: line for line in results.lines}, evidence))
+        written = _report_json(report, {line.id: line for line in results.lines}, evidence)
+        if scored:
+            written = _under_the_files_numbers(written, as_written, results) | {
+                "problems": list(scored.problems)
+            }
+        print_json(written)
     else:
         _print_report(report, results, evidence)
 
@@ -82,7 +98,16 @@ def _read(results_file: Path, choices: Choices, deals: Path | None, first_board:
     return with_hand_records(results, boards)
 
 
-def _report_json(report: Verification, lines: Lines, with_evidence: bool) -> dict[str, object]:
+def _under_the_files_numbers(report: _Report, as_written: Results, results: Results) -> _Report:
+    """Give each board that was dealt again its own number back, with the round that tells its deal."""
+    written = zip(as_written.lines, results.lines, strict=True)
+    redealt = {
+        new.board: {"board": old.board, "round": old.round} for old, new in written if new.board != old.board
+    }
+    return {key: [each | redealt.get(each["board"], {}) for each in listed] for key, listed in report.items()}
+
+
+def _report_json(report: Verification, lines: Lines, with_evidence: bool) -> _Report:
     return {
         "findings": [_finding_json(finding, lines, with_evidence) for finding in report.findings],
         "not_checked": [

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from station.bridge import EventKind
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -17,6 +19,8 @@ class Choices:
     """The role of each of a sheet's columns. An empty role leaves the column out."""
     remembered: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The roles that were given to earlier sheets, by `Sheet.key`."""
+    event: EventKind | None = None
+    """What kind of event the lines are of. At teams a pair's number is then taken for its team's."""
 
 
 NO_CHOICES = Choices()

@@ -1,6 +1,6 @@
 """Read a results file of any format, told by its content, and write one that reads back alike."""
 
-from station.bridge import Results
+from station.bridge import EventKind, Method, Results
 from station.errors import InputError
 from station.formats.bridgemate import bws
 from station.formats.choices import NO_CHOICES, Choices
@@ -11,6 +11,8 @@ from station.formats.csv.writer import write_ranking
 from station.formats.deals import pbn_syntax
 from station.formats.results import pbn_travellers, pbn_writer, usebio, usebio_writer
 from station.formats.results.draft import Draft
+from station.formats.results.match_draft import MatchDraft
+from station.formats.results.match_scales import saying_what_is_missing, with_its_scale
 from station.formats.text import ALPHABETS, OPENING, decode_text
 from station.formats.values import at, quoted
 from station.scoring import Scores, ScoringOptions
@@ -34,7 +36,7 @@ _WRITERS = {"usebio": usebio_writer.write, "pbn": pbn_writer.write, "csv": write
 def read_results(
     data: bytes, name: str, choices: Choices = NO_CHOICES, *, replays_allowed: bool = False
 ) -> Results:
-    """Read a pairs event from USEBIO, PBN, a Bridgemate database, CSV or a workbook.
+    """Read an event from USEBIO, PBN, a Bridgemate database, CSV or a workbook.
 
     Lines have ids from 1 in the file's order, and sit-outs have none. A written score is kept even if its
     contract contradicts it, and a line or a deal that is unreadable is left out with a warning. Raises
@@ -44,7 +46,7 @@ def read_results(
     with at(name):
         draft = _draft(data, choices)
         draft.replays_allowed |= replays_allowed
-        return draft.results()
+        return _settled(draft, choices)[0]
 
 
 def read_with_options(
@@ -52,8 +54,29 @@ def read_with_options(
 ) -> tuple[Results, ScoringOptions]:
     """Read results with the options that the station wrote them under, or else their method's defaults."""
     with at(name):
-        draft = _draft(data, choices)
-        return draft.results(), ScoringOptions.from_dict({**(draft.options or {}), "method": draft.method})
+        return _settled(_draft(data, choices), choices)
+
+
+def _settled(draft: Draft, choices: Choices) -> tuple[Results, ScoringOptions]:
+    if choices.event:
+        _take_kind(draft, choices.event)
+    results, contest = draft.results(), draft.contest
+    stated = draft.options if draft.options is not None else contest.options if contest else {}
+    options = ScoringOptions.from_dict({**stated, "method": draft.method})
+    if contest and draft.options is None:
+        results, options = with_its_scale(results, options, contest)
+    return saying_what_is_missing(results) if contest else results, options
+
+
+def _take_kind(draft: Draft, kind: EventKind) -> None:
+    """Read the lines as the kind of event that a person says they are. Raises `InputError`."""
+    if draft.contest and (draft.contest.kind.has_teams, True) != (kind.has_teams, kind.has_matches):
+        raise InputError(f"the file is of {draft.contest.kind.label}, and cannot be read as {kind.label}")
+    if draft.contest:
+        draft.contest.kind = kind
+    elif kind.has_matches:
+        draft.contest, draft.known_pairs = MatchDraft(kind), {}
+        draft.method = Method.CROSS_IMPS if kind.has_teams else draft.method
 
 
 def write_results(results: Results, scores: Scores, format: str) -> bytes:
@@ -63,7 +86,7 @@ def write_results(results: Results, scores: Scores, format: str) -> bytes:
     return _WRITERS[format](results, scores)
 
 
-def typed_choices(columns: str, alphabet: str) -> Choices:
+def typed_choices(columns: str, alphabet: str, event: EventKind | None = None) -> Choices:
     """Read the roles of a sheet's columns, parted by commas, and an alphabet. Raises `InputError`."""
     roles, known = (
         tuple(role.strip().lower() for role in columns.split(",")),
@@ -75,7 +98,7 @@ def typed_choices(columns: str, alphabet: str) -> Choices:
         )
     if alphabet.lower() not in ALPHABETS:
         raise InputError(f"{quoted(alphabet)} is not an alphabet: use {', '.join(filter(None, ALPHABETS))}")
-    return Choices(alphabet.lower(), columns=roles if columns else None)
+    return Choices(alphabet.lower(), columns=roles if columns else None, event=event)
 
 
 def traveller_sheet_in(data: bytes, choices: Choices) -> Sheet | None:

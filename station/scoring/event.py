@@ -1,18 +1,15 @@
-"""Scoring a whole event.
+"""Scoring a whole event: its lines, its ranking, and any matches and masterpoints."""
 
-The real results come first, board by board, and then the awards, since average plus and minus depend on how
-the pair did elsewhere. The work on a board is done once for each different score, and not for each line.
-"""
-
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain
 
-from station.bridge import Contestant, Method, Pair, Results, Side, TravellerLine
+from station.bridge import Contestant, Pair, Results, Side, TravellerLine
 from station.bridge.redeals import numbered_by_deal
-from station.scoring.awards import AwardDue, void_awards
-from station.scoring.marks import Mark, Rule
+from station.scoring.field import score_field
+from station.scoring.marks import Rule
 from station.scoring.masterpoints import (
     Masterpoints,
     MasterpointScale,
@@ -20,15 +17,12 @@ from station.scoring.masterpoints import (
     award_match_masterpoints,
 )
 from station.scoring.matches.event import MatchScores, score_matches
-from station.scoring.matchpoints import top
 from station.scoring.options import ScoringOptions
 from station.scoring.pair_ties import split_pair_ties
 from station.scoring.ranking import Standing, rank
 from station.scoring.scored_line import ScoredLine
-from station.scoring.tally import Tally
 from station.scoring.ties import TieSplit
 from station.scoring.totals import Earnings, totals
-from station.scoring.traveller import Marked, mark_side
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +69,25 @@ def score(
     options = options or ScoringOptions(method=results.method)
     if results.kind.has_matches:
         return _score_with_matches(results, options, masterpoints)
-    return _score_pairs(results, options, masterpoints)
+    with _collector_paused():
+        return _score_pairs(results, options, masterpoints)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Pause the searches for garbage, which find none here and take a third of a large field's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _score_with_matches(results: Results, options: ScoringOptions, scale: MasterpointScale | None) -> Scores:
     # A fine is the contestant's, and the pairs make one list whichever way they sit.
-    field = Results(numbered_by_deal(results.lines), results.players)
+    field = Results(numbered_by_deal(results).lines, results.players)
     pairs = _score_pairs(field, replace(options, one_ranking=True, separate_sections=False), None)
     lines = tuple(
         each if each.line is line else replace(each, line=line)
@@ -92,90 +99,38 @@ def _score_with_matches(results: Results, options: ScoringOptions, scale: Master
 
 
 def _score_pairs(results: Results, options: ScoringOptions, masterpoints: MasterpointScale | None) -> Scores:
-    names = [line.section if options.separate_sections else "" for line in results.lines]
-    sections: defaultdict[str, list[TravellerLine]] = defaultdict(list)
-    for name, line in zip(names, results.lines, strict=True):
-        sections[name].append(line)
+    sections = _sections(results.lines, options)
+    fields = {name: score_field(section, options) for name, section in sections.items()}
+    in_turn = {name: iter(field.lines) for name, field in fields.items()}
+    if len(fields) == 1:
+        lines = tuple(*in_turn.values())
+    else:
+        lines = tuple(next(in_turn[line.section]) for line in results.lines)
 
-    scored = {}
     earnings: dict[Pair, Earnings] = {}
-    for name, section in sections.items():
-        section_lines, section_earnings = _score_together(section, options)
-        scored[name] = iter(section_lines)
-        for pair, earned in section_earnings.items():
-            # A pair that strayed into another section has points in both.
-            earnings[pair] = earnings[pair] + earned if pair in earnings else earned
-    lines = tuple(next(scored[name]) for name in names)
-
-    boards_in_play = len({each.line.board for each in lines if each.ns or each.ew})
-    named = {*results.players, *(each.line.pair(side) for each in lines if not each.ns for side in Side)}
-    unranked = sorted(named - earnings.keys(), key=lambda pair: pair.order)
+    for field in fields.values():
+        # A pair that strayed into another section has points in both.
+        strayed = {
+            pair: earned + field.earnings[pair] for pair, earned in earnings.items() if pair in field.earnings
+        }
+        earnings |= field.earnings | strayed
+    boards_in_play = len({board for field in fields.values() for board in field.boards})
+    named = set(results.players).union(*(field.without_points for field in fields.values()))
+    unranked = sorted((pair for pair in named if pair not in earnings), key=lambda pair: pair.order)
     ranking = rank(totals(earnings, results.fines, boards_in_play, options))
-    awarded = (
-        award_masterpoints(ranking, _boards_in_use(names, lines), masterpoints) if masterpoints else None
-    )
+    in_use = Counter({name: len(field.boards) for name, field in fields.items()})
+    awarded = award_masterpoints(ranking, in_use, masterpoints) if masterpoints else None
     ranking, splits = split_pair_ties(ranking, lines, results.conditions)
     return Scores(options, lines, ranking, tuple(unranked), awarded, splits=splits)
 
 
-def _boards_in_use(sections: Sequence[str], lines: Sequence[ScoredLine]) -> Counter[str]:
-    """Count the boards that have a score, under the name of the section that each line was scored in."""
-    used = {(name, each.line.board) for name, each in zip(sections, lines, strict=True) if each.ns or each.ew}
-    return Counter(name for name, _ in used)
-
-
-def _score_together(
+def _sections(
     lines: Sequence[TravellerLine], options: ScoringOptions
-) -> tuple[list[ScoredLine], dict[Pair, Earnings]]:
-    """Score lines that share a top: a whole event, or one section of it."""
-    travellers = Results(tuple(lines)).travellers()
-    void = {board: void_awards(traveller) for board, traveller in travellers.items()}
-    # An award to one pair alone is no further table, and must not raise the top.
-    expected = max(len(travellers[board]) - len({place for place, _ in void[board]}) for board in travellers)
-    pairs = [line.ns for line in lines], [line.ew for line in lines]
-    marked = [_mark_boards(lines, travellers, void, side, expected, options) for side in Side]
-
-    tallies: defaultdict[Pair, Tally] = defaultdict(Tally)
-    due: list[tuple[Pair, AwardDue]] = []
-    for pair, mark in zip(chain(*pairs), chain(*marked), strict=True):
-        if isinstance(mark, Mark):
-            tallies[pair].add(mark.points)
-        elif mark:
-            due.append((pair, mark))
-    # All are valued before any is added, so that one award is no part of the average behind another.
-    awards = {(pair, award): award.mark(tallies[pair].average, expected, options) for pair, award in due}
-    for pair, award in due:
-        tallies[pair].add(awards[pair, award].points)
-
-    full = top(expected, options)
-    shown_top = full if options.method is Method.MATCHPOINTS else None
-    scored = [
-        ScoredLine(
-            line,
-            awards[line.ns, ns] if isinstance(ns, AwardDue) else ns,
-            awards[line.ew, ew] if isinstance(ew, AwardDue) else ew,
-            shown_top,
-        )
-        for line, ns, ew in zip(lines, *marked, strict=True)
-    ]
-    return scored, {
-        pair: Earnings(each.points, each.boards, full * each.boards) for pair, each in tallies.items()
-    }
-
-
-def _mark_boards(
-    lines: Sequence[TravellerLine],
-    travellers: Mapping[int, Sequence[TravellerLine]],
-    void: Mapping[int, set[tuple[int, Side]]],
-    side: Side,
-    expected: int,
-    options: ScoringOptions,
-) -> list[Marked]:
-    """Work out one side's marks board by board, and return them in the order of the lines."""
-    boards = {}
-    for board, traveller in travellers.items():
-        marks = mark_side(traveller, side, expected, options)
-        for place in (place for place, void_side in void[board] if void_side is side):
-            marks[place] = None
-        boards[board] = iter(marks)
-    return [next(boards[line.board]) for line in lines]
+) -> Mapping[str, Sequence[TravellerLine]]:
+    """Part the lines into those that are scored together."""
+    if not options.separate_sections:
+        return {"": lines} if lines else {}
+    sections: defaultdict[str, list[TravellerLine]] = defaultdict(list)
+    for line in lines:
+        sections[line.section].append(line)
+    return sections

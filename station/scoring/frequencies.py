@@ -1,7 +1,6 @@
 """The scores that one side made on a board, and how often each was made."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate
@@ -48,8 +47,13 @@ class Frequencies:
 
         A weighted result counts as its weighted score.
         """
-        values: Counter[Frequency] = Counter()
-        for result, times in self._results.items():
-            values[sum(weight * score for weight, score in parts(result, self._side))] += times
-        kept = sorted(values.elements())[dropped : self.count - dropped]
-        return Fraction(sum(kept), len(kept))
+        values = sorted(
+            (sum(weight * score for weight, score in parts(result, self._side)), times)
+            for result, times in self._results.items()
+        )
+        last = self.count - dropped
+        total = sum(
+            value * max(0, min(end, last) - max(end - times, dropped))
+            for (value, times), end in zip(values, accumulate(times for _, times in values), strict=True)
+        )
+        return Fraction(total, last - dropped)

@@ -1,6 +1,6 @@
 """Places in a list, for contestants of any kind. Equal scores share a place, and the next is skipped."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import TypeVar
@@ -10,8 +10,12 @@ T = TypeVar("T")
 
 def best_first(rows: Iterable[T], merit: Callable[[T], Fraction]) -> list[T]:
     """Sort by falling merit. Rows of equal merit keep their order."""
-    # The float settles nearly every comparison quickly, and the fraction settles the rest exactly.
-    return sorted(rows, key=lambda row: (float(exact := merit(row)), exact), reverse=True)
+    listed = list(rows)
+    ratios = [merit(row).as_integer_ratio() for row in listed]
+    # Fractions that differ do so by at least 1 / finest, so whole numbers sort them exactly, and quickly.
+    finest = max((denominator for _, denominator in ratios), default=1) ** 2
+    keys = [-numerator * finest // denominator for numerator, denominator in ratios]
+    return [listed[at] for at in sorted(range(len(listed)), key=keys.__getitem__)]
 
 
 def places(merits: Sequence[Fraction], lists: Sequence[Hashable]) -> list[tuple[int, bool]]:
@@ -19,11 +23,15 @@ def places(merits: Sequence[Fraction], lists: Sequence[Hashable]) -> list[tuple[
 
     `lists` names the list that each merit is placed in. Within a list the best must come first.
     """
-    keys = [(name, merit.as_integer_ratio()) for name, merit in zip(lists, merits, strict=True)]
-    seen: Counter[Hashable] = Counter()
-    first: dict[Hashable, int] = {}
-    for name, key in zip(lists, keys, strict=True):
-        seen[name] += 1
-        first.setdefault(key, seen[name])
-    sharing = Counter(keys)
-    return [(first[key], sharing[key] > 1) for key in keys]
+    members: defaultdict[Hashable, list[int]] = defaultdict(list)
+    for at, name in enumerate(lists):
+        members[name].append(at)
+    placed = [(0, False)] * len(merits)
+    for its in members.values():
+        above, shared = None, (0, True)
+        for place, at in enumerate(its, 1):
+            if (ratio := merits[at].as_integer_ratio()) == above:
+                placed[at] = placed[its[place - 2]] = shared
+            else:
+                above, shared, placed[at] = ratio, (place, True), (place, False)
+    return placed

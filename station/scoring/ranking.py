@@ -41,10 +41,12 @@ class Standing:
 def rank(totals: Iterable[Total]) -> tuple[Standing, ...]:
     """Place the N-S field, then the E-W field, then the pairs of neither, each from its winner down."""
     rows = best_first(totals, lambda row: row.merit)
-    rows.sort(key=lambda row: (Side.NS, Side.EW, None).index(row.field))
+    rows = [row for field in (Side.NS, Side.EW, None) for row in rows if row.field is field]
     merits = [row.merit for row in rows]
     overall = places(merits, [row.field for row in rows])
-    in_section = places(merits, [(row.field, row.pair.section) for row in rows])
+    in_section = overall
+    if len({row.pair.section for row in rows}) > 1:
+        in_section = places(merits, [(row.field, row.pair.section) for row in rows])
     return tuple(
         Standing(
             row.pair, *place, row.total, row.percentage, row.boards, row.fines, *section_place, row.field

@@ -2,10 +2,18 @@
 
 from station.bridge import Results
 from station.scoring.event import Scores
+from station.scoring.matches_json import contestants_json
 from station.scoring.sessions_json import conditions_json
 
 
 def ranking_json(results: Results, scores: Scores) -> list[dict[str, object]]:
+    """List the ranking that counts: of the teams or a Swiss's pairs if there are matches."""
+    return (
+        contestants_json(results, scores, scores.matches) if scores.matches else pairs_json(results, scores)
+    )
+
+
+def pairs_json(results: Results, scores: Scores) -> list[dict[str, object]]:
     further = conditions_json(results, scores)
     return [
         {

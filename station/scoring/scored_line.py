@@ -7,7 +7,8 @@ from station.bridge import NotPlayed, Side, TravellerLine
 from station.scoring.marks import Mark, Rule
 
 
-@dataclass(frozen=True, slots=True)
+# One is made for every line and never changed. Freezing it would make that several times slower.
+@dataclass(slots=True, unsafe_hash=True)
 class ScoredLine:
     line: TravellerLine
     ns: Mark | None

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from station.bridge import Fine, Method, Pair, Side
 from station.scoring.options import ScoringOptions, SitOuts
 
+_NONE = Fraction()
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Earnings:
     """What a pair won on the boards on which it has a score."""
 
     points: Fraction
     boards: int
-    tops: Fraction
-    """What it could have won at matchpoints."""
+    top: Fraction
+    """What it could have won at matchpoints on a board, on average."""
 
     def __add__(self, other: Earnings) -> Earnings:
-        return Earnings(self.points + other.points, self.boards + other.boards, self.tops + other.tops)
+        boards = self.boards + other.boards
+        top = (self.top * self.boards + other.top * other.boards) / boards
+        return Earnings(self.points + other.points, boards, top)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Total:
     pair: Pair
     field: Side | None
@@ -43,38 +47,42 @@ def totals(
     fined: defaultdict[Pair, Fraction] = defaultdict(Fraction)
     for fine in fines:
         fined[fine.pair] += fine.amount
-    full = _boards_scaled_to(earnings, boards_in_play, options)
+    in_order = sorted(earnings.items(), key=lambda each: each[0].order)
+    full = _boards_scaled_to(in_order, boards_in_play, options)
     return [
-        _total(pair, earnings[pair], full[pair], fined[pair], options)
-        for pair in sorted(earnings, key=lambda pair: pair.order)
+        _total(pair, earned, boards, fined.get(pair) if fined else None, options)
+        for (pair, earned), boards in zip(in_order, full, strict=True)
     ]
 
 
 def _boards_scaled_to(
-    earnings: Mapping[Pair, Earnings], boards_in_play: int, options: ScoringOptions
-) -> dict[Pair, int]:
+    earnings: Sequence[tuple[Pair, Earnings]], boards_in_play: int, options: ScoringOptions
+) -> list[int]:
     """Return the number of boards that each pair's total is scaled to."""
     if options.sit_outs is SitOuts.UNSCALED:
-        return {pair: earned.boards for pair, earned in earnings.items()}
+        return [earned.boards for _, earned in earnings]
     if options.sit_outs is SitOuts.ALL_BOARDS:
-        return dict.fromkeys(earnings, boards_in_play)
-    sections = {pair: pair.section if options.separate_sections else "" for pair in earnings}
-    most: Counter[str] = Counter()
-    for pair, section in sections.items():
-        most[section] = max(most[section], earnings[pair].boards)
-    return {pair: most[section] for pair, section in sections.items()}
+        return [boards_in_play] * len(earnings)
+    sections = [pair.section if options.separate_sections else "" for pair, _ in earnings]
+    played = {(section, earned.boards) for section, (_, earned) in zip(sections, earnings, strict=True)}
+    most = dict(sorted(played))
+    return [most[section] for section in sections]
 
 
-def _total(pair: Pair, earned: Earnings, full: int, fined: Fraction, options: ScoringOptions) -> Total:
+def _total(pair: Pair, earned: Earnings, full: int, fined: Fraction | None, options: ScoringOptions) -> Total:
+    """Work in numerators and denominators, since each operation on a fraction is slow."""
     field = None if options.one_ranking else pair.side
-    scaled = earned.points * full / earned.boards
-    if options.method is not Method.MATCHPOINTS:
-        total = scaled - fined
-        merit = total if options.sit_outs is SitOuts.UNSCALED else total / full
-        return Total(pair, field, earned.boards, fined, total, None, merit)
-    top = earned.tops / earned.boards
-    fines = top * fined / 100
-    total = scaled - fines
+    at_matchpoints = options.method is Method.MATCHPOINTS
+    total = earned.points if full == earned.boards else earned.points * full / earned.boards
+    fines = _NONE
+    if fined:
+        fines = earned.top * fined / 100 if at_matchpoints else fined
+        total -= fines
+    points, unit = total.as_integer_ratio()
+    if not at_matchpoints:
+        merit = total if options.sit_outs is SitOuts.UNSCALED else Fraction(points, unit * full)
+        return Total(pair, field, earned.boards, fines, total, None, merit)
+    top, top_unit = earned.top.as_integer_ratio()
     # Until some board has been played twice the top is 0, and everybody is average.
-    percentage = 100 * total / (top * full) if top else Fraction(50)
+    percentage = Fraction(100 * points * top_unit, unit * top * full) if top else Fraction(50)
     return Total(pair, field, earned.boards, fines, total, percentage, percentage)

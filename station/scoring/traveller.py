@@ -18,7 +18,6 @@ from station.bridge import (
     NotPlayed,
     Outcome,
     Side,
-    TravellerLine,
 )
 from station.scoring.awards import AwardDue
 from station.scoring.display import counted, points_text
@@ -35,25 +34,29 @@ _LONE_RESULT = AwardDue(AVERAGE_PLUS, "The board was fouled, and no other table 
 
 
 def mark_side(
-    lines: Sequence[TravellerLine], side: Side, expected: int, options: ScoringOptions
+    outcomes: Sequence[tuple[int, Outcome | int, int]], side: Side, expected: int, options: ScoringOptions
 ) -> list[Marked]:
-    """Mark one side of each line of a board, which would have `expected` lines if it were full."""
-    entries = [_entry(line.outcome, side) for line in lines]
-    line_groups = [line.group for line in lines]
+    """Mark one side of each different outcome of a board, which would have `expected` lines if it were full.
+
+    Each is given as its group, the outcome or just its score, and the number of lines that have it.
+    """
+    entries = [(group, _entry(outcome, side), times) for group, outcome, times in outcomes]
     groups: defaultdict[int, Counter[Result]] = defaultdict(Counter)
     marks: defaultdict[int, dict[Result | Artificial | None, Marked]] = defaultdict(dict)
-    for (group, entry), times in Counter(zip(line_groups, entries, strict=True)).items():
+    for group, entry, times in entries:
         if isinstance(entry, int | Assigned):
-            groups[group][entry] = times
+            groups[group][entry] += times
         else:
             marks[group][entry] = AwardDue(entry) if entry else None
     sizes = sorted(results.total() for results in groups.values())
     for group, results in groups.items():
         marks[group].update(_mark_group(results, side, sizes, expected, options))
-    return [marks[group][entry] for group, entry in zip(line_groups, entries, strict=True)]
+    return [marks[group][entry] for group, entry, _ in entries]
 
 
-def _entry(outcome: Outcome, side: Side) -> Result | Artificial | None:
+def _entry(outcome: Outcome | int, side: Side) -> Result | Artificial | None:
+    if isinstance(outcome, int):
+        return outcome
     if isinstance(outcome, Adjusted):
         return outcome.award(side)
     return None if isinstance(outcome, NotPlayed) else outcome.ns_score

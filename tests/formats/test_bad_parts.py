@@ -192,8 +192,8 @@ def test_pairs_of_a_game_for_each_table_may_be_known_by_their_names():
 
 def test_two_tables_at_imps_are_a_teams_match():
     games = case("game-per-table-names-only.pbn")[0].decode().replace('"MP"', '"IMP"').split("\n\n")
-    with pytest.raises(InputError, match="a teams event"):
-        read("\n\n".join(games[:2]))
+    results = read("\n\n".join(games[:2]))
+    assert (results.kind, len(results.teams), len(results.matches)) == ("teams", 2, 1)
 
 
 def test_partners_who_change_seats_are_still_one_pair():

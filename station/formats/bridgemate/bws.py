@@ -7,13 +7,16 @@ the movement, so a pair keeps its identity however often the file is read during
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
-from station.bridge import SEATS, Board, Deal, Method, Pair, Player, Seat, Side, Suit
+from station.bridge import SEATS, Board, Deal, EventKind, Method, Pair, Player, Seat, Side, Suit
 from station.errors import InputError
+from station.formats.bridgemate import bws_teams
 from station.formats.bridgemate.access import Table, read_tables
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
-from station.formats.results.draft import Draft, DraftLine, refuse_event
+from station.formats.results.draft import Draft, DraftLine
 from station.formats.results.field import Entrant, Field, Meeting
+from station.formats.results.match_draft import MatchDraft
 from station.formats.results.names import player
 from station.formats.results.outcomes import Cells, both_awards
 from station.formats.text import one_line
@@ -29,6 +32,7 @@ from station.formats.values import (
     whole_number,
 )
 from station.limits import MAX_BOX_BOARDS
+from station.movement import Seating
 
 Tables = Mapping[str, Table]
 
@@ -66,7 +70,7 @@ def is_bws(data: bytes) -> bool:
 
 
 def read_event(data: bytes) -> Draft:
-    tables = _tables(data, "RoundData", "ReceivedData", "PlayerNumbers", "HandRecord")
+    tables = _tables(data, "RoundData", "ReceivedData", "PlayerNumbers", "HandRecord", "Tables")
     # The list of names may hold a whole federation, so it is read only when it is needed.
     if any(row.get("NUMBER") and not row.get("NAME") for row in tables.get("PlayerNumbers", ())):
         tables |= read_tables(data, ["PlayerNames"])
@@ -83,12 +87,16 @@ def read_hands(data: bytes) -> DealFile:
 def read_seatings(data: bytes, name: str) -> list[RoundRow]:
     """Read the movement by section, round and table, without idle tables. Raises `InputError`."""
     with at(name):
-        return seatings_of(_tables(data, "RoundData"))
+        return seatings_of(_tables(data, "RoundData", "Tables"))
 
 
 def seatings_of(tables: Tables) -> list[RoundRow]:
+    contest, tables = _teams(tables)
     plan = _plan(tables)
-    pairs = Field(_meetings(plan), (), None)
+    return _seatings(plan, contest or Field(_meetings(plan), (), None))
+
+
+def _seatings(plan: list[_Planned], pairs: Field | MatchDraft) -> list[RoundRow]:
     return [
         RoundRow(
             row.section,
@@ -104,9 +112,14 @@ def seatings_of(tables: Tables) -> list[RoundRow]:
 
 def event_of(tables: Tables) -> Draft:
     """Read the event in a database's tables, of which only ``ReceivedData`` is needed."""
+    contest, tables = _teams(tables)
     plan = _plan(tables)
     draft = Draft(plan=_meetings(plan), entrants=list(_entrants(tables, plan)), replays_allowed=True)
-    draft.method = _method(tables, draft.warnings)
+    draft.method = Method.CROSS_IMPS if contest else _method(tables, draft.warnings)
+    if contest:
+        draft.contest = contest
+        seatings = (Seating(at.round, at.table, at.ns, at.ew, at.boards) for at in _seatings(plan, contest))
+        bws_teams.plan_matches(contest, seatings)
     for entry in _live_entries(tables, draft.warnings):
         with leaving_out("the line", _place(entry), draft.bad_lines):
             if row := _row(tables, entry, draft.warnings):
@@ -127,11 +140,25 @@ def _tables(data: bytes, *names: str) -> dict[str, Table]:
     return tables
 
 
+def _scoring_types(tables: Tables) -> list[str]:
+    return [kind for row in tables.get("Section", ()) if (kind := row.get("SCORINGTYPE", "")).strip("0")]
+
+
+def _teams(tables: Tables) -> tuple[MatchDraft | None, Tables]:
+    """If the file is of teams, start its matches, and put each pair under its team's number."""
+    kinds = set(_scoring_types(tables))
+    if _TEAMS in kinds and len(kinds) > 1:
+        raise InputError(
+            "some of its sections play teams and others pairs: give each event a file of its own"
+        )
+    if _TEAMS in kinds or (not kinds and bws_teams.looks_like_teams(tables.get("RoundData", []))):
+        return MatchDraft(EventKind.TEAMS), bws_teams.numbered_by_team(tables, partial(_letter, tables))
+    return None, tables
+
+
 def _method(tables: Tables, warnings: list[str]) -> Method:
-    """Return the method that the first section names. Raises `InputError` if any section plays teams."""
-    kinds = [kind for row in tables.get("Section", ()) if (kind := row.get("SCORINGTYPE", "")).strip("0")]
-    if _TEAMS in kinds:
-        refuse_event("teams")
+    """Return the method that the first section names. Raises `InputError`."""
+    kinds = _scoring_types(tables)
     if unknown := [kind for kind in kinds if kind not in _METHODS]:
         raise InputError(
             f"Section: ScoringType {quoted(unknown[0])} is no way of scoring that the station knows"

@@ -10,7 +10,7 @@ from station.errors import InputError
 from station.formats.csv.cells import Record
 from station.formats.csv.rows import SheetRow
 from station.formats.csv.sheet import Sheet, is_number
-from station.formats.results.draft import Draft, refuse_event
+from station.formats.results.draft import Draft
 from station.formats.results.outcomes import is_ruling
 from station.formats.values import as_date, as_integer, is_true, squeezed
 
@@ -71,7 +71,7 @@ def described_above(sheet: Sheet) -> Draft:
     """Start an event from the rows above the headings: a title, or labelled ones such as ``#Date,...``."""
     said = {squeezed(row.cell(0)): row.cell(1) for row in sheet.preamble}
     if squeezed(said.get("RANKING", "")) == "TEAMS":
-        refuse_event("teams")
+        raise InputError("this is BBO Extractor's sheet of a teams event: save the event as USEBIO instead")
     first = next((row.cell(0).lstrip("# ") for row in sheet.preamble if not board_title(row)), "")
     return Draft(
         title=said.get("TITLE") or first,

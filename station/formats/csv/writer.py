@@ -1,14 +1,14 @@
 """Write travellers and the ranking as CSV, in which whatever a person typed stays text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from station.bridge import NotPlayed, Pair, PassedOut, Played, Results, Side, table_score
+from station.bridge import NotPlayed, Pair, PassedOut, Played, Player, Results, Side, Team, table_score
 from station.formats.csv.rows import as_label, as_text, write_sheet
 from station.formats.results import notes
 from station.formats.results.export import Export, particulars
 from station.formats.text import one_line
-from station.scoring import ScoredLine, Scores, percentage_text, points_text
+from station.scoring import MatchScores, ScoredLine, Scores, percentage_text, points_text
 
 _TRAVELLER_HEADINGS = (
     *("Board", "Section", "Round", "Table", "NS", "EW", "Contract", "Declarer", "Tricks", "Lead", "NS score"),
@@ -39,6 +39,8 @@ def write_travellers(results: Results, scores: Scores) -> bytes:
 
 def write_ranking(results: Results, scores: Scores) -> bytes:
     """Write the ranking, with each player's name and member number."""
+    if scores.matches:
+        return _contestants(results, scores, scores.matches)
     export = Export(results, scores, by_direction=True, lists_pairs=False)
     size = max(2, export.most_players)
     players = [f"{what} {n + 1}" for n in range(size) for what in ("Player", "Member")]
@@ -60,6 +62,32 @@ def write_ranking(results: Results, scores: Scores) -> bytes:
     ]
     headings = ["Place", "Section", "Pair", "Direction", *players, "Boards", "Fines", "Total", "Percentage"]
     return write_sheet([[*headings, *awards], *rows])
+
+
+def _contestants(results: Results, scores: Scores, matches: MatchScores) -> bytes:
+    """Write the ranking of teams, or of the pairs in a Swiss."""
+    size = max([2, *(len(results.players_of(standing.contestant)) for standing in matches.ranking)])
+    awards = [scores.masterpoints.scale.unit] if scores.masterpoints else []
+    rows = [
+        [
+            standing.place,
+            as_label(one_line((one := standing.contestant).label)),
+            *([as_text(one_line(one.name))] if isinstance(one, Team) else []),
+            *_cells(results.players_of(one), size),
+            standing.played,
+            standing.wins,
+            standing.draws,
+            points_text(standing.carry_over),
+            points_text(standing.fines),
+            points_text(standing.total),
+            *[scores.masterpoints_of(one)] * len(awards),
+        ]
+        for standing in matches.ranking
+    ]
+    who = ["Team", "Name"] if results.kind.has_teams else ["Pair"]
+    players = [f"{what} {n + 1}" for n in range(size) for what in ("Player", "Member")]
+    figures = ["Matches", "Won", "Drawn", "Carried over", "Fines", f"Total {matches.unit}"]
+    return write_sheet([["Place", *who, *players, *figures, *awards], *rows])
 
 
 def _line(export: Export, scored: ScoredLine, size: int) -> list[object]:
@@ -90,7 +118,10 @@ def _line(export: Export, scored: ScoredLine, size: int) -> list[object]:
 
 
 def _players(export: Export, pair: Pair, size: int) -> Iterator[str]:
-    players = export.players(pair)
+    return _cells(export.players(pair), size)
+
+
+def _cells(players: Sequence[Player], size: int) -> Iterator[str]:
     for player in players:
-        yield from (as_text(player.name), as_label(player.member_number))
+        yield from (as_text(one_line(player.name)), as_label(one_line(player.member_number)))
     yield from [""] * 2 * (size - len(players))

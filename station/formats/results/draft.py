@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import NoReturn
@@ -23,6 +24,7 @@ from station.errors import InputError
 from station.formats.deals.hands import repeated_deals
 from station.formats.results.conditions import DraftConditions
 from station.formats.results.field import Entrant, Field, Meeting
+from station.formats.results.match_draft import MatchDraft
 from station.formats.results.outcomes import Cells, is_passed_out, read_outcome
 from station.formats.results.repeats import check_numbers_do_not_restart, played_twice
 from station.formats.text import one_line
@@ -57,6 +59,8 @@ class DraftLine:
     ew_players: tuple[Player, ...] = ()
     wrong_way: bool = False
     """The pairs are given as scheduled, but sat in each other's seats."""
+    direction: str = ""
+    """In which the home team of its match sat."""
 
     @property
     def meeting(self) -> Meeting:
@@ -74,6 +78,10 @@ class Draft:
     """Pairs whose identity is settled, by the section, spelling and direction in which they are found."""
     deals: dict[int, Deal | None] = field(default_factory=dict)
     """None where the file gives one board two deals."""
+    dealt: dict[tuple[int, int], Deal] = field(default_factory=dict)
+    """By board and round, in an event whose boards may be dealt again."""
+    contest: MatchDraft | None = None
+    """The teams and the matches, unless it is ordinary pairs."""
     markings: dict[int, Markings] = field(default_factory=dict)
     fines: list[Fine] = field(default_factory=list)
     conditions: DraftConditions = field(default_factory=DraftConditions)
@@ -115,8 +123,10 @@ class Draft:
                 row = replace(row, table="") if what == "table" else replace(row, round="")
         return row
 
-    def add_deal(self, number: int, deal: Deal) -> None:
-        if self.deals.setdefault(number, deal) not in (deal, None):
+    def add_deal(self, number: int, deal: Deal, round: int = 0) -> None:
+        if round and self.contest:
+            self.dealt.setdefault((number, round), deal)
+        elif self.deals.setdefault(number, deal) not in (deal, None):
             self.deals[number] = None
             self.warnings.append(f"board {number} has two different hand records, so neither is used")
 
@@ -129,24 +139,27 @@ class Draft:
         Raises `InputError` if that leaves no line, or if the lines cannot be told apart.
         """
         is_our_own = self.options is not None
-        if not is_our_own:
+        if not is_our_own and not (self.contest and self.contest.matches):
             self._spell_pairs_alike()
         meetings = [row.meeting for row in self.rows]
         # Names arrive during play, by seat, and must not change what a movement says of who is who.
-        pairs = Field(self.plan + meetings, () if self.plan else self.entrants, self.winners)
+        pairs = self.contest or Field(self.plan + meetings, () if self.plan else self.entrants, self.winners)
         if self.winners == 1 and pairs.numbered_by_direction:
             self.warnings.append("one winner is declared, but N-S and E-W share numbers and are ranked apart")
         placed = self._lines(pairs)
         lines = [line for _, line in placed]
-        if self.bad_lines and not lines:
+        if self.bad_lines and not lines and (self.rows or not (self.contest and self.contest.matches)):
             raise InputError(f"no line can be scored: {self.bad_lines[0]}")
-        if not is_our_own:
+        # In matches a number may be dealt again, and their scoring reports a line that is one too many.
+        if not (is_our_own or self.contest):
             check_numbers_do_not_restart(lines)
-        if not self.replays_allowed:
+        if not (self.replays_allowed or self.contest):
             _check_each_meeting_is_once(placed)
+        redeals = self._redeals()
         repeats = [] if is_our_own else repeated_deals(self.deals.items())
         playing = {line.pair(side) for line in lines for side in Side}
-        return Results(
+        twice = [] if self.contest else played_twice(lines)
+        results = Results(
             lines=tuple(lines),
             players={pair: its for pair, its in self._players(pairs).items() if its or pair not in playing},
             boards={
@@ -161,16 +174,28 @@ class Draft:
             date=self.date,
             club=one_line(self.club),
             club_number=one_line(self.club_number),
-            warnings=abridged([*self.bad_lines, *self.warnings, *repeats, *played_twice(lines)]),
+            warnings=abridged([*self.bad_lines, *self.warnings, *repeats, *twice]),
+            redeals=redeals,
             conditions=self.conditions.conditions(partial(self._listed_pair, pairs)),
         )
+        return self.contest.completed(results) if self.contest else results
 
-    def _pair(self, pairs: Field, section: str, spelling: str, direction: Side | None) -> Pair:
+    def _redeals(self) -> dict[tuple[int, int], Board]:
+        """Return the records of the numbers that stand for several deals. The others join `deals`."""
+        deals = Counter(number for number, _ in {(number, deal) for (number, _), deal in self.dealt.items()})
+        self.deals |= {number: deal for (number, _), deal in self.dealt.items() if deals[number] == 1}
+        return {
+            (number, round): Board(number, deal, self.markings_of(number))
+            for (number, round), deal in self.dealt.items()
+            if deals[number] > 1
+        }
+
+    def _pair(self, pairs: Field | MatchDraft, section: str, spelling: str, direction: Side | None) -> Pair:
         if (key := (section, spelling, direction)) not in self.known_pairs:
             self.known_pairs[key] = pairs.pair(*key)
         return self.known_pairs[key]
 
-    def _listed_pair(self, pairs: Field, listed: Entrant) -> Pair:
+    def _listed_pair(self, pairs: Field | MatchDraft, listed: Entrant) -> Pair:
         return self._pair(
             pairs, listed.section, self._alike.get(listed.spelling, listed.spelling), listed.side
         )
@@ -185,7 +210,7 @@ class Draft:
             self.rows = [replace(row, ns=alike[row.ns], ew=alike[row.ew]) for row in self.rows]
             self.entrants = [replace(one, spelling=alike[one.spelling]) for one in self.entrants]
 
-    def _lines(self, pairs: Field) -> list[tuple[str, TravellerLine]]:
+    def _lines(self, pairs: Field | MatchDraft) -> list[tuple[str, TravellerLine]]:
         """Return each readable line with its place in the file."""
         placed: list[tuple[str, TravellerLine]] = []
         for row in self.rows:
@@ -194,7 +219,7 @@ class Draft:
                     placed.append((row.place, line))
         return placed
 
-    def _line(self, row: DraftLine, pairs: Field, line_id: int) -> TravellerLine | None:
+    def _line(self, row: DraftLine, pairs: Field | MatchDraft, line_id: int) -> TravellerLine | None:
         outcome, oddity = read_outcome(row.cells, self.markings_of(row.board).vulnerability)
         if oddity:
             self.warnings.append(f"{row.place}: {oddity}")
@@ -219,7 +244,7 @@ class Draft:
             id=line_id,
         )
 
-    def _players(self, pairs: Field) -> dict[Pair, tuple[Player, ...]]:
+    def _players(self, pairs: Field | MatchDraft) -> dict[Pair, tuple[Player, ...]]:
         players: dict[Pair, tuple[Player, ...]] = {}
         for entrant in self.entrants:
             pair = self._listed_pair(pairs, entrant)
@@ -247,7 +272,7 @@ def is_nobody(spelling: str) -> bool:
 def refuse_event(kind: str) -> NoReturn:
     """Refuse an event that the station does not score, by name."""
     article = "an" if kind[:1].lower() in "aeiou" else "a"
-    raise InputError(f"this is {article} {kind} event, and the station scores only ordinary pairs events")
+    raise InputError(f"this is {article} {kind} event, which the station does not score")
 
 
 def abridged(warnings: list[str]) -> tuple[str, ...]:

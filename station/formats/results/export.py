@@ -7,6 +7,7 @@ from station.bridge import Adjusted, Assigned, Pair, Player, Results, Side, Trav
 from station.formats.results.conditions import condition_notes, pair_grades
 from station.formats.results.draft import MOST_PLAYERS, is_nobody
 from station.formats.results.field import Entrant, Field, Meeting
+from station.formats.results.match_notes import match_notes
 from station.formats.results.notes import Note
 from station.formats.results.outcomes import award_text
 from station.formats.text import one_line
@@ -41,6 +42,10 @@ class Export:
         for line in results.lines:
             for side in Side:
                 self._places[line.pair(side)].add((line.section, side))
+        if results.kind.has_matches:
+            # A pair may sit anywhere, and be in a match before it has a line.
+            self._places = {pair: {("", None)} for pair in {*self.pairs, *results.contestants_by_pair()}}
+            self.pairs = sorted(self._places, key=lambda pair: pair.order)
         self.spellings = self._spell(by_direction)
 
     @property
@@ -55,8 +60,11 @@ class Export:
     def most_players(self) -> int:
         return max((len(self.players(pair)) for pair in self.pairs), default=0)
 
-    def notes(self, *extra: Note, **event: str) -> list[Note]:
-        """Return the notes that every format needs, with this format's `extra` ones."""
+    def notes(self, *extra: Note, lists_teams: bool = False, **event: str) -> list[Note]:
+        """Return the notes that every format needs, with this format's `extra` ones.
+
+        A format that `lists_teams` has its own place for their names and their reserves.
+        """
         meetings = Counter((line.board, line.ns, line.ew) for line in self.results.lines)
         usual = ScoringOptions().as_dict()
         chosen = {
@@ -75,7 +83,10 @@ class Export:
             note | (_identity(pair) if pair else {})
             for note, pair in condition_notes(self.results.conditions)
         ]
-        others = [{"note": "options", **chosen}, *fines, *conditions, *self._pair_notes(), *extra]
+        who = self._pair_notes()
+        if self.results.kind.has_matches:
+            who = match_notes(self.results, self.spellings, with_names=not lists_teams)
+        others = [{"note": "options", **chosen}, *fines, *conditions, *who, *extra]
         about = {
             "note": "event",
             "notes": str(1 + len(others)),

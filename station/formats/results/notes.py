@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 
 from station.bridge import Fine, Markings, Method, Pair, Seat
 from station.errors import InputError
+from station.formats.results import match_notes
 from station.formats.results.draft import Draft
 from station.formats.text import one_line
 from station.formats.values import WholeFileError, as_date, as_side, at, board_number, fraction, vulnerability
@@ -62,6 +63,13 @@ def _take(draft: Draft, note: Note) -> None:
                 draft.conditions.take_rule(note)
             case "graded" | "lot":
                 draft.conditions.take_for_pair(note, _pair(note))
+            case "contest":
+                draft.contest = match_notes.begin(note, draft.contest)
+            case "entrant" if draft.contest:
+                draft.contest.identities[note.get("written", "")] = _pair(note)
+                draft.contest.members |= {note.get("written", ""): note["team"]} if "team" in note else {}
+            case "team" | "reserve" | "match" | "bye" | "carried" if draft.contest:
+                match_notes.take(draft.contest, note)
             case "markings":
                 draft.markings[board_number(note.get("board", ""))] = Markings(
                     Seat.parse(note.get("dealer", "")), vulnerability(note.get("vulnerable", ""))

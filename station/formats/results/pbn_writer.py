@@ -18,6 +18,7 @@ from station.bridge import (
     Played,
     Results,
     Side,
+    Team,
 )
 from station.formats.deals.pbn import document_bytes, game_lines
 from station.formats.deals.pbn_syntax import escaped
@@ -25,13 +26,22 @@ from station.formats.results import notes
 from station.formats.results.export import Export, likeliest_score, particulars
 from station.formats.results.names import split_names
 from station.formats.text import one_line
-from station.scoring import CrossImps, Scale, ScoredLine, Scores, ScoringOptions, percentage_text, points_text
+from station.scoring import (
+    CrossImps,
+    MatchScores,
+    Scale,
+    ScoredLine,
+    Scores,
+    ScoringOptions,
+    percentage_text,
+    points_text,
+)
 
 _Row = Mapping[str, object]
 
 _AVERAGES: Mapping[Award, str] = {AVERAGE_PLUS: "A+", AVERAGE: "A", AVERAGE_MINUS: "A-"}
 _CROSS = {CrossImps.TOTAL: "Cross", CrossImps.FACTORED_TOTAL: "Cross", CrossImps.PER_RESULT: "Cross1"}
-_QUOTED = ("Section", "Direction", "Name", "MemberID", "Score_", "Award_")
+_QUOTED = ("Section", "Direction", "Name", "TeamName", "MemberID", "Score_", "Award_")
 _ALWAYS = ("PairId_NS", "PairId_EW", "Contract", "Declarer", "Result", "Score_NS", "Score_EW")
 
 
@@ -43,11 +53,18 @@ def write(results: Results, scores: Scores) -> bytes:
     for scored in scores.lines:
         travellers[scored.line.board].append(_line(export, scored))
     ranked = [*export.standings, *(pair for pair in export.pairs if pair not in export.standings)]
-    ranking = _table("TotalScoreTable", [_standing(export, pair) for pair in ranked])
+    rows = (
+        _contestants(export, scores.matches)
+        if scores.matches
+        else [_standing(export, pair) for pair in ranked]
+    )
+    ranking = _table("TotalScoreTable", rows)
     games: list[list[str]] = []
     for number in sorted({*travellers, *results.boards, *results.markings}) or [1]:
         deal = results.boards[number].deal if number in results.boards else None
-        game = game_lines(number, results.markings_of(number), deal, {**tags, "Competition": "Pairs"})
+        game = game_lines(
+            number, results.markings_of(number), deal, {**tags, "Competition": results.kind.label.title()}
+        )
         games.append([*game, *_table("ScoreTable", travellers[number]), *([] if games else ranking)])
     written = export.notes(club_number=results.club_number)
     return document_bytes(games, [f"{notes.MARK} {notes.encode(note)}" for note in written])
@@ -82,6 +99,20 @@ def _standing(export: Export, pair: Pair) -> _Row:
     if split_names(str(row["Names"])) != [player.name for player in players]:
         row |= {f"Name{count}": player.name for count, player in enumerate(players, 1)}
     return row
+
+
+def _contestants(export: Export, matches: MatchScores) -> list[_Row]:
+    """Rank the teams or the pairs of a Swiss. A team has a row for each of its pairs."""
+    total = {"VPs": "TotalScoreVP", "IMPs": "TotalScoreIMP"}.get(matches.unit, "TotalScoreMP")
+    rows: list[_Row] = []
+    for standing in matches.ranking:
+        one = standing.contestant
+        shared: _Row = {"Rank": standing.place, total: points_text(standing.total)}
+        if isinstance(one, Team):
+            shared = {**shared, "TeamId": one_line(one.number), "TeamName": one_line(one.name)}
+        pairs = one.pairs if isinstance(one, Team) else (one,)
+        rows += [{**_standing(export, pair), **shared} for pair in pairs] or [shared]
+    return rows
 
 
 def _line(export: Export, scored: ScoredLine) -> _Row:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, ProcessingInstruction, TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import ErrorString
 
 from defusedxml import DefusedXmlException
@@ -12,10 +12,10 @@ from station.bridge import Board, Deal, Markings, Method, Seat, Suit
 from station.errors import InputError
 from station.formats.deals.hands import DealFile, deal_if_whole, hand
 from station.formats.results import notes
-from station.formats.results.draft import AS_A_COMPETITION, Draft, DraftLine, refuse_event
+from station.formats.results.draft import AS_A_COMPETITION, Draft, refuse_event
 from station.formats.results.field import Entrant
-from station.formats.results.names import player
-from station.formats.results.outcomes import Cells
+from station.formats.results.usebio_matches import WITH_MATCHES, kind_of, read_matches
+from station.formats.results.usebio_parts import notes_in, players_in, rows_in, text_of
 from station.formats.text import decode_text, one_line
 from station.formats.values import as_date, as_side, board_number, leaving_out
 
@@ -38,7 +38,7 @@ def is_xml(text: str) -> bool:
 
 
 def read_event(data: bytes, alphabet: str = "") -> Draft:
-    """Read a pairs event. Raises `InputError` for a damaged file, or for another kind of event."""
+    """Read an event. Raises `InputError` for a damaged file, or for a kind of event that is not scored."""
     root = parse(data, alphabet)
     events = root.findall("EVENT")
     if len(events) != 1:
@@ -46,27 +46,33 @@ def read_event(data: bytes, alphabet: str = "") -> Draft:
     event = events[0]
     draft = Draft(
         method=_method(event),
-        winners={"1": 1, "2": 2}.get(_text(event, "WINNER_TYPE")),
+        winners={"1": 1, "2": 2}.get(text_of(event, "WINNER_TYPE")),
         title=_title(root),
-        date=as_date(_text(event, "DATE")),
-        club=_text(root, "CLUB/CLUB_NAME"),
-        club_number=_text(root, "CLUB/CLUB_ID_NUMBER"),
+        date=as_date(text_of(event, "DATE")),
+        club=text_of(root, "CLUB/CLUB_NAME"),
+        club_number=text_of(root, "CLUB/CLUB_ID_NUMBER"),
     )
-    _check_sessions(event)
+    kind = kind_of(event, _stated_kind(event))
     holders: list[tuple[Element, str]] = []
     for holder in (event, *event.findall("SESSION")):
         sections = [(one, one_line(one.get("SECTION_ID", ""))) for one in holder.findall("SECTION")]
         holders += [(holder, ""), *sections]
-    in_reach = sum(len(holder.findall("BOARD/TRAVELLER_LINE")) for holder, _ in holders)
+    paths = "BOARD/TRAVELLER_LINE", "MATCH/BOARD/TRAVELLER_LINE"
+    in_reach = sum(len(holder.findall(path)) for holder, _ in holders for path in paths)
     if astray := len(root.findall(".//TRAVELLER_LINE")) - in_reach:
         raise InputError(
             f"{astray} of the TRAVELLER_LINE elements cannot be placed: each belongs in a BOARD "
-            "directly under EVENT, EVENT/SESSION, or a SECTION of either"
+            "directly under EVENT, EVENT/SESSION, a SECTION of either, or a MATCH of any of these"
         )
     listed: dict[Element, Entrant] = {}
-    for holder, section in holders:
-        listed |= _listed_pairs(holder, section)
-        _read_section(draft, holder, section)
+    if kind.has_matches:
+        read_matches(draft, event, kind)
+    else:
+        _check_sessions(event)
+        for holder, section in holders:
+            listed |= _listed_pairs(holder, section)
+            for row in rows_in(holder, f"section {section}, " * bool(section), draft.bad_lines, section):
+                draft.add_row(row)
     draft.entrants += listed.values()
     for number, deal in _deals(root, draft.warnings, draft.warnings):
         draft.add_deal(number, deal)
@@ -115,32 +121,19 @@ def parse(data: bytes, alphabet: str) -> Element:
     return root
 
 
-def _text(element: Element, path: str) -> str:
-    return one_line(element.findtext(path) or "")
-
-
 def _title(root: Element) -> str:
-    return _text(root, "EVENT/EVENT_DESCRIPTION") or _text(root, "EVENT/TITLE")
+    return text_of(root, "EVENT/EVENT_DESCRIPTION") or text_of(root, "EVENT/TITLE")
 
 
-def _note(element: Element) -> notes.Note | None:
-    tag: object = element.tag
-    mark, _, body = (element.text or "").partition(" ")
-    return notes.decode(body) if tag is ProcessingInstruction and mark == notes.MARK else None
-
-
-def notes_in(element: Element) -> Iterator[notes.Note]:
-    return filter(None, map(_note, element))
+def _stated_kind(event: Element) -> str:
+    return one_line(event.get("EVENT_TYPE") or text_of(event, "EVENT_TYPE") or "PAIRS").upper()
 
 
 def _method(event: Element) -> Method:
-    kind = one_line(event.get("EVENT_TYPE") or _text(event, "EVENT_TYPE") or "PAIRS").upper()
-    if kind not in ("PAIRS", "IMP_PAIRS", *_METHODS):
-        refuse_event(f"{kind.replace('_', ' ').lower().replace('swiss', 'Swiss')} ({kind})")
-    for tag, name in (("TEAM", "teams"), ("MATCH", "Swiss pairs")):
-        if next(event.iter(tag), None) is not None:
-            refuse_event(name)
-    scoring = (_text(event, "BOARD_SCORING_METHOD") or _text(event, "SCORING_METHOD")).upper()
+    kind = _stated_kind(event)
+    if kind not in ("PAIRS", "IMP_PAIRS", *_METHODS, *WITH_MATCHES):
+        refuse_event(f"{kind.replace('_', ' ').lower()} ({kind})")
+    scoring = (text_of(event, "BOARD_SCORING_METHOD") or text_of(event, "SCORING_METHOD")).upper()
     if scoring == "AGGREGATE":
         refuse_event("aggregate")
     if method := _METHODS.get(scoring) or _METHODS.get(kind):
@@ -156,7 +149,7 @@ def _check_sessions(event: Element) -> None:
     seen: set[str] = set()
     for session in event.findall("SESSION"):
         boards = (*session.findall("BOARD"), *session.findall("SECTION/BOARD"))
-        numbers = {_text(board, "BOARD_NUMBER") for board in boards}
+        numbers = {text_of(board, "BOARD_NUMBER") for board in boards}
         if numbers & seen:
             raise InputError(
                 f"this event has several sessions with the same board numbers: {AS_A_COMPETITION}"
@@ -167,74 +160,21 @@ def _check_sessions(event: Element) -> None:
 def _listed_pairs(holder: Element, section: str) -> dict[Element, Entrant]:
     entrants = {}
     for pair in holder.findall("PARTICIPANTS/PAIR"):
-        listed = (
-            player(_text(one, "PLAYER_NAME"), _text(one, "NATIONAL_ID_NUMBER"))
-            for one in pair.findall("PLAYER")
-        )
-        if number := _text(pair, "PAIR_NUMBER"):
-            side = as_side(_text(pair, "DIRECTION"))
-            entrants[pair] = Entrant(number, section, side, tuple(filter(None, listed)))
+        if number := text_of(pair, "PAIR_NUMBER"):
+            side = as_side(text_of(pair, "DIRECTION"))
+            entrants[pair] = Entrant(number, section, side, players_in(pair))
     return entrants
-
-
-def _read_section(draft: Draft, holder: Element, section: str) -> None:
-    within = f"section {section}, " if section else ""
-    for count, board in enumerate(holder.findall("BOARD"), 1):
-        with leaving_out("the traveller", f"{within}BOARD element {count}", draft.bad_lines):
-            number_of_board = board_number(_text(board, "BOARD_NUMBER"))
-            for position, line in enumerate(list(_traveller(board)), 1):
-                place = f"{within}board {number_of_board}, traveller line {position}"
-                draft.add_row(_row(line, place, number_of_board, section))
-
-
-def _traveller(board: Element) -> Iterator[dict[str, str]]:
-    """Yield each line's elements and notes by name. A line that was not played is only a note."""
-    for child in board:
-        if child.tag == "TRAVELLER_LINE":
-            line = {cell.tag: one_line(cell.text or "") for cell in child if isinstance(cell.tag, str)}
-            for note in notes_in(child):
-                line.update(note)
-            yield line
-        elif unplayed := _note(child):
-            yield {"CONTRACT": "NP", **unplayed}
-
-
-def _row(line: dict[str, str], place: str, board: int, section: str) -> DraftLine:
-    def cell(*names: str) -> str:
-        return next(filter(None, map(line.get, names)), "")
-
-    return DraftLine(
-        place,
-        board,
-        cell("NS_PAIR_NUMBER", "ns"),
-        cell("EW_PAIR_NUMBER", "ew"),
-        Cells(
-            contract=cell("CONTRACT"),
-            declarer=cell("PLAYED_BY"),
-            tricks=cell("TRICKS"),
-            lead=cell("LEAD"),
-            ns_score=cell("SCORE", "NS_SCORE"),
-            ew_score=cell("EW_SCORE"),
-            ns_award=cell("ns_award"),
-            ew_award=cell("ew_award"),
-        ),
-        section=section,
-        table=cell("table", "TABLE_NUMBER", "TABLE"),
-        round=cell("round", "ROUND_NUMBER", "ROUND"),
-        copy=cell("copy"),
-        group=cell("group"),
-    )
 
 
 def _deals(root: Element, warnings: list[str], damaged: list[str]) -> Iterator[tuple[int, Deal]]:
     # EBUScore puts its HANDSET inside the session, and others beside the event.
     for handset in root.iter("HANDSET"):
         for board in handset.findall("BOARD"):
-            written = _text(board, "BOARD_NUMBER")
+            written = text_of(board, "BOARD_NUMBER")
             with leaving_out("the deal", f"the hands of board {written[:9]}", damaged):
                 number = board_number(written)
                 hands = {
-                    Seat.parse(_text(one, "DIRECTION")): hand(_text(one, suit.name) for suit in Suit)
+                    Seat.parse(text_of(one, "DIRECTION")): hand(text_of(one, suit.name) for suit in Suit)
                     for one in board.findall("HAND")
                 }
                 if deal := deal_if_whole(hands):

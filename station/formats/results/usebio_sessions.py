@@ -13,6 +13,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from station.bridge import Pair, Results
 from station.formats.results import notes, usebio, usebio_writer
+from station.formats.results.usebio_elements import add, instruction
+from station.formats.results.usebio_parts import notes_in
 from station.formats.results.usebio_writer import Submission
 from station.formats.text import one_line
 from station.formats.values import at, fraction, whole_number
@@ -78,7 +80,7 @@ def cut_into_sessions(data: bytes, alphabet: str = "") -> CutFile | None:
         return None
     rules = StatedRules()
     with at(f"a {notes.MARK} note"):
-        for note in usebio.notes_in(event):
+        for note in notes_in(event):
             rules.take(note)
     title = one_line(event.findtext("EVENT_DESCRIPTION") or event.findtext("TITLE") or "")
     boards = [{each.findtext("BOARD_NUMBER") for each in its.iter("BOARD")} for its in played.values()]
@@ -104,7 +106,7 @@ def _alone(
     alone.extend(
         [*own, *(child for child in event if isinstance(child.tag, str) and child.tag not in replaced)]
     )
-    about = next((note for note in usebio.notes_in(session) if note.get("note") == "event"), {})
+    about = next((note for note in notes_in(session) if note.get("note") == "event"), {})
     if alone.find("EVENT_DESCRIPTION") is None and not about.get("title"):
         SubElement(alone, "EVENT_DESCRIPTION").text = title
     alone.append(session)
@@ -131,7 +133,7 @@ def write_sessions(
     root = Element("USEBIO", written[-1][0].attrib)
     root.extend(written[-1][0].findall("CLUB"))
     event = _overall_event(written[-1][0].findall("EVENT")[0], title, overall)
-    event.extend(map(usebio_writer.instruction, _rule_notes(overall, numbers)))
+    event.extend(map(instruction, _rule_notes(overall, numbers)))
     SubElement(event, "PARTICIPANTS").extend(_entry(row, overall, numbers) for row in overall.ranking)
     event.extend(_session(count, *each) for count, each in enumerate(written, 1))
     root.append(event)
@@ -211,7 +213,7 @@ def _rule_notes(overall: Overall, numbers: Mapping[Attendance, str]) -> Iterator
 
 def _entry(row: OverallStanding, overall: Overall, numbers: Mapping[Attendance, str]) -> Element:
     element = Element("PAIR")
-    usebio_writer.add(
+    add(
         element,
         PAIR_NUMBER=numbers[row.competitor.attendances[0]],
         DIRECTION=row.field,
@@ -222,7 +224,7 @@ def _entry(row: OverallStanding, overall: Overall, numbers: Mapping[Attendance, 
     for one in row.competitor.players:
         listed = SubElement(element, "PLAYER")
         SubElement(listed, "PLAYER_NAME").text = one_line(one.player.name)
-        usebio_writer.add(listed, NATIONAL_ID_NUMBER=one.player.member_number)
+        add(listed, NATIONAL_ID_NUMBER=one.player.member_number)
     return element
 
 
@@ -230,8 +232,8 @@ def _session(count: int, alone: Element, about: Mapping[str, str]) -> Element:
     """Make a SESSION out of a whole file. Its title and date go into its notes, having no element there."""
     session = Element("SESSION", SESSION_ID=str(count))
     [event] = alone.findall("EVENT")
-    for note in usebio.notes_in(event):
-        session.append(usebio_writer.instruction({**note, **about} if note["note"] == "event" else note))
+    for note in notes_in(event):
+        session.append(instruction({**note, **about} if note["note"] == "event" else note))
     parts = (part for holder in (event, *event.findall("SESSION"), alone) for part in holder)
     session.extend(part for part in parts if part.tag in _IN_A_SESSION)
     return session

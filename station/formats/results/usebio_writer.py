@@ -4,28 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
-from typing import cast
-from xml.etree.ElementTree import Element, ProcessingInstruction, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from station.bridge import (
     SEATS,
-    Adjusted,
-    Artificial,
-    Assigned,
     Markings,
-    Method,
-    NotPlayed,
-    Outcome,
     Pair,
-    Played,
     Results,
     Side,
     Suit,
 )
-from station.formats.results import notes
+from station.formats.results import notes, usebio_match_writer
 from station.formats.results.conditions import stratification
-from station.formats.results.export import Export, likeliest_score, particulars
-from station.formats.results.outcomes import both_awards
+from station.formats.results.export import Export
+from station.formats.results.usebio_elements import (
+    METHODS,
+    add,
+    add_masterpoints,
+    add_players,
+    instruction,
+    line_element,
+    scale_factor,
+)
 from station.formats.text import one_line
 from station.scoring import ScoredLine, Scores, percentage_text, points_text
 
@@ -33,12 +33,6 @@ PROLOGUE = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
     '<!DOCTYPE USEBIO SYSTEM "http://www.ebu.co.uk/usebio/usebio_v1_2.dtd">\n'
 )
-_METHODS = {
-    Method.MATCHPOINTS: ("MATCH_POINTS", "MATCH_POINTS"),
-    Method.BUTLER: ("BUTLER_IMPS", "BUTLER_POINTS"),
-    Method.CROSS_IMPS: ("CROSS_IMPS", "CROSS_IMP_POINTS"),
-}
-"""The method's name, and the ending of the elements that hold a line's points."""
 
 
 @dataclass(frozen=True)
@@ -58,11 +52,15 @@ def write(results: Results, scores: Scores, submission: Submission | None = None
     club = SubElement(root, "CLUB")
     SubElement(club, "CLUB_NAME").text = one_line(results.club)
     SubElement(club, "CLUB_ID_NUMBER").text = one_line(results.club_number)
-    event = SubElement(root, "EVENT", EVENT_TYPE="PAIRS")
-    _describe(event, export, len(sections) or 1, submission or Submission())
+    event = SubElement(root, "EVENT", EVENT_TYPE=results.kind.name)
+    _describe(event, export, 1 if scores.matches else len(sections) or 1, submission or Submission())
     event.extend(stratification(results.conditions, scores))
-    event.extend(instruction(note) for note in export.notes(*_unusual_markings(results)))
-    if any(sections):
+    event.extend(instruction(note) for note in export.notes(*_unusual_markings(results), lists_teams=True))
+    if scores.matches:
+        session = SubElement(event, "SESSION", SESSION_ID="1")
+        usebio_match_writer.add_matches(session, export, scores.matches)
+        _handset(session, results)
+    elif any(sections):
         session = SubElement(event, "SESSION", SESSION_ID="1")
         for section in sections:
             _section(SubElement(session, "SECTION", SECTION_ID=one_line(section)), export, section)
@@ -74,36 +72,32 @@ def write(results: Results, scores: Scores, submission: Submission | None = None
     return f"{PROLOGUE}{tostring(root, encoding='unicode')}\n".encode()
 
 
-def add(parent: Element, **children: object) -> None:
-    """Add an element for each value that is known."""
-    for tag, value in children.items():
-        if value is not None and value != "":
-            SubElement(parent, tag).text = one_line(str(value))
-
-
-def instruction(note: notes.Note) -> Element:
-    return cast(Element, ProcessingInstruction(notes.MARK, notes.encode(note)))
-
-
 def _describe(event: Element, export: Export, sections: int, submission: Submission) -> None:
     results, scores = export.results, export.scores
     awarded = scores.masterpoints
     winners = 1 if scores.options.one_ranking else export.winners
     each_way = {f"{side}_PAIRS": sum(pair.side is side for pair in export.pairs) for side in Side}
+    methods: dict[str, object] = {"BOARD_SCORING_METHOD": METHODS[scores.options.method][0]}
+    counts: dict[str, object] = {
+        "PAIRS": len(export.pairs),
+        "WINNER_TYPE": winners,
+        **(each_way if winners == 2 else {}),
+        "BOARDS_PLAYED": max((standing.boards for standing in scores.ranking), default=0),
+    }
+    if scores.matches:
+        methods = usebio_match_writer.methods(export, scores.matches)
+        counts = usebio_match_writer.counts(export, scores.matches)
     add(
         event,
         PROGRAM_NAME="bridge-station",
         PROGRAM_VERSION=_version(),
         EVENT_DESCRIPTION=results.title,
         DATE=results.date and f"{results.date:%d/%m/%Y}",
-        BOARD_SCORING_METHOD=_METHODS[scores.options.method][0],
+        **methods,
         MASTER_POINT_SCALE=awarded and awarded.scale.level,
         SESSION_COUNT=1,
         SECTION_COUNT=sections,
-        PAIRS=len(export.pairs),
-        WINNER_TYPE=winners,
-        **(each_way if winners == 2 else {}),
-        BOARDS_PLAYED=max((standing.boards for standing in scores.ranking), default=0),
+        **counts,
         P2P_CHARGE_RATE=submission.charge_code,
         MPS_AWARDED_FLAG="Y" if awarded and awarded.points else "N",
     )
@@ -144,7 +138,7 @@ def _section(holder: Element, export: Export, section: str) -> None:
         board = SubElement(holder, "BOARD")
         datums = {scored.datum for scored in traveller} - {None}
         add(board, BOARD_NUMBER=number, BOARD_AVERAGE=datums.pop() if len(datums) == 1 else None)
-        board.extend(_line(export, scored) for scored in traveller)
+        board.extend(line_element(export, scored) for scored in traveller)
 
 
 def _pair(element: Element, export: Export, pair: Pair) -> None:
@@ -152,66 +146,13 @@ def _pair(element: Element, export: Export, pair: Pair) -> None:
     if standing := export.standings.get(pair):
         add(
             element,
-            TOTAL_SCORE=points_text(standing.total * _scale(export)),
+            TOTAL_SCORE=points_text(standing.total * scale_factor(export)),
             PERCENTAGE=percentage_text(standing.percentage),
             PLACE=standing.place,
         )
     add(element, **export.grades.get(pair, {}))
-    if (awarded := export.scores.masterpoints) and pair in awarded.points:
-        add(
-            SubElement(element, "MASTER_POINTS"),
-            MASTER_POINTS_AWARDED=awarded.points[pair],
-            MASTER_POINT_TYPE=awarded.scale.colour,
-        )
-    for player in export.players(pair):
-        listed = SubElement(element, "PLAYER")
-        SubElement(listed, "PLAYER_NAME").text = player.name
-        add(listed, NATIONAL_ID_NUMBER=player.member_number)
-
-
-def _scale(export: Export) -> int:
-    """Return the factor that puts the event's matchpoints on USEBIO's 2-1-0 scale."""
-    options = export.scores.options
-    return options.scale.divisor if options.method is Method.MATCHPOINTS else 1
-
-
-def _line(export: Export, scored: ScoredLine) -> Element:
-    line, note = scored.line, particulars(scored.line)
-    ns, ew = export.spellings[line.ns], export.spellings[line.ew]
-    if isinstance(line.outcome, NotPlayed):  # Other programs expect no line at all.
-        return instruction({"ns": ns, "ew": ew, **note})
-    element = Element("TRAVELLER_LINE")
-    add(element, NS_PAIR_NUMBER=ns, EW_PAIR_NUMBER=ew, **_result(line.outcome))
-    ending = _METHODS[export.scores.options.method][1]
-    for side in Side:
-        add(element, **{f"{side}_{ending}": points_text((scored.points(side) or 0) * _scale(export))})
-    if isinstance(line.outcome, Adjusted) and both_awards(_award_code(line.outcome)) == line.outcome:
-        note |= {"ns_award": "", "ew_award": ""}
-    if any(note.values()):
-        element.append(instruction(note))
-    return element
-
-
-def _result(outcome: Outcome) -> dict[str, object]:
-    if isinstance(outcome, Played):
-        return {
-            "CONTRACT": outcome.contract,
-            "PLAYED_BY": outcome.declarer,
-            "LEAD": outcome.lead,
-            "TRICKS": outcome.tricks,
-            "SCORE": outcome.ns_score,
-        }
-    return (
-        {"SCORE": _award_code(outcome)} if isinstance(outcome, Adjusted) else {"CONTRACT": "PASS", "SCORE": 0}
-    )
-
-
-def _award_code(outcome: Adjusted) -> str:
-    """Write an award as nearly as SCORE allows. The line's note and points give the rest."""
-    ns, ew = outcome.ns, outcome.ew
-    if isinstance(ns, Artificial) and isinstance(ew, Artificial):
-        return "A" + "".join(f"{min(99, round(award.percent)):02}" for award in (ns, ew))
-    return next(str(likeliest_score(award)) for award in (ns, ew) if isinstance(award, Assigned))
+    add_masterpoints(element, export.scores, pair)
+    add_players(element, export.players(pair))
 
 
 def _handset(parent: Element, results: Results) -> None:

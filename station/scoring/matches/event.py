@@ -11,7 +11,7 @@ from station.scoring.matches.comparisons import BoardComparison, ComparisonState
 from station.scoring.matches.problems import find_problems
 from station.scoring.matches.scored import ScoredMatch, score_match, vp_table
 from station.scoring.matches.standings import Ledger, MatchStanding
-from station.scoring.matches.swiss_pairs import FieldComparisons
+from station.scoring.matches.swiss_pairs import FieldComparisons, imp_worth
 from station.scoring.matches.tables import match_boards
 from station.scoring.options import ScoringOptions
 from station.scoring.scored_line import ScoredLine
@@ -47,14 +47,14 @@ def score_matches(results: Results, options: ScoringOptions, lines: Sequence[Sco
     sides = results.contestants_by_pair()
     if results.kind.has_teams:
         at_imps = options.matches.board_scoring is BoardScoring.IMPS
-        by_vps = options.matches.has_vps
+        by_vps, worth = options.matches.has_vps, Fraction(1)
         compared = [
             (match, [compare_tables(board, _plays_for(match.home, sides), options) for board in boards])
             for match, boards in match_boards(results)
         ]
     else:
         at_imps = options.method is not Method.MATCHPOINTS
-        by_vps = options.matches.vps != NO_VPS
+        by_vps, worth = options.matches.vps != NO_VPS, imp_worth(results, options)
         across = FieldComparisons(lines, options)
         compared = [
             (match, [across.compare(board, match.home) for board in boards])
@@ -67,7 +67,10 @@ def score_matches(results: Results, options: ScoringOptions, lines: Sequence[Sco
         match: vp_table(match, options.matches.vps, by_percentage=not at_imps) if by_vps else None
         for match, _ in compared
     }
-    matches = tuple(score_match(match, boards, tables[match], at_imps=at_imps) for match, boards in compared)
+    matches = tuple(
+        score_match(match, boards, tables[match], imp_worth=worth if at_imps else None)
+        for match, boards in compared
+    )
     shared = [table.shared for match, table in tables.items() if table and not match.half]
     contestants = results.contestants()
     fines: defaultdict[Contestant, Fraction] = defaultdict(Fraction)

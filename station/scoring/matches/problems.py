@@ -23,6 +23,20 @@ def boards_text(numbers: Iterable[int]) -> str:
     return f"board{'s' if len(ordered) > 1 else ''} {listed}"
 
 
+def renumbering(before: Results, after: Results) -> list[str]:
+    """Say which numbers `numbered_by_deal` has given to the boards that were dealt again."""
+    moved: defaultdict[int | None, dict[int, int]] = defaultdict(dict)
+    for old, new in zip(before.lines, after.lines, strict=True):
+        if new.board != old.board:
+            moved[old.round][old.board] = new.board
+    rounds = (
+        f"round {round}'s {boards_text(its)} as {boards_text(its.values())}" for round, its in moved.items()
+    )
+    return [f"some board numbers were dealt again, so they are numbered on: {'; '.join(rounds)}"] * bool(
+        moved
+    )
+
+
 def find_problems(results: Results, matches: Sequence[ScoredMatch], *, by_vps: bool) -> list[str]:
     found = [
         *(
@@ -34,10 +48,16 @@ def find_problems(results: Results, matches: Sequence[ScoredMatch], *, by_vps: b
         *_left_out(results, matches),
         *_met_again(results, matches),
     ]
-    return [
-        f"Round {round}, {text}" if round else text[0].upper() + text[1:]
-        for round, text in sorted(dict.fromkeys(found), key=lambda each: each[0])
-    ]
+    return [_in_round(*each) for each in sorted(dict.fromkeys(found), key=lambda each: each[0])]
+
+
+def about_match(match: Match, said: str = "") -> str:
+    """Write ``Round 2, team 1 against team 4``, and after it anything that is said of the match."""
+    return ": ".join(filter(None, (_in_round(match.round, _meeting(match)), said)))
+
+
+def _in_round(round: int, text: str) -> str:
+    return f"Round {round}, {text}" if round else text[0].upper() + text[1:]
 
 
 def _meeting(match: Match) -> str:
@@ -86,9 +106,8 @@ def _two_at_once(results: Results, matches: Sequence[Match]) -> Iterator[tuple[i
 
 def _met_again(results: Results, matches: Sequence[ScoredMatch]) -> Iterator[tuple[int, str]]:
     """Report a contestant that plays a deal in a second match."""
-    deals = {
-        id(line): new.board for line, new in zip(results.lines, numbered_by_deal(results.lines), strict=True)
-    }
+    renumbered = numbered_by_deal(results).lines
+    deals = {id(line): new.board for line, new in zip(results.lines, renumbered, strict=True)}
     first: dict[tuple[Contestant, int], Match] = {}
     for each in matches:
         for one in each.match.contestants:

@@ -23,6 +23,8 @@ class MatchSide:
     net: Fraction
     """At IMPs, those won less those lost. Otherwise, twice its points above average."""
     vps: Fraction | None
+    margin: Fraction
+    """What a scale of victory points is read at: whole IMPs, or the percentage less 50."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class ScoredMatch:
     """Empty if only the totals are known."""
     home: MatchSide
     away: MatchSide
+    at_imps: bool
 
     @property
     def points_home(self) -> Fraction:
@@ -62,6 +65,11 @@ class ScoredMatch:
     def from_totals(self) -> bool:
         """Whether its result was reported, and rests on no board."""
         return not self.boards and self.started
+
+    @property
+    def has_points(self) -> bool:
+        """Whether what each side won is known, and not just the victory points."""
+        return bool(self.boards or self.match.points) or not self.match.vps
 
     @property
     def started(self) -> bool:
@@ -100,9 +108,12 @@ def vp_table(match: Match, scale: str, *, by_percentage: bool) -> VpTable | None
 
 
 def score_match(
-    match: Match, boards: Sequence[BoardComparison], table: VpTable | None, *, at_imps: bool
+    match: Match, boards: Sequence[BoardComparison], table: VpTable | None, *, imp_worth: Fraction | None
 ) -> ScoredMatch:
-    """Add up a match, finished or not. Without a table of victory points, it has only those awarded."""
+    """Add up a match, finished or not. Without a table of victory points, it has only those awarded.
+
+    `imp_worth` is what one of its IMPs counts for on the scale, and None where it is not scored in IMPs.
+    """
     if match.points and not any(board.lines for board in boards):
         boards = ()
         won, lost = match.points
@@ -111,6 +122,7 @@ def score_match(
     else:
         sums = [_sum_up(boards, home=True), _sum_up(boards, home=False)]
         played_for = Fraction(sum(board.top or 0 for board in boards if board.home is not None))
+    margins = [_margin(net, played_for, imp_worth) for _, net in sums]
     vps: Sequence[Fraction | None] = (None, None)
     if match.vps:
         vps = match.vps
@@ -118,9 +130,9 @@ def score_match(
     elif table and is_spoiled(boards):
         vps = [table.shared * _SPOILED_SHARE] * 2
     elif table and (match.points or any(board.home is not None for board in boards)):
-        vps = [table.vps(_margin(net, played_for, at_imps)) for _, net in sums]
-    home, away = (MatchSide(points, net, its) for (points, net), its in zip(sums, vps, strict=True))
-    return ScoredMatch(match, tuple(boards), home, away)
+        vps = [table.vps(margin) for margin in margins]
+    home, away = (MatchSide(*won, its, margin) for won, its, margin in zip(sums, vps, margins, strict=True))
+    return ScoredMatch(match, tuple(boards), home, away, at_imps=imp_worth is not None)
 
 
 def is_spoiled(boards: Sequence[BoardComparison]) -> bool:
@@ -140,8 +152,7 @@ def _sum_up(boards: Sequence[BoardComparison], *, home: bool) -> tuple[Fraction,
     return won, net
 
 
-def _margin(net: Fraction, played_for: Fraction, at_imps: bool) -> Fraction | int:
-    """Return the margin that a scale is read at: whole IMPs, or the percentage less 50."""
-    if at_imps:
-        return int(rounded(net, 0))
-    return 50 * net / played_for if played_for else 0
+def _margin(net: Fraction, played_for: Fraction, imp_worth: Fraction | None) -> Fraction:
+    if imp_worth is not None:
+        return Fraction(rounded(net * imp_worth, 0))
+    return 50 * net / played_for if played_for else Fraction()

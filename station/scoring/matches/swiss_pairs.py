@@ -2,12 +2,26 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import sqrt
 
-from station.bridge import Adjusted, Artificial, Contestant, Side
+from station.bridge import Adjusted, Artificial, Contestant, Method, Results, Side
+from station.bridge.redeals import numbered_by_deal
 from station.scoring.matches.comparisons import BoardComparison, ComparisonState
 from station.scoring.matches.tables import MatchBoard
-from station.scoring.options import ScoringOptions
+from station.scoring.options import CrossImps, ScoringOptions
 from station.scoring.scored_line import ScoredLine
+
+
+def imp_worth(results: Results, options: ScoringOptions) -> Fraction:
+    """Return what one of a pair's IMPs counts for on a scale that was made for teams.
+
+    With A results on a board, the EBU divides the sum of a pair's cross-IMPs by the root of A(A-1)/2.
+    """
+    if options.method is not Method.CROSS_IMPS:
+        return Fraction(1)
+    tables = max([2, *map(len, numbered_by_deal(results).travellers().values())])
+    divided_by = {CrossImps.PER_RESULT: tables, CrossImps.TOTAL: 1, CrossImps.FACTORED_TOTAL: 1}
+    return Fraction(divided_by.get(options.cross_imps, tables - 1) / sqrt(tables * (tables - 1) / 2))
 
 
 class FieldComparisons:

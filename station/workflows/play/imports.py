@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
+from station.bridge.redeals import numbered_by_deal
 from station.bridge.spelling import unpadded
 from station.errors import InputError
 from station.formats.bridgemate import bws
@@ -19,12 +20,14 @@ from station.limits import MAX_BOX_BOARDS, MAX_SECTIONS, MAX_SESSION_LINES, MAX_
 from station.movement import Movement, Seating
 from station.movement.pair_numbers import after_change, on_first_choice
 from station.scoring import ScoringOptions
+from station.scoring.matches.problems import renumbering
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Write
 from station.workflows.play.entry import rescored
 from station.workflows.play.federation_terms import opening_terms
 from station.workflows.play.import_keys import BRIDGEMATE_MOVEMENT, row_keys, section_of
+from station.workflows.play.imported_matches import as_the_session_plays, match_facts
 from station.workflows.play.imported_rows import Merge
 from station.workflows.play.movement_facts import movement_facts
 from station.workflows.play.pairs import Roster
@@ -53,6 +56,10 @@ class ResultsFile:
     def read(data: bytes, name: str, choices: Choices = NO_CHOICES) -> "ResultsFile":
         """Read a file before importing it, which holds up every other writer. Raises `InputError`."""
         results, options = read_with_options(data, name, choices)
+        if results.kind.has_matches and not bws.is_bws(data):
+            # A session has one deal for each number. A Bridgemate file's numbers must stay as its movement's.
+            by_deal = numbered_by_deal(results)
+            results = replace(by_deal, warnings=(*results.warnings, *renumbering(results, by_deal)))
         if len(results.lines) > MAX_SESSION_LINES:
             raise InputError(
                 f"{name}: a session holds at most {MAX_SESSION_LINES} lines. `station score` takes more."
@@ -92,7 +99,7 @@ def import_session(club: Club, file: ResultsFile) -> Iterator[Write]:
         club_number=results.club_number,
     )
     blank = Session(club.next_id(facts.Described), [])
-    made = [*opening(described, file.options), *opening_terms(club)]
+    made = [*opening(described, file.options, results.kind), *opening_terms(club)]
     made += merged_facts(blank.supposing(made), file, results.fines)
     if not blank.supposing(made).awaited:
         made.append(facts.PhaseSet(phase=facts.Phase.PROVISIONAL))
@@ -125,6 +132,7 @@ def effect(merged: Iterable[Fact]) -> str:
 
 def merged_facts(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()) -> Iterator[Fact]:
     """Yield the facts that bring a session up to date with a file."""
+    file = replace(file, results=as_the_session_plays(session, file.results, file.name))
     results, sections = file.results, _our_sections(session, file)
     for theirs, section in sections.items():
         if theirs in file.movements and _is_to_be_adopted(session, section, file.movements[theirs]):
@@ -158,6 +166,7 @@ def merged_facts(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()
         yield facts.Fined(
             pair=roster.id_of(ours.get(fine.pair, fine.pair)), amount=fine.amount, reason=fine.reason
         )
+    yield from match_facts(session, results, ours, roster)
     yield from roster.facts()
     yield from _board_facts(session, results)
 

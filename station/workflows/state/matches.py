@@ -9,7 +9,7 @@ from station.movement.matches import Segment, by_pair, byes_of, matches_of, segm
 from station.movement.schedule import Schedule
 from station.store.match_facts import MatchAwarded, MatchesImported, TeamNamed
 
-_DETAILS = ("boards", "later_rounds", "length", "half", "triangle", "points", "vps")
+MATCH_DETAILS = ("boards", "later_rounds", "length", "half", "triangle", "points", "vps")
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,10 @@ def as_listed(fixtures: Fixtures, listed: MatchesImported, pairs: Iterable[Pair]
 
     matches = tuple(
         Match(
-            each.round, named(each.home), named(each.away), **{name: getattr(each, name) for name in _DETAILS}
+            each.round,
+            named(each.home),
+            named(each.away),
+            **{name: getattr(each, name) for name in MATCH_DETAILS},
         )
         for each in listed.matches
     )

@@ -4,12 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from station.bridge import Results, describe, table_score
+from station.bridge import describe, table_score
+from station.bridge.results import partnership
 from station.formats.csv.sheet import Sheet
 from station.formats.csv.traveller_sheet import TRAVELLERS
 from station.formats.results_files import traveller_sheet_in
 from station.movement import name_boards
+from station.scoring import score
 from station.scoring.display import counted, date_text
+from station.scoring.match_wording import scoring_text
 from station.store.journal import By
 from station.workflows.play import imports
 from station.workflows.play.file_identity import session_holding, signs_of_another_session
@@ -37,15 +40,18 @@ class SessionImport(_ResultsImport):
         read = self._read(file)
         results, twin = read.results, session_holding(club, read.results)
         lines = counted(len(results.lines), "result")
+        if results.matches and not results.lines:
+            lines = counted(len(results.matches), "match", "matches")
+        contestants = counted(len(results.contestants()), "team" if results.kind.has_teams else "pair")
 
         def store(by: By) -> Stored:
             return Stored(f"Read {lines}.", imports.import_session(club, by, read)[0].subject)
 
         return Preview(
-            f"A new session will be made, with {lines} and {counted(len(results.pairs()), 'pair')}.",
+            f"A new session will be made, with {lines} and {contestants}.",
             store,
-            _listings(results),
-            results.warnings,
+            _listings(read),
+            _warnings(read),
             [f"These results are already in {twin.title}, of {date_text(twin.date)}."] if twin else [],
             twin.id if twin else None,
             is_in_play=twin.in_play if twin else bool(read.movements),
@@ -63,7 +69,7 @@ class MergeImport(_ResultsImport):
         return Preview(
             imports.effect(imports.merged_facts(session, read)),
             lambda by: Stored(self._store(club, by, read)),
-            _listings(read.results),
+            _listings(read),
             read.results.warnings,
             signs_of_another_session(club, session, read.results),
         )
@@ -91,11 +97,18 @@ class FollowImport(MergeImport):
         return self.follower.follow(self.session, self.path, self.section)
 
 
-def _listings(results: Results) -> list[Listing]:
+def _warnings(read: ResultsFile) -> tuple[str, ...]:
+    matches = score(read.results, read.options).matches if read.results.kind.has_matches else None
+    return (*read.results.warnings, *(matches.problems if matches else ()))
+
+
+def _listings(read: ResultsFile) -> list[Listing]:
+    results, kind = read.results, read.results.kind
     about = {
         "Title": results.title,
         "Date": results.date and date_text(results.date),
-        "Scored by": results.method.value,
+        "Event": kind.has_matches and kind.label,
+        "Scored by": scoring_text(kind, read.options) if kind.has_matches else results.method.value,
         "Results for": results.lines and name_boards(results.travellers()),
         "Hand records for": results.boards and name_boards(results.boards),
     }
@@ -106,8 +119,10 @@ def _listings(results: Results) -> list[Listing]:
         (line.board, line.ns.label, line.ew.label, describe(line.outcome), table_score(line.outcome) or "")
         for line in results.lines
     ]
+    teams = [(team.label, team.name, partnership(results.players_of(team))) for team in results.teams]
     return [
         Listing("The session", list(given), [list(given.values())]),
+        *([Listing("Teams", ("Team", "Name", "Players"), teams)] if teams else []),
         Listing("Pairs", ("Pair", "Names", "Results"), pairs),
         Listing("Results", ("Board", "N-S", "E-W", "Result", "N-S score"), lines, shows_results=True),
     ]

@@ -138,7 +138,12 @@ def test_sections_that_differ_take_the_first_method_and_say_so():
 
 
 @pytest.mark.parametrize(
-    ("kinds", "cause"), [((4,), "a teams event"), ((1, 4), "a teams event"), ((9,), "ScoringType .9.")]
+    ("kinds", "cause"),
+    [
+        ((4,), "no two tables of its movement make a match"),
+        ((1, 4), "teams and others pairs"),
+        ((9,), "ScoringType .9."),
+    ],
 )
 def test_what_is_not_pairs_is_never_scored_as_pairs(kinds, cause):
     with pytest.raises(InputError, match=cause):

@@ -69,7 +69,7 @@ def test_a_game_for_each_table(result):
     [
         (GAME + ROWS[:14], "line 5: the row has 7 cells, but its table has 9 columns"),
         (GAME + '1 1 1 2 3N S 9 "600" "600"', "line 5, board 1: the scores .* contradict"),
-        ('[Board "1"]\n[Competition "Teams"]', "a teams event"),
+        ('[Board "1"]\n[Competition "Teams"]', "no travellers"),
         ('[Board "1"]\n[ScoreTable "PlayerId_North"]\n1', "an individual event"),
         ('[Board "1"]\n[ScoreTable "Score_NS;Multiplicity"]\n420 3', "without saying which pairs"),
         ('[Board "1"]', "no travellers"),

@@ -109,8 +109,7 @@ def test_an_editor_may_change_the_encoding_and_not_the_declaration(declared, sav
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (document("", "SWISS_PAIRS"), "a Swiss pairs"),
-        (document("", "TEAMS"), "a teams"),
+        (document("", "LADDER"), "a ladder"),
         (document("", "INDIVIDUAL"), "an individual"),
         (document(board(SCORE=90))[:-30], "line 1, column .* cut short"),
         (document("&a;", prologue='<!DOCTYPE USEBIO [<!ENTITY a "b">]>'), "declares entities"),
