@@ -13,6 +13,7 @@ from station.demo import sessions
 from station.demo.bridgemates import players_at
 from station.demo.demonstrator import Demonstrator
 from station.demo.swiss import swiss_tonight
+from station.demo.teams import teams_tonight
 from station.settings import save_settings
 from station.web.console import Console
 from station.workflows.bridgemates.address import ConnectorAddress
@@ -49,6 +50,9 @@ def _play(club: Club, event: EventKind, say: Callable[[str], None]) -> None:
     if event.is_swiss:
         say(f"Tonight: playing two rounds of {event.label}. The third is waiting under Draw...")
         swiss_tonight(club, event)
+    elif event is EventKind.TEAMS:
+        say("Tonight: playing four rounds of teams. Two matches can still be saved: see Findings...")
+        teams_tonight(club)
     else:
         say("Last week: photographing 21 boards with the card renderer, and reading them...")
         sessions.last_week(club)

@@ -1,4 +1,4 @@
-"""Blank travellers, one to go in each tray."""
+"""Blank travellers, one to go in each tray, and result slips, one for each table and round."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -23,6 +23,8 @@ _COLUMNS = (
     Column("E-W +", 38),
 )
 _GRID = Grid(_COLUMNS, 11, 21, heading_size=8, ruled=True)
+_SLIP_GRID = replace(_GRID, columns=(Column("Board", 28, bold=True), *_COLUMNS[1:]))
+_Play = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,7 @@ class _Traveller:
     board: int
     copy: int | None
     """None where there is only one."""
-    plays: list[tuple[str, str, str]]
+    plays: list[_Play]
     """Each a round and its two pairs, which are blank until a Swiss round is drawn."""
 
 
@@ -66,10 +68,27 @@ def travellers(
     return document.finish()
 
 
+def result_slips(movement: Movement, section: str = "", title: str = "", paper: str = "A4") -> bytes:
+    """Make a PDF of slips to cut apart, by round. A slip shows no other table's result."""
+    document = Pdf(phrases("Result slips", title), paper)
+    longest = movement.boards_per_round + 1
+    down = next((n for n in (4, 3, 2) if _lines_in(document.area.height / n - 20) >= longest), 1)
+    slips = document.slips(2, down)
+    for at in (at for at in movement.seatings if at.is_played):
+        plays = [(str(board), *(pair.number for pair in at.pairs)) for board in at.boards]
+        while plays:
+            head, body = next(slips).split(_HEAD)
+            top, bottom = head.rows(2, 1)
+            document.text(top, f"Round {at.round}, table {section}{at.table}", 18, bold=True, colour=GREEN)
+            document.phrase(bottom, phrases("Keep it from the other tables", title), 9, colour=MUTED)
+            plays = _lines(document, body, plays, _SLIP_GRID)
+    return document.finish()
+
+
 def _planned(movement: Movement) -> Iterator[_Traveller]:
     for copy in range(1, movement.copies + 1):
         for board in movement.boards:
-            plays = [
+            plays: list[_Play] = [
                 (str(at.round), at.ns.number if at.ns else "", at.ew.number if at.ew else "")
                 for at in movement.of_board(board)
                 if at.copy == copy and (at.is_played or at.round > movement.drawn)
@@ -94,10 +113,10 @@ def _head(document: Pdf, slip: Rectangle, board: int, markings: Markings, where:
     return body
 
 
-def _lines(document: Pdf, body: Rectangle, plays: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+def _lines(document: Pdf, body: Rectangle, plays: list[_Play], grid: Grid = _GRID) -> list[_Play]:
     """Rule a slip from top to bottom, and return the plays that are left for another."""
     count = _lines_in(body.height + _HEAD)
     filled = [*plays, *[()] * count][:count]
     rows: list[Row] = [[*play, *[""] * (len(_COLUMNS) - len(play))] for play in filled]
-    replace(_GRID, row_height=(body.height - _GRID.heading_height) / count).draw(document, body, rows)
+    replace(grid, row_height=(body.height - grid.heading_height) / count).draw(document, body, rows)
     return plays[count:]

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from station.bridge import (
     AVERAGE,
+    AVERAGE_MINUS,
     AVERAGE_PLUS,
     Adjusted,
     Assigned,
@@ -69,10 +70,17 @@ def losses(movement: Movement, lines: Sequence[TravellerLine], boards: Collectio
     ]
 
 
-def remedy(lines: Sequence[TravellerLine], lost: Sequence[Loss], at_fault: Collection[Pair]) -> Remedy | None:
+def remedy(
+    lines: Sequence[TravellerLine],
+    lost: Sequence[Loss],
+    at_fault: Collection[Pair],
+    *,
+    in_matches: bool = False,
+) -> Remedy | None:
     """Propose the cancellations and awards that settle these lines' boards. Lines are in order of play.
 
     The blameless get average plus, and a pair that was partly at fault gets average (Law 12C2).
+    `in_matches` keeps each award between the planned opponents, since any other line would make a new match.
     """
     cancelled = replays(lines)
     standing = [line for line in lines if was_played(line) and line not in cancelled]
@@ -87,9 +95,20 @@ def remedy(lines: Sequence[TravellerLine], lost: Sequence[Loss], at_fault: Colle
     summary = "; ".join(steps)
     return Remedy(
         f"{summary[0].upper()}{summary[1:]}.",
-        lines=tuple(_awards(lost, at_fault, standing)),
+        lines=tuple(_match_awards(lost, at_fault) if in_matches else _awards(lost, at_fault, standing)),
         cancelled_lines=tuple(line.id for line in cancelled),
     )
+
+
+def _match_awards(lost: Sequence[Loss], at_fault: Collection[Pair]) -> Iterator[TravellerLine]:
+    """Give each seating its own line. A pair that has played the board elsewhere gets the complement."""
+    due = {(loss.pair, loss.board): AVERAGE if loss.pair in at_fault else AVERAGE_PLUS for loss in lost}
+    for at, board in dict.fromkeys((loss.seating, loss.board) for loss in lost):
+        ns, ew = at.pairs
+        awards = [due.get((pair, board)) for pair in (ns, ew)]
+        complement = AVERAGE_MINUS if AVERAGE_PLUS in awards else AVERAGE
+        outcome = Adjusted(awards[0] or complement, awards[1] or complement)
+        yield TravellerLine(board, ns, ew, outcome, ns.section)
 
 
 def _awards(

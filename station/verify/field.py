@@ -17,7 +17,7 @@ from station.verify.findings import Finding, FindingKind
 from station.verify.trays import by_tray
 from station.verify.wording import TAKE_BACK, line_name, pairs_of, result_sentence, tray_name
 
-_NOMINAL = 0.5
+NOMINAL = 0.5
 """The probability given to every query. These are rules of thumb, and weigh nothing."""
 _GAME = 400
 _NEAR = 60
@@ -123,6 +123,18 @@ def _wrong_column(
     return odd if len(opposing) >= 2 * len(odd) else []
 
 
+def are_one_game(one: Played, other: Played, vulnerability: Vulnerability) -> bool:
+    """Whether two scores are for opposite sides, and look like the same game made by each."""
+    side = _gainer(one)
+    ours, theirs = vulnerability.includes(side), vulnerability.includes(side.other)
+    score, opposing = abs(one.ns_score), abs(other.ns_score)
+    if _gainer(other) is side or min(score, opposing) < _GAME:
+        return False
+    if score in _penalties(theirs) or opposing in _penalties(ours):
+        return False
+    return any(abs(opposing - mirror) <= _NEAR for mirror in _for_the_other_side(score, ours, theirs))
+
+
 @cache
 def _penalties(vulnerable: bool) -> frozenset[int]:
     return frozenset(
@@ -146,7 +158,7 @@ def _for_the_other_side(score: int, ours: bool, theirs: bool) -> frozenset[int]:
 
 def _finding(kind: FindingKind, odd: Sequence[TravellerLine], field: Sent, results: Results) -> Finding:
     first = odd[0]
-    mended = [_other_way(line, field, results) for line in odd if line.outcome == field[line]]
+    mended = [other_way(line, field, results) for line in odd if line.outcome == field[line]]
     if kind is FindingKind.WRONG_COLUMN:
         fault = "the other tables have such a score in the other column"
     else:
@@ -170,14 +182,14 @@ def _finding(kind: FindingKind, odd: Sequence[TravellerLine], field: Sent, resul
         copy=first.copy,
         message=message,
         evidence=tuple(result_sentence(line, played) + "." for line, played in field.items()),
-        probability=_NOMINAL,
+        probability=NOMINAL,
         sure=False,
         line_ids=tuple(line.id for line in odd),
         remedies=tuple(remedies),
     )
 
 
-def _other_way(line: TravellerLine, field: Sent, results: Results) -> TravellerLine:
+def other_way(line: TravellerLine, field: Sent, results: Results) -> TravellerLine:
     """Give a result to the other side, with the declarer that its strain usually has there."""
     played, vulnerability = field[line], results.markings_of(line.board).vulnerability
     side = _gainer(played).other

@@ -73,6 +73,8 @@ class FindingKind(StrEnum):
 
     # The results, held against the movement
     WRONG_WAY = "wrong_way"
+    SAME_WAY = "same_way"
+    """At teams, team-mates held the same cards at both tables, or are about to."""
     MISSED_ARROW_SWITCH = "missed_arrow_switch"
     WRONG_OPPONENTS = "wrong_opponents"
     WRONG_BOARDS = "wrong_boards"
@@ -100,6 +102,7 @@ _TITLES = {
     FindingKind.REARRANGED: "Hands in the wrong pockets",
     FindingKind.WRONG_COUNT: "Wrong number of cards",
     FindingKind.WRONG_WAY: "Pairs sat the wrong way",
+    FindingKind.SAME_WAY: "Team-mates sitting the same way",
     FindingKind.WRONG_BOARDS: "Wrong boards played",
     FindingKind.WRONG_BOARD: "Result under the wrong board",
     FindingKind.WRONG_COLUMN: "Score in the wrong column",
@@ -186,14 +189,17 @@ class Finding:
 
     @property
     def boards_concerned(self) -> tuple[int, ...]:
-        """Its boards, and any to which a ruling would move a result."""
+        """The boards whose play it tells of: its own, and any to which a ruling would move a result."""
+        if self.kind is FindingKind.SAME_WAY and self.probability is None:
+            return ()  # It says only who sat where.
         moved = (line.board for remedy in self.remedies for line in remedy.lines)
         return tuple(sorted({*self.boards, *moved})) if self.boards else ()
 
     @property
     def title(self) -> str:
         title = _TITLES.get(self.kind, self.kind.replace("_", " ").capitalize())
-        return f"{title}, or a fouled board" if self.undecided else title
+        other_story = "a wrong declarer" if self.kind is FindingKind.TURNED else "a fouled board"
+        return f"{title}, or {other_story}" if self.undecided else title
 
     @property
     def pressing(self) -> bool:

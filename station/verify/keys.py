@@ -70,6 +70,11 @@ def meeting(kind: FindingKind, first_of_set: int, pairs: Iterable[object]) -> st
     return f"{name}:{first_of_set}:{':'.join(sorted(map(str, pairs)))}"
 
 
+def same_way(sign: str, round: int, teams: Iterable[str]) -> str:
+    """Key a finding about two teams' seats in one round. Each `sign` of it is settled by itself."""
+    return f"same_way:{sign}:{round}:{':'.join(sorted(teams))}"
+
+
 def whole_round(kind: FindingKind, section: str, round: int) -> str:
     return f"{kind}:{section or 'A'}:round {round}"
 

@@ -37,14 +37,16 @@ def misplays(
     earlier: Collection[int] = (),
     markings: Callable[[int], Markings] = Markings.for_board,
     identity: Callable[[Pair], object] = lambda pair: pair.order,
+    in_matches: bool = False,
 ) -> list[Finding]:
     """Find the lines that are out of place, as one finding for each table and set, or for the room.
 
     `earlier` holds the ids of the lines that were played under a former movement. They, and lines from
     dropped rounds, are mentioned once, and only if they cost some pair a board. `markings` is for scoring a
     line that moves to another board. `identity` names a pair in a key, and should outlast its number.
+    `in_matches` is for teams and Swiss, where an award has to stay in its match.
     """
-    return list(_Review(progress, earlier, markings, identity).findings())
+    return list(_Review(progress, earlier, markings, identity, in_matches).findings())
 
 
 def stray_tray(progress: Progress, board: int, *, table: int, round: int, copy: int = 1) -> Finding | None:
@@ -87,7 +89,9 @@ class _Review:
         earlier: Collection[int],
         markings: Callable[[int], Markings],
         identity: Callable[[Pair], object],
+        in_matches: bool,
     ) -> None:
+        self._in_matches = in_matches
         self._identity, self._section = identity, progress.movement.pairs[0].section
         self._progress, self._movement, self._markings = progress, progress.movement, markings
         self._sightings = sightings(progress, earlier)
@@ -240,7 +244,7 @@ class _Review:
         strays = [seen for seen in strays if deprived.was_played(seen.line) and seen.line not in mistyped]
         rounds = {seen.round for seen in strays if seen.line.board in boards}
         at_fault = {pair for seen in strays if seen.round in rounds for pair in seen.pairs}
-        return deprived.pairs_in(lost), deprived.remedy(lines, lost, at_fault)
+        return deprived.pairs_in(lost), deprived.remedy(lines, lost, at_fault, in_matches=self._in_matches)
 
     def _correction(self, line: TravellerLine) -> Remedy:
         meant = self._slips[line]

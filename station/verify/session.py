@@ -23,9 +23,11 @@ from station.verify.lines import LineChecker
 from station.verify.model import Weights
 from station.verify.rounds import derive_rounds
 from station.verify.rulings import rule_on_board
+from station.verify.same_way import held_each_others_cards, sat_the_same_way
 from station.verify.scores import check_scores
 from station.verify.travellers import assess_traveller
 from station.verify.trays import PlayedTray, PlayedTrays, TrayKey, by_tray
+from station.verify.two_tables import check_two_tables, under_law_86
 from station.verify.undecided import with_both_stories
 from station.verify.unplayed import unplayed
 
@@ -49,7 +51,7 @@ def verify(
     evidence, so that is what is weighed.
     `still_due` holds the trays that some table has yet to play, and is None once play has ended.
     """
-    sent = sent or {}
+    sent, at_teams = sent or {}, results.kind.has_teams
     rounds = derive_rounds(results.lines)
     room = PlayedTrays(results, weights, rounds, inspections, other_deals, sent, still_due)
     whole_session = check_deal_file(room)
@@ -63,19 +65,21 @@ def verify(
         assessments = {tray: assess_scans(tray) or assess_traveller(tray) for tray in room.trays}
         findings += _rule_on_fouls(room, assessments)
     if not whole_session:
-        slips = LineChecker(room, assessments).findings()
-        findings += with_both_stories(room, assessments, slips) if room.in_play else slips
+        findings += _check_lines(room, assessments)
     findings += _check_scores(results, findings)
 
     on_unknown_deals = {
         line for tray in room.trays for line in tray.select(assessments[tray].layouts == UNKNOWN)
     }
     judged = {line.id for tray in room.trays for line in tray.select(tray.evidence.entries.judged)}
-    queried = {line for finding in findings for line in (*finding.line_ids, *finding.ask_line_ids)}
-    findings += check_fields(results, sent, passed_over=judged | queried, in_play=room.in_play)
+    if at_teams:
+        findings += check_two_tables(results, passed_over=judged | _queried(findings) | set(sent))
+    findings += check_fields(results, sent, passed_over=judged | _queried(findings), in_play=room.in_play)
     scanned = {inspection.board for inspection in inspections}
     checks = board_checks(results, room.trays, findings, scanned)
     findings += unplayed(results.lines)
+    if at_teams:
+        findings = [*under_law_86(results, findings), *sat_the_same_way(results)]
     return Verification(
         findings=tuple(sorted(set_aside + findings, key=_order)),
         not_checked=unchecked_lines(results, on_unknown_deals),
@@ -85,6 +89,19 @@ def verify(
 
 def _order(finding: Finding) -> tuple[bool, int, float]:
     return not finding.sure, finding.board or 0, -(finding.probability or 1)
+
+
+def _queried(findings: Sequence[Finding]) -> set[int]:
+    return {line for finding in findings for line in (*finding.line_ids, *finding.ask_line_ids)}
+
+
+def _check_lines(room: PlayedTrays, assessments: Mapping[PlayedTray, Assessment]) -> list[Finding]:
+    slips = LineChecker(room, assessments).findings()
+    if not room.results.kind.has_teams:
+        return with_both_stories(room, assessments, slips) if room.in_play else slips
+    tables = held_each_others_cards(room, assessments)
+    slips = [slip for slip in slips if _queried(tables).isdisjoint(slip.line_ids)]
+    return [*tables, *with_both_stories(room, assessments, slips)]
 
 
 def _rule_on_fouls(room: PlayedTrays, assessments: Mapping[PlayedTray, Assessment]) -> list[Finding]:

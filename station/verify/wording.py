@@ -1,8 +1,9 @@
 """Phrases that several kinds of finding share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from station.bridge import Outcome, TravellerLine, describe
+from station.bridge import Outcome, Remedy, TravellerLine, describe
 from station.verify import keys
 from station.verify.findings import Finding, FindingKind
 
@@ -36,6 +37,11 @@ def line_name(line: TravellerLine) -> str:
 def result_sentence(line: TravellerLine, sent: Outcome) -> str:
     """Such as ``Round 4, pairs 3 v 9: 4♠ N =``, without its full stop. `sent` is what the table sent."""
     return f"{table_of(line)}: {describe(sent)}{' as sent' * (sent != line.outcome)}"
+
+
+def provided(condition: str, remedy: Remedy) -> Remedy:
+    """Put a condition, such as ``If it was turned``, before a ruling's summary."""
+    return replace(remedy, summary=f"{condition}, {remedy.summary[0].lower()}{remedy.summary[1:]}")
 
 
 def line_finding(

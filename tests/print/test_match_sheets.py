@@ -17,10 +17,13 @@ from station.bridge import (
     TravellerLine,
     parse_outcome,
 )
+from station.movement.teams import TeamsPlan, build_teams
 from station.print.ranking import ranking
 from station.print.results_page import results_page
 from station.print.scorecards import scorecards
+from station.print.travellers import result_slips
 from station.scoring import score
+from tests.support.print_samples import assert_well_set, pages
 
 TEAMS = tuple(Team(n, (Pair(n, Side.NS), Pair(n, Side.EW)), name) for n, name in (("1", "<Aces>"), ("2", "")))
 
@@ -77,3 +80,18 @@ def test_swiss_pairs_are_printed_by_match():
     assert "2 – 0 points · 20 – 0 VPs" in words(scorecards(swiss, score(swiss)))
     assert "Swiss pairs: matchpoints to VPs on the EBU scale" in words(ranking(swiss, score(swiss)))
     assert "Against pair 2" in results_page(swiss, score(swiss), {})
+
+
+def test_result_slips_go_by_table_and_name_no_other_table():
+    movement = build_teams(TeamsPlan("american-whist", 3, 2))
+    slips = result_slips(movement, title="Monday teams")
+    assert_well_set(slips, "A4")
+    text = " ".join(pages(slips))
+    assert re.findall(r"Round (\d), table (\d)", text) == [(r, t) for r in "12" for t in "123"]
+    assert re.search(r"Round 1, table 2 .*? 3 2 1 4 2 1 Round 1, table 3", text)
+
+
+def test_a_long_segment_goes_on_to_a_second_slip():
+    text = " ".join(pages(result_slips(build_teams(TeamsPlan("head-to-head", 2, 40, 1)))))
+    assert text.count("Round 1, table 1") == 2
+    assert "40 1 2" in text

@@ -13,6 +13,8 @@ def plain(hall, seen):
     """Without what differs between any two stations: addresses, keyed names, times, background work."""
     text = seen.text.replace(hall.url, "").replace(str(hall.console.config.parent), "")
     text = re.sub(r'\d-A-\d-[0-9a-f]{20}|\b[0-9a-f]{16}\b|\d\d:\d\d(:\d\d)?|data-seconds="[\d.]+"', "", text)
+    code, port = hall.console.access.code, hall.url.rpartition(":")[2]
+    text = re.sub(rf'{code[:4]} {code[4:]}|\b{port}\b|src="[^"]*" alt="A QR code for that address"', "", text)
     text = re.sub(r'<details id="automatic">.*?</details>', "", text, flags=re.DOTALL)
     lines = (line for line in text.splitlines() if line.strip() and "data-poll" not in line)
     return replace(seen, text="\n".join(lines))

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
-from station.bridge import Outcome, Played, Side, describe, table_score
+from station.bridge import Outcome, Played, Side, TravellerLine, describe, table_score
 from station.errors import ConflictError, InputError
 from station.store import session_facts as facts
 from station.web.console import TheClub, TheDirector, TheSession, TheSight
@@ -19,14 +19,16 @@ from station.workflows.state.session import Session
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
-Order = Literal["round", "pair"]
+Order = Literal["round", "pair", "table"]
+"""Travellers in order of play or of North-South pair, or a slip from each table."""
 
 
 @router.get("/enter")
 def entry_page(
-    request: Request, sight: TheSight, board: int | None = None, section: str = "", order: Order = "round"
+    request: Request, sight: TheSight, board: int | None = None, section: str = "", order: Order | None = None
 ) -> Response:
     session = sight.session
+    order = order or ("table" if session.kind.has_teams else "round")
     section = (
         session.section(section) if session.section(section) in session.sections else session.sections[0]
     )
@@ -47,9 +49,18 @@ def entry_page(
 
 
 def _next_line(
-    session: Session, section: str, board: int, order: Order, *, stay: bool = False
+    session: Session,
+    section: str,
+    board: int,
+    order: Order,
+    *,
+    stay: bool = False,
+    last: TravellerLine | None = None,
 ) -> dict[str, Any]:
-    at, next_board = travellers.next_due(session, section, board, by_pair=order == "pair")
+    if order == "table" and not stay:
+        at, next_board = travellers.next_on_slips(session, section, last)
+    else:
+        at, next_board = travellers.next_due(session, section, board, by_pair=order == "pair")
     if at is None or not (at.ns and at.ew) or (stay and next_board != board):
         return {"board": board, "ns": "", "ew": ""}
     return {"board": next_board, "ns": pair_text(at.ns, Side.NS), "ew": pair_text(at.ew, Side.EW)}
@@ -118,5 +129,5 @@ def enter(club: TheClub, by: TheDirector, session: TheSession, form: Posted[Type
     return done(
         entered=f"Board {line.board}, {line.ns.label} v {line.ew.label}: {_in_words(line.outcome)}",
         action=records[0].action,
-        next=_next_line(session, line.section, line.board, form.order),
+        next=_next_line(session, line.section, line.board, form.order, last=line),
     )

@@ -54,6 +54,7 @@ def traveller_page(request: Request, console: TheConsole, sight: TheSight, board
         makeable=makeable,
         par=par(makeable, hands.markings) if hands and makeable else None,
         rows=[row for section in session.sections for row in travellers.traveller(session, board, section)],
+        match_points=travellers.match_points(session, board) if session.kind.has_teams else None,
         findings=[finding for finding in inbox(console.club, sight) if board in finding.boards],
         checks=verification(session).checks.get(board) if sight.remarks(board) else None,
         changes=[c for c in visible_history(sight) if not c.routine and c.steps_about(board)],

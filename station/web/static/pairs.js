@@ -67,11 +67,18 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("settled", ({ target }) => target.matches(".pair-row") && (settle(target), showTicks()), true);
 
 document.addEventListener("completed", ({ target }) => {
-  const all = fields(document);
+  const all = fields(document).filter((field) => !field.closest("[hidden]"));
   const next = all[all.indexOf(target) + 1];
   if (!next) return target.blur();
   next.focus();
   next.select();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-add-player]")) return;
+  const spare = fields(target.form).pop();
+  spare.parentElement.hidden = false;
+  spare.focus();
 });
 
 document.addEventListener("focusin", ({ target }) => {

@@ -162,6 +162,10 @@ function drawTricks(entry) {
   show("down", ...keys(needed, -1, (under) => `−${under}`));
 }
 
+function teamKey(pair) {
+  return key("seat", pair.id, "board-key", element("b", "", `Team ${pair.number}`), element("small", "", pair.names));
+}
+
 function drawEntry(entry) {
   show("board", `Board ${entry.board.number}`);
   show("markings", words.markings(entry.board));
@@ -170,6 +174,7 @@ function drawEntry(entry) {
   }
   $('[data-screen="contract"] [data-do="next"]').disabled = !(entry.level && entry.strain && entry.declarer);
   $('[data-screen="lead"] [data-do="next"]').disabled = !(entry.suit && entry.rank);
+  if (entry.step === "seats") show("teams", ...entry.pairs.map(teamKey));
   const reached = (step) => STEPS.indexOf(entry.step) >= STEPS.indexOf(step);
   if (reached("lead")) show("contract", ...withRedSuits(words.contractInWords(entry)));
   if (entry.step === "tricks") drawTricks(entry);
@@ -235,6 +240,13 @@ function arrive(screen) {
 const change = (fields) => Object.assign(state.entry, fields);
 const stepBy = (steps) => change({ step: STEPS[STEPS.indexOf(state.entry.step) + steps] });
 
+// At teams, pairs that sit the wrong way spoil the match, so North is asked before the round's first result.
+function firstStep(round, board) {
+  if (isEntered(round, board)) return "again";
+  const unasked = seated(round)[0] === round.ns && !round.boards.some((each) => isEntered(round, each));
+  return round.ns.noun === "Team" && unasked ? "seats" : "contract";
+}
+
 const ACTIONS = {
   earlier: () => state.round--,
   later: () => state.round++,
@@ -249,11 +261,16 @@ const ACTIONS = {
   open(number) {
     const board = shownRound().boards.find((each) => each.number === Number(number));
     // The result is these pairs', whatever the movement says by the time that it reaches the station.
-    state.entry = { board, pairs: seated(shownRound()), key: newKey(), step: isEntered(shownRound(), board) ? "again" : "contract" };
+    state.entry = { board, pairs: seated(shownRound()), key: newKey(), step: firstStep(shownRound(), board) };
+  },
+  seat(id) {
+    if (Number(id) === state.entry.pairs[0].id) return change({ step: "contract" });
+    state.entry = null;
+    ACTIONS.switch();
   },
   next: () => stepBy(1),
   back() {
-    if (["again", "contract"].includes(state.entry.step)) state.entry = null;
+    if (["again", "seats", "contract"].includes(state.entry.step)) state.entry = null;
     else if (state.entry.passed) ACTIONS.disagree();
     else stepBy(-1);
   },

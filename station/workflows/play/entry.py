@@ -85,10 +85,14 @@ def refuse_a_second_line(session: Session, line: TravellerLine) -> None:
     """Raise `ConflictError` if these pairs have another line on the board."""
     other = session.line_between(line.board, line.ns, line.ew)
     if other and other.id != line.id:
-        raise ConflictError(
+        message = (
             f"Board {line.board} already has a line for pairs {line.ns.label} and {line.ew.label}. "
             "Correct that one on the board's traveller."
         )
+        if session.kind.has_teams and not line.id and line.ns.side is Side.NS:
+            pairs = f"{line.ns.number}ew and {line.ew.number}ns"
+            message += f" If this is their other table, which sat the wrong way, type {pairs}."
+        raise ConflictError(message)
 
 
 @session_action

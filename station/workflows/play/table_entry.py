@@ -100,6 +100,7 @@ def _seats_facts(session: Session, at: Seating, pairs: tuple[Pair, ...], but_for
     """Yield a report, and turn round the lines that are in.
 
     Only the table's own, untouched lines of its latest round are turned. The director decides on the others.
+    At teams, pairs that go back to their proper seats have really moved, so what they played stays as it is.
     """
     ns, ew = pairs
     if reported_seats(session, at) == pairs:
@@ -108,7 +109,7 @@ def _seats_facts(session: Session, at: Seating, pairs: tuple[Pair, ...], but_for
         raise ConflictError("The seats have been changed too often. Please call the director.")
     ids = {"ns": session.pair_ids[ns], "ew": session.pair_ids[ew]}
     yield SeatsReported(section=ns.section, table=at.table, round=at.round, **ids)
-    for board in at.boards:
+    for board in () if session.kind.has_teams and ns == at.ns else at.boards:
         line = session.line_between(board, ns, ew)
         if line and line.ns != ns and board != but_for:
             turned = replace(line, ns=ns, ew=ew, table=at.table, round=at.round)

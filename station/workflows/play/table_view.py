@@ -16,9 +16,8 @@ from station.store.session_facts import Phase
 from station.workflows.play.held_boards import hold_notes
 from station.workflows.play.table_entry import reported_seats
 from station.workflows.play.table_names import names_wanted
+from station.workflows.play.teams_seats import seat_clashes
 from station.workflows.state.session import Session
-
-_SAME_WAY = "Call the director now: your team-mates must not hold the same cards as you."
 
 
 @dataclass(frozen=True)
@@ -83,8 +82,9 @@ def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView
         switched = reported_seats(session, at) == (at.ew, at.ns)
         boards = _boards(session, at, movement.playable(at))
         notes, holds = _notes(movement, at, _noun(session)), hold_notes(session, at)
-        if switched and session.kind.has_teams:
-            holds = (_SAME_WAY, *holds)
+        if clash := seat_clashes(session).get(at):
+            same = f"you would hold the same cards as your team-mates at table {clash.other.table}"
+            holds = (f"Call the director before {name_boards(clash.boards)}: {same}.", *holds)
         rounds.append(RoundView(number, ns, ew, switched, boards, notes, holds, move))
     return tuple(rounds)
 

@@ -14,6 +14,7 @@ from station.workflows.review.box_findings import box_findings
 from station.workflows.review.disputes import disputes
 from station.workflows.review.movement_findings import movement_findings
 from station.workflows.review.next_plays import next_plays, with_next_play
+from station.workflows.review.seat_findings import with_seats
 from station.workflows.review.sent_results import sent_results
 from station.workflows.review.table_results import table_results
 from station.workflows.state.club import Club
@@ -54,4 +55,4 @@ def _about_play(session: Session) -> tuple[Finding, ...]:
         for finding in verification(session).findings
         if finding.line_ids not in misnumbered
     ]
-    return (*disputes(session), *table_results(session), *out_of_place, *unfitting)
+    return (*disputes(session), *table_results(session), *out_of_place, *with_seats(session, unfitting))

@@ -11,6 +11,8 @@ from station.verify.findings import Finding, FindingKind
 from station.verify.misplay import misplays, stray_tray
 from station.workflows.state.session import Session
 
+_WRONG_WAY = (FindingKind.WRONG_WAY, FindingKind.MISSED_ARROW_SWITCH)
+
 
 def movement_findings(session: Session) -> Iterator[Finding]:
     for section, progress in session.progress.items():
@@ -19,8 +21,10 @@ def movement_findings(session: Session) -> Iterator[Finding]:
             earlier=_played_as_formerly(session, section),
             markings=session.markings_of,
             identity=session.pair_ids.get,
+            in_matches=session.kind.has_matches,
         )
-        yield from found
+        # At teams the wrong way round is not harmless, and `verify.same_way` reports it.
+        yield from (each for each in found if not (session.kind.has_teams and each.kind in _WRONG_WAY))
         if not any(finding.kind is FindingKind.MOVEMENT_CHANGED for finding in found):
             yield from _boards_met_again(progress, section)
     last_seen = {

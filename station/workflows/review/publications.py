@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from station.bridge import EventKind
 from station.bridge.analysis import Makeable
 from station.errors import NotFoundError
 from station.formats.csv.writer import write_ranking
@@ -17,7 +18,7 @@ from station.print.ranking import ranking
 from station.print.results_page import results_page
 from station.print.scorecards import scorecards
 from station.print.table_cards import table_cards
-from station.print.travellers import travellers
+from station.print.travellers import result_slips, travellers
 from station.scoring.display import date_text
 from station.settings import ClubSettings
 from station.store import session_facts as facts
@@ -85,6 +86,8 @@ def _table_cards(order: PublicationOrder) -> bytes:
 def _travellers(order: PublicationOrder) -> bytes:
     session = order.session
     section = session.section(order.section)
+    if session.kind is EventKind.TEAMS and section in session.movements:
+        return result_slips(session.movements[section], section, order.heading, order.paper)
     boards = session.movements.get(section) or session.board_numbers or range(1, 33)
     return travellers(boards, section, order.heading, order.paper, session.markings)
 
@@ -98,7 +101,13 @@ DOCUMENTS: Mapping[str, Publication] = {
         "Table cards", "The movement, a page for each table", "pdf", _table_cards, False, False, True
     ),
     "travellers": Publication(
-        "Blank travellers", "With the pairs filled in", "pdf", _travellers, False, False, True
+        "Blank travellers",
+        "With the pairs filled in. At teams, a slip for each table and round",
+        "pdf",
+        _travellers,
+        False,
+        False,
+        True,
     ),
     "hand-records": Publication(
         "Hand records",

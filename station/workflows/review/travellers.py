@@ -2,8 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 
-from station.bridge import Pair, Side
+from station.bridge import Pair, Side, TravellerLine
 from station.movement import Seating
 from station.registry.progress import Status
 from station.registry.whereabouts import place_of
@@ -46,6 +47,17 @@ def traveller(session: Session, board: int, section: str, *, by_pair: bool = Fal
     return sorted(rows, key=lambda row: (row.round is None, row.round or 0, row.table or 0))
 
 
+def match_points(session: Session, board: int) -> dict[int, tuple[Fraction | None, Fraction | None]]:
+    """Return what North-South's team and East-West's earn in their match, by the id of each line."""
+    points = {}
+    for scored in session.scores.matches.matches if session.scores.matches else ():
+        for each in (each for each in scored.boards if each.board == board):
+            for line in each.lines:
+                at_home = session.fixtures.team_of(line.ns) == scored.match.home
+                points[line.id] = (each.home, each.away) if at_home else (each.away, each.home)
+    return points
+
+
 def _owed(session: Session, section: str, *, by_pair: bool) -> list[tuple[Seating, int]]:
     """Each line that is still to be entered, with its board, in the order of typing."""
     waiting = session.progress[section].waiting if section in session.progress else {}
@@ -63,6 +75,18 @@ def next_due(
     """The next line to type, and its board: the first that is owed on this board, or else on a later one."""
     owed = _owed(session, section, by_pair=by_pair)
     return min(owed, key=lambda item: item[1] < board, default=(None, board))
+
+
+def next_on_slips(session: Session, section: str, last: TravellerLine | None) -> tuple[Seating | None, int]:
+    """The next line to type, and its board: the rest of the last line's slip, and then the next table's."""
+    owed = _owed(session, section, by_pair=False)
+    begun = (last.round or 0, last.table or 0) if last else (0, 0)
+
+    def order(item: tuple[Seating, int]) -> tuple[bool, int, int]:
+        at, _ = item
+        return (at.round, at.table) < begun, at.round, at.table
+
+    return min(owed, key=order, default=(None, last.board if last else 1))
 
 
 def due_north_south(session: Session, typed: Typed, steps: int, *, by_pair: bool) -> str:
