@@ -32,6 +32,10 @@ def convert(
     if extension not in DEAL_FORMATS:
         raise InputError(f"{target}: the extension picks the format, and must be one of {_EXTENSIONS}")
     deals = read_deals(read_file(source), str(source), first_board)
+    if deals.damaged and target.exists() and target.samefile(source):
+        raise InputError(
+            f"{target}: rewriting it would lose a deal ({deals.damaged[0]}). Choose another name"
+        )
     with at(str(target)):
         data = write_deals(deals.boards, extension, blind=blind, title=deals.title)
     write_over_deals(target, data)

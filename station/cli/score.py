@@ -170,10 +170,16 @@ def _read(files: list[Path], columns: str, alphabet: str, event: EventKind | Non
     from station.formats.files import read_file
     from station.formats.results_files import typed_choices
     from station.formats.session_files import read_sessions
+    from station.formats.text import spellings
 
-    return [
-        read_sessions(read_file(file), str(file), typed_choices(columns, alphabet, event)) for file in files
-    ]
+    read = []
+    for file in files:
+        data = read_file(file)
+        read.append(read_sessions(data, str(file), typed_choices(columns, alphabet, event)))
+        is_certain = alphabet or data.isascii() or data.startswith(b"<?xml")
+        if not is_certain and (words := spellings(data).get("")):
+            warn(f"{file}: read as Western European ({words}). If those letters are wrong, give --alphabet")
+    return read
 
 
 def _as_asked(session: "FileSession", preset: Preset | None, flags: dict[str, Any]) -> "FileSession":

@@ -73,3 +73,12 @@ def test_the_play_in_a_lin_file_is_not_lost(cli, tmp_path):
     path = tmp_path / "match.lin"
     path.write_bytes(write_deals(boards(1), "lin") + b"mb|1S|mb|p|pc|HA|")
     assert cli("convert", path, path).status == 2
+
+
+def test_a_file_is_not_rewritten_without_its_damaged_deal(cli, tmp_path):
+    whole = "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"
+    text = f'[Board "1"]\n[Deal "{whole}"]\n\n[Board "2"]\n[Deal "{whole.replace("K", "A", 1)}"]\n'
+    (file := tmp_path / "deals.pbn").write_text(text, encoding="utf-8")
+    run = cli("convert", file, file)
+    assert (run.status, "would lose a deal" in run.err, file.read_text("utf-8")) == (2, True, text)
+    assert cli("convert", file, tmp_path / "other.pbn").status == 0

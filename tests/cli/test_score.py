@@ -253,3 +253,11 @@ def test_the_columns_of_a_sheet_without_headings_may_be_named(cli, tmp_path):
     named = cli("score", path, "--columns", "board,ns,ew,contract,declarer,,ns_score,ew_score", "--json")
     assert [line["score_ns"] for line in named.json["lines"]] == [420, 450, -50]
     assert [cli("score", path, *more).status for more in ((), ("--columns", "board,pair"))] == [2, 2]
+
+
+def test_letters_that_may_be_garbled_are_shown_with_the_remedy(cli, tmp_path):
+    text = "Board,NS,EW,NS names,Score\n1,1,3,Łukasz & Bo,420\n1,2,4,,-50\n"
+    (file := tmp_path / "night.csv").write_bytes(text.encode("cp1250"))
+    assert "(£ukasz). If those letters are wrong, give --alphabet" in cli("score", file).err
+    run = cli("score", file, "--alphabet", "cp1250", "--json")
+    assert (run.err, run.json["ranking"][0]["names"]) == ("", ["Łukasz", "Bo"])
