@@ -76,7 +76,7 @@ def test_a_director_runs_swiss_pairs_from_start_to_publish(browser, station):
         hall.play(2)
         director.end_play()
         director.sees("Every result is in")
-        assert b"<USEBIO" in director.save("USEBIO")
+        assert b'EVENT_TYPE="SWISS_PAIRS"' in director.save("USEBIO")
 
 
 def test_a_script_starts_a_swiss_and_releases_its_draws(station):

@@ -12,6 +12,7 @@ from station.store.swiss_facts import DrawReleased
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession
 from station.web.forms import FormModel, Posted, Whole
 from station.web.replies import done, download, session_page
+from station.workflows.play.room import current_round
 from station.workflows.play.swiss import draws, entries, setup
 from station.workflows.play.swiss.event import Swiss, swiss_of
 from station.workflows.play.timer import clock
@@ -77,7 +78,7 @@ def _asked_for(swiss: Swiss, round: int, asked: DrawQuery) -> Draw | None:
 
 
 @router.get("")
-def draw_page(request: Request, session: TheSession) -> Response:
+def draw_page(request: Request, club: TheClub, session: TheSession) -> Response:
     swiss, asked = swiss_of(session), DrawQuery.read(request.query_params)
     round = min(
         asked.round or draws.round_in_hand(swiss), max(swiss.movement.drawn, *draws.open_rounds(swiss), 1)
@@ -88,6 +89,7 @@ def draw_page(request: Request, session: TheSession) -> Response:
         draw, problem = None, str(error)
     released = [r.action for r in session.standing(DrawReleased) if r.fact.round == round]
     undoable = (c.action for c in history(session) if c.undoable and c.action == released[-1])
+    timer = clock(session)
     return session_page(
         request,
         "draw.html",
@@ -97,7 +99,8 @@ def draw_page(request: Request, session: TheSession) -> Response:
         open_rounds=draws.open_rounds(swiss),
         problem=problem,
         unbegun=setup.is_unbegun(swiss),
-        clock=clock(session),
+        shortages=setup.shortages(club, swiss),
+        startable=(timer.round if timer else 0) < round <= current_round(session, session.section("")) + 1,
         draw=draw and _spelt(draw),
         tables=(draws.seated(swiss, round, draw) if draw else swiss.movement).in_round(round),
         in_triangle=draw.triangle
@@ -108,7 +111,8 @@ def draw_page(request: Request, session: TheSession) -> Response:
         totals=draws.totals_to_show(swiss, round),
         cautions=draws.draw_cautions(swiss, round, draw) if draw else [],
         overtaken=draws.is_overtaken(swiss, swiss.movement.drawn),
-        undo=next(undoable, None) if released and not draw else None,
+        idle=swiss.draws[round - 1].sit_outs if not draw and round == swiss.movement.drawn else (),
+        undo=next(undoable, None) if released and not (draw or swiss.has_results(round)) else None,
         seed=session.seq + asked.seed + 1,
     )
 

@@ -56,9 +56,8 @@ def from_schedules(kind: EventKind, teams: tuple[Team, ...], schedules: Iterable
         own = segments_of(schedule.movement, sides)
         segments += own
         if kind.is_swiss:
-            broken, instead = _broken_triangles(schedule, sides)
-            matches += [match for match in matches_of(own, swiss=True) if _meeting(match) not in broken]
-            byes += dict.fromkeys([*byes_of(schedule.movement, sides), *instead])
+            matches += matches_of(own, swiss=True)
+            byes += dict.fromkeys([*byes_of(schedule.movement, sides), *_triangle_byes(schedule, sides)])
         else:
             whole = matches_of(segment for segment in own if len(segment.seatings) > 1)
             matches += whole
@@ -66,15 +65,9 @@ def from_schedules(kind: EventKind, teams: tuple[Team, ...], schedules: Iterable
     return Fixtures(teams, tuple(segments), tuple(matches), tuple(byes))
 
 
-def _meeting(match: Match) -> tuple[frozenset[Contestant], tuple[int, ...]]:
-    return frozenset(match.contestants), match.boards
-
-
-def _broken_triangles(
-    schedule: Schedule, sides: Mapping[Pair, Contestant]
-) -> tuple[set[tuple[frozenset[Contestant], tuple[int, ...]]], list[Bye]]:
-    """Find a Swiss's triangle matches that a team has left before their end, and give the others byes."""
-    broken, byes = set(), []
+def _triangle_byes(schedule: Schedule, sides: Mapping[Pair, Contestant]) -> list[Bye]:
+    """Give a bye for each of a Swiss's triangle matches that the opponents have left before its end."""
+    byes = []
     planned = matches_of(segments_of(schedule.plan, sides), swiss=True) if schedule.absences else []
     for match in (match for match in planned if match.triangle):
         last = match.rounds[-1]
@@ -84,9 +77,8 @@ def _broken_triangles(
             if away.first <= last and (away.last is None or away.last >= match.round)
         }
         if gone & set(match.contestants):
-            broken.add(_meeting(match))
             byes += [Bye(last, team) for team in match.contestants if team not in gone]
-    return broken, byes
+    return byes
 
 
 def _forfeits(schedule: Schedule, sides: Mapping[Pair, Contestant], played: Sequence[Match]) -> list[Bye]:

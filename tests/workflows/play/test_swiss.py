@@ -4,12 +4,14 @@ import pytest
 
 from station.bridge import Pair, Side
 from station.errors import ConflictError, InputError
+from station.formats.results_files import read_results
 from station.movement.swiss_draw import Draw
+from station.scoring import score
 from station.store.session_facts import Phase
 from station.workflows.play import entry, pair_names, pairs, room_changes, setup, timer
 from station.workflows.play.swiss import draws, entries
 from station.workflows.play.swiss.seats import on_show
-from station.workflows.play.swiss.setup import change_rules
+from station.workflows.play.swiss.setup import change_rules, shortages
 from station.workflows.play.table_view import table_view
 from station.workflows.review import history, publications
 from station.workflows.state.agreement import AgreementNeededError
@@ -71,7 +73,8 @@ def test_a_swiss_runs_to_a_published_ranking_that_reads_back(club, size, options
     assert sum(hall.totals().values()) == 20 * len(met) + 12 * sit_outs
     order = publications.PublicationOrder(hall.now)
     documents = {name: document.make(order) for name, document in publications.DOCUMENTS.items()}
-    assert all(documents.values())
+    read = read_results(documents["usebio"], "swiss.xml")
+    assert ranking_of(score(read, hall.now.options)) == ranking_of(hall.now.scores)
 
 
 def test_winners_meet_winners_and_the_leaders_take_table_1(club):
@@ -163,9 +166,12 @@ def test_a_late_correction_leaves_a_released_draw_alone_and_says_so(club):
     assert hall.now.movement("") == released
     assert draws.is_overtaken(hall.swiss, 2)
     assert "Round 2 has been released already. This changes it for pairs" in asked(hall, draws.release, 2)
-    hall.release(2)
+    again = hall.release(2)[0].action
     assert hall.now.movement("") != released
     assert not draws.is_overtaken(hall.swiss, 2)
+    hall.do(history.undo, again)
+    hall.send(2, 1, 2, "3NTN=")
+    assert not draws.is_overtaken(hall.swiss, 2)  # It is too late to draw it again.
 
 
 def test_changing_a_released_round_moves_only_those_concerned_and_never_a_match_with_results(club):
@@ -292,7 +298,30 @@ def test_a_triangle_is_carried_into_its_second_round_even_if_one_team_leaves(clu
     )
     assert match.complete
     assert [hall.totals()[team] for team in (5, 6, 7)] == [match.vps_home + 12, match.vps_away + 12, 0]
+    assert [hall.swiss.totals(2)[team] for team in "56"] == [hall.totals()[5], hall.totals()[6]]
+    assert not [problem for problem in hall.now.scores.matches.problems if "at once" in problem]
     assert sorted(draws.proposed(hall.swiss, 3).contestants) == list("123456")
+
+
+def test_pairs_who_went_to_the_wrong_tables_are_drawn_on_the_match_that_they_played(club):
+    hall = SwissHall(club, 4, boards=1)
+    hall.type(1, 1, 4, "3NTN=")
+    hall.type(1, 2, 3, "3NTN-1")
+    assert hall.swiss.totals(1) == {"1": 20, "3": 20, "2": 0, "4": 0}
+    assert "In round 1, pairs 1 and 4 met though not drawn to." in asked(hall, draws.release, 2)
+    hall.release(1, hall.swiss.draws[0].exchanged("3", "4"))
+    hall.release(2, agreed="")
+    assert hall.meetings(2) == [{1, 3}, {2, 4}]
+
+
+def test_the_director_is_told_what_the_boxes_lack(club):
+    hall = SwissHall(club, 7, 4, 6, teams=True, triangles=True, box=dealt_box(club))
+    assert [said.split(".")[0] for said in shortages(club, hall.swiss)] == [
+        "Red has no boards 25-30, which the draw needs",
+        "The draw needs 2 copies of the boards, and the session has 1",
+    ]
+    hall.do(change_rules, 3, copies=1)
+    assert shortages(club, hall.swiss) == []
 
 
 def test_rounds_can_be_added_and_dropped_and_ending_early_says_what_was_never_drawn(club):

@@ -41,7 +41,7 @@ def open_rounds(swiss: Swiss) -> range:
 def round_in_hand(swiss: Swiss) -> int:
     """Return the round whose draw the director wants: the last one until it is under way, then the next."""
     drawn = swiss.movement.drawn
-    due = not missing_results(swiss, drawn + 1) or any(line.round == drawn for line in swiss.progress.lines)
+    due = not missing_results(swiss, drawn + 1) or swiss.has_results(drawn)
     return drawn + (due and drawn + 1 in open_rounds(swiss))
 
 
@@ -144,7 +144,9 @@ def totals_to_show(swiss: Swiss, round: int) -> dict[str, Fraction]:
     """Return the scores on which a round is drawn, but for any that a match in progress makes secret."""
     if not (after := swiss.drawn_on(round)):
         return {}
-    playing = {pair.number for at in missing_results(swiss, round) for pair in at.pairs}
+    missing = missing_results(swiss, round)
+    playing = {pair.number for at in missing for pair in at.pairs}
+    playing.update(one for at in missing for one in swiss.draws[at.round - 1].sit_outs)
     totals = swiss_of(as_compared(swiss.session)).totals(after)
     return {one: total for one, total in totals.items() if one not in playing}
 
@@ -165,6 +167,9 @@ def _lacking(missing: Mapping[Seating, tuple[int, ...]]) -> list[str]:
 def draw_cautions(swiss: Swiss, round: int, draw: Draw) -> list[str]:
     """Say what is amiss with a draw that can be played."""
     said, before = _lacking(missing_results(swiss, round)), swiss.draws[: round - 1]
+    for played, stray in swiss.strays if round > swiss.movement.drawn else ():
+        who = swiss.named(*(one.number for one in stray.match.contestants))
+        said.append(f"In round {played}, {who} met though not drawn to. Change that round's draw to match.")
     past = EarlierRounds(before)
     for both in (both for both in draw.meetings if past.met(*both)):
         rounds = [n for n, each in enumerate(before, 1) if set(both) in map(set, each.meetings)]
@@ -188,9 +193,14 @@ def _tables(numbers: list[int]) -> str:
 
 
 def is_overtaken(swiss: Swiss, round: int) -> bool:
-    """Whether scores have changed since a round was released, so that its draw would now be another."""
+    """Whether a round that is released, and has no result yet, would now be drawn otherwise."""
     released = [fact for fact in swiss.session.every(DrawReleased) if fact.round == round]
-    if not released or round not in open_rounds(swiss) or not swiss.drawn_on(round):
+    if (
+        not released
+        or round not in open_rounds(swiss)
+        or not swiss.drawn_on(round)
+        or swiss.has_results(round)
+    ):
         return False
     then, now = released[-1].order, ranked(swiss, round)
     reordered = [one for one in then if one in now] != [one for one in now if one in then]

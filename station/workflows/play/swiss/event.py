@@ -12,6 +12,7 @@ from station.movement.schedule import Schedule
 from station.movement.swiss import SwissLayout, draws_in
 from station.movement.swiss_draw import Draw
 from station.registry.progress import Progress
+from station.scoring.matches.scored import ScoredMatch
 from station.store.swiss_facts import ChairKept, SwissRulesSet
 from station.workflows.state.session import Session
 
@@ -82,6 +83,22 @@ class Swiss:
 
     # Scores
 
+    def has_results(self, round: int) -> bool:
+        return any(line.round == round for line in self.progress.lines)
+
+    @cached_property
+    def strays(self) -> list[tuple[int, ScoredMatch]]:
+        """The matches that were played though not drawn, each with the round whose boards it played."""
+        scores = self.session.scores.matches
+        planned = {(match.round, *match.contestants) for match in self.session.fixtures.matches}
+        return [
+            (1 + (min(scored.match.boards) - 1) // self.rules.boards_per_match, scored)
+            for scored in (scores.matches if scores else ())
+            if scored.boards
+            and scored.started
+            and (scored.match.round, *scored.match.contestants) not in planned
+        ]
+
     def drawn_on(self, round: int) -> int:
         """Return the last round whose scores count for a round's draw."""
         return max(0, round - 1 - self.rules.arrears)
@@ -89,7 +106,8 @@ class Swiss:
     def totals(self, after_round: int) -> Mapping[str, Fraction]:
         """Return each contestant's score for a draw, the leader's first.
 
-        A match without a score counts as drawn, and a triangle that is half over counts half.
+        A match without a score counts as drawn, and a triangle that is half over counts half. A match counts
+        nothing where a sit-out, or one against other opponents, has taken its place.
         """
         scores = self.session.scores.matches
         assert scores is not None
@@ -98,13 +116,15 @@ class Swiss:
             s.contestant.number: s.total for s in standings
         }
         par = Fraction(10 if scores.unit == "VPs" else 0)
+        replaced = {(bye.contestant, bye.round) for bye in self.session.fixtures.byes}
+        replaced |= {(one, round) for round, stray in self.strays for one in stray.match.contestants}
         for scored in scores.matches:
             rounds = scored.match.rounds
             share = Fraction(sum(round <= after_round for round in rounds), len(rounds))
             for contestant, vps in zip(
                 scored.match.contestants, (scored.vps_home, scored.vps_away), strict=True
             ):
-                if share < 1 or vps is None:
+                if share < 1 or (vps is None and (contestant, rounds[-1]) not in replaced):
                     totals[contestant.number] += share * (par if vps is None else vps)
         for bye in set(self.session.fixtures.byes).difference(self.session.results.byes):
             totals[bye.contestant.number] += par * (bye.round <= after_round)

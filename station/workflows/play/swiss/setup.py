@@ -80,6 +80,26 @@ def is_unbegun(swiss: Swiss) -> bool:
     return swiss.movement.drawn == 1 and not swiss.session.lines
 
 
+def shortages(club: Club, swiss: Swiss) -> list[str]:
+    """Say what the session's boxes lack for the rounds that have yet to begin."""
+    boxes, movement = [club.box(use.box) for use in swiss.session.boxes], swiss.movement
+    if not boxes or not swiss.session.in_play:
+        return []
+    begun = {line.round for line in swiss.progress.lines}
+    needed = {board for at in movement.seatings if at.round not in begun for board in at.boards}
+    said = [
+        f"{box.name} has no {name_boards(lacking)}, which the draw needs."
+        for box in boxes
+        if (lacking := needed.difference(box.trays))
+    ]
+    if is_unbegun(swiss) and len(boxes) < movement.copies:
+        said.append(
+            f"The draw needs {movement.copies} copies of the boards, and the session has {len(boxes)}. "
+            "Choose more boxes under Set-up, or fewer copies here."
+        )
+    return said
+
+
 @session_action
 def change_rules(club: Club, session: Session, /, rounds: int, **changes: int | bool) -> Iterator[Fact]:
     """Change the number of rounds, and any fields of `SwissRulesSet`, for the rounds that are not yet drawn.
