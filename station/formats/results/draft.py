@@ -14,6 +14,7 @@ from station.bridge import (
     Markings,
     Method,
     Pair,
+    Played,
     Player,
     Results,
     Side,
@@ -221,6 +222,13 @@ class Draft:
 
     def _line(self, row: DraftLine, pairs: Field | MatchDraft, line_id: int) -> TravellerLine | None:
         outcome, oddity = read_outcome(row.cells, self.markings_of(row.board).vulnerability)
+        if self.contest and self.options is None and isinstance(outcome, Played) and not oddity:
+            # At teams a slip of the pen is a whole swing, where at pairs it is one line of many.
+            expected = outcome.expected_ns_score(self.markings_of(row.board).vulnerability)
+            if expected not in (None, outcome.ns_score):
+                oddity = (
+                    f"the written score of {outcome.ns_score:+} counts, but the contract scores {expected:+}"
+                )
         if oddity:
             self.warnings.append(f"{row.place}: {oddity}")
         if outcome is None:

@@ -93,11 +93,14 @@ def _two_at_once(results: Results, matches: Sequence[Match]) -> Iterator[tuple[i
         for one in match.contestants if match.round and not (match.triangle or match.half) else ():
             at_once[match.round, one].append(match)
     clashes: defaultdict[tuple[int, Contestant], set[Contestant]] = defaultdict(set)
+    doubled = sum(len(its) > 1 for its in at_once.values())
+    is_multiple = doubled >= 3 and 4 * doubled >= len(at_once)
     for (round, one), its in at_once.items():
         for first, second in combinations(its, 2):
             # At multiple teams, a team's two pairs meet different teams in one round, on different boards.
             apart = first.boards and second.boards and not set(first.boards) & set(second.boards)
-            if results.kind.is_swiss or not apart or len(its) > 2:
+            in_halves = is_multiple or first.later_rounds or second.later_rounds
+            if results.kind.is_swiss or not (apart and in_halves) or len(its) > 2:
                 clashes[round, one] |= {first.opponent_of(one), second.opponent_of(one)}
     for (round, one), opponents in clashes.items():
         against = " and ".join(map(contestant_text, sorted(opponents, key=lambda each: each.order)))
