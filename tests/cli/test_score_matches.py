@@ -58,7 +58,7 @@ def test_the_text_has_the_matches_the_scorecards_and_the_ranking(cli, night):
 
 
 @pytest.mark.parametrize(
-    ("event", "totals"), [("teams", [17.83, 10, 10, 2.17]), ("swiss-pairs", [20, 10, 10, 0])]
+    ("event", "totals"), [("teams", [18.09, 10, 10, 1.91]), ("swiss-pairs", [20, 19, 19, 1, 1, 0])]
 )
 def test_a_sheet_is_scored_as_the_event_that_it_is_said_to_be(cli, saved, event, totals):
     text = SHEET if event == "teams" else "".join(SHEET.splitlines(True)[:3]) + "1,1,5,6,170\n"

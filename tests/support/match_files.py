@@ -66,8 +66,10 @@ def totals(matches):
 
 
 def bws(sittings, scoring):
-    """A Bridgemate file. A sitting is a section, table, round, two pairs, the first of its two boards, and the
-    contract that North has just made on that board."""
+    """A Bridgemate file.
+
+    A sitting is a section, table, round, two pairs, the first of two boards, and what North made on it.
+    """
     plan, entries = [], []
     for section, table, round, ns, ew, first, contract in sittings:
         at = {"Section": section, "Table": table, "Round": round}

@@ -109,6 +109,7 @@ class _Reader:
             tuple[int, frozenset[str], tuple[int, ...]], tuple[Match, set[tuple[int, str, str]]]
         ] = {}
         self._totals: dict[str, str] = {}
+        self._length = max(0, as_integer(_either(event, "BOARDS_PER_ROUND", "BOARDS_PER_MATCH")) or 0)
 
     def read(self) -> None:
         for holder, section in (each for session in self._sessions for each in session):
@@ -178,20 +179,11 @@ class _Reader:
         if self._is_a_bye(element, round, home, away):
             return []
         within = f"round {round}, " * bool(round) + f"{home} against {away}, "
+        first, second = contest.contestant(home), contest.contestant(away)
         rows = self._seated(element, within, section, home, away)
         boards = _boards(element, longest)
         points, printed = self._scores(element, has_lines=bool(rows))
-        length = (
-            0 if boards else as_integer(_either(self._event, "BOARDS_PER_ROUND", "BOARDS_PER_MATCH")) or 0
-        )
-        match = Match(
-            round,
-            contest.contestant(home),
-            contest.contestant(away),
-            boards,
-            points=points,
-            length=max(length, 0),
-        )
+        match = Match(round, first, second, boards, points=points, length=0 if boards else self._length)
         if (key := (round, frozenset((home, away)), boards)) in self._met:
             # Some programs list a match under each of its sides.
             match, seen = self._met[key]
@@ -205,6 +197,8 @@ class _Reader:
         """Take a match that lacks one side as the other's bye."""
         unplayed = bool(self._totals) and element.find("BOARD/TRAVELLER_LINE/SCORE") is None
         absent = [is_nobody(side) or (unplayed and side not in self._totals) for side in sides]
+        if sides[0] == sides[1] and not any(absent):
+            raise InputError(f"{sides[0]} is given as its own opponent")
         if all(absent):
             raise InputError("it names no contestant")
         if any(absent):
@@ -235,7 +229,8 @@ class _Reader:
     def _pair(self, side: str, written: str, direction: Side) -> str:
         if not self._has_teams:
             return written or side
-        if written in self._contest.teams and written not in {*self._contest.members, *self._within_teams}:
+        is_listed = written in self._contest.members or written in self._within_teams
+        if written in self._contest.teams and not is_listed:
             side, written = written, ""
         return self._member(side, written, direction)
 

@@ -1,11 +1,12 @@
 """Bring a file's teams and matches into a session."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from station.bridge import Contestant, Pair, Results, Side
 from station.errors import InputError
+from station.movement import Movement
 from station.store.fact import Fact
 from station.store.match_facts import ListedBye, ListedMatch, ListedTeam, MatchesImported, TeamNamed
 from station.workflows.play.pairs import Roster
@@ -39,6 +40,12 @@ def as_the_session_plays(session: Session, results: Results, name: str) -> Resul
         players={new[pair]: players for pair, players in results.players.items()},
         teams=tuple(replace(team, pairs=tuple({new[pair] for pair in team.pairs})) for team in results.teams),
     )
+
+
+def by_number(pairs: Iterable[Pair], movement: Movement) -> dict[Pair, Pair]:
+    """Say who a file's pairs are. In matches a number names its contestant, and never a table."""
+    seated = set(movement.pairs)
+    return {pair: plain if (plain := replace(pair, side=None)) in seated else pair for pair in pairs}
 
 
 def match_facts(

@@ -27,7 +27,7 @@ from station.store.journal import Write
 from station.workflows.play.entry import rescored
 from station.workflows.play.federation_terms import opening_terms
 from station.workflows.play.import_keys import BRIDGEMATE_MOVEMENT, row_keys, section_of
-from station.workflows.play.imported_matches import as_the_session_plays, match_facts
+from station.workflows.play.imported_matches import as_the_session_plays, by_number, match_facts
 from station.workflows.play.imported_rows import Merge
 from station.workflows.play.movement_facts import movement_facts
 from station.workflows.play.pairs import Roster
@@ -252,6 +252,8 @@ def _seated(
 ) -> Mapping[Pair, Pair]:
     """Match pairs by the number that the device shows, if the session has it, and otherwise by seat."""
     movement = session.movements[section]
+    if theirs is None and session.kind.has_matches:
+        return by_number(pairs, movement)
     if theirs is None:
         return on_first_choice(pairs, lines, movement)
     theirs = theirs.in_section(section)

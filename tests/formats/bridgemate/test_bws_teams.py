@@ -28,7 +28,7 @@ def test_multiple_teams_however_east_west_are_numbered(scoring, ew_from):
 
 def test_a_match_that_is_under_way_is_known_at_its_full_length():
     _, matches = scored(bws(whist(), 4))
-    assert [(each.match.boards, each.complete) for each in matches.matches][0] == ((1, 2), False)
+    assert (matches.matches[0].match.boards, matches.matches[0].complete) == ((1, 2), False)
 
 
 def test_sections_with_teams_of_their_own():
