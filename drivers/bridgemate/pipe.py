@@ -6,6 +6,7 @@ Other systems have no Control Software. There a pipe is a Unix socket, which onl
 import asyncio
 import getpass
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 LONGEST_LINE = 2**25
 
@@ -27,10 +28,14 @@ def pipe_loop() -> asyncio.AbstractEventLoop:
 
 
 class Pipe:
-    """Holds the pipe open between requests, since it takes one client at a time."""
+    """Holds the pipe open between requests, since it takes one client at a time.
+
+    Only asyncio can time a Windows pipe out. Its loop has a thread of its own, as the caller's may have one.
+    """
 
     def __init__(self, name: str) -> None:
         self._name = pipe_path(name)
+        self._thread = ThreadPoolExecutor(1, "pipe")
         self._loop: asyncio.AbstractEventLoop | None = None
         self._ends: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
@@ -39,11 +44,17 @@ class Pipe:
 
         A failure closes the pipe, so that a late answer is never taken for the next request's.
         """
+        return self._thread.submit(self._exchange_within, line, seconds).result()
+
+    def close(self) -> None:
+        self._thread.submit(self._close).result()
+
+    def _exchange_within(self, line: str, seconds: float) -> str:
         self._loop = self._loop or pipe_loop()
         try:
             return self._loop.run_until_complete(asyncio.wait_for(self._exchange(line), seconds))
         except (OSError, EOFError, ValueError):
-            self.close()
+            self._close()
             raise
 
     async def _exchange(self, line: str) -> str:
@@ -54,7 +65,7 @@ class Pipe:
             raise EOFError
         return answer.decode("utf-8-sig")
 
-    def close(self) -> None:
+    def _close(self) -> None:
         if self._loop:
             if self._ends:
                 self._ends[1].transport.abort()

@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 from drivers.bridgemate.simulator import ConnectorStandIn, TableBoard
 from station.errors import InputError
 from station.passwords import Passwords
+from station.store.journal import By
 from station.workflows.bridgemates.address import ConnectorAddress, read_address
+from station.workflows.play import entry, pairs
 from station.workflows.services.doctor import examine
 from tests.support.bridgewebs import MemoryKeyring
 from tests.support.director import Director
@@ -31,7 +33,7 @@ def station(tmp_path):
 
 
 def start(station, stand_in, **more):
-    form = {"where": "elsewhere", "address": stand_in.address, **more}
+    form = {"address": stand_in.address, **more}
     asked = station.director.post(f"{PAGE}/start", data=form).json()
     return station.director.post(f"{PAGE}/start", data=form | {"agreed": asked.get("agree")})
 
@@ -41,8 +43,7 @@ def test_a_director_starts_them_through_slips_and_sees_the_link_fail(browser, st
         director, main = Director(page), page.locator("main")
         page.goto("/evenings/1")
         page.get_by_role("link", name="Bridgemates").click()
-        page.get_by_label("It is at this address").check()
-        page.get_by_label("Address", exact=True).fill(stand_in.address.removeprefix("http://"))
+        page.get_by_label("Address of").fill(stand_in.address.removeprefix("http://"))
         page.get_by_label("Director's PIN").fill("12")
         director.button("Start the Bridgemates").click()
         expect(main).to_contain_text("PIN is four digits")
@@ -77,6 +78,36 @@ def test_the_licence_key_is_kept_only_in_the_keyring(station, stand_in, tmp_path
     assert "the-key" not in station.director.get(PAGE).text
     files = [path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".lock"]
     assert not [path for path in files if b"the-key" in path.read_bytes()]
+
+
+def test_the_forms_of_a_running_link_stop_it_carry_on_and_start_again(station, stand_in):
+    def post(name, **form):
+        return station.director.post(f"{PAGE}/{name}", data=form)
+
+    start(station, stand_in).raise_for_status()
+    post("switch", on="false").raise_for_status()
+    assert "Stopped" in station.director.get("/evenings/1").text
+    post("settings", pin="2468", leads="on").raise_for_status()
+    assert post("connection", address="the laptop").status_code == 422
+    post("switch", on="true").raise_for_status()
+    assert (stand_in.software.settings_3["A"].bm3_pi_ncode, stand_in.software.resets) == ("2468", 1)
+    asked = post("start-again").json()
+    assert "They have it already" in asked["error"]
+    post("start-again", agreed=asked["agree"]).raise_for_status()
+    assert stand_in.software.resets == 2
+
+
+def test_a_playing_director_is_not_told_what_happened_to_a_board_still_to_come(station, stand_in):
+    start(station, stand_in).raise_for_status()
+    entry.enter_line(station.club, By(), 1, entry.Typed(1, "1", "4", "60/40"))
+    station.console.bridgemates.look()
+    stand_in.software.erase(TableBoard("A", 1, 1, 1))
+    station.console.bridgemates.look()
+    assert "board 1: it was erased" in station.director.get(PAGE).text
+    assert "not followed" in station.director.get("/evenings/1").text
+    pairs.seat_director(station.club, By(), 1, 2)
+    assert "erased" not in station.director.get(PAGE).text
+    assert "not followed" not in station.director.get("/evenings/1").text
 
 
 def test_a_station_that_was_given_no_address_reaches_no_bridgemates(station, stand_in):

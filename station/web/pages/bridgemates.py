@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field, SecretStr
@@ -31,23 +30,20 @@ def bridgemates_page(request: Request, console: TheConsole, session: TheSession)
         session,
         link=console.bridgemates.of(session.id),
         chosen=console.bridgemates.usual_settings(),
-        connection=connection,
-        is_here=connection.address in ("", LOCAL_PIPE),
+        address="" if connection.address == LOCAL_PIPE else connection.address,
+        club_id=connection.club_id,
         obstacle=obstacle(session),
     )
 
 
 class ConnectionForm(FormModel):
-    """Without `where`, the settings' address stands."""
-
-    where: Literal["here", "elsewhere"] | None = None
     address: str = Field("", max_length=MAX_NAME_LENGTH)
     club_id: str = Field("", title="The club id", max_length=MAX_NAME_LENGTH)
     key: SecretStr = Field(SecretStr(""), title="The licence key", max_length=MAX_NAME_LENGTH)
 
     def save(self, console: Console) -> None:
-        if self.where and console.connector_address:
-            address = LOCAL_PIPE if self.where == "here" else self.address
+        if console.connector_address:
+            address = self.address.strip() or LOCAL_PIPE
             console.connector_address.save(address, self.club_id.strip(), self.key.get_secret_value().strip())
 
 
@@ -64,17 +60,27 @@ class BridgemateSettingsForm(FormModel):
         return BridgematesSet.model_validate({**dict(self), "pin": pin})
 
 
-class BridgemateStartForm(ConnectionForm, BridgemateSettingsForm):
+class StartAgainForm(BridgemateSettingsForm):
     agreed: str = ""
+
+
+class FirstStartForm(ConnectionForm, StartAgainForm):
+    pass
 
 
 @router.post("/start")
 def start(
-    console: TheConsole, by: TheDirector, session: TheSession, form: Posted[BridgemateStartForm]
+    console: TheConsole, by: TheDirector, session: TheSession, form: Posted[FirstStartForm]
 ) -> Response:
-    chosen = form.chosen()
     form.save(console)
-    console.bridgemates.start(by, session.id, chosen, form.agreed)
+    return start_again(console, by, session, form)
+
+
+@router.post("/start-again")
+def start_again(
+    console: TheConsole, by: TheDirector, session: TheSession, form: Posted[StartAgainForm]
+) -> Response:
+    console.bridgemates.start(by, session.id, form.chosen(), form.agreed)
     return done("The Bridgemates have the session.", go=f"/evenings/{session.id}/bridgemates")
 
 

@@ -132,7 +132,7 @@ class Exchange:
     def _send_movements(self, connector: Connector) -> None:
         session = self.session
         for wanted in rounds_of(session):
-            if [wanted] != self.mirror.movements.get(wanted.section, [])[-1:]:
+            if wanted != self.mirror.movements.get(wanted.section):
                 self.note(wanted)
             if self.mirror.on_its_way(wanted.section):
                 connector.change_movement(messages.changed_section(session, self.mirror, wanted))

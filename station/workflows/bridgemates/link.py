@@ -28,6 +28,7 @@ from station.workflows.bridgemates.rounds import rounds_of
 from station.workflows.state.actions import session_action
 from station.workflows.state.agreement import require_agreement
 from station.workflows.state.club import Club
+from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
 
 _EVERY_SECONDS = 1.0
@@ -53,12 +54,16 @@ class LinkState:
     set_aside: tuple[tuple[KeyedAt, str], ...] = ()
     """What tables have sent that could not be followed, and why."""
 
+    def set_aside_in(self, sight: Sight) -> list[tuple[KeyedAt, str]]:
+        """Leave out the boards that a playing director has yet to play."""
+        return [(at, why) for at, why in self.set_aside if sight.remarks([at.board])]
+
     @property
     def alerts(self) -> tuple[str, ...]:
         if not (self.on and self.needed):
             return ()
         if self.down:
-            return (f"The link to the Bridgemates is down, so their results are not arriving. {self.down}",)
+            return (f"The link to the Bridgemates is down, so nothing is passing either way. {self.down}",)
         return self.unsent
 
 

@@ -31,7 +31,7 @@ def scoring_method(session: Session) -> int:
 
 def event(session: Session, mirror: Mirror) -> dto.InitDTO:
     """Return an event with the session's movements, and as yet no players, hands or settings."""
-    sections = [dto.SectionDTO(**_section(session, mirror, sent)) for *_, sent in mirror.movements.values()]
+    sections = [dto.SectionDTO(**_section(session, mirror, sent)) for sent in mirror.movements.values()]
     group = Group(
         mirror.guid, sections=sections, scoring_group_number=_GROUP, scoring_method=mirror.scoring_method
     )

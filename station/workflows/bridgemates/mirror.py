@@ -1,5 +1,6 @@
 """What the Bridgemates hold, worked out from what they have sent and been sent."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -56,9 +57,11 @@ class Mirror:
         self.on = True
         self.last_read = 0
         """The fact that says when the queue was last emptied after play."""
-        self.movements: dict[str, list[RoundsSent]] = {}
-        """Each that a section has been sent, oldest first."""
-        self._taken: dict[str, int] = {}
+        self.movements: dict[str, RoundsSent] = {}
+        """The latest that each section has been sent."""
+        self._shown: dict[tuple[str, int, int], list[TableRound]] = {}
+        self._changing: dict[str, dict[int, int]] = {}
+        """For each section whose movement is on its way, the first round that it changes at each table."""
         self.held: dict[KeyedAt, KeyedResult | None] = {}
         self.keyed: dict[KeyedAt, KeyedResult] = {}
         """The last result that a table keyed itself, even if it has since been erased or replaced."""
@@ -93,14 +96,14 @@ class Mirror:
             case facts.LastResultsRead():
                 self.last_read = self.seq
             case facts.RoundsSent():
-                self.movements.setdefault(fact.section, []).append(fact)
+                self._expect(fact)
             case facts.RoundsTaken():
                 self.held = {
                     at: result
                     for at, result in self.held.items()
                     if at.section != fact.section or not self.is_being_deleted(at)
                 }
-                self._taken[fact.section] = len(self.movements[fact.section])
+                del self._changing[fact.section]
             case facts.ResultsPut():
                 self.held.update(fact.results)
                 self.last_put = tuple(at for at, _ in fact.results)
@@ -112,6 +115,15 @@ class Mirror:
                 )
                 if seat := self.seat(fact.section, fact.table, fact.round, fact.direction):
                     self.seats[seat] = fact.text
+
+    def _expect(self, sent: RoundsSent) -> None:
+        before = self.movements[sent.section].rounds if sent.section in self.movements else ()
+        changing = self._changing.setdefault(sent.section, {})
+        for table, round, *_ in {row[:_SHOWN] for row in before} ^ {row[:_SHOWN] for row in sent.rounds}:
+            changing[table] = min(round, changing.get(table, round))
+        for row in set(sent.rounds).difference(before):
+            self._shown.setdefault((sent.section, row.table, row.round), []).append(row)
+        self.movements[sent.section] = sent
 
     def _hear(self, fact: facts.ResultKeyed) -> None:
         self.result_log.add((fact.at, fact.result), fact.batch)
@@ -129,23 +141,15 @@ class Mirror:
 
     def on_its_way(self, section: str) -> bool:
         """Whether a section's latest movement has yet to be known to have arrived."""
-        return self._taken.get(section, 0) < len(self.movements.get(section, ()))
+        return section in self._changing
 
     def is_being_deleted(self, at: KeyedAt) -> bool:
         """Whether a movement that is on its way changes this table's round, or an earlier one."""
-        if not self.on_its_way(at.section):
-            return False
-        since = self.movements[at.section][max(self._taken.get(at.section, 0) - 1, 0) :]
-        versions = {
-            tuple(row[:_SHOWN] for row in sent.rounds if row.table == at.table and row.round <= at.round)
-            for sent in since
-        }
-        return len(versions) > 1
+        return at.round >= self._changing.get(at.section, {}).get(at.table, math.inf)
 
     def rounds_at(self, section: str, table: int, round: int) -> Iterator[TableRound]:
         """Yield all that a Bridgemate can have shown in a round, the latest first."""
-        for sent in reversed(self.movements.get(section, ())):
-            yield from (row for row in sent.rounds if (row.table, row.round) == (table, round))
+        return reversed(self._shown.get((section, table, round), []))
 
     def seat(self, section: str, table: int, round: int, direction: int) -> tuple[int, int] | None:
         """Return the id of the pair in a seat, and which of its two players sits there."""

@@ -100,7 +100,7 @@ def wanted_results(session: Session, mirror: Mirror) -> Iterator[Word]:
     So that no table is kept waiting, a board that a pair has met already is "not played". So is a line that a
     Bridgemate cannot hold, such as a weighted score, unless the table has a result of its own for it.
     """
-    for letters, (*_, sent) in mirror.movements.items():
+    for letters, sent in mirror.movements.items():
         movement = session.movements.get(session.section(letters))
         if movement is None or mirror.on_its_way(letters):
             continue

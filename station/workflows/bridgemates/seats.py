@@ -80,7 +80,7 @@ def wanted_seats(session: Session, mirror: Mirror) -> dict[StartingSeat, Player 
     """Return who sits where in the first round, but for pairs whose names are waiting for the director."""
     seats: dict[StartingSeat, Player | None] = {}
     waiting = sent_names(session)
-    for letters, (*_, sent) in mirror.movements.items():
+    for letters, sent in mirror.movements.items():
         for row in (row for row in sent.rounds if row.round == 1 and not mirror.on_its_way(letters)):
             for direction, pair_id in ((1, row.ns_id), (2, row.ew_id)):
                 if pair_id and session.pair(pair_id) not in waiting:

@@ -1,6 +1,8 @@
+import asyncio
 import json
 import sys
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -84,6 +86,13 @@ def test_the_stand_in_holds_messages_to_the_makers_validators(stand_in, connecto
     with pytest.raises(DeclinedError, match="invalid"):
         connector.start(event(pair_ew=0))
     assert "No boards may be specified for a sit-out" in stand_in.software.invalid[0]
+
+
+def test_it_can_be_used_from_a_thread_that_has_an_event_loop(connector):
+    async def asked():
+        return connector.running_event()
+
+    assert ThreadPoolExecutor(1).submit(asyncio.run, asked()).result() == GUID
 
 
 def test_the_club_id_and_key_are_sent(stand_in):
