@@ -51,13 +51,14 @@ _Meeting = tuple[int, frozenset[int]]
 
 
 def run() -> Iterator[Figure]:
-    tally: Counter[str] = Counter()
-    for seed in range(SESSIONS):
-        tally += run_session(seed)
+    sessions = [run_session(seed) for seed in range(SESSIONS)]
+    tally = sum(sessions, Counter[str]())
     done = ", ".join(f"{count} {name}" for name, count in sorted(tally.items()) if name not in FAILURES)
     yield Figure(f"In {SESSIONS} sessions", done)
     for name in FAILURES:
-        yield Figure(name.capitalize(), str(tally[name]), "0", not tally[name])
+        seeds = [seed for seed, its in enumerate(sessions) if its[name]]
+        measured = f"{tally[name]}, with seeds {seeds}" if seeds else "0"
+        yield Figure(name[0].upper() + name[1:], measured, "0", not seeds)
 
 
 def run_session(seed: int) -> Counter[str]:

@@ -83,13 +83,14 @@ class Exchange:
     def _take_seats(self, connector: Connector) -> None:
         batch = connector.seats(self.mirror.guid)
         words = self.mirror.seat_log.new_in([seats.seat_word_of(item) for item in batch.items], batch.number)
-        session, taken = self.session, Done()
+        session = self.session
+        taken: Done = []
         with self._one_commit():
             for word in words:
                 by = _by_table(session, word[0], word[1])
                 taken += seats.take_seat(self._club, by, session.id, self.mirror, word, batch.number)
                 self.mirror.follow(taken)
-        for section, table, _, direction, text in words:
+        for section, table, _, direction, text in (word for word in words if word[2] <= 1):
             person = seats.person_keyed(session, text)
             sitter = person.player if person else Player(text) if text else None
             self._told.setdefault(Command.PutParticipations, {})[section, table, direction] = sitter

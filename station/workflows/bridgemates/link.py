@@ -126,11 +126,9 @@ class BridgemateLink:
         """
         with self._lock:
             rounds_of(self._club.session(session))
+            self.try_connection()
+            self.look()
             with self._directing() as connector:
-                connector.greet()
-                if self._exchange and self._is_on(self._exchange):
-                    with suppress(DeclinedError):
-                        self._exchange.take(connector)
                 guid = uuid.uuid4().hex.upper()
                 _reset(self._club, by, session, guid, chosen, self._effect_of_starting(session), agreed)
                 if (mirror := Mirror.of(self._club.journal)) and mirror.guid == guid:
@@ -168,6 +166,10 @@ class BridgemateLink:
             said.append("They have it already. Any result that has not reached the station is lost.")
         elif before and before.in_play and not before.described.discarded:
             said.append(f"They are taken from {before.title}, which is still in play.")
+        if before and before.id != session and self.state and self.state.down and self.state.needed:
+            said.append(
+                f"The last results of {before.title} cannot be read, and any that are waiting are lost."
+            )
         if self._club.session(session).lines:
             said.append("The results that the station has are kept, and are sent to them.")
         return "\n".join(said)
@@ -218,15 +220,12 @@ class BridgemateLink:
             if not (exchange := self._exchange):
                 return
             try:
+                self._show()
                 if self._is_on(exchange):
                     self._trade_or_continue(exchange)
                 self._show(down="")
-            except DeviceError as error:
-                self._show(down=_explained(error))
-            except StationError as error:
-                self._show(down=sentence(error))
-            except Exception as error:  # Or the thread would end, and leave the link looking well.
-                self._show(down=f"The station cannot deal with what they sent ({type(error).__name__}).")
+            except Exception as error:  # Whatever it is, or the thread would end with the link looking well.
+                self.state = self.state and replace(self.state, down=_explained(error))
             if self.state and (self.state.down or not self.state.needed):
                 self._hang_up()  # The pipe takes one program at a time.
 
@@ -291,8 +290,11 @@ class BridgemateLink:
             self.state = replace(known, set_aside=tuple(mirror.problems.items()), **news)
 
 
-def _explained(error: DeviceError) -> str:
+def _explained(error: Exception) -> str:
     if isinstance(error, UnknownSessionError):
         return f"{sentence(error)} Start the Bridgemates again: the results that the station has are kept."
-    advice = "" if isinstance(error, DeclinedError) else " Check that Control Software 5 is running there."
-    return sentence(error) + advice
+    if isinstance(error, DeclinedError | StationError):
+        return sentence(error)
+    if isinstance(error, DeviceError):
+        return f"{sentence(error)} Check that Control Software 5 is running there."
+    return f"The station cannot deal with what they sent ({type(error).__name__})."

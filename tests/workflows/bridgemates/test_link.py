@@ -3,10 +3,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from bridgemate_dataconnector.dto import ResultDTO
 
 from drivers.bridgemate.simulator import LinkFaults
 from drivers.errors import DeviceError
 from station.bridge import Player
+from station.demo.bridgemates import players_at
 from station.errors import ConflictError, StorageError
 from station.movement import Movement, Plan, build
 from station.store import backups
@@ -15,11 +17,12 @@ from station.store.journal import By
 from station.workflows.bridgemates import link
 from station.workflows.bridgemates.mirror import QueueLog
 from station.workflows.people import membership
-from station.workflows.play import entry, pair_names
+from station.workflows.play import entry, pair_names, setup
 from station.workflows.state.agreement import AgreementNeededError
 from station.workflows.state.club import Club
 from tests.support.bridgemates import Bridgemates
 from tests.support.hall import MITCHELL, Hall, deals, dealt_box
+from tests.support.polling import wait_until
 
 
 def test_a_session_starts_with_its_movement_names_and_hands_and_is_played_to_the_end(club, stand_in):
@@ -49,10 +52,11 @@ def test_a_session_starts_with_its_movement_names_and_hands_and_is_played_to_the
 
 def test_names_hands_and_settings_that_come_later_are_sent(club, hall, mates):
     hall.do(pair_names.name_pairs, {hall.pair_id("6EW"): ["Player 1", "Player 2"]})
+    hall.do(setup.load_hand_records, list(deals().values()))
     mates.link.change_settings(By(), hall.id, BridgematesSet(show_results=True))
     mates.look()
     assert [mates.software.seats["A", 1, direction].last_name for direction in (2, 4)] == ["1", "2"]
-    assert mates.software.settings_2["A"].show_results
+    assert (mates.software.settings_2["A"].show_results, len(mates.software.hands)) == (True, 10)
     hall.do(pair_names.name_pairs, {hall.pair_id("6EW"): ["Player 1"]})
     mates.look()
     assert mates.software.seats["A", 1, 4].is_removal
@@ -72,6 +76,32 @@ def test_starting_again_first_takes_what_is_waiting_and_then_sends_it_back(mates
     mates.key(1, 1, 1, "4SN=")
     mates.start()
     assert (mates.software.resets, len(mates.lines), mates.held(1, 1, 1).level) == (2, 1, 4)
+
+
+def test_the_next_session_first_takes_what_the_last_has_waiting_or_says_that_it_cannot(club, mates):
+    mates.key(1, 1, 1, "p")
+    mates.software.restart()
+    mates.software.can_open, second = False, Hall(club, MITCHELL).id
+    with pytest.raises(AgreementNeededError, match="last results of Friday pairs cannot be read"):
+        mates.link.start(By(), second, BridgematesSet(), "")
+    mates.software.can_open = True
+    mates.key(1, 1, 2, "p")
+    mates.link.start(By(), second, BridgematesSet())
+    assert (len(mates.lines), mates.software.results, mates.link.of(mates.hall.id)) == (2, {}, None)
+
+
+def test_simulated_players_finish_a_session_that_runs_by_itself(club, stand_in):
+    hall = Hall(club, build(Plan("mitchell", 3, 1)), [dealt_box(club)])
+    with players_at(stand_in.software, 0.01), Bridgemates(hall, stand_in).start().link:
+        wait_until(lambda: not hall.now.awaited)
+    leads = [line for line in hall.now.lines.values() if getattr(line.outcome, "lead", None)]
+    fitting = [x for x in leads if deals()[x.board].deal.holder_of(x.outcome.lead) is x.outcome.declarer.lho]
+    assert len(fitting) >= 7
+
+
+def test_an_item_of_the_wrong_type_shows_as_a_failure(mates):
+    mates.software.queue(ResultDTO(mates.software.guid, "A", 1, 1, 1, level="four"))
+    assert "cannot deal with what they sent" in mates.look().alerts[0]
 
 
 def test_with_nothing_there_starting_says_so_and_stores_nothing(hall, stand_in):
