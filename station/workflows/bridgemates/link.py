@@ -222,18 +222,19 @@ class BridgemateLink:
             try:
                 self._show()
                 if self._is_on(exchange):
-                    self._trade_or_continue(exchange)
+                    self._trade_twice_if_need_be(exchange)
                 self._show(down="")
             except Exception as error:  # Whatever it is, or the thread would end with the link looking well.
                 self.state = self.state and replace(self.state, down=_explained(error))
             if self.state and (self.state.down or not self.state.needed):
                 self._hang_up()  # The pipe takes one program at a time.
 
-    def _trade_or_continue(self, exchange: Exchange) -> None:
+    def _trade_twice_if_need_be(self, exchange: Exchange) -> None:
+        """One request that goes astray is no reason to put a banner on every page."""
         try:
             self._trade(exchange)
-        except UnknownSessionError:
-            self._must_continue = True
+        except DeviceError as error:
+            self._must_continue |= isinstance(error, UnknownSessionError)
             self._trade(exchange)
 
     def _trade(self, exchange: Exchange) -> None:

@@ -139,6 +139,13 @@ def test_a_link_that_is_down_says_so_and_catches_up(mates):
     assert (mates.look().alerts, len(mates.lines)) == ((), 1)
 
 
+def test_one_lost_request_does_not_show(mates, monkeypatch):
+    reply, lost = mates.stand_in._reply, iter([True])
+    monkeypatch.setattr(mates.stand_in, "_reply", lambda line: None if next(lost, False) else reply(line))
+    mates.key(1, 1, 1, "p")
+    assert (mates.look().alerts, len(mates.lines), list(lost)) == ((), 1, [])
+
+
 def test_control_software_that_stays_closed_is_a_link_that_is_down(mates):
     mates.software.is_open = mates.software.can_open = False
     assert "Control Software is closed" in mates.look().alerts[0]
