@@ -149,7 +149,8 @@ def _sole_writer(folder: Path | None) -> Iterator[Path]:
     path = (folder or config_folder()) / SETTINGS_NAME
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(path.with_suffix(".lock"), timeout=30):
+        # On Windows and a Mac this is also the data folder, whose station.lock a running station holds.
+        with filelock.FileLock(path.with_name("settings.lock"), timeout=30):
             yield path
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None

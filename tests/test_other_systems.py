@@ -18,8 +18,10 @@ import pytest
 from drivers import camera, labels
 from station.errors import InputError, StorageError
 from station.formats import files
+from station.settings import load_settings, save_settings
 from station.store import backups, database
 from station.store.sqlite import without_host
+from station.workflows.state.club import Club
 from tests.support.small_clubs import fill, words_in
 
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows refuses a file that is open")
@@ -85,6 +87,13 @@ def test_a_refused_file_is_tried_again_for_a_while(sheet, monkeypatch, refusals,
     assert ("Close it and try again" in message) == (outcome == b"old")
 
 
+def test_settings_are_saved_while_a_station_holds_data_in_the_same_folder(tmp_path):
+    """Windows and a Mac have one folder for both."""
+    with Club.open(tmp_path):
+        save_settings({"club": {"name": "Riverside"}}, tmp_path)
+    assert load_settings(tmp_path).club.name == "Riverside"
+
+
 def test_sqlite_is_given_a_network_folder_in_the_spelling_that_it_takes():
     share = "file://hall-pc/bridge/club%20data/station.sqlite3"
     with pytest.raises(sqlite3.OperationalError, match="invalid uri authority"):
@@ -133,7 +142,6 @@ class VideoWriter:
 
 
 def test_a_macs_camera_is_asked_for_from_a_main_thread_and_then_opened(tmp_path, monkeypatch):
-
     (tmp_path / "cv2.py").write_text(MACS_OPENCV)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr(camera, "cv2", SimpleNamespace(**runpy.run_path(tmp_path / "cv2.py")))

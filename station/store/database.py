@@ -50,7 +50,7 @@ def _format_of(path: Path) -> int:
     if path.exists() and not writable(path):
         raise StorageError(f"{path}: {READ_ONLY}.")
     version = 0
-    if _size(path):
+    if _size(path) > 1:  # SQLite takes one byte for an empty file, except on Windows.
         with reading(path) as connection:
             version = examine(connection, path)
     elif _size(log_of(path)):
