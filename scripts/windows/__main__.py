@@ -16,9 +16,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/run.py windows", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     build = commands.add_parser("build", help="build the installer, in dist/")
-    build.add_argument("--quick", action="store_true", help="leave it uncompressed, which saves minutes")
     check = commands.add_parser("check", help="install it under Wine, run a session, upgrade and uninstall")
-    check.add_argument("installer", nargs="?", type=Path, help="by default, one is built")
+    check.add_argument("--installer", type=Path, help="by default, one is built")
+    for command in (build, check):
+        command.add_argument("--quick", action="store_true", help="build it uncompressed, to save minutes")
     commands.add_parser("test", help="run tests under Wine; further arguments go to pytest")
     options, rest = parser.parse_known_args()
     if rest and options.command == "build":
@@ -27,7 +28,7 @@ def main() -> int:
         if options.command == "test":
             return run_tests(rest)
         if options.command == "check":
-            return run_check(options.installer or installer.build(), rest)
+            return run_check(options.installer or installer.build(compress=not options.quick), rest)
         built = installer.build(compress=not options.quick)
     except BuildError as error:
         print(error, file=sys.stderr)
@@ -39,7 +40,8 @@ def main() -> int:
 def run_check(built: Path, arguments: list[str]) -> int:
     pytest = [sys.executable, "-m", "pytest", "tests/windows/installer_check.py", "--exitfirst", "--verbose"]
     environment = os.environ | {"STATION_INSTALLER": str(built.resolve())}
-    return subprocess.call([*pytest, *arguments], cwd=ROOT, env=environment)
+    with tempfile.TemporaryDirectory(prefix="station-wine-") as folder:
+        return subprocess.call([*pytest, f"--basetemp={folder}", *arguments], cwd=ROOT, env=environment)
 
 
 def run_tests(arguments: list[str]) -> int:

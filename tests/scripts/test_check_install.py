@@ -1,5 +1,6 @@
 """The check of an installation must be able to fail. CI runs it on the real wheel."""
 
+import shutil
 import subprocess
 import sys
 import threading
@@ -34,6 +35,7 @@ def test_a_page_without_a_stylesheet(site):
 
 
 @pytest.mark.skipif(not (check_install.ROOT / ".git").exists(), reason="this is not a git checkout")
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_files_that_did_not_ship_are_named(tmp_path):
     with pytest.raises(CheckError, match=r"lacks config/.*station/print/templates/results\.html"):
         check_install.check_files(tmp_path)
