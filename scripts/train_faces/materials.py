@@ -21,7 +21,12 @@ def fetch_materials(folder: Path) -> Materials:
         subprocess.run(command, cwd=folder, check=True)
     courts = sorted(modules.glob("@heruka_urgyen/react-playing-cards/src/images/2color/[KQJ]?.svg"))
     fonts = sorted(modules.glob("@fontsource/*/files/*-latin-[4-7]00-normal.woff"))
-    return Materials(tuple(fonts), tuple(_court(svg, folder / f"{svg.stem}.png") for svg in courts))
+    signs = [
+        *modules.glob("signs-*/files/*-math-latin-*.woff"),
+        *modules.glob("signs-*/files/*2-symbols-*.woff"),
+    ]
+    art = tuple(_court(svg, folder / f"{svg.stem}.png") for svg in courts)
+    return Materials(tuple(fonts), art, tuple(sorted(signs)))
 
 
 def _court(svg: Path, png: Path) -> Path:

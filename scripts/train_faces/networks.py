@@ -1,4 +1,4 @@
-"""The two networks, the loop that trains either, and their export for OpenCV."""
+"""The three networks, the loop that trains them, and their export for OpenCV."""
 
 import logging
 import time
@@ -49,6 +49,13 @@ def new_classifier() -> nn.Sequential:
     ]
     hidden = [nn.Flatten(), nn.Linear(96 * 6 * 4, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU()]
     return nn.Sequential(*trunk, *hidden, nn.Linear(192, signals.SIGN.stop))
+
+
+def new_suit_reader() -> nn.Sequential:
+    """Make the network that names the suit sign alone, seen closer than the classifier sees it."""
+    trunk = [_layer(3, 16, 2), _layer(16, 24), _layer(24, 48, 2), _Residual(48), _layer(48, 64, 2)]
+    hidden = [nn.Flatten(), nn.Linear(64 * 4 * 4, 64, bias=False), nn.BatchNorm1d(64), nn.ReLU()]
+    return nn.Sequential(*trunk, *hidden, nn.Linear(64, len(signals.SUITS)))
 
 
 def train(network: nn.Module, loss_of_batch: Callable[[], Tensor], steps: int, rate: float) -> None:

@@ -29,6 +29,8 @@ class Materials:
 
     fonts: tuple[Path, ...]
     art: tuple[Path, ...]
+    sign_fonts: tuple[Path, ...] = ()
+    """Fonts that have the suit signs."""
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Finds and names the corner indices in a picture.
 
-The picture is searched from its smallest level to its largest, since a level costs four times the one before.
-The search stops once several indices are found, so tall that any others like them would have shown already.
+The picture is searched as ever larger copies, each costing up to four times the one before. Once several
+indices are found, their height says how large a copy is needed to show any others like them.
 """
 
 import math
@@ -13,14 +13,18 @@ from drivers.readers.faces import classifier
 from drivers.readers.faces.classifier import Looks
 from drivers.readers.faces.detector import SHORTEST, likely_places
 from drivers.readers.faces.index import Index, Sighted
-from drivers.readers.faces.names import BEYOND_DOUBT, SURE, is_mirrored, name_cards
+from drivers.readers.faces.names import BEYOND_DOUBT, SURE, chances_of_rank, is_mirrored, name_cards
 from drivers.readers.faces.poses import Array, heights
 from drivers.readers.faces.pyramid import ColourPyramid, at_full_size
+from drivers.readers.faces.suit_reader import with_suits_checked
 
 _ENOUGH_TO_STOP = 8
 """Fewer indices than this may be mistakes, or one card held nearer than the rest."""
+_ENOUGH_ON_ONE_CARD = 2
+_EASILY_FOUND = 15
+"""The last search makes the shortest index that is expected this many pixels tall."""
 _CHEAP_PIXELS = 400_000
-"""A level this small is searched whatever has been found."""
+"""A copy this small is searched whatever has been found."""
 _MOST_PIXELS, _MOST_ENLARGED_PIXELS = 5_500_000, 1_500_000
 _SURELY_AN_INDEX = 2.5
 """The log-odds at which an index is reported even though it cannot be named."""
@@ -29,16 +33,19 @@ _SURELY_AN_INDEX = 2.5
 def find_indices(picture: Array, *, least_height: float = 0) -> Sighted:
     """Return the indices in a BGR or grey picture. Threads may call this at once.
 
-    Indices much shorter than `least_height` pixels are not looked for, which saves most of the time.
+    Give a `least_height` for one card held up to a camera. Indices much shorter than so many pixels are
+    not looked for, and the search ends sooner.
     """
     pyramid = ColourPyramid(picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))
     looks = _search(pyramid, least_height)
     mirrored = is_mirrored(looks.answers)
     if mirrored:
         looks = classifier.look(pyramid, looks.poses, mirrored)
-    doubtful = name_cards(looks.answers)[1] < BEYOND_DOUBT
-    looks.answers[doubtful] = classifier.glance_again(pyramid, looks[doubtful], mirrored)
-    cards, chances = name_cards(looks.answers)
+    looks = looks[looks.odds > 0]
+    for enough in (BEYOND_DOUBT, SURE):
+        doubtful = chances_of_rank(looks.answers) < enough
+        looks = looks[~doubtful] + classifier.glance_again(pyramid, looks[doubtful], mirrored)
+    cards, chances = name_cards(with_suits_checked(pyramid, looks).answers)
     indices = [
         _index(card if chance >= SURE else None, pose, chance)
         for card, chance, pose, odds in zip(cards, chances, looks.poses, looks.odds, strict=True)
@@ -49,25 +56,29 @@ def find_indices(picture: Array, *, least_height: float = 0) -> Sighted:
 
 def _search(pyramid: ColourPyramid, least_height: float) -> Looks:
     looks = classifier.NO_LOOKS
-    for level in range(pyramid.top, -2, -1):
-        if not _worth_searching(pyramid, level, looks, least_height):
-            break
-        looks = classifier.examine(pyramid, at_full_size(likely_places(pyramid.picture(level)), level), looks)
-    return looks
+    shrink: float | None = max(2.0**pyramid.top, least_height / _EASILY_FOUND)
+    while shrink:
+        places = at_full_size(likely_places(pyramid.picture(shrink)), shrink)
+        looks = classifier.examine(pyramid, places, looks)
+        shrink = _next_shrink(pyramid, shrink, looks, least_height)
+    return classifier.examine(pyramid, classifier.as_neighbours_lie(places, looks), looks)
 
 
-def _worth_searching(pyramid: ColourPyramid, level: int, found: Looks, least_height: float) -> bool:
-    pixels = pyramid.pixels(level)
-    covered = SHORTEST * 2.0 ** (level + 1)  # Anything taller has shown in the levels before.
-    if least_height >= covered:
-        return False
-    if pixels > (_MOST_PIXELS if level >= 0 else _MOST_ENLARGED_PIXELS):
-        return False
+def _next_shrink(pyramid: ColourPyramid, shrink: float, found: Looks, least_height: float) -> float | None:
+    """Return how far the picture is to be shrunk for the next search, or None if it needs no more."""
     sure = heights(found.poses[found.odds > _SURELY_AN_INDEX])
-    if not len(sure) or (level >= 0 and (len(sure) < _ENOUGH_TO_STOP or pixels < _CHEAP_PIXELS)):
-        return True
-    # The detector misses some of the shortest that it can find, and in a slanting view far cards are smaller.
-    return bool(min(0.8 * np.min(sure), 0.62 * np.median(sure)) < covered)
+    if least_height:
+        size_is_known = len(sure) >= _ENOUGH_ON_ONE_CARD
+    elif shrink > 1:
+        size_is_known = len(sure) >= _ENOUGH_TO_STOP and pyramid.pixels(shrink / 2) > _CHEAP_PIXELS
+    else:
+        size_is_known = len(sure) > 0
+    if size_is_known:
+        # The shortest so far may not be the shortest of all, and in a slanting view far cards are smaller.
+        least_height = max(least_height, min(0.8 * np.min(sure), 0.62 * np.median(sure)))
+    closer = max(shrink / 2, least_height / _EASILY_FOUND, 1 if shrink > 1 else 0.5)
+    affordable = pyramid.pixels(closer) <= (_MOST_PIXELS if closer >= 1 else _MOST_ENLARGED_PIXELS)
+    return closer if least_height < SHORTEST * shrink and closer < shrink and affordable else None
 
 
 def _index(card: str | None, pose: Array, chance: float) -> Index:

@@ -29,16 +29,25 @@ def is_mirrored(answers: Array) -> bool:
 
 def name_cards(answers: Array) -> tuple[list[str], Array]:
     """Return the likeliest card for each answer, and how likely it is."""
-    signs, suits = _chances(answers[:, signals.SIGN]), _chances(answers[:, signals.SUIT])
+    ranks, suits = _ranks(answers), _chances(answers[:, signals.SUIT])
+    pairs = zip(suits.argmax(axis=1), ranks.argmax(axis=1), strict=True)
+    return [signals.SUITS[suit] + _RANKS[rank] for suit, rank in pairs], ranks.max(axis=1) * suits.max(axis=1)
+
+
+def chances_of_rank(answers: Array) -> Array:
+    """Return how likely each answer is to be an index of its likeliest rank, whatever its suit."""
+    return np.asarray(_ranks(answers).max(axis=1))
+
+
+def _ranks(answers: Array) -> Array:
+    signs = _chances(answers[:, signals.SIGN])
     foreign = _foreign_signs(signs[answers[:, signals.IS_INDEX] > 2])
     # In an English pack a likely "1" is a half-covered 10 or a worn J: neither an ace nor anything else.
     native = ~foreign[signs.argmax(axis=1)]
     ranks = (signs * ~foreign) @ _RANK_OF_SIGN
     ranks[native] /= ranks[native].sum(axis=1, keepdims=True)
-    chance = ranks.max(axis=1) * suits.max(axis=1) * _chance(answers[:, signals.IS_INDEX])
-    chance *= _chance(4 - answers[:, signals.IS_MIRRORED])  # A 2 seen backwards is much like a 5.
-    pairs = zip(suits.argmax(axis=1), ranks.argmax(axis=1), strict=True)
-    return [signals.SUITS[suit] + _RANKS[rank] for suit, rank in pairs], chance
+    forwards = _chance(4 - answers[:, signals.IS_MIRRORED])  # A 2 seen backwards is much like a 5.
+    return np.asarray(ranks * (_chance(answers[:, signals.IS_INDEX]) * forwards)[:, None])
 
 
 def _foreign_signs(signs: Array) -> Array:

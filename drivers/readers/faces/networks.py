@@ -1,4 +1,4 @@
-"""Runs the two shipped networks with OpenCV."""
+"""Runs the shipped networks with OpenCV."""
 
 import threading
 from pathlib import Path
@@ -9,19 +9,25 @@ import numpy as np
 from drivers.readers.faces.poses import Array
 
 WEIGHTS = Path(__file__).with_name("weights")
+BATCH = 32
 
 
 class Network:
     """One ONNX network, loaded when first needed. Threads may share it, and take turns."""
 
     def __init__(self, path: Path, batch: int = 1) -> None:
-        """`batch` is the most pictures that it will be given at once."""
+        """`batch` is the most pictures that it is given at once."""
         self._path = path
         self._batch = batch
         self._net: cv2.dnn.Net | None = None
         self._turn = threading.Lock()
 
-    def answer(self, planes: Array) -> Array:
+    def answer(self, pictures: Array) -> Array:
+        """Return an answer for each of one or more pictures, which are given as planes."""
+        starts = range(0, len(pictures), self._batch)
+        return np.concatenate([self._run(pictures[at : at + self._batch]) for at in starts])
+
+    def _run(self, planes: Array) -> Array:
         with self._turn:
             if self._net is None:
                 # From bytes, since OpenCV cannot open every path on Windows.

@@ -4,7 +4,7 @@ A pose is five numbers: the centre's x and y, the x and y of the step from the i
 and the shear that a slanting view gives it. Poses travel as the rows of an array.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -12,9 +12,20 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-PATCH_WIDTH, PATCH_HEIGHT = 32, 48
-_INDEX_IN_PATCH = 35
-"""How many of a patch's rows the index fills."""
+
+class Window(NamedTuple):
+    """The part of an index that a patch shows."""
+
+    width: int
+    height: int
+    scale: int
+    """The patch's pixels to an index height."""
+    drop: float
+    """Index heights from the index's centre down to the patch's."""
+
+
+WHOLE_INDEX = Window(32, 48, 35, 0)
+SUIT_SIGN = Window(28, 28, 42, 0.29)
 
 
 def heights(poses: Array) -> Array:
@@ -45,14 +56,15 @@ def corrected(poses: Array, moves: Array) -> Array:
     return np.column_stack([centre, up, (poses[:, 4] + moves[:, 4]).clip(-1, 1)])
 
 
-def patch_maps(poses: Array) -> Array:
+def patch_maps(poses: Array, window: Window = WHOLE_INDEX) -> Array:
     """Return each pose's 2 x 3 matrix, which takes a pixel of its patch to a pixel of the picture."""
-    linear = axes(poses) / _INDEX_IN_PATCH
-    origin = poses[:, :2] - linear @ np.array(((PATCH_WIDTH - 1) / 2, (PATCH_HEIGHT - 1) / 2))
+    linear = axes(poses) / window.scale
+    centre = (window.width - 1) / 2, (window.height - 1) / 2 - window.drop * window.scale
+    origin = poses[:, :2] - linear @ np.array(centre)
     return np.concatenate([linear, origin[:, :, None]], axis=2)
 
 
-def cut_patch(picture: Array, patch_map: Array) -> Array:
+def cut_patch(picture: Array, patch_map: Array, window: Window = WHOLE_INDEX) -> Array:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    size = (PATCH_WIDTH, PATCH_HEIGHT)
+    size = (window.width, window.height)
     return cv2.warpAffine(picture, patch_map, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

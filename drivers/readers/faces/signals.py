@@ -1,4 +1,4 @@
-"""What goes into the two networks and what comes out, which training and reading must agree on."""
+"""What goes into the networks and what comes out, which training and reading must agree on."""
 
 import cv2
 import numpy as np
@@ -34,9 +34,19 @@ def detector_input(picture: Array) -> Array:
 
 
 def classifier_input(patches: Array) -> Array:
-    """Return patches as planes of ink: 0 for paper in any light, and about 2 for the darkest print."""
+    """Return patches of whole indices as planes of ink."""
+    return _as_ink(patches, slice(6, 42, 2), slice(8, 24, 2))
+
+
+def suit_input(patches: Array) -> Array:
+    """Return patches of suit signs as planes of ink."""
+    return _as_ink(patches, slice(2, 26, 2), slice(3, 26, 2))
+
+
+def _as_ink(patches: Array, rows: slice, columns: slice) -> Array:
+    """Return 0 for paper in any light, and about 2 for the darkest print in these rows and columns."""
     planes = np.ascontiguousarray(patches.transpose(0, 3, 1, 2), np.float32) + 4
-    middle = np.sort(planes[:, :, 6:42:2, 8:24:2].reshape(len(planes), 3, -1), axis=2)
+    middle = np.sort(planes[:, :, rows, columns].reshape(len(planes), 3, -1), axis=2)
     paper, darkest = middle[:, :, -18], middle[:, :, 5]
     contrast = (1 - darkest / paper).max(axis=1).clip(0.15)
     ink: Array = (1 - planes / paper[:, :, None, None]) * (2 / contrast)[:, None, None, None]

@@ -144,7 +144,7 @@ def test_an_index_can_be_imported_without_opencv():
 
 def test_the_networks_come_to_five_megabytes_at_most():
     sizes = [path.stat().st_size for path in WEIGHTS.glob("*.onnx")]
-    assert len(sizes) == 2
+    assert len(sizes) == 3
     assert sum(sizes) <= 5_000_000
 
 
@@ -158,3 +158,13 @@ def test_one_near_card_does_not_end_the_search_for_small_ones():
     picture = cv2.copyMakeBorder(corners(HAND, scale=2), 0, 700, 0, 200, cv2.BORDER_CONSTANT, value=CLOTH)
     picture[170:-10, 40:496][:704] = draw_face(PLAIN, "HA", 8).image[: len(picture) - 180]
     assert named(find(picture)) == sorted([*HAND, "HA", "HA"])
+
+
+def test_bare_cloth_is_not_searched_but_faint_print_is(monkeypatch):
+    searched, answer = [], detector._answer
+    monkeypatch.setattr(detector, "_answer", lambda part: searched.append(part.size) or answer(part))
+    glared = cv2.convertScaleAbs(draw_face(PLAIN, "D8", 2).image, alpha=0.3, beta=160)
+    picture = on_cloth(glared, 400)
+    assert len(detector.likely_places(picture)) >= 2
+    assert sum(searched) < picture.size / 8
+    assert named(find(picture)) == ["D8", "D8"]
