@@ -20,12 +20,18 @@ from pathlib import Path
 from drivers.bridgemate.connector import Connector
 from drivers.bridgemate.simulator import ConnectorStandIn, TableBoard
 from station.bridge import Board, Markings, Method, Player, Scan, Seat, Side, Vulnerability, describe
+from station.bridge.conditions import StrataBasis
 from station.movement import MovementKind, Plan, build
 from station.registry.trays import Origin, Tray
 from station.scoring import ScoringOptions
+from station.scoring.competition import Combine
+from station.scoring.entrants import Attendance
+from station.scoring.handicaps import HandicapScheme, HandicapSource
+from station.scoring.ladder import LadderRules
 from station.store import backups, schema
 from station.store.bridgemate_facts import BridgematesSet
 from station.store.club_facts import RunPlanned, tray_stream
+from station.store.condition_facts import PairGraded
 from station.store.federation_facts import SentToBridgewebs
 from station.store.journal import By
 from station.store.kinds import KINDS
@@ -33,9 +39,11 @@ from station.store.session_facts import Described, Phase
 from station.workflows.boxes import checks, deal_sets, trays
 from station.workflows.boxes.boxes import add_box
 from station.workflows.bridgemates.link import BridgemateLink
+from station.workflows.competitions import changes
 from station.workflows.desk.deal import runs
-from station.workflows.people import membership
+from station.workflows.people import grades, membership
 from station.workflows.play import (
+    conditions,
     entry,
     federation_terms,
     imports,
@@ -57,6 +65,7 @@ FIXTURES = Path(__file__).resolve().parents[1] / "tests" / "store" / "fixtures"
 
 _RESULTS = ("4SN+1 DK", "3NTXW-2", "1CXXS=", "2HE-1", "110", "-140", "p", "np", "60/40", "70% 140, 30% -110")
 _FILE = b"Section,Board,NS,EW,Score\nA,1,1,1,420\nA,1,2,2,-50\nB,1,1,1,450\nB,1,2,2,170\nB,2,1,2,-110\n"
+_LEVEL = b"Board,NS,EW,Score\n1,1,2,-50\n1,3,4,-50\n"
 _BOARDS = range(1, 9)
 
 
@@ -162,6 +171,7 @@ def _run_a_club(club: Club) -> None:
     _hand_dealt_howell(club, luck)
     _deal(club)
     _on_bridgemates(club)
+    _over_two_sessions(club)
 
 
 def _share_and_relay(club: Club, box: int) -> None:
@@ -242,6 +252,27 @@ def _on_bridgemates(club: Club) -> None:
         setup.set_phase(club, By(), session, Phase.PROVISIONAL)
         link.look()
         link.switch(By(), session, on=False)
+
+
+def _over_two_sessions(club: Club) -> None:
+    """Hold two level sessions with handicaps and strata, as a competition and as a ladder."""
+    grades.grade_members(club, By(), {1: {"handicap": Fraction(-5, 2), "holding": Fraction(120)}})
+    file = imports.ResultsFile.read(_LEVEL, "level.csv")
+    first, second = (imports.import_session(club, By("file"), file)[0].subject for _ in range(2))
+    conditions.set_handicaps(club, By(), first, HandicapSource.ROLLING, HandicapScheme())
+    conditions.set_strata(club, By(), first, [Fraction(500)], StrataBasis.HIGHER)
+    conditions.grade_pair(club, By(), first, PairGraded(pair=1, handicap=Fraction(3), stratum=1))
+    conditions.set_ties(club, By(), first, 1)
+    conditions.record_lot(club, By(), first, 1)
+    cup = changes.create(club, By(), "Cup", is_ladder=False, sessions=[first, second])[0].subject
+    changes.set_combining(club, By(), cup, Combine.SESSIONS, 1)
+    changes.settle(club, By(), cup, Attendance(second, 1), Attendance(first, 1))
+    changes.record_lot(club, By(), cup, Attendance(first, 1))
+    changes.set_carry_over(club, By(), cup, Attendance(first, 2), Fraction(-1, 2))
+    changes.note_exported(club, By(), cup, "ranking", "")
+    ladder = changes.create(club, By(), "Ladder", is_ladder=True, sessions=[first])[0].subject
+    changes.set_ladder_rules(club, By(), ladder, LadderRules(best=6, points=(Fraction(10), Fraction(6))))
+    changes.set_feed(club, By(), ladder, [], datetime.date(2020, 1, 1), None)
 
 
 def _deal(club: Club) -> None:

@@ -13,7 +13,7 @@ from station.formats.csv.sheet import Sheet
 from station.formats.csv.traveller_rows import board_title
 from station.formats.results.usebio_sessions import StatedRules, cut_into_sessions
 from station.formats.results_files import read_with_options, traveller_sheet_in
-from station.formats.values import at, squeezed
+from station.formats.values import as_integer, at, quoted, squeezed
 from station.scoring import ScoringOptions
 from station.scoring.competition import CompetitionRules
 from station.scoring.entrants import Attendance
@@ -94,23 +94,38 @@ def several_sessions(data: bytes, name: str, choices: Choices = NO_CHOICES) -> S
         sheet = traveller_sheet_in(data, choices)
     except InputError:
         return None  # Reading it as one session says what is wrong.
-    parts = _by_session(sheet) if sheet and "session" in sheet.roles else {}
+    with at(name):
+        parts = _by_session(sheet) if sheet and "session" in sheet.roles else {}
     return SessionsFile("", tuple(_sheet_sessions(name, parts))) if len(parts) > 1 else None
 
 
 def _by_session(sheet: Sheet) -> dict[str, Sheet]:
     """Part the rows. A session may be written once for the rows under it. A board's title is in all."""
     column = sheet.roles.index("session")
+    written = {row.line: label for row in sheet.rows if (label := _label(row, column))}
+    odd = [line for line, label in written.items() if not label.isdecimal()]
+    if 0 < len(odd) < len(written) / 2:
+        raise InputError(
+            f"line {odd[0]}: the session is {quoted(written[odd[0]])}, where others have a number"
+        )
     labelled: list[tuple[str | None, SheetRow]] = []
-    label = next((row.cell(column) for row in sheet.rows if row.cell(column) and not board_title(row)), "")
+    label = next(iter(written.values()), "")
     for row in sheet.rows:
-        is_a_label = len(row.cells) > 1 and squeezed(row.cell(column)) not in ("", "TOTAL", "TOTALS", "SUM")
-        label = row.cell(column) if is_a_label and not board_title(row) else label
+        label = written.get(row.line, label)
         labelled.append((None if board_title(row) else label, row))
+    labels, roles = dict.fromkeys(written.values()), tuple(role * (role != "session") for role in sheet.roles)
     return {
-        label: replace(sheet, rows=[row for its, row in labelled if its in (label, None)])
-        for label in dict.fromkeys(its for its, _ in labelled if its)
+        label: replace(sheet, roles=roles, rows=[row for its, row in labelled if its in (label, None)])
+        for label in (labels if odd else sorted(labels, key=int))
     }
+
+
+def _label(row: SheetRow, column: int) -> str:
+    """Return the session that a row names, with ``01`` and ``1.0`` as ``1``. A row of totals names none."""
+    text = row.cell(column)
+    if len(row.cells) < 2 or board_title(row) or squeezed(text) in ("", "TOTAL", "TOTALS", "SUM", "SESSION"):
+        return ""
+    return text if (number := as_integer(text)) is None else str(number)
 
 
 def _sheet_sessions(name: str, parts: Mapping[str, Sheet]) -> Iterator[FileSession]:

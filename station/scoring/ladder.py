@@ -71,6 +71,12 @@ class LadderResult:
     performance: Performance
     value: Fraction
     """The percentage, or the points for the place."""
+    place: int
+    sharing: int
+
+    @property
+    def place_label(self) -> str:
+        return place_text(self.place, self.sharing > 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +93,11 @@ class Rung:
     @property
     def name(self) -> str:
         return partnership(one.player for one in self.players) or self.players[0].player.member_number
+
+    @property
+    def key(self) -> str:
+        """Tells it from every other rung, wherever it stands."""
+        return " ".join(sorted(str(one.identity) for one in self.players))
 
     @property
     def played(self) -> int:
@@ -119,7 +130,7 @@ def rank_ladder(sessions: Sequence[SessionSummary], rules: LadderRules) -> Ladde
     unnamed = 0
     for session in counting:
         for performance in session.performances:
-            result = LadderResult(session, performance, _value(performance, rules))
+            result = _result(session, performance, rules)
             climbers = dict(_climbers(performance, rules))
             unnamed += not climbers
             latest |= climbers
@@ -151,12 +162,14 @@ def _climbers(
         yield frozenset(one.identity for one in partners), partners
 
 
-def _value(performance: Performance, rules: LadderRules) -> Fraction:
+def _result(session: SessionSummary, performance: Performance, rules: LadderRules) -> LadderResult:
     handicapped = performance.handicap_place if rules.with_handicaps else None
-    if not rules.points:
-        return performance.score + performance.handicap if handicapped else performance.score
     place, sharing = handicapped or (performance.place, performance.sharing)
-    return Fraction(sum(rules.points[place - 1 : place - 1 + sharing]), sharing)
+    if rules.points:
+        value = Fraction(sum(rules.points[place - 1 : place - 1 + sharing]), sharing)
+    else:
+        value = performance.score + performance.handicap if handicapped else performance.score
+    return LadderResult(session, performance, value, place, sharing)
 
 
 def _rung(players: tuple[Participant, ...], results: Sequence[LadderResult], rules: LadderRules) -> Rung:

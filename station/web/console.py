@@ -27,6 +27,7 @@ from station.web.phones import Phones
 from station.workflows.beside.watch import Watch
 from station.workflows.bridgemates.address import ConnectorAddress
 from station.workflows.bridgemates.link import BridgemateLink
+from station.workflows.competitions.standings import StandingsCache
 from station.workflows.desk.desk import Desk
 from station.workflows.pictures.scanner import PhoneScanner
 from station.workflows.review.open_findings import FindingCounter
@@ -102,6 +103,7 @@ class Console:
         self.scanner = enter(PhoneScanner.open(club, self.config))
         self.desk = enter(Desk(club, self.config))
         self.findings = FindingCounter(club)
+        self.standings = StandingsCache(club)
         self.uploads = Uploads(club)
         self.entries = EntryQueue(club.journal)
         self.club: Club = club

@@ -32,6 +32,7 @@ from station.formats.files import read_bounded
 from station.movement import name_boards, spans
 from station.movement.teams import TeamsKind
 from station.print.match_report import MatchReport
+from station.print.ranking_lists import session_bulletin
 from station.scoring import VP_SCALES, percentage_text, points_text
 from station.scoring.display import counted, date_text
 from station.web.forms import explain
@@ -90,7 +91,7 @@ TEMPLATES.filters |= {
 }
 TEMPLATES.globals |= {"Seat": Seat, "Side": Side, "Sight": Sight, "Strain": Strain, "Suit": Suit}
 TEMPLATES.globals |= {"EventKind": EventKind, "TeamsKind": TeamsKind, "VP_SCALES": VP_SCALES}
-TEMPLATES.globals["match_report"] = match_report
+TEMPLATES.globals |= {"match_report": match_report, "session_bulletin": session_bulletin}
 
 
 def page(request: Request, template: str, /, **values: object) -> HTMLResponse:

@@ -37,7 +37,8 @@ def read_grades(data: bytes, name: str, choices: Choices = NO_CHOICES) -> list[L
         with at(f"{name}: line {listed.line}"):
             row = rows[listed.line]
             figures = read_handicap(row.cell(handicap)), read_holding(row.cell(holding))
-        grades.append(ListedGrade(listed.player, *figures))
+        if squeezed(listed.player.name) not in ("TOTAL", "TOTALS"):
+            grades.append(ListedGrade(listed.player, *figures))
     return grades
 
 
@@ -48,7 +49,7 @@ def _column(sheet: Sheet, heading: re.Pattern[str]) -> int | None:
 def read_holding(text: str, what: str = "the holding") -> Fraction | None:
     """Read ``1500``, ``1,500`` or ``32.75``. None for a blank. Raises `InputError`."""
     figure = re.sub(r"\s|[,.'](?=[0-9]{3}(?![0-9]))", "", text).replace(",", ".")
-    if figure in ("", "-"):
+    if figure.lower() in ("", "-", "n/a"):
         return None
     if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,2})?", figure):
         raise InputError(f"{what} is {quoted(text)}: give a number from 0 up, such as 150")

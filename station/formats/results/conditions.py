@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from unicodedata import normalize
 from xml.etree.ElementTree import Element, SubElement
 
 from station.bridge import Pair
@@ -104,10 +105,10 @@ def _stratum(element: Element | None, letter: str) -> Stratum:
 
 def read_handicap(text: str, what: str = "the handicap") -> Fraction | None:
     """Read ``+2``, ``-1,5`` or ``2.25%``, to three places. None for a blank. Raises `InputError`."""
-    figure = re.sub(r"[\s%]", "", text).replace(",", ".").replace("−", "-").replace("–", "-")
-    if figure in ("", "-"):
+    figure = re.sub(r"[\s%]", "", normalize("NFKC", text)).translate(str.maketrans(",−–", ".--"))
+    if figure.lower() in ("", "-", "n/a"):
         return None
-    if not re.fullmatch(r"[-+]?([0-9]{1,3}(\.[0-9]{0,20})?|\.[0-9]{1,20})", figure):
+    if not re.fullmatch(r"[-+]?([0-9]{1,3}(\.[0-9]{0,20})?|\.[0-9]{1,20})(E[-+]0[01])?", figure):
         raise InputError(f"{what} is {quoted(text)}: give a number, such as 2.5 or -1")
     return round(Fraction(figure), 3)
 

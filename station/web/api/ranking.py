@@ -25,6 +25,20 @@ class Standing(Pair):
     names: list[str]
     masterpoints: int | None = None
     """For each player, or null for none. Absent unless the session has a scale and its play is over."""
+    handicap: float | None = None
+    """This and the next two are absent unless the session has handicaps."""
+    with_handicap: float | None = None
+    """The percentage, or at IMPs the total, with the handicap added."""
+    handicap_place: int | None = None
+    stratum: str | None = None
+    """The label of its lowest stratum. This and the next two are absent unless the session has strata."""
+    stratum_places: dict[str, int] | None = None
+    """Within its field, by the label of each stratum that it is eligible for."""
+    overall_stratum_places: dict[str, int] | None = None
+    split_by: str | None = None
+    """The step that split its tie, or null while lots have to be drawn. Absent unless one was to be split."""
+    split: str | None = None
+    """The same in a sentence."""
 
 
 class TeamStanding(Shape):

@@ -10,6 +10,7 @@ from station.bridge import EventKind, Method
 from station.errors import InputError
 from station.movement import MovementKind
 from station.scoring import OPTION_WORDING
+from station.scoring.handicaps import HandicapSource
 from station.scoring.match_wording import scoring_text
 from station.store.session_facts import Described
 from station.web.console import TheClub, TheConsole, TheDirector, TheSession
@@ -21,10 +22,12 @@ from station.web.pages.teams import router as teams_router
 from station.web.replies import done, page, session_page
 from station.workflows.boxes import stock
 from station.workflows.boxes.ready_boxes import offer_box
+from station.workflows.competitions.definition import all_competitions
 from station.workflows.play import change_offers, movements, regulars, room_changes
 from station.workflows.play.movement_facts import kept_still
 from station.workflows.play.movements import MovementChoice
 from station.workflows.play.swiss.event import swiss_of
+from station.workflows.state.conditions import handicap_source
 
 router = APIRouter()
 router.include_router(room_changes_router)
@@ -61,6 +64,8 @@ def start_page(
         method=last.options.method if last else Method.MATCHPOINTS,
         methods=OPTION_WORDING["method"].choices,
         kinds=MovementKind,
+        handicaps=handicap_source(last) if last else HandicapSource.NONE,
+        competitions=[each for each in all_competitions(club) if not each.named.put_away],
     )
 
 
@@ -148,6 +153,8 @@ class StartForm(MovementForm, TeamsChoiceForm, SwissChoiceForm):
     method: Method = Method.MATCHPOINTS
     predealt: bool = True
     remember: bool = False
+    source: HandicapSource | None = Field(None, title="The kind of handicap")
+    competition: dict[Whole, bool]
 
     def first_choice(self) -> MovementChoice | None:
         if self.event is EventKind.TEAMS:
@@ -172,6 +179,8 @@ def start(console: TheConsole, by: TheDirector, form: Posted[StartForm]) -> Resp
         form.event,
         form.match_scoring,
         form.swiss_choice(form.event.has_teams) if form.event.is_swiss else None,
+        handicaps=form.source,
+        competitions=list(form.competition),
     )
     started = regulars.start(club, by, chosen)
     session = club.session(started[0].subject)

@@ -12,6 +12,7 @@ from station.store.journal import By
 from station.web.access import TableLink
 from station.web.console import Console, TheConsole, TheSight
 from station.web.replies import download, session_page
+from station.workflows.competitions.definition import competitions_of
 from station.workflows.play.federation_terms import ORDINARY_TERMS, usual_terms
 from station.workflows.review import publications, website
 from station.workflows.review.ebu_gaps import ebu_gaps
@@ -41,6 +42,7 @@ def publish_page(request: Request, console: TheConsole, sight: TheSight) -> Resp
         sight=sight,
         documents=publications.DOCUMENTS,
         published={section: publications.published(session, section) for section in session.sections},
+        competitions=competitions_of(console.club, session.id),
         cautions=publications.cautions(console.club, session),
         solved=len(console.analyst.makeable(session.results.boards.values())),
         links={section: table_links(console, session, section) for section in session.movements},

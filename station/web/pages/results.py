@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from station.errors import NotFoundError
 from station.web.console import TheClub, TheConsole, TheSession, TheSight
 from station.web.replies import match_report, page, session_page
+from station.workflows.competitions.definition import competitions_of
 from station.workflows.play.swiss.seats import Assignments, on_show
 from station.workflows.play.timer import clock
 from station.workflows.play.watched import watched_session
@@ -16,7 +17,8 @@ router = APIRouter()
 @router.get("/evenings/{evening_id}/results")
 def ranking_page(request: Request, console: TheConsole, session: TheSession) -> Response:
     solved = len(console.analyst.makeable(session.results.boards.values()))
-    return session_page(request, "results.html", session, solved=solved)
+    competitions = competitions_of(console.club, session.id)
+    return session_page(request, "results.html", session, competitions=competitions, solved=solved)
 
 
 @router.get("/evenings/{evening_id}/results/{pair_id}")

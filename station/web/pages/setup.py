@@ -14,6 +14,7 @@ from station.web.replies import done, session_page
 from station.workflows.play import room_changes, setup, teams
 from station.workflows.play.change_effects import DIRECTIONS_APART
 from station.workflows.review.history import visible_history
+from station.workflows.state.conditions import has_handicaps, split_down_to
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
@@ -39,6 +40,8 @@ def setup_page(request: Request, club: TheClub, sight: TheSight) -> Response:
         wording=OPTION_WORDING,
         options=session.options.as_dict(),
         presets=PRESET_LABELS,
+        has_handicaps=has_handicaps(session),
+        splits_ties=bool(split_down_to(session)),
         can_be_discarded=setup.can_be_discarded(session),
         next_section=setup.next_section(session),
         changes=[change for change in visible_history(sight) if change.action in seating],

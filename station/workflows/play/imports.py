@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
-from station.bridge import Fine, Outcome, Pair, Played, Results, TravellerLine
+from station.bridge import Outcome, Pair, Played, Results, TravellerLine
 from station.bridge.redeals import numbered_by_deal
 from station.bridge.spelling import unpadded
 from station.errors import InputError
@@ -24,6 +24,7 @@ from station.scoring.matches.problems import renumbering
 from station.store import session_facts as facts
 from station.store.fact import Fact
 from station.store.journal import Write
+from station.workflows.play.conditions import imported_conditions
 from station.workflows.play.entry import rescored
 from station.workflows.play.federation_terms import opening_terms
 from station.workflows.play.import_keys import BRIDGEMATE_MOVEMENT, row_keys, section_of
@@ -60,6 +61,12 @@ class ResultsFile:
             # A session has one deal for each number. A Bridgemate file's numbers must stay as its movement's.
             by_deal = numbered_by_deal(results)
             results = replace(by_deal, warnings=(*results.warnings, *renumbering(results, by_deal)))
+        checked = ResultsFile.checked(name, results, options)
+        return replace(checked, movements=_movements(data, name)) if bws.is_bws(data) else checked
+
+    @staticmethod
+    def checked(name: str, results: Results, options: ScoringOptions) -> "ResultsFile":
+        """Take results that have been read. Raises `InputError` if a session cannot hold them."""
         if len(results.lines) > MAX_SESSION_LINES:
             raise InputError(
                 f"{name}: a session holds at most {MAX_SESSION_LINES} lines. `station score` takes more."
@@ -70,7 +77,7 @@ class ResultsFile:
             raise InputError(
                 f"{name}: has board {beyond[0]}, and a session's boards go up to {MAX_BOX_BOARDS}."
             )
-        return ResultsFile(name, results, options, _movements(data, name) if bws.is_bws(data) else {})
+        return ResultsFile(name, results, options, {})
 
 
 def _refuse_a_crowd(name: str, sections: Sized, pairs: Sized) -> None:
@@ -91,6 +98,12 @@ def _movements(data: bytes, name: str) -> dict[str, Movement]:
 @action
 def import_session(club: Club, file: ResultsFile) -> Iterator[Write]:
     """Make a session out of a file. It is provisional, unless the file's movement still awaits results."""
+    blank = Session(club.next_id(facts.Described), [])
+    yield from ((blank.stream, fact) for fact in session_facts(club, blank, file))
+
+
+def session_facts(club: Club, blank: Session, file: ResultsFile) -> list[Fact]:
+    """Return the facts that make a file's session out of one that has none."""
     results = file.results
     described = facts.Described(
         title=(results.title or file.name)[:100],
@@ -98,12 +111,11 @@ def import_session(club: Club, file: ResultsFile) -> Iterator[Write]:
         club=results.club,
         club_number=results.club_number,
     )
-    blank = Session(club.next_id(facts.Described), [])
     made = [*opening(described, file.options, results.kind), *opening_terms(club)]
-    made += merged_facts(blank.supposing(made), file, results.fines)
+    made += merged_facts(blank.supposing(made), file, is_first=True)
     if not blank.supposing(made).awaited:
         made.append(facts.PhaseSet(phase=facts.Phase.PROVISIONAL))
-    yield from ((blank.stream, fact) for fact in made)
+    return made
 
 
 @session_action
@@ -130,8 +142,8 @@ def effect(merged: Iterable[Fact]) -> str:
     return f"Results: {', '.join(parts)}." if parts else "The file has no new results."
 
 
-def merged_facts(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()) -> Iterator[Fact]:
-    """Yield the facts that bring a session up to date with a file."""
+def merged_facts(session: Session, file: ResultsFile, *, is_first: bool = False) -> Iterator[Fact]:
+    """Yield the facts that bring a session up to date with a file. Only the first gives conditions."""
     file = replace(file, results=as_the_session_plays(session, file.results, file.name))
     results, sections = file.results, _our_sections(session, file)
     for theirs, section in sections.items():
@@ -162,7 +174,9 @@ def merged_facts(session: Session, file: ResultsFile, fines: Iterable[Fine] = ()
         # Players give their names one at a time, so the file may add to names but never replaces them.
         if set(players) > set(session.names.get(ours[pair], ())):
             yield facts.PairNamed(pair=roster.id_of(ours[pair]), players=players)
-    for fine in fines:
+    if is_first:
+        yield from imported_conditions(results.conditions, lambda pair: roster.id_of(ours.get(pair, pair)))
+    for fine in results.fines if is_first else ():
         yield facts.Fined(
             pair=roster.id_of(ours.get(fine.pair, fine.pair)), amount=fine.amount, reason=fine.reason
         )

@@ -12,11 +12,13 @@ from station.errors import InputError, NotFoundError
 from station.movement import Movement
 from station.registry.trays import Box
 from station.scoring import BoardScoring, MatchOptions, ScoringOptions, preset_options
+from station.scoring.handicaps import HandicapSource
 from station.scoring.victory_points import CONTINUOUS, DISCRETE, NO_VPS
 from station.store.journal import Write
 from station.store.regular_facts import RegularNamed, StartedAsRegular, regular_stream
 from station.store.session_facts import Described, session_stream
 from station.workflows.play import movements, setup, timer
+from station.workflows.play.conditions import opening_conditions, opening_links
 from station.workflows.play.movements import MovementChoice, MovementOffer
 from station.workflows.play.swiss.setup import SwissChoice, opening
 from station.workflows.play.teams_movements import teams_movement, teams_offer
@@ -145,6 +147,10 @@ class StartChoices:
     """A scale of victory points, or point-a-board. Empty for last time's, or else the usual one."""
     swiss: SwissChoice | None = None
     """A Swiss has this in place of a `movement`."""
+    handicaps: HandicapSource | None = None
+    """None for last time's, or else none."""
+    competitions: Sequence[int] = ()
+    """Those that it is to count towards."""
 
 
 @action
@@ -161,7 +167,7 @@ def start(club: Club, chosen: StartChoices) -> Iterator[Write]:
         movement, rules = opening(
             chosen.swiss, len(movements.with_copies(club, chosen.box)) if chosen.box else 0
         )
-    stream = session_stream(club.next_id(Described))
+    stream = session_stream(session_id := club.next_id(Described))
     yield from setup.start_facts(
         club,
         chosen.described,
@@ -174,6 +180,10 @@ def start(club: Club, chosen: StartChoices) -> Iterator[Write]:
     )
     if rules:
         yield stream, rules
+    if not chosen.kind.has_matches:
+        conditions = opening_conditions(club, session_id, chosen.described.date, last, chosen.handicaps)
+        yield from ((stream, fact) for fact in conditions)
+    yield from opening_links(club, session_id, chosen.competitions)
     if not (usual or chosen.remember):
         return
     regular_id, choice = usual.id if usual else club.next_id(RegularNamed), chosen.movement

@@ -18,6 +18,7 @@ from station.store.journal import Record
 from station.store.match_facts import KindSet, MatchAwarded, MatchesImported, TeamNamed
 from station.store.picture_facts import PictureAsked, PictureTaken
 from station.store.table_facts import ResultSent, SeatsReported
+from station.workflows.review.condition_steps import condition_text
 from station.workflows.review.swiss_steps import swiss_step
 from station.workflows.state.secrecy import Sight, what_was_shown
 from station.workflows.state.session import Session
@@ -84,6 +85,7 @@ class Teller:
             or self._about_the_seating(fact)
             or self._about_matches(fact)
             or self._about_the_session(fact)
+            or (Step(text) if (text := condition_text(self._session, fact)) else None)
             or (Step(text) if (text := swiss_step(self._session, fact)) else None)
         )
         if step:

@@ -23,6 +23,7 @@ from station.workflows.state.headings import Headings, SessionHeading
 from station.workflows.state.members import NO_MEMBERS, MemberList
 from station.workflows.state.namings import Namings, PairNamings
 from station.workflows.state.session import Session
+from station.workflows.state.summaries import Summaries
 
 P = ParamSpec("P")
 
@@ -53,6 +54,7 @@ class Club:
         self._sessions: dict[int, Session] = {}
         self._headings = Headings(journal)
         self._namings = Namings(journal)
+        self.summaries = Summaries(self)
         self._members = (-1, NO_MEMBERS)
         self._trays: dict[str, tuple[int, Tray]] = {}
         self._lock = threading.Lock()

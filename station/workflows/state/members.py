@@ -181,11 +181,15 @@ class MemberList:
 
     def people(self, naming: Record[PairNamed]) -> tuple[Person, ...]:
         """Return a pair's players as they are known now."""
-        fact, people = naming.fact, []
-        for player, link in zip(fact.players, fact.members or (None,) * len(fact.players), strict=True):
-            # A naming that is only supposed has no number, and is newer than everything.
-            seq = naming.seq or 2**62
-            member = (link and self.get(link)) or self._holder(player, seq, guest=bool(fact.members))
+        return self.listed_at(naming.seq, naming.fact.players, naming.fact.members)
+
+    def listed_at(
+        self, seq: int, players: Sequence[Player], links: Sequence[int | None] = ()
+    ) -> tuple[Person, ...]:
+        """Return who the players that a fact lists are now. `links` are any members' ids that it has."""
+        people, seq = [], seq or 2**62  # A fact that is only supposed has no number, and is the newest.
+        for player, link in zip(players, links or (None,) * len(players), strict=True):
+            member = (link and self.get(link)) or self._holder(player, seq, guest=bool(links))
             if member and member.revised > seq:
                 player = Player(member.name, member.member_number or player.member_number)
             people.append(Person(player, member.id if member else None))

@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from station.bridge import Board, Bye, EventKind, Fine, Markings, Pair, Player, Results, TravellerLine
+from station.bridge.conditions import Conditions
 from station.errors import ConflictError, NotFoundError
 from station.masterpoint_scales import masterpoint_scales
 from station.movement import Movement
@@ -28,6 +29,7 @@ from station.store.match_facts import KindSet, MatchAwarded, MatchesImported, Te
 from station.store.session_facts import Phase
 from station.store.swiss_facts import ContestantJoined
 from station.workflows.state import matches
+from station.workflows.state.conditions import conditions_of
 from station.workflows.state.members import NO_MEMBERS, MemberList, Person
 from station.workflows.state.schedules import SEATING_FACTS, plans_of, schedule_of
 
@@ -360,6 +362,10 @@ class Session:
         return len(self._by_kind.get(facts.LineEntered, ())) + 1
 
     @cached_property
+    def conditions(self) -> Conditions:
+        return conditions_of(self)
+
+    @cached_property
     def results(self) -> Results:
         in_play = set(self.board_numbers)
         return Results(
@@ -378,6 +384,7 @@ class Session:
             matches=self.fixtures.matches,
             byes=self._byes_earned(),
             carry_overs=self.fixtures.carry_overs,
+            conditions=self.conditions,
         )
 
     def _byes_earned(self) -> tuple[Bye, ...]:

@@ -160,3 +160,16 @@ def test_a_bad_figure_in_a_list_of_players_names_its_line():
 )
 def test_a_typed_list_of_figures(typed, figures):
     assert read_figures(typed, "the limits") == figures
+
+
+def test_a_list_of_players_as_a_spreadsheet_saves_it():
+    data = b"Name;Hcap;MPs\nAnn Ash;-2,5E+00;1.520,25\nBob Birch;n/a;12 000\nTotal;-2,5;13520,25\n"
+    assert [(x.handicap, x.holding) for x in read_grades(data, "x")] == [(-2.5, 1520.25), (None, 12000)]
+
+
+def test_a_slip_in_the_session_column_makes_no_further_session():
+    sheet = "Session,Board,NS,EW,Score\n2,1,1,2,-50\n2,1,3,4,90\n1.0,1,1,2,-100\n{},1,3,4,90\n"
+    read = read_sessions(sheet.format("01").encode(), "x")
+    assert [each.results.lines[0].outcome.ns_score for each in read.sessions] == [-100, -50]
+    with pytest.raises(InputError, match="x: line 5: the session is 'l'"):
+        read_sessions(sheet.format("l").encode(), "x")
