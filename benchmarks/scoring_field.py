@@ -47,8 +47,10 @@ def field(tables: int, *, awards: float = 0.005) -> Results:
 def seconds(results: Results, method: Method) -> float:
     """The CPU time taken to score every line and rank every pair."""
     started = time.process_time()
-    score(results, ScoringOptions(method=method))
-    return time.process_time() - started
+    scores = score(results, ScoringOptions(method=method))
+    taken = time.process_time() - started
+    del scores  # Only now, since freeing it is no part of scoring, and bridge-scorer is not timed doing so.
+    return taken
 
 
 if __name__ == "__main__":

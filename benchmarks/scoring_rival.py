@@ -1,4 +1,4 @@
-"""Times the npm package bridge-scorer on the largest field that it scores by all three methods in a minute.
+"""Times the npm package bridge-scorer beside the station, on large fields.
 
 The package scores one board at a time, in floating point, and has no awards. So the field has none, and a few
 lines of ours add up its totals for its own ranking function. Reading the field is timed on neither side.
@@ -9,18 +9,21 @@ import math
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from benchmarks.report import CannotRunError, Figure
-from benchmarks.scoring_field import field, seconds
+from benchmarks.scoring_field import BOARDS, field, seconds
 from station.bridge import Method, Results, table_score
 from station.scoring import ScoringOptions, score
 
 _PACKAGE = "bridge-scorer@2.4.0"
 _MINUTE = 60
 _ATTEMPTS = 5
+_TABLES = 5_600
+_REPEATS = 5
 _DRIVER = """
 const scorer = require("bridge-scorer");
 const boards = JSON.parse(require("fs").readFileSync(0, "utf8"));
@@ -31,7 +34,8 @@ const methods = {
 };
 const asGame = ([ns, ew, score]) => ({ns, ew, score, contract: {declaror: "N"}});
 const report = {seconds: {}, best: {}};
-for (const [name, [scoreBoard, nsKey, ewKey]] of Object.entries(methods)) {
+for (const name of process.argv.slice(1)) {
+  const [scoreBoard, nsKey, ewKey] = methods[name];
   const travellers = boards.map(lines => lines.map(asGame));
   const started = process.cpuUsage();
   const [ns, ew] = [0, 1].map(() => boards[0].map(() => ({score: 0})));
@@ -65,11 +69,13 @@ class _Run:
 
 def against_bridge_scorer() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        theirs = _largest_in_a_minute(_install(Path(folder)), Path(folder))
+        node = _install(Path(folder))
+        yield from side_by_side(node, Path(folder))
+        theirs = _largest_in_a_minute(node, Path(folder))
     results = field(theirs.tables, awards=0)
     ours = {method: seconds(results, method) for method in Method}
-    for method, taken in ours.items():
-        yield Figure(f"{method}, {theirs.tables:,} tables", _beside(taken, theirs.seconds[method]))
+    cross = Method.CROSS_IMPS
+    yield Figure(f"{cross}, {theirs.tables:,} tables", _beside(ours[cross], theirs.seconds[cross]))
     taken = sum(ours.values())
     name = f"all three methods, {theirs.tables:,} tables"
     yield Figure(name, _beside(taken, theirs.total), "ahead of bridge-scorer", taken < theirs.total)
@@ -80,6 +86,22 @@ def against_bridge_scorer() -> Iterator[Figure]:
         yield Figure(
             f"{method}, the winner's total", measured, "equal", math.isclose(best, theirs.best[method])
         )
+
+
+def side_by_side(node: str, folder: Path) -> Iterator[Figure]:
+    """Time the two methods at which it is quick, taking turns so that a busy machine slows both alike."""
+    results, methods = field(_TABLES, awards=0), (Method.MATCHPOINTS, Method.BUTLER)
+    runs = [
+        (
+            {method.value: seconds(results, method) for method in methods},
+            _time(node, folder, results, methods).seconds,
+        )
+        for _ in range(_REPEATS)
+    ]
+    for method in methods:
+        ours, theirs = (median(run[side][method] for run in runs) for side in (0, 1))
+        name = f"{method}, {_TABLES:,} tables"
+        yield Figure(name, _beside(ours, theirs), "within twice its time", ours <= 2 * theirs)
 
 
 def _beside(ours: float, theirs: float) -> str:
@@ -113,7 +135,7 @@ def _largest_in_a_minute(node: str, folder: Path) -> _Run:
     """Its cross-IMPs grow with the square of the field, so each run tells how large the next can be."""
     tables, finished = 1_000, []
     for _ in range(_ATTEMPTS):
-        run = _time(node, folder, tables)
+        run = _time(node, folder, field(tables, awards=0), list(Method))
         if run.total <= _MINUTE:
             finished.append(run)
             if run.total >= 0.8 * _MINUTE:
@@ -124,10 +146,10 @@ def _largest_in_a_minute(node: str, folder: Path) -> _Run:
     return max(finished, key=lambda run: run.tables)
 
 
-def _time(node: str, folder: Path, tables: int) -> _Run:
-    boards = _as_json(field(tables, awards=0))
-    printed = subprocess.check_output([node, "-e", _DRIVER], input=boards.encode(), cwd=folder, timeout=1800)
-    return _Run(tables, **json.loads(printed))
+def _time(node: str, folder: Path, results: Results, methods: Sequence[Method]) -> _Run:
+    command, boards = [node, "-e", _DRIVER, *methods], _as_json(results).encode()
+    printed = subprocess.check_output(command, input=boards, cwd=folder, timeout=1800)
+    return _Run(len(results.lines) // BOARDS, **json.loads(printed))
 
 
 def _as_json(results: Results) -> str:

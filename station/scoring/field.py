@@ -24,6 +24,7 @@ from station.scoring.traveller import Marked, mark_side
 
 _Entry = int | tuple[int, Outcome]
 """What sets a line apart on its board: an ordinary score, or else its group and its outcome."""
+_ByPair = defaultdict[str, defaultdict[Side | None, defaultdict[str, list[int]]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,24 +139,23 @@ def _add_up(field: _Field, distinct: dict[Side, list[Marked]], full: Fraction) -
     unit = lcm(
         *{mark.points.denominator for its in distinct.values() for mark in its if isinstance(mark, Mark)}
     )
-    # Hashing a pair is slow and its identity is quick, so equal pairs are brought together afterwards.
-    won: defaultdict[int, list[int]] = defaultdict(list)
-    seen: dict[int, Pair] = {}
-    for side, pairs in (
-        (Side.NS, [line.ns for line in field.lines]),
-        (Side.EW, [line.ew for line in field.lines]),
-    ):
-        units = [
-            mark.points.numerator * (unit // mark.points.denominator) if isinstance(mark, Mark) else None
-            for mark in distinct[side]
-        ]
-        for pair, kind in zip(pairs, field.kinds, strict=True):
-            if (points := units[kind]) is not None:
-                if not (its := won[id(pair)]):
-                    seen[id(pair)] = pair
-                its.append(points)
-    by_pair: dict[Pair, list[int]] = {}
-    for key, its in won.items():
-        if (known := by_pair.setdefault(seen[key], its)) is not its:
-            known += its
-    return {pair: Earnings(Fraction(sum(its), unit), len(its), full) for pair, its in by_pair.items()}
+    ns, ew = ([_in_units(mark, unit) for mark in distinct[side]] for side in Side)
+    # By section, side and number, since text is hashed once and a pair every time.
+    won: _ByPair = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    for line, kind in zip(field.lines, field.kinds, strict=True):
+        if (points := ns[kind]) is not None:
+            pair = line.ns
+            won[pair.section][pair.side][pair.number].append(points)
+        if (points := ew[kind]) is not None:
+            pair = line.ew
+            won[pair.section][pair.side][pair.number].append(points)
+    return {
+        Pair(number, side, section): Earnings(Fraction(sum(its), unit), len(its), full)
+        for section, sides in won.items()
+        for side, numbers in sides.items()
+        for number, its in numbers.items()
+    }
+
+
+def _in_units(mark: Marked, unit: int) -> int | None:
+    return mark.points.numerator * (unit // mark.points.denominator) if isinstance(mark, Mark) else None

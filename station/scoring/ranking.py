@@ -10,7 +10,8 @@ from station.scoring.places import best_first, places
 from station.scoring.totals import Total
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed, and not frozen for the same reason as a `ScoredLine`.
+@dataclass(slots=True, unsafe_hash=True)
 class Standing:
     pair: Pair
     place: int

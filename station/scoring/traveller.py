@@ -106,10 +106,12 @@ def _comparison(
 
 def _mark_result(result: Result, side: Side, compare: Callable[[int], Mark]) -> Mark:
     """Mark one result. A weighted score weights the points earned, never the scores (Law 12C1)."""
+    if isinstance(result, int):
+        return compare(result if side is Side.NS else -result)
     marks = [(weight, score, compare(score)) for weight, score in parts(result, side)]
     first = marks[0][2]
     if len(marks) == 1:
-        return first.noting("The director assigned this score.") if isinstance(result, Assigned) else first
+        return first.noting("The director assigned this score.")
     points = Fraction(sum(weight * mark.points for weight, _, mark in marks))
 
     def explain() -> str:

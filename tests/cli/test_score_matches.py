@@ -96,3 +96,8 @@ def test_a_finding_on_a_board_that_was_dealt_again_has_the_files_number_and_its_
         ("wrong_score", 1, 2)
     ]
     assert "round 2's board 1 as board 17" in run.err
+
+
+def test_a_sheet_whose_columns_are_headed_as_teams_needs_no_flag(cli, saved):
+    run = cli("score", saved(SHEET.replace("NS,EW", "N-S team,E-W team").encode(), "night.csv"), "--json")
+    assert [(row["team"], row["total"]) for row in run.json["ranking"][:2]] == [("1", 18.09), ("3", 10)]

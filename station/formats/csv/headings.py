@@ -55,6 +55,7 @@ _BOTH_SIDES = {
     "{side}_score?": "{SIDE}POINTS POINTS{SIDE} {SIDE}PTS PTS{SIDE}",
     "{side}_award": "{SIDE}AWARD AWARD{SIDE}",
     "{side}_percent?": "{SIDE}PERCENT PERCENT{SIDE} {SIDE}PCT PCT{SIDE} {SIDE}PERCENTAGE PERCENTAGE{SIDE}",
+    "{side}_team": "{SIDE}TEAM TEAM{SIDE}",
     "{side}_names": "{SIDE}NAMES NAMES{SIDE} {SIDE}PLAYERS PLAYERS{SIDE} {SIDE}NAME",
 }
 _SPELLINGS = {
@@ -185,6 +186,8 @@ def columns_of(sheet: Sheet) -> dict[str, int]:
 
 def _check_complete(columns: dict[str, int]) -> None:
     for role in ("ns", "ew"):
+        if role not in columns and f"{role}_team" in columns:
+            columns[role] = columns[f"{role}_team"]
         if role not in columns and f"{role}_names" in columns:  # The pairs are known by name alone.
             columns[role] = columns[f"{role}_names"]
         if role not in columns and "pairs" not in columns:

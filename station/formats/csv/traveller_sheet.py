@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from station.bridge import Contract, Markings, Player, Seat
+from station.bridge import Contract, EventKind, Markings, Method, Player, Seat
 from station.errors import InputError
 from station.formats.bridgemate import bws
 from station.formats.csv import headings
@@ -18,6 +18,7 @@ from station.formats.csv.traveller_rows import described_above, records_of, with
 from station.formats.csv.tricks import ResultColumn
 from station.formats.results import notes
 from station.formats.results.draft import AS_A_COMPETITION, MOST_PLAYERS, Draft, DraftLine
+from station.formats.results.match_draft import MatchDraft
 from station.formats.results.names import player, split_names
 from station.formats.results.outcomes import Cells, only_the_score, read_tricks
 from station.formats.text import one_line
@@ -55,6 +56,8 @@ def read_event(sheet: Sheet) -> Draft:
         return bws.event_of({"ReceivedData": entries})
     columns = headings.columns_of(sheet)
     draft = described_above(sheet)
+    if "ns_team" in columns and columns["ns_team"] == columns.get("ns"):
+        draft.contest, draft.method = MatchDraft(EventKind.TEAMS), Method.CROSS_IMPS
     records = records_of(sheet, columns, draft)
     if len({record["session"] for _, record in records if record.get("session")}) > 1:
         raise InputError(f"the sheet holds several sessions: {AS_A_COMPETITION}")

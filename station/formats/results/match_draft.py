@@ -66,7 +66,8 @@ class MatchDraft:
         """Add the teams and the matches to the results that hold their lines."""
         pairs: defaultdict[str, list[Pair]] = defaultdict(list)
         team_of = {self.pair("", spelling, None): team for spelling, team in self.members.items()}
-        for pair in results.pairs() if self.kind.has_teams else ():
+        listed = sorted({*results.pairs(), *self.identities.values()}, key=lambda pair: pair.order)
+        for pair in listed if self.kind.has_teams else ():
             pairs[self.contestant(team_of.get(pair, pair.number)).label].append(pair)
         carried = {self.contestant(spelling): score for spelling, score in self.carry_overs.items()}
         teams = {team: replace(team, pairs=tuple(pairs[number])) for number, team in self.teams.items()}

@@ -67,7 +67,7 @@ def _take(draft: Draft, note: Note) -> None:
                 draft.contest = match_notes.begin(note, draft.contest)
             case "entrant" if draft.contest:
                 draft.contest.identities[note.get("written", "")] = _pair(note)
-                draft.contest.members |= {note.get("written", ""): note["team"]} if "team" in note else {}
+                draft.contest.members |= {note.get("written", ""): note["team"]} if note.get("team") else {}
             case "team" | "reserve" | "match" | "bye" | "carried" if draft.contest:
                 match_notes.take(draft.contest, note)
             case "markings":

@@ -128,7 +128,7 @@ def _most_tables_by_names(games: list[NumberedGame]) -> int:
 
 def _is_in_rooms(document: PbnFile, games: list[NumberedGame]) -> bool:
     """Whether this is teams, with a game for each table."""
-    if document.first("scoretable"):
+    if document.first("scoretable") or not (document.first("contract") or document.first("score")):
         return False
     if document.first("hometeam") or any(game.value("room").lower() == "closed" for game in document.games):
         return True

@@ -136,6 +136,14 @@ def test_usebio_gives_the_same_ranking_to_a_program_that_ignores_our_notes(name)
     }
 
 
+@pytest.mark.parametrize("format", RESULT_FORMATS)
+def test_totals_alone_and_a_fine_on_a_team_without_lines_read_back(format):
+    match = Match(1, team(1), team(2), points=(Fraction(25), Fraction(8)), length=8)
+    results = teams_event([], matches=(match,), fines=(Fine(team(2).pairs[0], Fraction(1)),))
+    back, options = read_with_options(write_results(results, score(results, at_imps()), format), "back")
+    assert [float(row.total) for row in score(back, options).matches.ranking] == [15.75, 3.25]
+
+
 def test_usebio_has_the_elements_that_the_federation_reads():
     lines = both_tables(1, 2, [420, 100], [-50, 140]) + both_tables(3, 1, [90], [90], 3, 2)
     results = teams_event(lines, 3)
