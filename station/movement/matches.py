@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from string import ascii_uppercase
 
 from station.bridge import Bye, Contestant, Match, Pair, Side, Team
 from station.movement.model import Movement, Seating
@@ -23,11 +24,16 @@ class Segment:
         return tuple(dict.fromkeys(at.round for at in self.seatings))
 
 
+def team_number(pair: Pair) -> str:
+    """Return the number of a pair's team. Its later partnerships add a letter to that: 3B, 3C."""
+    return pair.number.rstrip(ascii_uppercase) or pair.number
+
+
 def teams_of(pairs: Iterable[Pair]) -> list[Team]:
     """Make teams of the pairs that share a number, in order."""
     members: dict[str, list[Pair]] = {}
     for pair in sorted(pairs, key=lambda pair: pair.order):
-        members.setdefault(pair.number, []).append(pair)
+        members.setdefault(team_number(pair), []).append(pair)
     return sorted((Team(number, tuple(own)) for number, own in members.items()), key=lambda team: team.order)
 
 
@@ -82,7 +88,7 @@ def teams_faults(movement: Movement) -> list[str]:
     faults = []
     for segment in segments_of(movement, by_pair(teams_of(movement.pairs))):
         home, away, round = segment.home.label, segment.away.label, segment.rounds[0]
-        hosts = sorted(pair.number for at in segment.seatings if (pair := at.pair(Side.NS)))
+        hosts = sorted(team_number(pair) for at in segment.seatings if (pair := at.pair(Side.NS)))
         if home == away:
             faults.append(f"team {home} plays itself in round {round}")
         elif hosts != sorted((home, away)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from station.bridge import Pair, Side
 from station.movement import Movement, Seating, name_all, name_boards
+from station.movement.matches import team_number
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +142,10 @@ def _pair_move(movement: Movement, now: Seating, pair: Pair) -> str:
     side = now.side_of(pair)
     who = f"{side.label} (pair {pair.number})"
     coming = next((at for at in movement.of_pair(pair) if at.round == now.round + 1), None)
+    for at in movement.in_round(now.round + 1) if coming is None else ():
+        other = at.pair(side)
+        if other and other.side is pair.side and team_number(other) == team_number(pair):
+            return f"{who} make way for pair {other.number}, who play at table {at.table}."
     if movement.of_pair(pair)[-1] == now:
         return f"{who} have no more rounds to play."
     if coming is None or not coming.boards:

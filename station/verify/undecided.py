@@ -107,18 +107,14 @@ def _at_teams(room: PlayedTrays, tray: PlayedTray, place: int, finding: Finding)
         kind=FindingKind.TURNED,
         message=f"{line_name(line)}. Either the board was turned between the tables, or {others}.",
         sure=(finding.probability or 0) >= SURE,
-        quarter_turns=LAYOUTS[_likeliest_turn(tray, place)].quarter_turns,
+        quarter_turns=turns,
         from_round=line.round,
     )
 
 
-def _likeliest_turn(tray: PlayedTray, place: int) -> int:
-    return max(map(LAYOUTS.index, TURNS), key=lambda turn: tray.evidence.alone[place, turn])
-
-
 def _if_turned(room: PlayedTrays, tray: PlayedTray, place: int) -> tuple[Remedy, ...]:
     """Return the ruling for the turn that suits the line best."""
-    layout = _likeliest_turn(tray, place)
+    layout = max(map(LAYOUTS.index, TURNS), key=lambda turn: tray.evidence.alone[place, turn])
     alone = np.arange(len(tray.lines)) == place
     foul = Foul(
         tray=tray,

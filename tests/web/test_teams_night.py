@@ -29,7 +29,7 @@ def start_match(director):
     director.follow(director.button("Start"))
 
 
-def name_first_team(director):
+def give_line_ups(director):
     page = director.page
     director.open("Teams")
     page.get_by_label("The name of team 1").fill("Aces")
@@ -39,13 +39,18 @@ def name_first_team(director):
         page.get_by_label(f"Pair 1 N-S, player {place}").fill(f"Player {place}")
         page.keyboard.press("Tab")
         director.is_done()
+    page.get_by_text("Change a line-up").click()
+    page.get_by_label("Partnership").select_option(label="2 E-W")
+    page.locator("[name=from_round]").select_option("2")
+    director.follow(director.button("A new partnership takes their seats"))
+    expect(page.get_by_label("Pair 2B E-W, player 1")).to_be_visible()
 
 
 def test_a_match_is_played_ranked_and_published(browser, hall):
     with visiting(browser, hall.url) as page:
         director = Director(page)
         start_match(director)
-        name_first_team(director)
+        give_line_ups(director)
         director.open("Enter")
         with phone_at(browser, hall, 1) as phone:
             tap(phone, "Board 1 ", "Team 2")

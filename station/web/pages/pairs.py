@@ -16,6 +16,7 @@ from station.workflows.people.completion import Completion
 from station.workflows.people.lookup import person_text
 from station.workflows.play import pair_names, pairs, table_names, usual_pairs
 from station.workflows.play.entry import fine
+from station.workflows.play.room_changes import rounds_begun
 
 router = APIRouter(prefix="/evenings/{evening_id}")
 
@@ -35,9 +36,10 @@ def pairs_page(request: Request, club: TheClub, session: TheSession) -> Response
         teams={team.pairs[0]: team for team in session.fixtures.teams if team.pairs},
         order=[pair for team in session.fixtures.teams for pair in team.pairs] or list(session.people),
         text_of=partial(person_text, members=session.members),
+        begun=rounds_begun(session, session.section("")),
         usual=usual_pairs.usual_pairs(club, session),
         sent=table_names.sent_names(session),
-        twice=pair_names.in_two_pairs(session.people),
+        twice=pair_names.in_two_pairs(session, session.people),
     )
 
 

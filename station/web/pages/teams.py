@@ -1,5 +1,6 @@
-"""Teams' names, how matches are scored and awarded, and changes of seating at teams."""
+"""Teams' names and line-ups, how matches are scored and awarded, and changes of seating at teams."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated
 
@@ -106,6 +107,21 @@ def team_leaves(
 ) -> Response:
     teams.team_leaves(club, by, session.id, form.team, form.after_round, agreed=form.agreed)
     return done(f"Team {form.team} have left, and keep their results.")
+
+
+class LineUpForm(FormModel):
+    pair: Whole = Field(title="The pair")
+    from_round: Whole = Field(title="The round")
+    new: bool = False
+
+
+@router.post("/evenings/{evening_id}/teams/line-up")
+def change_line_up(club: TheClub, by: TheDirector, session: TheSession, form: Posted[LineUpForm]) -> Response:
+    by = replace(by, reason=by.reason or "A line-up was changed.")
+    if not teams.change_line_up(club, by, session.id, form.pair, form.from_round, new=form.new):
+        return done("They play those rounds already.")
+    message = "Now give the new partnership its names." if form.new else "The line-up is changed."
+    return done(message, go=f"/evenings/{session.id}/pairs")
 
 
 class TeamNameForm(FormModel):

@@ -50,13 +50,15 @@ def _round(session: Session, at: Seating) -> TableRound:
             f"{name_boards(at.boards)} in round {at.round}."
         )
     ns_id, ew_id = (session.pair_ids[pair] if pair else 0 for pair in (at.ns, at.ew))
-    return TableRound(at.table, at.round, _number(at.ns), _number(at.ew), first, last, ns_id, ew_id, at.copy)
+    ns, ew = (_number(session, pair) if pair else 0 for pair in (at.ns, at.ew))
+    return TableRound(at.table, at.round, ns, ew, first, last, ns_id, ew_id, at.copy)
 
 
-def _number(pair: Pair | None) -> int:
-    if pair and not re.fullmatch(r"0*[1-9][0-9]{0,2}", pair.number):
+def _number(session: Session, pair: Pair) -> int:
+    number = (session.fixtures.team_of(pair) or pair).number
+    if not re.fullmatch(r"0*[1-9][0-9]{0,2}", number):
         raise ConflictError(f"{_CANNOT}: they number pairs from 1 to 999, and it has pair {pair.label}.")
-    return int(pair.number) if pair else 0
+    return int(number)
 
 
 def boards_of(sent: RoundsSent) -> Iterator[tuple[KeyedAt, TableRound]]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import combinations
 
 from station.bridge import Pair
 from station.bridge.results import partnership
@@ -76,8 +77,14 @@ def _moved_from(
     }
     left, moves = {}, []
     for pair, people in session.people.items():
-        for person in (person for person in people if person.identity in arriving and pair not in named):
-            left[pair] = [other for other in people if other.identity not in arriving]
+        moving = [
+            person
+            for person in people
+            if person.identity in arriving and pair not in named
+            if not _take_turns(session, pair, arriving[person.identity])
+        ]
+        for person in moving:
+            left[pair] = [other for other in people if other not in moving]
             to = arriving[person.identity]
             moves.append(
                 f"{person.player.name} is already in pair {pair.label}. Move them to pair {to.label}?"
@@ -125,12 +132,25 @@ def _answers_to(person: Person, text: str, members: MemberList) -> bool:
         return False
 
 
-def in_two_pairs(people: Mapping[Pair, Sequence[Person]]) -> dict[Person, list[Pair]]:
-    """Return each person who is named in more than one of these pairs, with the pairs."""
+def _take_turns(session: Session, one: Pair, other: Pair) -> bool:
+    """Whether two partnerships of one team never play in the same round, so that they may share a player."""
+    team, movement = session.fixtures.team_of(one), session.movements.get(one.section)
+    if not (team and other in team.pairs and len(team.pairs) > 2):
+        return False
+    rounds = [{at.round for at in movement.of_pair(pair)} for pair in (one, other)] if movement else []
+    return not (rounds and rounds[0] & rounds[1])
+
+
+def in_two_pairs(session: Session, people: Mapping[Pair, Sequence[Person]]) -> dict[Person, list[Pair]]:
+    """Return each person who is named in two of these pairs that play at once, with the pairs."""
     pairs: defaultdict[Hashable, list[Pair]] = defaultdict(list)
     first: dict[Hashable, Person] = {}
     for pair, its in people.items():
         for person in its:
             pairs[person.identity].append(pair)
             first.setdefault(person.identity, person)
-    return {first[identity]: found for identity, found in pairs.items() if len(set(found)) > 1}
+    return {
+        first[identity]: found
+        for identity, found in pairs.items()
+        if not all(_take_turns(session, *two) for two in combinations(set(found), 2))
+    }

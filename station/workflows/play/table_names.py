@@ -107,7 +107,7 @@ def sent_names(session: Session) -> dict[Pair, SentNames]:
     claimed = {
         pair: (*its, *(found[pair].people if pair in found else ())) for pair, its in session.people.items()
     }
-    for person, pairs in in_two_pairs(claimed).items():
+    for person, pairs in in_two_pairs(session, claimed).items():
         for pair in (pair for pair in dict.fromkeys(pairs) if pair in found):
             other = next(other for other in pairs if other != pair)
             query = f"{person.player.name} is given for pair {other.label} too."

@@ -94,13 +94,10 @@ def _noun(session: Session) -> str:
 
 
 def _pair(session: Session, pair: Pair | None) -> PairView | None:
-    return (
-        PairView(
-            session.pair_ids[pair], pair.number, partnership(session.names.get(pair, ())), _noun(session)
-        )
-        if pair
-        else None
-    )
+    if pair is None:
+        return None
+    number = (session.fixtures.team_of(pair) or pair).number
+    return PairView(session.pair_ids[pair], number, partnership(session.names.get(pair, ())), _noun(session))
 
 
 def _boards(session: Session, at: Seating, boards: tuple[int, ...]) -> tuple[BoardView, ...]:

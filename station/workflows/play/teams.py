@@ -1,4 +1,4 @@
-"""Naming teams, awarding a match, and changing who plays whom at teams.
+"""Naming teams, awarding a match, and changing line-ups and who plays whom at teams.
 
 A match is played at two tables, so a change must leave each match whole or take it away whole.
 """
@@ -6,11 +6,12 @@ A match is played at two tables, so a change must leave each match whole or take
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from string import ascii_uppercase
 
-from station.bridge import EventKind, Team
+from station.bridge import EventKind, Pair, Team
 from station.errors import ConflictError, InputError, NotFoundError
 from station.movement import Movement, name_all, name_boards
-from station.movement.matches import matches_of, segments_of, teams_faults
+from station.movement.matches import matches_of, segments_of, team_number, teams_faults
 from station.movement.schedule import Schedule
 from station.scoring.display import counted
 from station.store import session_facts as facts
@@ -81,6 +82,35 @@ def team_leaves(
         said.append(f"A bye, worth {share}% of a match, goes to {name_all('team', labels)}.")
     require_agreement("\n".join([*said, _PRINT_AGAIN]), agreed)
     yield from made
+
+
+@session_action
+def change_line_up(
+    club: Club, session: Session, pair_id: int, from_round: int, *, new: bool
+) -> Iterator[Fact]:
+    """Give a team's N-S or E-W seats to this pair from a round on, or with `new` to a further partnership."""
+    pair, plan = session.pair(pair_id), _schedule(session).plan
+    team = team_numbered(session, team_number(pair))
+    if not 1 < from_round <= plan.rounds:
+        raise InputError(
+            f"A line-up can change from round 2 to {plan.rounds}. For round 1, change the names."
+        )
+    alike = {each for each in team.pairs if each.side is pair.side}
+    if alike & set(_schedule(session).left):
+        raise ConflictError(f"Team {team.label} have left.")
+    if new:
+        further = (Pair(team.number + letter, pair.side, pair.section) for letter in ascii_uppercase[1:])
+        if (unused := next((each for each in further if each not in alike), None)) is None:
+            raise ConflictError(f"Team {team.label} have had as many partnerships as the station can number.")
+        pair = unused
+    whole = plan.continued_by(plan.with_pairs(lambda each: pair if each in alike else each), from_round)
+    for line in session.lines.values():
+        if (line.round or 0) >= from_round and (alike - {pair}) & {line.ns, line.ew}:
+            raise ConflictError(
+                f"Those seats have a result in round {line.round} already. Choose a later round."
+            )
+    if whole != plan:
+        yield from movement_facts(session, "", whole, from_round, becomes={})
 
 
 @session_action

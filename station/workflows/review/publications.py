@@ -233,7 +233,12 @@ def cautions(club: Club, session: Session) -> list[Caution]:
         (findings, "findings", "finding is still open", "findings are still open"),
         (session.awaited, "enter", "result has not been entered", "results have not been entered"),
         (unnamed, "pairs", "pair has no names", "pairs have no names"),
-        (len(in_two_pairs(session.people)), "pairs", "player is in two pairs", "players are in two pairs"),
+        (
+            len(in_two_pairs(session, session.people)),
+            "pairs",
+            "player is in two pairs",
+            "players are in two pairs",
+        ),
     )
     found = [Caution(f"{n} {one if n == 1 else many}.", page) for n, page, one, many in counts if n]
     for movement in session.movements.values():

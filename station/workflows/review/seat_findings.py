@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from station.movement import Seating, name_boards
+from station.movement.matches import team_number
 from station.verify import keys
 from station.verify.findings import Finding, FindingKind
 from station.workflows.play.teams_seats import SeatClash, seat_clashes
@@ -33,13 +34,13 @@ def _with_next_table(session: Session, finding: Finding) -> Iterator[Finding]:
 
 
 def _wrongly_seated(at: Seating, clash: SeatClash) -> Finding:
-    planned, visitors = at.pairs
+    hosts, visitors = map(team_number, at.pairs)
     return Finding(
-        key=keys.same_way("seats", at.round, (planned.number, visitors.number)),
+        key=keys.same_way("seats", at.round, (hosts, visitors)),
         kind=FindingKind.SAME_WAY,
         boards=clash.boards,
-        section=planned.section,
-        message=f"Round {at.round}, table {at.table}: team {visitors.number} are sitting North-South, as "
+        section=at.pairs[0].section,
+        message=f"Round {at.round}, table {at.table}: team {visitors} are sitting North-South, as "
         f"their team-mates do at table {clash.other.table}. Have the pairs change seats before they play "
         f"{name_boards(clash.boards)}, and press “Put the pairs back as planned” on their phone.",
         round=at.round,

@@ -76,7 +76,7 @@ class NameImport:
             ),
             *(
                 f"{person.player.name} would be in {name_pairs(pairs)}"
-                for person, pairs in in_two_pairs({**session.people, **found.names}).items()
+                for person, pairs in in_two_pairs(session, {**session.people, **found.names}).items()
             ),
             *(f"pair {pair.label} has only one player" for pair, its in texts.items() if len(its) == 1),
         ]

@@ -39,7 +39,9 @@ def test_a_player_whom_a_file_put_in_two_pairs_is_queried_before_publishing(club
     hall = Hall(club)
     hall.name_everybody()
     hall.do(pair_names.seat_people, {2: [Person(Player("player 1"))]})
-    assert list(pair_names.in_two_pairs(hall.now.people).values()) == [[hall.now.pair(1), hall.now.pair(2)]]
+    assert list(pair_names.in_two_pairs(hall.now, hall.now.people).values()) == [
+        [hall.now.pair(1), hall.now.pair(2)]
+    ]
     assert "pairs" in [caution.page for caution in cautions(club, hall.now)]
 
 

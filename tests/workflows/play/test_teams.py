@@ -3,10 +3,15 @@ from fractions import Fraction
 import pytest
 
 from station.errors import ConflictError, NotFoundError
-from station.workflows.play import movements, pairs, regulars, room_changes, setup, teams
+from station.formats.results_files import read_results
+from station.scoring import score
+from station.workflows.bridgemates.rounds import rounds_of
+from station.workflows.play import movements, pair_names, pairs, regulars, room_changes, setup, teams
 from station.workflows.play.movements import MovementChoice
+from station.workflows.play.table_view import table_view
 from station.workflows.play.teams_movements import own_teams_movements, teams_movement
 from station.workflows.review import history
+from station.workflows.review.publications import PublicationOrder, cautions, document
 from station.workflows.state.agreement import AgreementNeededError
 from station.workflows.state.secrecy import Sight, as_compared
 from tests.support.teams_hall import choice, pair_of, start_teams, totals
@@ -142,3 +147,46 @@ def test_the_clubs_own_teams_movements_are_kept_beside_those_for_pairs(club):
     assert [offer.name for offer in movements.own_movements(club, 4, 18, None)] == ["Four pairs"]
     [offer] = own_teams_movements(club, 3, 24, [])
     assert teams_movement(club, MovementChoice(offer.recipe)).boards_per_round == 12
+
+
+def test_a_new_partnership_plays_the_later_segments_for_the_same_team(club):
+    hall = start_teams(club, "head-to-head", 2, 2, 3)
+    first, later = pair_of(1, "EW"), pair_of("1B", "EW")
+    hall.do(pair_names.name_pairs, {hall.now.pair_ids[first]: ["Player 1", "Player 2"]})
+    hall.play(1)
+    hall.do(teams.change_line_up, hall.now.pair_ids[first], 2, new=True)
+    hall.do(pair_names.name_pairs, {hall.now.pair_ids[later]: ["Player 1", "Player 3"]}, None, "")
+    back = hall.do(teams.change_line_up, hall.now.pair_ids[first], 3, new=False)
+    rounds = table_view(hall.now, "", 2).rounds
+    assert [(each.ew.number, each.ew.names[-1]) for each in rounds] == [("1", "2"), ("1", "3"), ("1", "2")]
+    assert "E-W (pair 1) make way for pair 1B, who play at table 2." in rounds[0].move
+    assert {row.ew for row in rounds_of(hall.now)[0].rounds} == {1, 2}
+    hall.do(history.undo, back[0].action)
+
+    hall.play()
+    hall.end()
+    [match] = hall.now.scores.matches.matches
+    assert (match.complete, len(match.boards), cautions(club, hall.now)[0].text) == (
+        True,
+        6,
+        "3 pairs have no names.",
+    )
+    assert len(cautions(club, hall.now)) == 1
+    assert {each.pair: each.boards for each in hall.now.scores.ranking}.items() >= {(first, 2), (later, 4)}
+    written = read_results(document("usebio").make(PublicationOrder(hall.now)), "night.xml")
+    assert [len(team.pairs) for team in written.teams] == [3, 2]
+    assert [each.total for each in score(written, hall.now.options).matches.ranking] == [
+        *totals(hall.now).values()
+    ]
+
+
+def test_a_line_up_does_not_change_under_a_result_and_nobody_plays_at_two_tables(club):
+    hall = start_teams(club, "head-to-head", 2, 2, 3)
+    ids = hall.now.pair_ids
+    hall.play(1, 2)
+    with pytest.raises(ConflictError, match="a result in round 2 already"):
+        hall.do(teams.change_line_up, ids[pair_of(1, "EW")], 2, new=True)
+    hall.do(teams.change_line_up, ids[pair_of(1, "EW")], 3, new=True)
+    hall.do(pair_names.name_pairs, {ids[pair_of(1, "NS")]: ["Player 1"]})
+    with pytest.raises(AgreementNeededError, match="already in pair 1 N-S"):
+        hall.do(pair_names.name_pairs, {hall.now.pair_ids[pair_of("1B", "EW")]: ["Player 1"]}, None, "")
