@@ -43,7 +43,7 @@ def give_line_ups(director):
     page.get_by_label("Partnership").select_option(label="2 E-W")
     page.locator("[name=from_round]").select_option("2")
     director.follow(director.button("A new partnership takes their seats"))
-    expect(page.get_by_label("Pair 2B E-W, player 1")).to_be_visible()
+    director.sees("2B E-W, round 2")
 
 
 def test_a_match_is_played_ranked_and_published(browser, hall):

@@ -7,6 +7,7 @@ from station.movement import Seating, name_boards
 from station.movement.matches import team_number
 from station.verify import keys
 from station.verify.findings import Finding, FindingKind
+from station.workflows.play.table_entry import reported_seats
 from station.workflows.play.teams_seats import SeatClash, seat_clashes
 from station.workflows.state.session import Session
 
@@ -30,6 +31,9 @@ def _with_next_table(session: Session, finding: Finding) -> Iterator[Finding]:
         yield replace(finding, next_play=next(iter(due), None))
     elif other := next((at for at in due if at != own and at in seat_clashes(session)), None):
         advice = f"They play at table {other.table} in round {other.round}."
+        if own and own in due and reported_seats(session, own) is None:
+            rest = name_boards(session.progress[line.section].waiting[own])
+            advice += f" See that table {own.table} sits as planned for {rest}."
         yield replace(finding, message=f"{finding.message} {advice}", next_play=other)
 
 

@@ -55,6 +55,7 @@ def test_the_first_result_names_the_table_that_can_still_save_the_match(club):
     hall.type(1, "3ew", "1ns", "420")
     [finding] = inbox(club, Sight(hall.now))
     assert (finding.kind, finding.next_play.table, finding.next_play.round) == (SAME_WAY, 3, 4)
+    assert finding.message.endswith("See that table 1 sits as planned for board 2.")
     assert "before board 1:" in holds(hall, 3, 4)[0]
     assert not hall.open(FindingKind.WRONG_WAY)
 
