@@ -33,8 +33,9 @@ MAX_LINES = 250_000
 """The most traveller lines in one file."""
 
 MAX_MATCHES = 5_000
-MAX_MATCH_BOARDS = 256
-"""The most matches in one file, and the most boards in one of them."""
+MAX_MATCH_BOARDS = 2_048
+MAX_BOARDS_IN_MATCHES = 100_000
+"""The most matches in one file, the most boards in one of them, and the most in all of them."""
 
 MAX_SESSION_LINES = 20_000
 """The most lines that a file may bring into a stored session."""

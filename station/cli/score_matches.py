@@ -1,6 +1,7 @@
 """``station score`` at teams and in a Swiss: its flags, and the matches and the ranking as text."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -136,7 +137,7 @@ def print_standings(results: Results, scores: Scores, matches: MatchScores) -> N
         "Team" if results.kind.has_teams else "Pair": [row.contestant.label for row in rows],
         "Names": names,
         "Played>": [str(row.played or "") for row in rows],
-        "Won>": [str(row.wins) if row.played else "" for row in rows],
+        "Won>": [points_text(row.wins + Fraction(row.draws, 2)) if row.played else "" for row in rows],
         "Carried>": [points_text(row.carry_over or None) for row in rows],
         "Fines>": [points_text(row.fines or None) for row in rows],
         f"{unit[0].upper()}{unit[1:]}>": [points_text(row.total, trim=whole) for row in rows],

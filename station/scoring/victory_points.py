@@ -154,15 +154,13 @@ def _continuous(boards: int) -> VpTable:
         for margin in range(ceil(blitz) + 1)
     ]
     # Rounding can make one IMP worth more than the one before it, which the WBF smooths away.
-    while (dip := _first_dip(hundredths)) is not None:
-        hundredths[dip] += 1
+    at = 1
+    while at < len(hundredths) - 1:
+        dips = hundredths[at + 1] - hundredths[at] > hundredths[at] - hundredths[at - 1]
+        hundredths[at] += dips
+        at = max(1, at - 1) if dips else at + 1
     awards = [(Fraction(won, 100), Fraction(2000 - won, 100)) for won in hundredths]
     return _table(range(len(awards) - 1), awards)
-
-
-def _first_dip(values: Sequence[int]) -> int | None:
-    middles = range(1, len(values) - 1)
-    return next((at for at in middles if values[at + 1] - values[at] > values[at] - values[at - 1]), None)
 
 
 def _discrete_tops(boards: float, bands: int) -> list[int]:

@@ -101,3 +101,24 @@ def test_a_finding_on_a_board_that_was_dealt_again_has_the_files_number_and_its_
 def test_a_sheet_whose_columns_are_headed_as_teams_needs_no_flag(cli, saved):
     run = cli("score", saved(SHEET.replace("NS,EW", "N-S team,E-W team").encode(), "night.csv"), "--json")
     assert [(row["team"], row["total"]) for row in run.json["ranking"][:2]] == [("1", 18.09), ("3", 10)]
+
+
+@pytest.mark.parametrize("cross_imps", ["per-comparison", "per-result", "total"])
+def test_swiss_pairs_at_cross_imps_earn_the_same_however_those_are_divided(cli, saved, cross_imps):
+    # Pair 1 wins 10 IMPs from each of two tables, and 20 divided by the root of 3 rounds to 12.
+    sheet = saved(b"Round,Board,NS,EW,Score\n1,1,1,2,420\n1,1,3,4,-50\n1,1,5,6,-50\n", "night.csv")
+    flags = "--event", "swiss-pairs", "--method", "cross-imps", "--cross-imps", cross_imps
+    ranking = cli("score", sheet, *flags, "--vps", "0:10-10,11:11-9,12:12-8,13:13-7", "--json").json[
+        "ranking"
+    ]
+    assert (ranking[0]["pair"], ranking[0]["total"]) == ("1", 12)
+
+
+def test_two_teams_nights_make_one_ranking(cli, saved, night):
+    second = saved(usebio(usebio_match(8, 1, *BOARDS, TEAM_SCORE=13, OPPOSING_TEAM_SCORE=7)), "second.xml")
+    run = cli("score", night, second, "--json")
+    assert [(row["team"], row["place"], row["total"]) for row in run.json["ranking"]] == [
+        ("1", 1, 20),
+        ("8", 1, 20),
+    ]
+    assert [each["session"] for each in run.json["matches"]] == [1, 2]

@@ -10,7 +10,7 @@ from typing import ClassVar
 from station.bridge import Bye, Contestant, EventKind, Match, Pair, Player, Results, Side, Team
 from station.errors import InputError
 from station.formats.values import WholeFileError, board_number, fraction, whole_number
-from station.limits import MAX_MATCH_BOARDS, MAX_MATCHES
+from station.limits import MAX_BOARDS_IN_MATCHES, MAX_MATCH_BOARDS, MAX_MATCHES
 
 Figures = tuple[Fraction, Fraction]
 """Home's and away's."""
@@ -33,6 +33,7 @@ class MatchDraft:
     carry_overs: dict[str, Fraction] = field(default_factory=dict)
     options: dict[str, str] = field(default_factory=dict)
     """The scoring options that the file states."""
+    _boards: int = 0
 
     numbered_by_direction: ClassVar[Collection[str]] = ()
     """As in `Field`, for which this stands in."""
@@ -57,7 +58,10 @@ class MatchDraft:
         if match.home == match.away:
             raise InputError(f"{match.home.label} is given as its own opponent")
         if max(len(match.boards), match.length) > MAX_MATCH_BOARDS:
-            raise WholeFileError(f"a match has more boards than the limit of {MAX_MATCH_BOARDS}")
+            raise WholeFileError(f"a match has more boards than the limit of {MAX_MATCH_BOARDS:,}")
+        self._boards += len(match.boards) or match.length
+        if self._boards > MAX_BOARDS_IN_MATCHES:
+            raise WholeFileError(f"the matches have more boards than the limit of {MAX_BOARDS_IN_MATCHES:,}")
         self.matches.append(match)
         if printed and any(printed):
             self.printed[match] = printed

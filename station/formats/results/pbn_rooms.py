@@ -5,8 +5,9 @@ changes rooms and line-ups between segments. So each side of a board is the team
 with it, and a side with none goes on with the match in hand.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from station.bridge import Match, Player, Side
@@ -16,7 +17,6 @@ from station.formats.results.field import Entrant
 from station.formats.results.match_draft import MatchDraft
 from station.formats.results.pbn_rows import read_game, seated
 from station.formats.text import one_line
-from station.formats.values import as_integer
 
 _Occasion = tuple[str, str]
 """A game's stage and round, as the file spells them."""
@@ -29,16 +29,17 @@ class _Meeting:
 
     home: str
     away: str
-    boards: list[tuple[int, list[NumberedGame]]] = field(default_factory=list)
-    """Each with its segment, from 0, which goes up when a board's number comes round again."""
+    boards: list[tuple[int, bool, list[NumberedGame]]] = field(default_factory=list)
+    """Each with its segment, and whether home sat N-S in the open room."""
+    segment: int = 0
+    """It goes up when a board's number comes round again."""
+    in_segment: set[int] = field(default_factory=set)
 
-    def has_had(self, number: int) -> bool:
-        segment = self.boards[-1][0] if self.boards else 0
-        return any(its == segment and games[0].number == number for its, games in self.boards)
-
-    def add(self, games: list[NumberedGame]) -> None:
-        segment = self.boards[-1][0] if self.boards else 0
-        self.boards.append((segment + self.has_had(games[0].number), games))
+    def add(self, games: list[NumberedGame], *, home_is_open: bool) -> None:
+        if games[0].number in self.in_segment:
+            self.segment, self.in_segment = self.segment + 1, set()
+        self.in_segment.add(games[0].number)
+        self.boards.append((self.segment, home_is_open, games))
 
 
 def read_rooms(draft: Draft, contest: MatchDraft, games: Sequence[NumberedGame]) -> None:
@@ -47,34 +48,31 @@ def read_rooms(draft: Draft, contest: MatchDraft, games: Sequence[NumberedGame])
     occasions: defaultdict[_Occasion, list[NumberedGame]] = defaultdict(list)
     for each in played:
         occasions[each.game.value("stage"), each.game.value("round")].append(each)
-    teams, last = _Teams(contest), 0
-    written = [as_integer(round) or 0 for _, round in occasions]
-    as_written = len(set(written)) == len(written) and min(written, default=0) > 0
-    for number, its in zip(written, occasions.values(), strict=True):
-        meetings: list[_Meeting] = []
-        home_is_open = {id(board[0]): teams.place(board, meetings) for board in _both_rooms(its)}
-        first = number if as_written and (number > last or last == max(written)) else last + 1
-        for meeting in meetings:
-            last = max(last, first + meeting.boards[-1][0])
-            _add_match(draft, teams, meeting, first, home_is_open)
+    teams, used, last = _Teams(contest), {0}, 0
+    for (_, round), its in occasions.items():
+        written = int(digits[1]) if (digits := re.fullmatch(r"\D*([0-9]{1,4})", round)) else 0
+        first = last + 1 if written in used else written
+        for meeting in teams.meetings_of(_both_rooms(its)):
+            used.update(range(first, first + meeting.segment + 1))
+            last = max(last, first + meeting.segment)
+            _add_match(draft, teams, meeting, first)
 
 
 def _both_rooms(games: Sequence[NumberedGame]) -> list[list[NumberedGame]]:
     """Bring together the two games of each board, the open room's first. One may lack its fellow."""
     boards = [[each] for each in games]
     for strict in (True, False):
-        waiting: defaultdict[object, list[list[NumberedGame]]] = defaultdict(list)
+        waiting: defaultdict[object, deque[list[NumberedGame]]] = defaultdict(deque)
         for board in (board for board in boards if len(board) == 1):
             game = board[0].game
             teams = frozenset((game.value("hometeam"), game.value("visitteam")))
-            queue = waiting[(board[0].number, board[0].deal, teams) if strict else board[0].number]
-            room = _is_closed(board[0])
-            fellow = next((each for each in queue if not strict or _is_closed(each[0]) != room), None)
-            if fellow is None:
-                queue.append(board)
+            # At first the fellow must have the same deal and teams, and be in the other room.
+            key = (board[0].number, board[0].deal, teams) if strict else board[0].number
+            closed = _is_closed(board[0])
+            if fellows := waiting[key, strict and not closed]:
+                fellows.popleft().append(board.pop())
             else:
-                queue.remove(fellow)
-                fellow.append(board.pop())
+                waiting[key, strict and closed].append(board)
         boards = [sorted(board, key=_is_closed) for board in boards if board]
     return boards
 
@@ -94,10 +92,24 @@ class _Teams:
     def __init__(self, contest: MatchDraft) -> None:
         self.contest = contest
         self._team_of: dict[str, str] = {}
-        self._pairs: dict[tuple[str, _Names | Side], str] = {}
+        self._pairs: defaultdict[str, dict[_Names | Side, str]] = defaultdict(dict)
 
-    def place(self, board: list[NumberedGame], meetings: list[_Meeting]) -> bool:
-        """Add a board to its match, and say whether home sat N-S in the open room."""
+    def meetings_of(self, boards: Sequence[list[NumberedGame]]) -> list[_Meeting]:
+        """Sort the boards of one occasion into matches."""
+        meetings: dict[frozenset[str], _Meeting] = {}
+        in_hand: dict[str, _Meeting] = {}
+        for board in boards:
+            host, visitor = self._sides(board, in_hand)
+            meeting = meetings.setdefault(frozenset((host, visitor)), _Meeting(host, visitor))
+            meeting.add(board, home_is_open=meeting.home == host)
+            in_hand |= dict.fromkeys((host, visitor, ""), meeting)
+        return list(meetings.values())
+
+    def _sides(self, board: list[NumberedGame], in_hand: Mapping[str, _Meeting]) -> tuple[str, str]:
+        """Return the teams that sat N-S and E-W in the open room.
+
+        `in_hand` has each team's latest match, and under "" the latest of all.
+        """
         sides: dict[Side, set[str]] = {side: set() for side in Side}
         for found, is_closed in _rooms(board):
             for side in Side:
@@ -109,33 +121,28 @@ class _Teams:
             changed_rooms = (self._known(ours), self._known(theirs)) == (named[1], named[0])
             host, visitor = reversed(named) if changed_rooms else named
         else:
-            host, visitor = self._by_players(ours, theirs, board[0].number, meetings)
+            host, visitor = self._by_players(ours, theirs, board[0].number, in_hand)
         for team, players in ((host, ours), (visitor, theirs)):
             self.contest.contestant(team)
-            self._team_of |= dict.fromkeys(players - self._team_of.keys(), team)
-        meeting = next((each for each in meetings if {each.home, each.away} == {host, visitor}), None)
-        if meeting is None:
-            meetings.append(meeting := _Meeting(host, visitor))
-        meeting.add(board)
-        return meeting.home == host
+            self._team_of |= {name: team for name in players if name not in self._team_of}
+        return host, visitor
 
-    def _known(self, players: set[str] | _Names) -> str:
+    def _known(self, players: set[str]) -> str:
         votes = Counter(self._team_of[name] for name in sorted(players) if name in self._team_of)
         return max(votes, key=votes.__getitem__, default="")
 
     def _by_players(
-        self, ours: set[str], theirs: set[str], number: int, meetings: list[_Meeting]
+        self, ours: set[str], theirs: set[str], number: int, in_hand: Mapping[str, _Meeting]
     ) -> tuple[str, str]:
         host, visitor = self._known(ours), self._known(theirs)
         visitor = "" if visitor == host else visitor
         if host and visitor:
             return host, visitor
         known = host or visitor
-        in_hand = next((each for each in reversed(meetings) if known in ("", each.home, each.away)), None)
-        if in_hand and (known or not (ours or theirs) or not in_hand.has_had(number)):
-            if host == in_hand.away or visitor == in_hand.home:
-                return in_hand.away, in_hand.home
-            return in_hand.home, in_hand.away
+        match = in_hand.get(known)
+        if match and (known or not (ours or theirs) or number not in match.in_segment):
+            changed_rooms = host == match.away or visitor == match.home
+            return (match.away, match.home) if changed_rooms else (match.home, match.away)
         if not (ours or theirs) and self.contest.matches:
             return self.contest.matches[-1].home.label, self.contest.matches[-1].away.label
         return host or self._new_team(), visitor or self._new_team()
@@ -155,12 +162,12 @@ class _Teams:
         """Spell a pair by its team and its place among that team's pairs, such as ``2-1``."""
         names = frozenset(player.name.casefold() for player in players)
         # One name in both seats is a program's, which sits at both tables.
-        key = team, names if len(names) > 1 else side
-        if key not in self._pairs:
-            self._pairs[key] = f"{team}-{1 + sum(its == team for its, _ in self._pairs)}"
-            self.contest.members[self._pairs[key]] = team
-            entrants.append(Entrant(self._pairs[key], players=players))
-        return self._pairs[key]
+        key, pairs = names if len(names) > 1 else side, self._pairs[team]
+        if key not in pairs:
+            pairs[key] = f"{team}-{len(pairs) + 1}"
+            self.contest.members[pairs[key]] = team
+            entrants.append(Entrant(pairs[key], players=players))
+        return pairs[key]
 
 
 def _rooms(board: Sequence[NumberedGame]) -> Iterator[tuple[NumberedGame, bool]]:
@@ -168,20 +175,19 @@ def _rooms(board: Sequence[NumberedGame]) -> Iterator[tuple[NumberedGame, bool]]
     return zip(board, (False, True) if len(board) == 2 else (_is_closed(board[0]),), strict=True)
 
 
-def _add_match(
-    draft: Draft, teams: _Teams, meeting: _Meeting, first: int, home_is_open: dict[int, bool]
-) -> None:
+def _add_match(draft: Draft, teams: _Teams, meeting: _Meeting, first: int) -> None:
     contest = teams.contest
     contest.add(
         Match(
             first,
             contest.contestant(meeting.home),
             contest.contestant(meeting.away),
-            tuple(games[0].number for _, games in meeting.boards),
-            tuple(range(first + 1, first + meeting.boards[-1][0] + 1)),
+            tuple(games[0].number for _, _, games in meeting.boards),
+            tuple(range(first + 1, first + meeting.segment + 1)),
         )
     )
-    for segment, games in meeting.boards:
+    both = meeting.home, meeting.away
+    for segment, home_is_open, games in meeting.boards:
         deals = list(dict.fromkeys(found.deal for found in games if found.deal))
         if deals:
             draft.add_deal(games[0].number, deals[0], first + segment)
@@ -191,10 +197,7 @@ def _add_match(
                 "deals. They are compared all the same, and the first is kept"
             )
         for found, is_closed in _rooms(games):
-            home_hosts = home_is_open[id(games[0])] != is_closed
-            sat = teams.at_table(
-                found, *((meeting.home, meeting.away) if home_hosts else (meeting.away, meeting.home))
-            )
+            sat = teams.at_table(found, *(both if home_is_open != is_closed else both[::-1]))
             ns, ew = (
                 teams.pair(team, seated(found.game, side), side, draft.entrants)
                 for team, side in zip(sat, Side, strict=True)

@@ -126,6 +126,12 @@ class _Reader:
             self._draft.add_row(replace(row, round=round))
         if not (rows or self._contest.matches or self._contest.byes):
             self._take_the_totals()
+        held = sum(any(holder.find("MATCH") is not None for holder, _ in each) for each in self._sessions)
+        stated = as_integer(text_of(self._event, "SESSION_COUNT")) or 0
+        if 0 < held < stated and self._event.find("SESSION") is not None:
+            self._draft.warnings.append(
+                f"it holds {held} of the event's {stated} sessions, and the ranking has no more"
+            )
 
     def _spelt(self, section: str, number: str) -> str:
         return f"{section}{number}" if self._by_section and not is_nobody(number) else number

@@ -107,3 +107,20 @@ def test_swiss_pairs():
     table = '[ScoreTable "Round;PairId_NS;PairId_EW;Score_NS"]\n1 1 2 420\n1 3 4 170\n'
     _, matches = scored(f'[Board "1"]\n[Competition "Swiss Pairs"]\n{table}'.encode())
     assert totals(matches) == {"1": 20, "4": 20, "2": 0, "3": 0}
+
+
+def test_rounds_keep_their_numbers_in_any_order_and_those_without_one_follow():
+    rounds = ("Round 2", "1", "3", "Final")
+    _, matches = scored(pbn(*(board(n, 90, 90, Round=round) for n, round in enumerate(rounds, 1))))
+    assert [(each.match.round, *each.match.boards) for each in matches.matches] == [
+        (1, 2),
+        (2, 1),
+        (3, 3),
+        (4, 4),
+    ]
+
+
+def test_team_mates_who_sat_the_same_way_are_known_by_their_names():
+    _, matches = scored(pbn(board(1, 420, -50), board(2, 90, 90), board(3, 420, -50, "abwx", "cdyz")))
+    assert meetings(matches) == [(1, "1", "2", 10, 0)]
+    assert "team-mates sat the same way on board 3" in matches.problems[0]

@@ -154,5 +154,10 @@ def test_a_match_that_cannot_be_read_is_left_out_by_name():
 
 
 def test_a_match_of_thousands_of_boards_is_refused():
-    with pytest.raises(InputError, match="more boards than the limit of 256"):
+    with pytest.raises(InputError, match="more boards than the limit of 2,048"):
         scored(usebio(match(1, 2, START_BOARD_NUMBER=1, END_BOARD_NUMBER=9999)))
+
+
+def test_a_file_that_holds_only_some_of_its_sessions_says_so():
+    results, _ = scored(usebio(tags(SESSION=match(1, 2, FLAT)), SESSION_COUNT=3))
+    assert results.warnings == ("it holds 1 of the event's 3 sessions, and the ranking has no more",)
