@@ -18,6 +18,7 @@ from station.web.sockets import (
     new_event_loop,
     own_address,
 )
+from station.web.wakefulness import Wakefulness, restart_idle_timer
 
 _ADDRESS_SECONDS = 3
 
@@ -46,6 +47,7 @@ class Server(uvicorn.Server):
             console.phones.switched(phones)
             console.access.lan = phones
         console.hall_address = self._hall_address() if console.access.lan else None
+        self._wakefulness = Wakefulness(console.club.journal.head())
         # No access log: an address may hold a table's link.
         config = uvicorn.Config(
             create_app(console),
@@ -66,6 +68,12 @@ class Server(uvicorn.Server):
     def stop(self) -> None:
         """Ask `serve_forever` to return. Any thread may."""
         self._console.stopping = self.should_exit = True
+
+    async def on_tick(self, counter: int) -> bool:
+        """uvicorn calls this ten times a second."""
+        if counter % 10 == 0 and self._wakefulness.is_needed(self._console.club.journal.head()):
+            restart_idle_timer()
+        return await super().on_tick(counter)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn's own would raise the signal again afterwards, before the data and devices are closed.
