@@ -1,5 +1,6 @@
 """Opening a ladder's page in the console, over 50 sessions and over 500, once each has been scored."""
 
+import asyncio
 import datetime
 import gc
 import random
@@ -8,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from fastapi.testclient import TestClient
+import httpx
 
 from benchmarks.report import Figure
 from station.bridge import Played, Player, Results, TravellerLine
@@ -41,7 +42,12 @@ def run() -> Iterator[Figure]:
         with Console.open(folder, config) as console:
             opened = _opener(console)
             opened(3)
-            restarted = opened(1), opened(2)
+            restarted = [opened(1)]
+        with Console.open(folder, config) as console:
+            opened = _opener(console)
+            opened(3)
+            restarted.append(opened(2))
+            opened(1)
             usual = [(opened(1), opened(2)) for _ in range(_TRIALS)]
             corrected = []
             for trial in range(_TRIALS):
@@ -64,18 +70,19 @@ def _ratio(few: float, many: float) -> str:
 
 def _opener(console: Console) -> Callable[[int], float]:
     """Return what opens a ladder's page, and gives the processor time that it took."""
-    client = TestClient(create_app(console), "http://127.0.0.1", client=("127.0.0.1", 1))
+    transport = httpx.ASGITransport(create_app(console))
 
-    def opened(ladder: int) -> float:
-        gc.collect()
-        start = time.process_time()
-        page = client.get(f"/competitions/{ladder}").raise_for_status()
-        spent = time.process_time() - start
+    async def opened(ladder: int) -> float:
+        async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as browser:
+            gc.collect()
+            start = time.process_time()
+            page = (await browser.get(f"/competitions/{ladder}")).raise_for_status()
+            spent = time.process_time() - start
         if ladder < 3 and page.text.count("/rung?") != len(_MEMBERS):
             raise AssertionError("Some players are not on the ladder.")
         return spent
 
-    return opened
+    return lambda ladder: asyncio.run(opened(ladder))
 
 
 def _hold_sessions(club: Club) -> None:

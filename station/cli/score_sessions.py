@@ -154,6 +154,9 @@ def report_competition(
     overall = overall_of(files, [summary for _, _, summary in scored], asked)
     awarded = overall.masterpoints(scale) if scale else None
     _warn_of_files(series)
+    for name, (_, scores, _) in zip(names, scored, strict=True):
+        for problem in scores.matches.problems if scores.matches else ():
+            warn(f"{name}: {problem}")
     for warning in (*queries(overall, names), *(awarded.notes if awarded else ())):
         warn(warning)
     if as_json:

@@ -5,6 +5,7 @@ if its players do: both of a pair, three of a team, or a team's name. Where name
 taken instead. Anybody else starts a new entry, so a substitute is suggested and never assumed.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -255,6 +256,10 @@ def _same_number_unnamed(one: Performance, other: Performance) -> int:
 def _like_names(one: Performance, other: Performance) -> int:
     """Whether every name could be a short form of one of the other's, or the same under another number."""
     ours, theirs = ([each.player.name for each in its.players if each.player.name] for its in (one, other))
-    return len(ours) == len(theirs) > 0 and all(
-        any(begins(a, b) or begins(b, a) for b in theirs) for a in ours
-    )
+    return len(ours) == len(theirs) > 0 and all(any(_alike(a, b) for b in theirs) for a in ours)
+
+
+def _alike(name: str, other: str) -> bool:
+    """Whether one name could be short for the other. Guest 1 is not short for Guest 12."""
+    same_digits = re.findall(r"\d+", name) == re.findall(r"\d+", other)
+    return same_digits and (begins(name, other) or begins(other, name))

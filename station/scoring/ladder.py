@@ -1,7 +1,7 @@
 """Ladders: each player's or partnership's best results out of a run of sessions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -125,25 +125,19 @@ class Ladder:
 def rank_ladder(sessions: Sequence[SessionSummary], rules: LadderRules) -> Ladder:
     """Rank the players or partnerships of sessions, which are given in order of date."""
     counting = [session for session in sessions if not rules.why_not(session)]
-    results: defaultdict[Hashable, list[LadderResult]] = defaultdict(list)
-    latest: dict[Hashable, tuple[Participant, ...]] = {}
+    every = [_result(session, each, rules) for session in counting for each in session.performances]
+    results: defaultdict[Hashable, dict[int, LadderResult]] = defaultdict(dict)
+    named: dict[Hashable, tuple[Participant, ...]] = {}
     unnamed = 0
-    for session in counting:
-        for performance in session.performances:
-            result = _result(session, performance, rules)
-            climbers = dict(_climbers(performance, rules))
-            unnamed += not climbers
-            latest |= climbers
-            for key in climbers:
-                # Somebody who is named in two pairs has the better result, and not both.
-                if not results[key] or results[key][-1].session is not session:
-                    results[key].append(result)
-                elif result.value > results[key][-1].value:
-                    results[key][-1] = result
-    rungs = sorted(
-        (_rung(latest[k], its, rules) for k, its in results.items()), key=lambda r: name_key(r.name)
-    )
-    rungs = best_first(rungs, lambda rung: rung.score)
+    for result in best_first(every, lambda each: each.value):
+        climbers = _climbers(result.performance, rules)
+        unnamed += not climbers
+        for key, players in climbers:
+            named.setdefault(key, players)
+            # Somebody who is named in two pairs has the better result, and not both.
+            results[key].setdefault(result.session.key, result)
+    rungs = [_rung(named[key], list(its.values()), rules) for key, its in results.items()]
+    rungs = best_first(sorted(rungs, key=lambda rung: name_key(rung.name)), lambda rung: rung.score)
     placed, splits = _placed([rung for rung in rungs if len(rung.counted) >= rules.minimum], rules)
     others = sorted(
         (rung for rung in rungs if len(rung.counted) < rules.minimum), key=lambda r: -len(r.counted)
@@ -152,14 +146,11 @@ def rank_ladder(sessions: Sequence[SessionSummary], rules: LadderRules) -> Ladde
     return Ladder(rules, tuple(counting), left_out, (*placed, *others), splits, unnamed)
 
 
-def _climbers(
-    performance: Performance, rules: LadderRules
-) -> Iterator[tuple[Hashable, tuple[Participant, ...]]]:
+def _climbers(performance: Performance, rules: LadderRules) -> list[tuple[Hashable, tuple[Participant, ...]]]:
     if rules.of is LadderOf.PLAYERS:
-        yield from ((one.identity, (one,)) for one in performance.players)
-    elif len(performance.players) >= 2:
-        partners = performance.players[:2]  # Any more came in as substitutes.
-        yield frozenset(one.identity for one in partners), partners
+        return [(one.identity, (one,)) for one in performance.players]
+    partners = performance.players[:2]  # Any more came in as substitutes.
+    return [(frozenset(one.identity for one in partners), partners)] if len(partners) == 2 else []
 
 
 def _result(session: SessionSummary, performance: Performance, rules: LadderRules) -> LadderResult:
@@ -173,20 +164,24 @@ def _result(session: SessionSummary, performance: Performance, rules: LadderRule
 
 
 def _rung(players: tuple[Participant, ...], results: Sequence[LadderResult], rules: LadderRules) -> Rung:
+    """Count the best of some results, which are given from the best down."""
     counted: list[LadderResult] = []
-    dropped: list[LadderResult] = []
+    passed_over: list[LadderResult] = []
     with_partner: Counter[Hashable] = Counter()
     tally = Tally()
-    for result in best_first(results, lambda each: each.value):
-        has_room = not rules.best or len(counted) < rules.best
-        if has_room and rules.most_with_a_partner and len(players) == 1 and not result.session.has_teams:
+    for result in results:
+        if rules.best and len(counted) == rules.best:
+            break
+        if rules.most_with_a_partner and len(players) == 1 and not result.session.has_teams:
             partners = frozenset(one.identity for one in result.performance.players)
             with_partner[partners] += 1
-            has_room = with_partner[partners] <= rules.most_with_a_partner
-        if has_room:
-            tally.add(result.value)
-        (counted if has_room else dropped).append(result)
-    return Rung(players, tuple(counted), tuple(dropped), tally.points / (1 if rules.points else tally.boards))
+            if with_partner[partners] > rules.most_with_a_partner:
+                passed_over.append(result)
+                continue
+        counted.append(result)
+        tally.add(result.value)
+    dropped = (*passed_over, *results[len(counted) + len(passed_over) :])
+    return Rung(players, tuple(counted), dropped, tally.points / (1 if rules.points else tally.boards))
 
 
 def _placed(rungs: Sequence[Rung], rules: LadderRules) -> tuple[list[Rung], tuple[str, ...]]:

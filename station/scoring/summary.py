@@ -185,20 +185,32 @@ def _in_matches(scores: Scores, keys: Mapping[Contestant, int]) -> tuple[Perform
     )
 
 
-def recognise(sessions: Iterable[Iterable[Player]]) -> dict[Player, Participant]:
-    """Work out who is who among the players of several files.
+def identity_of(player: Player) -> Hashable:
+    """Return who a player is, going by that entry alone: their number, or else their name."""
+    number = number_key(player.member_number)
+    return ("number", number) if number else ("name", name_key(player.name))
 
-    The same member number is the same person. Somebody without one is the only numbered player of their name,
-    if there is just one, and otherwise whoever else has that name and no number.
+
+def recognise(sessions: Iterable[Iterable[Player]]) -> dict[Player, Participant]:
+    """Work out who is who among the players of several sessions.
+
+    The same member number is the same person, unless two players of one session have it, as a club's guests
+    may. Somebody without one is the only numbered player of their name, if there is just one, and otherwise
+    whoever else has that name and no number.
     """
-    players = list(dict.fromkeys(player for session in sessions for player in session))
-    numbers: defaultdict[str, set[str]] = defaultdict(set)
-    for player in players:
-        if player.member_number:
-            numbers[name_key(player.name)].add(number_key(player.member_number))
+    listed = [set(session) for session in sessions]
+    shared: set[Hashable] = set()
+    for session in listed:
+        names = {(identity_of(one), name_key(one.name)) for one in session if one.member_number}
+        shared |= {number for number, times in Counter(number for number, _ in names).items() if times > 1}
+    players = set().union(*listed)
+    numbered = {one for one in players if one.member_number and identity_of(one) not in shared}
+    numbers: defaultdict[str, set[Hashable]] = defaultdict(set)
+    for player in numbered:
+        numbers[name_key(player.name)].add(identity_of(player))
 
     def identity(player: Player) -> Hashable:
-        known = {number_key(player.member_number)} if player.member_number else numbers[name_key(player.name)]
-        return ("number", *known) if len(known) == 1 else ("name", name_key(player.name))
+        known = {identity_of(player)} if player in numbered else numbers[name_key(player.name)]
+        return next(iter(known)) if len(known) == 1 else identity_of(Player(player.name))
 
     return {player: Participant(identity(player), player) for player in players}

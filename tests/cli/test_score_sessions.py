@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from station.bridge import Method
+from tests.support.reference import shared
 from tests.support.small_sessions import FOUR_PAIRS, howell, saved
 
 FIRST = howell([4, 3, 2, 1], boards_a_round=2, title="Cup 1", date=datetime.date(2024, 1, 2))
@@ -116,3 +117,12 @@ def test_unlike_methods_are_refused_unless_one_is_chosen(cli, cup, tmp_path):
     files = cup[0], saved(tmp_path, "imps.xml", replace(SECOND, method=Method.BUTLER))
     assert "cannot be added together" in cli("score", *files).err
     assert set(by_name(cli("score", *files, "--method", "butler", "--json")).values()) == {None}
+
+
+def test_two_teams_files_add_their_victory_points(cli):
+    file = shared("competitions/files/teamsscorer_multiple_teams.xml")
+    once, run = cli("score", file, "--json").json, cli("score", file, file, "--json")
+    twice = {row["team"]: (row["place"], row["total"]) for row in run.json["ranking"]}
+    assert twice == {row["team"]: (row["place"], 2 * row["total"]) for row in once["ranking"]}
+    assert len(run.json["matches"]) == 2 * len(once["matches"])
+    assert "count twice" in run.err

@@ -80,7 +80,7 @@ def test_short_names_are_a_doubt():
 
 def test_a_number_outweighs_a_name_and_namesakes_stay_apart():
     listed = players("Ann Ash #007 & Anne Oak #7 & ann  ASH & Jo Lee #1 & Jo Lee #2 & Jo Lee")
-    known = [recognise([listed])[player].identity for player in listed]
+    known = [recognise([one] for one in listed)[player].identity for player in listed]
     assert known[0] == known[1] == known[2]
     assert len(set(known[2:])) == 4
 
@@ -100,3 +100,16 @@ def test_a_tie_is_split_by_the_meetings_of_every_session_and_then_by_lot():
     assert overall(*level, split_down_to=1).splits[0].step is None
     drawn = overall(*level, split_down_to=1, lots=((Attendance(1, 2), Attendance(1, 1)),))
     assert (table(drawn)[0], drawn.splits[0].step) == (("1", "C & D", 50), TieStep.LOT)
+
+
+def test_a_number_that_guests_share_in_one_session_is_nobodys():
+    sessions = players("Ann Ash #999 & Bob Birch #999"), players("Ann Ash & Cy Cedar #999")
+    known = recognise(sessions)
+    ann, bob, ann_again, cy = (known[player].identity for session in sessions for player in session)
+    assert (ann == ann_again, len({ann, bob, cy})) == (True, 3)
+
+
+def test_numbered_guests_are_not_short_for_each_other():
+    assert (
+        overall(summary(1, {"Guest 1 & Guest 2": 50}), summary(2, {"Guest 12 & Guest 21": 50})).doubts == ()
+    )

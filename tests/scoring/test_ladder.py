@@ -33,7 +33,7 @@ def test_the_best_results_are_averaged_and_too_few_have_no_place():
 
 
 def test_a_partnership_is_the_same_whichever_way_it_is_named():
-    assert rungs(of=LadderOf.PARTNERSHIPS, minimum=2)[:2] == [("1", "B & A", 59), ("", "A & C", 50)]
+    assert rungs(of=LadderOf.PARTNERSHIPS, minimum=2)[:2] == [("1", "A & B", 59), ("", "A & C", 50)]
 
 
 def test_a_shared_place_shares_its_points():

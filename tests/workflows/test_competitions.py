@@ -28,7 +28,10 @@ from station.workflows.review import history
 from station.workflows.state import summaries
 from station.workflows.state.actions import ReasonNeededError
 from station.workflows.state.club import Club
+from tests.support.hall import turned
+from tests.support.reference import shared
 from tests.support.small_sessions import FOUR_PAIRS, howell, players
+from tests.support.teams_hall import start_teams, totals
 
 ONE, TWO, THREE, FOUR = map(Pair, "1234")
 MEMBERS = [player for names in FOUR_PAIRS for player in players(names)]
@@ -214,3 +217,48 @@ def test_lots_are_drawn_for_each_place_in_turn(club):
     assert placed == [(THREE, "1"), (FOUR, "2"), (ONE, "3="), (TWO, "3=")]
     with pytest.raises(ConflictError, match="not in a tie that needs lots"):
         conditions.record_lot(club, By(), session, club.session(session).pair_ids[ONE])
+
+
+def test_teams_are_followed_by_their_players_and_their_victory_points_are_added(club):
+    nights = []
+    for shift in (0, 1):
+        hall = start_teams(club, "american-whist", 3, 2)
+        names = {
+            hall.now.pair_ids[pair]: [
+                f"Player {(int(pair.number) + shift) % 3} {pair.side} {seat}" for seat in "ab"
+            ]
+            for pair in hall.now.players
+        }
+        hall.do(pair_names.name_pairs, names)
+        hall.play(held=lambda board, at: turned(board) if at.table == 1 else None)
+        hall.end()
+        nights.append(hall.now)
+    overall = StandingsCache(club).of(made(club, *(night.id for night in nights))).overall
+    first, second = map(totals, nights)
+    expected = {one: first[one] + second[other] for one, other in zip("123", "312", strict=True)}
+    assert {row.number.number: row.total for row in overall.ranking} == expected
+    assert len(set(expected.values())) > 1
+    assert overall.doubts == ()
+
+
+def test_teams_that_a_file_gives_without_pairs_count_in_a_competition_and_a_ladder(club):
+    file = imports.ResultsFile.read(
+        shared("competitions/files/ruter_swiss_teams.pbn").read_bytes(), "swiss.pbn"
+    )
+    sessions = [imports.import_session(club, By(), file)[0].subject for _ in range(2)]
+    alone, cache = totals(club.session(sessions[0])), StandingsCache(club)
+    overall = cache.of(made(club, *sessions)).overall
+    assert {row.number.number: row.total for row in overall.ranking} == {
+        n: 2 * vps for n, vps in alone.items()
+    }
+    ladder = made(club, *sessions, is_ladder=True)
+    changes.set_ladder_rules(club, By(), ladder, LadderRules(points=(Fraction(10),)))
+    assert [rung.score for rung in cache.of(ladder).ladder.rungs[:4]] == [20] * 4
+
+
+def test_players_from_files_are_followed_by_number_whether_or_not_they_are_members(club):
+    membership.add_members(club, By(), [Player("Mo Moss", "77")])
+    first = held(club, 1, names=("Mo Moss & Jo Lee #0123", "Kim Kay #5 & Al Aye", *FOUR_PAIRS[2:]))
+    second = held(club, 2, names=("M. Moss #77 & Joanna Lee #123", "Kim Kay & Al Aye", *FOUR_PAIRS[2:]))
+    overall = StandingsCache(club).of(made(club, first, second)).overall
+    assert (len(overall.ranking), overall.doubts) == (4, ())

@@ -21,6 +21,7 @@ from station.store.session_facts import Phase, session_stream
 from station.workflows.competitions.definition import Competition, linked_sessions, open_competition
 from station.workflows.state.club import Club
 from station.workflows.state.headings import SessionHeading
+from station.workflows.state.summaries import with_guests_recognised
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,9 @@ class Standings:
 def standings_of(club: Club, competition: Competition) -> Standings:
     linked = linked_sessions(club, competition)
     ended = (club.summaries.of(each.id) for each in linked if each.phase is not Phase.IN_PLAY)
-    return Standings(competition, linked, [summary for summary in ended if summary.performances])
+    return Standings(
+        competition, linked, with_guests_recognised([each for each in ended if each.performances])
+    )
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ What is kept lacks the pairs' names, since those follow the list of members. The
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +16,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from station.bridge import Contestant, Pair, Player, Team
 from station.errors import StorageError
-from station.scoring.summary import Participant, SessionSummary, summarise
+from station.scoring.summary import Participant, SessionSummary, identity_of, recognise, summarise
 from station.store.session_facts import PairNamed, session_stream
 from station.workflows.state.members import MemberList, Person
 from station.workflows.state.session import Session
@@ -73,7 +73,7 @@ class Summaries:
         }
         for key, others in kept.others.items():
             people[key] += members.listed_at(kept.as_of, others)
-        summary = kept.summary.with_players({key: _participants(its) for key, its in people.items()})
+        summary = kept.summary.with_players({key: _participants(its, members) for key, its in people.items()})
         self._known[session_id] = _KnownSummary(mark, members, kept, summary)
         return summary
 
@@ -93,8 +93,39 @@ class Summaries:
         return kept
 
 
-def _participants(people: Iterable[Person]) -> list[Participant]:
-    return list({one.identity: Participant(one.identity, one.player) for one in people}.values())
+def _participants(people: Sequence[Person], members: MemberList) -> tuple[Participant, ...]:
+    """A member is known by their id, even under another name if the number is theirs."""
+
+    def participant(person: Person) -> Participant:
+        holder = None if person.member else members.numbered(person.player.member_number)
+        return Participant(
+            person.member or (holder and holder.id) or identity_of(person.player), person.player
+        )
+
+    return tuple(dict.fromkeys(map(participant, people)))
+
+
+def _is_guest(one: Participant) -> bool:
+    return not isinstance(one.identity, int)
+
+
+def with_guests_recognised(summaries: Sequence[SessionSummary]) -> list[SessionSummary]:
+    """Match those who are not members from session to session, as the players of files are matched."""
+    guests = [[one for each in s.performances for one in each.players if _is_guest(one)] for s in summaries]
+    known = recognise([one.player for one in its] for its in guests)
+
+    def recognised(summary: SessionSummary) -> SessionSummary:
+        return summary.with_players(
+            {
+                each.key: [known[one.player] if _is_guest(one) else one for one in each.players]
+                for each in summary.performances
+            }
+        )
+
+    return [
+        summary if all(known[one.player] == one for one in its) else recognised(summary)
+        for summary, its in zip(summaries, guests, strict=True)
+    ]
 
 
 def contestant_keys(session: Session) -> dict[Contestant, int]:
