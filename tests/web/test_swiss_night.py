@@ -53,6 +53,8 @@ def test_a_director_runs_swiss_pairs_from_start_to_publish(browser, station):
         director.sees("Round 1 lacks boards 1-2 from table 3.")
         hall.play(1)
         director.does_not_see("lacks")
+        director.open("Enter")
+        director.follow(director.link("Round 1 is complete, so the next can be drawn."))
 
         leader, second = draws.proposed(swiss_of(hall.now), 2).matches[0]
         first_round = swiss_of(hall.now).draws[0].matches

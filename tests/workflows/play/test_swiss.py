@@ -72,9 +72,10 @@ def test_a_swiss_runs_to_a_published_ranking_that_reads_back(club, size, options
     sit_outs = 0 if size % 2 == 0 or options.get("triangles") else 4
     assert sum(hall.totals().values()) == 20 * len(met) + 12 * sit_outs
     order = publications.PublicationOrder(hall.now)
-    documents = {name: document.make(order) for name, document in publications.DOCUMENTS.items()}
-    read = read_results(documents["usebio"], "swiss.xml")
+    read = read_results(publications.DOCUMENTS["usebio"].make(order), "swiss.xml")
     assert ranking_of(score(read, hall.now.options)) == ranking_of(hall.now.scores)
+    if size in (7, 9):  # Paper is slow to make, so only the odd fields of each kind have it.
+        assert all(document.make(order) for document in publications.DOCUMENTS.values())
 
 
 def test_winners_meet_winners_and_the_leaders_take_table_1(club):

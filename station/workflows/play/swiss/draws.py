@@ -223,23 +223,24 @@ def release(
     It asks first, as `require_agreement` does, if anything is amiss or anybody has to move again.
     """
     swiss = swiss_of(session)
-    draw = checked(swiss, round, draw or proposed(swiss, round))
-    made = draw_facts(swiss, round, draw)
-    after, said = session.supposing(made), draw_cautions(swiss, round, draw)
+    own = proposed(swiss, round)
+    draw = checked(swiss, round, draw or own)
+    by_hand = not _same_meetings(draw, own)
+    made, said = draw_facts(swiss, round, draw, by_hand=by_hand), draw_cautions(swiss, round, draw)
     if round <= swiss.movement.drawn:
+        after = session.supposing(made)
         if not (moved := who_moves(swiss, after, round)):
             return
+        refuse_to_strand(session, after)
         said.insert(0, f"Round {round} has been released already. This changes it for {swiss.named(*moved)}.")
-    elif not _same_meetings(draw, proposed(swiss, round)):
+    elif by_hand:
         said.append("This is not the draw from the top on the scores as they now stand.")
-    refuse_to_strand(session, after)
     if said:
         require_agreement("\n".join(said), agreed)
     yield from made
 
 
-def draw_facts(swiss: Swiss, round: int, draw: Draw) -> list[Fact]:
-    by_hand = not _same_meetings(draw, proposed(swiss, round))
+def draw_facts(swiss: Swiss, round: int, draw: Draw, *, by_hand: bool) -> list[Fact]:
     released = DrawReleased(round=round, order=tuple(ranked(swiss, round)), by_hand=by_hand)
     return [released, *movement_facts(swiss.session, "", seated(swiss, round, draw), round, becomes={})]
 

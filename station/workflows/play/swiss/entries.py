@@ -81,7 +81,7 @@ def entry_facts(
     if from_round == drawn:
         joined = swiss_of(session.supposing(made))
         draw = draws.checked(joined, drawn, draws.as_released(joined, drawn))
-        made += draws.draw_facts(joined, drawn, draw)
+        made += draws.draw_facts(joined, drawn, draw, by_hand=False)
         opponents = [one for match in draw.matches if number in match for one in match if one != number]
         if opponents:
             said.append(f"In round {drawn} they meet {swiss.named(*opponents)}, who were sitting out.")

@@ -109,6 +109,15 @@ class Swiss:
         A match without a score counts as drawn, and a triangle that is half over counts half. A match counts
         nothing where a sit-out, or one against other opponents, has taken its place.
         """
+        if after_round not in self._totals:
+            self._totals[after_round] = self._add_up(after_round)
+        return self._totals[after_round]
+
+    @cached_property
+    def _totals(self) -> dict[int, Mapping[str, Fraction]]:
+        return {}
+
+    def _add_up(self, after_round: int) -> Mapping[str, Fraction]:
         scores = self.session.scores.matches
         assert scores is not None
         standings = scores.after(after_round)
