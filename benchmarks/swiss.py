@@ -64,7 +64,7 @@ def _last_draw(pairs: int, stationary: int, seed: int) -> tuple[float, int]:
 
 
 def _last_release() -> tuple[float, int]:
-    """Play a Swiss as the console does. Return its last release's time, and the number of results before it."""
+    """Play a stored Swiss. Return its last release's time, and the number of results before it."""
     described, luck = Described(title="Swiss", date=datetime.date(2025, 3, 4)), random.Random(1)
     chosen = regulars.StartChoices(
         described, "ebu", Method.MATCHPOINTS, None, 56, kind=EventKind.SWISS_PAIRS, swiss=_STORED

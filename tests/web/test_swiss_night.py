@@ -50,6 +50,10 @@ def test_a_director_runs_swiss_pairs_from_start_to_publish(browser, station):
         hall.name_everybody()
         hall.play(1, but=[3])
         expect(phone.locator("#move")).to_contain_text("Wait for the draw of round 2.")
+        phone.evaluate("localStorage.clear(), sessionStorage.clear()")
+        phone.reload()  # As another player's phone would find it.
+        expect(phone.locator("#move")).to_contain_text("Wait for the draw of round 2.")
+        expect(phone.get_by_text("Go on to round 2")).to_be_hidden()
         director.sees("Round 1 lacks boards 1-2 from table 3.")
         hall.play(1)
         director.does_not_see("lacks")

@@ -54,7 +54,7 @@ def test_a_match_is_played_ranked_and_published(browser, hall):
         director.open("Enter")
         with phone_at(browser, hall, 1) as phone:
             tap(phone, "Board 1 ", "Team 2")
-            expect(screen(phone)).to_contain_text("Call the director before boards 1-2")
+            expect(phone.locator("#holds")).to_contain_text("Call the director before boards 1-2")
             expect(page.locator("#urgent")).to_contain_text("see to table 1 in round 1")
             tap(phone, "Put the pairs back as planned")
             expect(page.locator("#urgent")).not_to_contain_text("table 1")

@@ -66,11 +66,11 @@ function isOver(round) {
   return round.boards.every((board) => isEntered(round, board));
 }
 
-// By this table's own results and the director's clock, whichever is further on.
+// By this table's own results and the director's clock, whichever is further on. A Swiss waits for its draw.
 function currentRound() {
   const begun = view.rounds.filter((round) => round.boards.some((board) => isEntered(round, board))).pop();
   const byResults = begun ? begun.number + isOver(begun) : 1;
-  return Math.max(1, Math.min(Math.max(byResults, view.clock?.round ?? 1), view.rounds.length));
+  return Math.max(1, Math.min(Math.max(byResults, view.clock?.round ?? 1), view.rounds.filter((round) => round.drawn).length));
 }
 
 const shownRound = () => view.rounds[state.round - 1];
@@ -134,7 +134,7 @@ function drawRound() {
   if (owed) notes.unshift(`This table has not finished round ${owed.number}.`);
   show("round", `Round ${round.number} of ${view.rounds.length}`);
   show("pictures", ...taskLinks(view.pictures));
-  show("notes", ...(round.holds ?? []).map((hold) => element("p", "notice hold", hold)), ...notes.map((note) => element("p", "notice", note)));
+  show("notes", ...notes.map((note) => element("p", "notice", note)));
   drawPairs();
   show("boards", ...round.boards.map((board) => boardKey(round, board)));
   show("move-title", last ? "That was the last round. Thank you." : "When the round is called");
@@ -142,9 +142,9 @@ function drawRound() {
   show("onward", `Go on to round ${round.number + 1}`);
   show("switch", seated(round)[0] !== round.ns ? "Put the pairs back as planned" : "We sat the other way");
   // A table that leaves a board unplayed must still be able to see where to go.
-  $("#move").hidden = !isOver(round) && state.movingAfter !== round.number;
-  $('[data-do="move"]').hidden = last || !$("#move").hidden;
-  $('[data-show="onward"]').hidden = $('.round-line [data-do="later"]').disabled = last;
+  $("#move").hidden = !round.drawn || (!isOver(round) && state.movingAfter !== round.number);
+  $('[data-do="move"]').hidden = last || !round.drawn || !$("#move").hidden;
+  $('[data-show="onward"]').hidden = $('.round-line [data-do="later"]').disabled = !view.rounds[round.number]?.drawn;
   $('[data-do="earlier"]').disabled = round.number === 1;
   $("#give-names").hidden = round.number > 1 || !view.names_wanted;
   $("#correct-names").hidden = round.number > 1 || view.names_wanted || !(round.ns || round.ew);
@@ -212,6 +212,9 @@ function draw() {
   const screen = state.entry?.step ?? (view.final || !shownRound() ? "closed" : "round");
   for (const section of document.querySelectorAll("[data-screen]")) section.hidden = section.dataset.screen !== screen;
   $("#board").hidden = !state.entry;
+  const holds = screen === "closed" ? [] : (shownRound()?.holds ?? []);
+  show("holds", ...holds.map((hold) => element("p", "notice hold", hold)));
+  $("#holds").hidden = !holds.length;
   show("table", `Table ${view.table}`);
   show("title", view.title);
   show("closed", view.final ? "The result is final. For a correction, please see the director." : "This table is not in the movement. Please see the director.");

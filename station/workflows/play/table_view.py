@@ -53,6 +53,8 @@ class RoundView:
     """The boards before which to call the director, each in a sentence."""
     move: tuple[str, ...]
     """What to do when the round ends."""
+    drawn: bool = True
+    """False for a Swiss's round whose draw has not been released."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,9 @@ def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView
         if clash := seat_clashes(session).get(at):
             same = f"you would hold the same cards as your team-mates at table {clash.other.table}"
             holds = (f"Call the director before {name_boards(clash.boards)}: {same}.", *holds)
-        rounds.append(RoundView(number, ns, ew, switched, boards, notes, holds, move))
+        rounds.append(
+            RoundView(number, ns, ew, switched, boards, notes, holds, move, number <= movement.drawn)
+        )
     return tuple(rounds)
 
 

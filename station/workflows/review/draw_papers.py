@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from station.errors import ConflictError
 from station.print.draw_sheet import draw_sheet
-from station.print.travellers import travellers
+from station.print.travellers import result_slips, travellers
 from station.workflows.play.swiss.event import Swiss, swiss_of
 from station.workflows.play.swiss.seats import assignments
 from station.workflows.review.publications import PublicationOrder
@@ -21,6 +21,8 @@ def sheet_for(order: PublicationOrder, round: int) -> bytes:
 def travellers_for(order: PublicationOrder, round: int) -> bytes:
     movement = _released(order, round).movement
     one_round = replace(movement, seatings=movement.in_round(round))
+    if order.session.kind.has_teams:
+        return result_slips(one_round, "", order.heading, order.paper)
     return travellers(one_round, "", order.heading, order.paper, order.session.markings)
 
 
