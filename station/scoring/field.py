@@ -24,7 +24,7 @@ from station.scoring.traveller import Marked, mark_side
 
 _Entry = int | tuple[int, Outcome]
 """What sets a line apart on its board: an ordinary score, or else its group and its outcome."""
-_ByPair = defaultdict[str, defaultdict[Side | None, defaultdict[str, list[int]]]]
+_ByNumber = defaultdict[tuple[str, Side | None], defaultdict[str, list[int]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,20 +139,22 @@ def _add_up(field: _Field, distinct: dict[Side, list[Marked]], full: Fraction) -
     unit = lcm(
         *{mark.points.denominator for its in distinct.values() for mark in its if isinstance(mark, Mark)}
     )
-    ns, ew = ([_in_units(mark, unit) for mark in distinct[side]] for side in Side)
-    # By section, side and number, since text is hashed once and a pair every time.
-    won: _ByPair = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
-    for line, kind in zip(field.lines, field.kinds, strict=True):
-        if (points := ns[kind]) is not None:
-            pair = line.ns
-            won[pair.section][pair.side][pair.number].append(points)
-        if (points := ew[kind]) is not None:
-            pair = line.ew
-            won[pair.section][pair.side][pair.number].append(points)
+    # Hashing a pair is slow and hashing its number is not, and most share the last one's section and side.
+    won: _ByNumber = defaultdict(lambda: defaultdict(list))
+    for side, pairs in (
+        (Side.NS, [line.ns for line in field.lines]),
+        (Side.EW, [line.ew for line in field.lines]),
+    ):
+        units = [_in_units(mark, unit) for mark in distinct[side]]
+        numbers = won[section := pairs[0].section, camp := pairs[0].side]
+        for pair, kind in zip(pairs, field.kinds, strict=True):
+            if pair.side is not camp or pair.section is not section:
+                numbers = won[section := pair.section, camp := pair.side]
+            if (points := units[kind]) is not None:
+                numbers[pair.number].append(points)
     return {
-        Pair(number, side, section): Earnings(Fraction(sum(its), unit), len(its), full)
-        for section, sides in won.items()
-        for side, numbers in sides.items()
+        Pair(number, camp, section): Earnings(Fraction(sum(its), unit), len(its), full)
+        for (section, camp), numbers in won.items()
         for number, its in numbers.items()
     }
 
