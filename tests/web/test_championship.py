@@ -5,15 +5,19 @@ import pytest
 from playwright.sync_api import expect
 
 from station.formats.session_files import read_sessions
+from station.scoring import ScoringOptions
 from station.store.journal import By
+from station.workflows.competitions import changes
 from station.workflows.people.membership import add_members
 from station.workflows.play import pair_names
+from station.workflows.play.imports import ResultsFile, import_session
 from tests.support.director import Director
 from tests.support.hall import Hall
 from tests.support.lan_station import open_hall
 from tests.support.routes import Markup
 from tests.support.server import visiting
-from tests.support.small_sessions import players
+from tests.support.small_sessions import howell, players
+from tests.support.teams_hall import start_teams
 from tests.support.uploads import accept, choose_file
 
 PAIRS = [[f"Player {letter}{letter.lower()}", f"Partner {letter}{letter.lower()}"] for letter in "ABCDEF"]
@@ -136,3 +140,44 @@ def test_a_ladder_and_the_slips_in_setting_it_up(hall):
     assert hall.director.get("/competitions/1/documents/places").text.count("Ladder,") == 12
     assert hall.director.get("/competitions/1/setup").text.count("Take out") == 2
     assert hall.visitor.get("/competitions/1").status_code == 401
+
+
+def press(hall, page, ending, **fields):
+    """Send the last of a page's forms whose address has this ending."""
+    form = [each for each in Markup(hall.director.get(page).text).forms if each.route.endswith(ending)][-1]
+    hall.director.post(form.route, data=form.form | fields).raise_for_status()
+    return hall.director.get(page).text
+
+
+def test_lots_and_one_pairs_handicap_are_given_on_the_pages(hall):
+    level = ResultsFile("level", howell([1, 1, 1, 1]), ScoringOptions(), {})
+    sessions = [import_session(hall.club, By(), level)[0].subject for _ in range(2)]
+    changes.create(hall.club, By(), "The Cup", is_ladder=False, sessions=sessions)
+    conditions = "/evenings/1/setup/conditions"
+    press(hall, conditions, "/ties", down_to="1")
+    assert "drawing lots, which pair 4 (Gus Gale &amp; Hal Holt) won" in press(
+        hall, "/evenings/1/results", "/lot"
+    )
+    press(hall, "/competitions/1/setup", "/rules", down_to="1")
+    assert "drawing lots, which Gus Gale &amp; Hal Holt won" in press(hall, "/competitions/1", "/lot")
+    assert "Draw lots for place 1" in press(hall, "/competitions/1", "/lot")
+    press(hall, conditions, "/handicaps", source="typed")
+    press(hall, conditions, "/pair", handicap="+2,5")
+    best = hall.director.get("/api/v1/evenings/1/ranking").json()["ranking"][0]
+    assert [best[key] for key in ("pair", "split_by", "with_handicap", "handicap_place")] == [
+        "4",
+        "lot",
+        52.5,
+        1,
+    ]
+
+
+def test_the_pages_of_a_teams_competition(hall):
+    for _ in range(2):
+        night = start_teams(hall.club, "american-whist", 3, 1)
+        night.play()
+        night.end()
+    changes.create(hall.club, By(), "The Shield", is_ladder=False, sessions=[1, 2])
+    assert hall.director.get("/competitions/1/entries").text.count("by number alone") == 3
+    assert "VPs" in text_of(hall.director.get("/competitions/1/documents/ranking").content)
+    assert "USEBIO" not in hall.director.get("/competitions/1").raise_for_status().text
