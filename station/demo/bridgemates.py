@@ -26,7 +26,7 @@ _RESULT_FIELDS = (
 
 def key_in(software: ControlSoftware, at: TableBoard, outcome: Outcome, *, switched: bool = False) -> None:
     """Enter an outcome on a table's Bridgemate."""
-    message = result_message(software.guid, KeyedAt(*at), keyed_as(outcome, 1, 2))
+    message = result_message(software.guid, KeyedAt(*at), keyed_as(outcome, 1, 2, switched=switched))
     software.enter(at, switched=switched, **{name: getattr(message, name) for name in _RESULT_FIELDS})
 
 

@@ -7,7 +7,7 @@ from station.store.journal import By
 from station.workflows.play import entry
 
 
-@pytest.mark.parametrize("seed", [0, 3])
+@pytest.mark.parametrize("seed", [0, 3, 34])
 def test_a_session_with_faults_loses_and_doubles_nothing(seed):
     tally = run_session(seed)
     assert [name for name in FAILURES if tally[name]] == []
