@@ -53,9 +53,9 @@ class Folder(Generic[T]):
             entries = [entry for entry in os.scandir(self.path) if self._is_wanted(entry.name)]
         except FileNotFoundError:
             raise InputError(f"{self.path}: there is no such folder") from None
-        except NotADirectoryError:
-            raise InputError(f"{self.path}: this is a file. Give the folder that holds it") from None
         except OSError as error:
+            if os.path.isfile(self.path):  # noqa: PTH113 (Path.is_file can raise)
+                raise InputError(f"{self.path}: this is a file. Give the folder that holds it") from None
             raise InputError(f"{self.path}: cannot be read: {error.strerror}") from None
         files = {}
         for entry in entries:
