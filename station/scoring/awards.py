@@ -39,10 +39,12 @@ def void_awards(traveller: Sequence[TravellerLine]) -> set[tuple[int, Side]]:
     }
     if not awards:
         return awards
+    numbers = {traveller[place].pair(side).number for place, side in awards}
     with_result = {
         line.pair(side)
         for place, line in enumerate(traveller)
-        if not isinstance(line.outcome, NotPlayed)
+        if (line.ns.number in numbers or line.ew.number in numbers)
+        and not isinstance(line.outcome, NotPlayed)
         for side in Side
         if (place, side) not in awards
     }
