@@ -25,6 +25,7 @@ _REMEDIES = {
     Flaw.UNCLEAR_INDEX: "A card{} could not be read: show its whole rank and suit, in focus and out of glare",
     Flaw.CONTRADICTED: "A card{} reads two ways: check its corners for glare and marks, and the deck chosen",
 }
+_SPARE_CORNER = "Besides the 13 cards{}, one corner could not be read: see that it is not a fourteenth card"
 _NUMBERS = {1: "one", 2: "two", 3: "three"}
 _TIGHT_MM = 6.5
 _DARK = 60
@@ -94,7 +95,8 @@ def advise(laid: LaidOut, misses: Sequence[Miss]) -> tuple[tuple[Unread, ...], t
         message = "A card lies apart from the hands, or between two of them: put it with its hand."
         problems += [Problem(ProblemKind.STRAY, message, card.clues[0].spot) for card in laid.others]
     for miss, seat in unread:
-        message = _REMEDIES[miss.flaw].format(_place(laid, seat)) + "."
+        spare = seat and len(laid.hands[seat]) == 13 and miss.flaw is Flaw.UNCLEAR_INDEX
+        message = (_SPARE_CORNER if spare else _REMEDIES[miss.flaw]).format(_place(laid, seat)) + "."
         problems.append(Problem(ProblemKind.UNREAD, message, miss.spot, seat))
     return tuple(Unread(miss.spot, seat, miss.flaw is Flaw.CONTRADICTED) for miss, seat in unread), tuple(
         problems

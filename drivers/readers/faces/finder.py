@@ -20,7 +20,6 @@ from drivers.readers.faces.suit_reader import with_suits_checked
 
 _ENOUGH_TO_STOP = 8
 """Fewer indices than this may be mistakes, or one card held nearer than the rest."""
-_ENOUGH_ON_ONE_CARD = 2
 _EASILY_FOUND = 15
 """The last search makes the shortest index that is expected this many pixels tall."""
 _CHEAP_PIXELS = 400_000
@@ -34,7 +33,7 @@ def find_indices(picture: Array, *, least_height: float = 0) -> Sighted:
     """Return the indices in a BGR or grey picture. Threads may call this at once.
 
     Give a `least_height` for one card held up to a camera. Indices much shorter than so many pixels are
-    not looked for, and the search ends sooner.
+    not looked for, and the search ends when its far corners are found.
     """
     pyramid = ColourPyramid(picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))
     looks = _search(pyramid, least_height)
@@ -67,18 +66,21 @@ def _search(pyramid: ColourPyramid, least_height: float) -> Looks:
 def _next_shrink(pyramid: ColourPyramid, shrink: float, found: Looks, least_height: float) -> float | None:
     """Return how far the picture is to be shrunk for the next search, or None if it needs no more."""
     sure = heights(found.poses[found.odds > _SURELY_AN_INDEX])
-    if least_height:
-        size_is_known = len(sure) >= _ENOUGH_ON_ONE_CARD
-    elif shrink > 1:
-        size_is_known = len(sure) >= _ENOUGH_TO_STOP and pyramid.pixels(shrink / 2) > _CHEAP_PIXELS
-    else:
-        size_is_known = len(sure) > 0
-    if size_is_known:
+    if least_height and _span_a_card(found.poses[found.odds > 2 * _SURELY_AN_INDEX]):
+        return None
+    plenty = len(sure) >= _ENOUGH_TO_STOP and pyramid.pixels(shrink / 2) > _CHEAP_PIXELS
+    if plenty or (len(sure) and shrink <= 1):
         # The shortest so far may not be the shortest of all, and in a slanting view far cards are smaller.
         least_height = max(least_height, min(0.8 * np.min(sure), 0.62 * np.median(sure)))
     closer = max(shrink / 2, least_height / _EASILY_FOUND, 1 if shrink > 1 else 0.5)
     affordable = pyramid.pixels(closer) <= (_MOST_PIXELS if closer >= 1 else _MOST_ENLARGED_PIXELS)
     return closer if least_height < SHORTEST * shrink and closer < shrink and affordable else None
+
+
+def _span_a_card(poses: Array) -> bool:
+    """Whether two indices lie as far apart as opposite corners do. Pips that pass for indices lie closer."""
+    apart = np.linalg.norm(poses[:, None, :2] - poses[:, :2], axis=2)
+    return bool(len(poses) and apart.max() > 2.5 * heights(poses).max())
 
 
 def _index(card: str | None, pose: Array, chance: float) -> Index:

@@ -147,6 +147,16 @@ def test_an_index_that_cannot_be_named_is_marked_in_its_hand():
     assert "hidden" not in reading.problems[0].message
 
 
+def test_an_unnamed_index_in_a_full_hand_may_be_a_fourteenth_card():
+    moved_card = DEAL["W"][0]
+    hands = DEAL | {"S": (*DEAL["S"][:6], moved_card, *DEAL["S"][6:]), "W": DEAL["W"][1:]}
+    indices = indices_of(round_the_table(hands, "fan"))
+    reading = reading_of([replace(one, card=None) if one.card == moved_card else one for one in indices])
+    assert kinds(reading) == [(ProblemKind.SHORT_HAND, "W"), (ProblemKind.UNREAD, "S")]
+    assert "13 cards in South's hand" in reading.problems[1].message
+    assert "fourteenth" in reading.problems[1].message
+
+
 def test_a_hand_that_runs_out_of_the_picture_is_said_to():
     laid = [
         *hand("N", "fan", 0, -200),
