@@ -122,8 +122,9 @@ def _unsure_parts(
     gaps: NDArray[np.float64], hands: Sequence[_Group], joins: Sequence[tuple[float, _Group]]
 ) -> Iterator[_Group]:
     """The parts of hands that another hand lies nearly as close to, and could have held."""
-    for gap, part in joins:
-        for rival in hands:
+    for rival in hands:
+        to_rival = gaps[list(rival)].min(axis=0).tolist()
+        for gap, part in joins:
             has_room = len(rival) + len(part) <= _LONGEST_HAND
-            if has_room and not part <= rival and _gap(gaps, part, rival) < _CLEARLY * gap:
+            if has_room and not part <= rival and min(to_rival[n] for n in part) < _CLEARLY * gap:
                 yield part
