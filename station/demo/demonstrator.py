@@ -44,13 +44,16 @@ class Demonstrator(ExitStack):
             self.enter_context(job.listening(lambda _view: self._set_out(job.place)))
         return replace(equipment, stand_in=lambda: _Film(self._frames(job, equipment.table)))
 
-    def _restore_if_found(self) -> None:
-        """Put the turned board right once a check has shown it, as the director would before the next."""
+    def _restore_if_found(self) -> bool:
+        """Put the turned board right once a check has shown it. Returns whether that was just now."""
         checks = (tray.last_check for box in self._club.boxes() for tray in box.trays.values())
         if self._turned and self._turned.turned(1).scan() in [check.scan for check in checks if check]:
             self._turned = None
+            return True
+        return False
 
     def _set_out(self, place: TrayAddress | None) -> None:
+        self._restore_if_found()
         if place:
             self._machine.load_board(self._as_it_lies(place).scan().names())
 
@@ -65,7 +68,13 @@ class Demonstrator(ExitStack):
                 hands = {seat: self._luck.sample(cards, 13) for seat, cards in names.items()}
                 label = tray_label(place.box, place.board)
                 picture = board_picture(hands, table, "webcam", self._luck.randrange(2**16), label)
-                yield from layout_frames([picture], _BOARD_SECONDS)
+                for frame in layout_frames([picture], _BOARD_SECONDS):
+                    yield frame
+                    if (following := job.place) != place and self._restore_if_found():
+                        # Leave the verdict on the screen until the director asks for a board.
+                        while job.place == following:
+                            yield frame
+                        break
         elif isinstance(job, GuidedDealing):
             while left := job.cards_left:
                 yield from dealing_frames([self._luck.choice(left).name], table, self._luck.randrange(2**16))

@@ -246,6 +246,8 @@ def _fault(room: PlayedTrays, foul: Foul, when: str) -> str:
     """Write the first sentence of a foul's message."""
     name, seems = foul.tray.name, "seems to" if foul.probability >= 0.5 else "may"
     if foul.layout != UNKNOWN:
+        if foul.verdict and foul.restored:
+            return f"{name} was scanned with {LAYOUTS[foul.layout].phrase}, and has since been restored."
         if foul.verdict:
             return f"{name} was scanned. {foul.verdict.message}"
         return f"{name} {seems} have been played with {LAYOUTS[foul.layout].phrase}{when}."

@@ -81,7 +81,7 @@ def test_a_director_runs_swiss_pairs_from_start_to_publish(browser, station):
 
         hall.play(2)
         director.end_play()
-        director.sees("Every result is in")
+        director.sees("Every result is in.")
         assert b'EVENT_TYPE="SWISS_PAIRS"' in director.save("USEBIO")
 
 

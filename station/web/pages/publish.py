@@ -16,6 +16,7 @@ from station.workflows.competitions.definition import competitions_of
 from station.workflows.play.federation_terms import ORDINARY_TERMS, usual_terms
 from station.workflows.review import publications, website
 from station.workflows.review.ebu_gaps import ebu_gaps
+from station.workflows.review.rulings import open_findings
 from station.workflows.state.secrecy import reveal
 from station.workflows.state.session import Session
 
@@ -44,6 +45,7 @@ def publish_page(request: Request, console: TheConsole, sight: TheSight) -> Resp
         published={section: publications.published(session, section) for section in session.sections},
         competitions=competitions_of(console.club, session.id),
         cautions=publications.cautions(console.club, session),
+        doubts=0 if session.in_play else len(open_findings(console.club, session)),
         solved=len(console.analyst.makeable(session.results.boards.values())),
         links={section: table_links(console, session, section) for section in session.movements},
         terms=session.latest(TermsSet),

@@ -30,6 +30,8 @@ class Job(ABC):
 
     box: int | None = None
     """The box that it is about, if there is one yet."""
+    session: int | None = None
+    """The session in which what it finds is evidence."""
     _wants_layouts = False
     """Whether its camera looks at cards that are laid out, and not at one at a time."""
 

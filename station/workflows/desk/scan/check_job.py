@@ -8,7 +8,7 @@ from station.bridge import Seat
 from station.errors import ConflictError
 from station.store.journal import By
 from station.verify.scans import VerdictKind, compare
-from station.workflows.boxes.checks import Occasion, withdraw_check
+from station.workflows.boxes.checks import Occasion, session_of, withdraw_check
 from station.workflows.desk.equipment import Means
 from station.workflows.desk.scan import scans
 from station.workflows.desk.scan.pictures import Photo
@@ -97,6 +97,8 @@ class CheckJob(ScanJob):
 
     def _confirm(self) -> None:
         checked = self._check()
+        during = session_of(self._club, scans.tray_at(self._club, checked.place))
+        self.session = during.id if during else None
         self._faulty = checked if checked.verdict.faulty else None
         passed = checked.verdict.kind is VerdictKind.SAME
         report = report_of(self._club, checked, checker=self._checker, moves=self._moves)
