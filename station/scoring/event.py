@@ -77,7 +77,8 @@ def score(
 def _collector_paused() -> Iterator[None]:
     """Pause the searches for garbage, which find none here and take a third of a large field's time."""
     was_on = gc.isenabled()
-    gc.disable()
+    if was_on:  # Only the thread that will start it again may stop it.
+        gc.disable()
     try:
         yield
     finally:
