@@ -111,7 +111,7 @@ def draw_page(request: Request, club: TheClub, session: TheSession) -> Response:
         totals=draws.totals_to_show(swiss, round),
         cautions=draws.draw_cautions(swiss, round, draw) if draw else [],
         overtaken=draws.is_overtaken(swiss, swiss.movement.drawn),
-        idle=swiss.draws[round - 1].sit_outs if not draw and round == swiss.movement.drawn else (),
+        idle=draws.without_opponents(swiss, round) if not draw and round == swiss.movement.drawn else (),
         undo=next(undoable, None) if released and not (draw or swiss.has_results(round)) else None,
         seed=session.seq + asked.seed + 1,
     )

@@ -304,6 +304,15 @@ def test_a_triangle_is_carried_into_its_second_round_even_if_one_team_leaves(clu
     assert sorted(draws.proposed(hall.swiss, 3).contestants) == list("123456")
 
 
+def test_two_who_are_left_of_a_triangle_that_never_began_can_play_an_ordinary_match(club):
+    hall = SwissHall(club, 5, teams=True, triangles=True)
+    hall.do(entries.withdraw, "3", 0)
+    assert draws.without_opponents(hall.swiss, 1) == ("4", "5")
+    hall.release(1, draws.as_released(hall.swiss, 1))
+    assert hall.swiss.draws[0] == Draw((("1", "2"), ("4", "5")))
+    assert hall.now.fixtures.byes == ()
+
+
 def test_pairs_who_went_to_the_wrong_tables_are_drawn_on_the_match_that_they_played(club):
     hall = SwissHall(club, 4, boards=1)
     hall.type(1, 1, 4, "3NTN=")

@@ -99,6 +99,13 @@ def as_released(swiss: Swiss, round: int) -> Draw:
     return Draw((*draw.matches, *more), tuple(free[2 * len(more) :]), triangle, bool(carried))
 
 
+def without_opponents(swiss: Swiss, round: int) -> tuple[str, ...]:
+    """Return those in a released round who sit out, or are all that is left of a triangle not yet begun."""
+    draw = swiss.draws[round - 1]
+    remnant = len(draw.triangle) == 2 and not draw.carried and not swiss.has_results(round)
+    return (*draw.sit_outs, *(draw.triangle if remnant else ()))
+
+
 def checked(swiss: Swiss, round: int, draw: Draw) -> Draw:
     """Return a draw that somebody has made, if it can be played. Raises `InputError` or `ConflictError`."""
     check_open(swiss, round)
