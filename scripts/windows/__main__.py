@@ -11,15 +11,17 @@ from scripts.windows import installer, program
 from scripts.windows.tools import ROOT, BuildError
 from scripts.windows.wine import new_windows
 
+_MAIN_JOBS = ("-k", "not upgrade and not uninstalling")
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/run.py windows", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     build = commands.add_parser("build", help="build the installer, in dist/")
+    build.add_argument("--quick", action="store_true", help="leave it uncompressed, which saves minutes")
     check = commands.add_parser("check", help="install it under Wine, run a session, upgrade and uninstall")
     check.add_argument("--installer", type=Path, help="by default, one is built")
-    for command in (build, check):
-        command.add_argument("--quick", action="store_true", help="build it uncompressed, to save minutes")
+    check.add_argument("--quick", action="store_true", help="no compression, upgrade or uninstall")
     commands.add_parser("test", help="run tests under Wine; further arguments go to pytest")
     options, rest = parser.parse_known_args()
     if rest and options.command == "build":
@@ -28,7 +30,8 @@ def main() -> int:
         if options.command == "test":
             return run_tests(rest)
         if options.command == "check":
-            return run_check(options.installer or installer.build(compress=not options.quick), rest)
+            built = options.installer or installer.build(compress=not options.quick)
+            return run_check(built, [*(_MAIN_JOBS if options.quick else ()), *rest])
         built = installer.build(compress=not options.quick)
     except BuildError as error:
         print(error, file=sys.stderr)
