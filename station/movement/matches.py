@@ -1,6 +1,6 @@
 """The matches that a movement holds, at teams or in a Swiss."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
@@ -27,6 +27,11 @@ class Segment:
 def team_number(pair: Pair) -> str:
     """Return the number of a pair's team. Its later partnerships add a letter to that: 3B, 3C."""
     return pair.number.rstrip(ascii_uppercase) or pair.number
+
+
+def numbered_as_teams(teams: Sequence[Team]) -> bool:
+    """Whether there are teams, and each pair goes by its team's number. In some files it has its own."""
+    return bool(teams) and all(team_number(pair) == team.number for team in teams for pair in team.pairs)
 
 
 def teams_of(pairs: Iterable[Pair]) -> list[Team]:

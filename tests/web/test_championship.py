@@ -172,12 +172,16 @@ def test_lots_and_one_pairs_handicap_are_given_on_the_pages(hall):
     ]
 
 
-def test_the_pages_of_a_teams_competition(hall):
-    for _ in range(2):
-        night = start_teams(hall.club, "american-whist", 3, 1)
+def test_the_pages_of_a_teams_competition_and_its_usebio_opened_again(hall):
+    for boards in (1, 2):
+        night = start_teams(hall.club, "american-whist", 3, boards)
         night.play()
         night.end()
     changes.create(hall.club, By(), "The Shield", is_ladder=False, sessions=[1, 2])
     assert hall.director.get("/competitions/1/entries").text.count("by number alone") == 3
     assert "VPs" in text_of(hall.director.get("/competitions/1/documents/ranking").content)
-    assert "USEBIO" not in hall.director.get("/competitions/1").raise_for_status().text
+    saved = hall.director.get("/competitions/1/documents/usebio").raise_for_status().content
+    preview = choose_file(hall.director, "/competitions/file", saved, "shield.xml")
+    accept(hall.director, preview, sure="yes").raise_for_status()
+    first, again = (hall.director.get(f"/competitions/{n}/documents/places").text for n in (1, 2))
+    assert again == first

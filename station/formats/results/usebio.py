@@ -66,6 +66,8 @@ def read_event(data: bytes, alphabet: str = "") -> Draft:
         )
     listed: dict[Element, Entrant] = {}
     if kind.has_matches:
+        if any(note.get("note") == "competition" for note in notes_in(event)):
+            raise InputError(f"this is a competition of several sessions: {AS_A_COMPETITION}")
         read_matches(draft, event, kind)
     else:
         _check_sessions(event)

@@ -1,19 +1,20 @@
-"""USEBIO that holds several sessions of pairs: cutting it into a file for each, and joining such files.
+"""USEBIO that holds several sessions: cutting it into a file for each, and joining such files.
 
 Each session is therefore read and written by the code that does a single one. In what the station writes, a
-pair has its entry's number in every session, and the overall ranking stands in the event's own PARTICIPANTS.
+pair or team has its entry's number in every session, and the overall ranking stands in the event's own
+PARTICIPANTS. Another program's sessions of matches are not cut, since their rounds make one event.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from station.bridge import Pair, Results
+from station.bridge import Results
 from station.formats.results import notes, usebio, usebio_writer
-from station.formats.results.usebio_elements import add, instruction
+from station.formats.results.entry_numbers import entry_numbers, renumbered
+from station.formats.results.usebio_elements import add, add_players, instruction
 from station.formats.results.usebio_parts import notes_in
 from station.formats.results.usebio_writer import Submission
 from station.formats.text import one_line
@@ -23,7 +24,7 @@ from station.scoring.competition import Combine, Overall, OverallStanding
 from station.scoring.entrants import Attendance
 from station.scoring.summary import Measure
 
-_IN_A_SESSION = ("PARTICIPANTS", "BOARD", "SECTION", "HANDSET")
+_IN_A_SESSION = ("PARTICIPANTS", "MATCH", "BOARD", "SECTION", "HANDSET")
 _OF_ONE_SESSION = ("EVENT_DESCRIPTION", "DATE", "WINNER_TYPE", "BOARD_SCORING_METHOD", "STRATIFICATION")
 
 
@@ -64,24 +65,25 @@ class CutFile:
 
 
 def cut_into_sessions(data: bytes, alphabet: str = "") -> CutFile | None:
-    """Return a file for each session, or None unless this is pairs with the results of more than one."""
+    """Return a file for each session, or None unless this is a competition of more than one."""
     root = usebio.parse(data, alphabet)
     events = root.findall("EVENT")
-    if len(events) != 1 or any(next(root.iter(tag), None) is not None for tag in ("MATCH", "TEAM")):
+    if len(events) != 1:
         return None
-    [event] = events
+    [event], rules = events, StatedRules()
+    with at(f"a {notes.MARK} note"):
+        for note in notes_in(event):
+            rules.take(note)
+    if not rules.is_stated and any(root.find(f".//{tag}") is not None for tag in ("MATCH", "TEAM")):
+        return None
     played = {
         f"session {count}": session
         for count, session in enumerate(event.findall("SESSION"), 1)
-        if session.find(".//TRAVELLER_LINE") is not None
+        if rules.is_stated or session.find(".//TRAVELLER_LINE") is not None
     }
     in_sessions = sum(len(session.findall(".//TRAVELLER_LINE")) for session in played.values())
     if len(played) < 2 or in_sessions < len(root.findall(".//TRAVELLER_LINE")):
         return None
-    rules = StatedRules()
-    with at(f"a {notes.MARK} note"):
-        for note in notes_in(event):
-            rules.take(note)
     title = one_line(event.findtext("EVENT_DESCRIPTION") or event.findtext("TITLE") or "")
     boards = [{each.findtext("BOARD_NUMBER") for each in its.iter("BOARD")} for its in played.values()]
     # Hands that stand outside the sessions are anybody's guess, unless no two sessions share a board number.
@@ -99,14 +101,14 @@ def _alone(
 ) -> bytes:
     """Make the file of one session. What the session says for itself overrules what the event says."""
     own = [child for child in session if child.tag in _OF_ONE_SESSION or not isinstance(child.tag, str)]
-    replaced = {"SESSION", "HANDSET", "EVENT_DESCRIPTION", *(child.tag for child in own)}
+    replaced = {"SESSION", "SESSION_COUNT", "HANDSET", "EVENT_DESCRIPTION", *(child.tag for child in own)}
     if rules.is_stated or session.find(".//PLAYER") is not None:
         replaced |= {"PARTICIPANTS", "SECTION"}
-    alone = Element("EVENT", event.attrib)
+    about = next((note for note in notes_in(session) if note.get("note") == "event"), {})
+    alone = Element("EVENT", {"EVENT_TYPE": about["type"]} if "type" in about else event.attrib)
     alone.extend(
         [*own, *(child for child in event if isinstance(child.tag, str) and child.tag not in replaced)]
     )
-    about = next((note for note in notes_in(session) if note.get("note") == "event"), {})
     if alone.find("EVENT_DESCRIPTION") is None and not about.get("title"):
         SubElement(alone, "EVENT_DESCRIPTION").text = title
     alone.append(session)
@@ -121,14 +123,15 @@ def write_sessions(
     overall: Overall,
     submission: Submission | None = None,
 ) -> bytes:
-    """Write a competition of pairs, given the sessions that `overall` was worked out from, in its order."""
-    numbers = _entry_numbers(overall)
+    """Write a competition, given the sessions that `overall` was worked out from, in its order."""
+    numbers = entry_numbers(overall)
     written = []
     for (results, scores), summary in zip(sessions, overall.sessions, strict=True):
         entries = {each.pair: numbers[Attendance(summary.key, each.key)] for each in summary.performances}
-        renumbered = _renumbered(results, {pair: replace(pair, number=entries[pair]) for pair in entries})
-        about = {"title": results.title, "date": results.date.isoformat() if results.date else ""}
-        alone = usebio_writer.write(renumbered, score(renumbered, scores.options), submission)
+        as_entered = renumbered(results, entries, set(numbers.values()))
+        date = results.date.isoformat() if results.date else ""
+        about = {"title": results.title, "date": date, "type": results.kind.name}
+        alone = usebio_writer.write(as_entered, score(as_entered, scores.options), submission)
         written.append((usebio.parse(alone, ""), about))
     root = Element("USEBIO", written[-1][0].attrib)
     root.extend(written[-1][0].findall("CLUB"))
@@ -139,38 +142,6 @@ def write_sessions(
     root.append(event)
     indent(root)
     return f"{usebio_writer.PROLOGUE}{tostring(root, encoding='unicode')}\n".encode()
-
-
-def _entry_numbers(overall: Overall) -> dict[Attendance, str]:
-    """Spell each entry's number so that it needs no section or direction to tell it from the others."""
-    pairs = [row.number for row in overall.ranking]
-    spelt = [pair.number for pair in pairs]
-    if len(set(spelt)) < len(spelt):
-        spelt = [re.sub(r"[ -]", "", pair.label) for pair in pairs]
-    if len(set(spelt)) < len(spelt):
-        spelt = [str(count) for count, _ in enumerate(pairs, 1)]
-    rows = zip(overall.ranking, spelt, strict=True)
-    return {attendance: number for row, number in rows for attendance in row.competitor.attendances}
-
-
-def _renumbered(results: Results, new: Mapping[Pair, Pair]) -> Results:
-    """Renumber the pairs that were ranked, and leave out the others."""
-    conditions = results.conditions
-    return replace(
-        results,
-        lines=tuple(
-            replace(x, ns=new[x.ns], ew=new[x.ew]) for x in results.lines if x.ns in new and x.ew in new
-        ),
-        players={new[pair]: its for pair, its in results.players.items() if pair in new},
-        fines=tuple(replace(fine, pair=new[fine.pair]) for fine in results.fines if fine.pair in new),
-        conditions=replace(
-            conditions,
-            handicaps={new[pair]: its for pair, its in conditions.handicaps.items() if pair in new},
-            lowest_stratum={new[pair]: its for pair, its in conditions.lowest_stratum.items() if pair in new},
-            ineligible=frozenset(new[pair] for pair in conditions.ineligible if pair in new),
-            lots=tuple(tuple(new[pair] for pair in lot if pair in new) for lot in conditions.lots),
-        ),
-    )
 
 
 def _overall_event(last: Element, title: str, overall: Overall) -> Element:
@@ -212,24 +183,24 @@ def _rule_notes(overall: Overall, numbers: Mapping[Attendance, str]) -> Iterator
 
 
 def _entry(row: OverallStanding, overall: Overall, numbers: Mapping[Attendance, str]) -> Element:
-    element = Element("PAIR")
+    number = numbers[row.competitor.attendances[0]]
+    if overall.has_teams:
+        element = Element("TEAM", TEAM_ID=one_line(number), TEAM_NAME=one_line(row.competitor.team_name))
+    else:
+        add(element := Element("PAIR"), PAIR_NUMBER=number)
     add(
         element,
-        PAIR_NUMBER=numbers[row.competitor.attendances[0]],
         DIRECTION=row.field,
         TOTAL_SCORE=points_text(row.total),
         PERCENTAGE=percentage_text(row.score if overall.measure is Measure.PERCENTAGE else None),
         PLACE=row.place,
     )
-    for one in row.competitor.players:
-        listed = SubElement(element, "PLAYER")
-        SubElement(listed, "PLAYER_NAME").text = one_line(one.player.name)
-        add(listed, NATIONAL_ID_NUMBER=one.player.member_number)
+    add_players(element, (one.player for one in row.competitor.players))
     return element
 
 
 def _session(count: int, alone: Element, about: Mapping[str, str]) -> Element:
-    """Make a SESSION out of a whole file. Its title and date go into its notes, having no element there."""
+    """Make a SESSION out of a whole file. Its title, date and type have no element there, so are notes."""
     session = Element("SESSION", SESSION_ID=str(count))
     [event] = alone.findall("EVENT")
     for note in notes_in(event):

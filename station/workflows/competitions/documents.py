@@ -65,12 +65,10 @@ _DOCUMENTS: Mapping[str, StandingsDocument] = {
 
 
 def documents_of(standings: Standings) -> dict[str, StandingsDocument]:
-    """List what can be given out. USEBIO is written only for a competition of ordinary pairs."""
+    """List what can be given out. USEBIO is for a competition of more than one session."""
     if not standings.bulletin.lists:
         return {}
-    has_usebio = not (
-        standings.competition.is_ladder or any(each.has_matches for each in standings.summaries)
-    )
+    has_usebio = not standings.competition.is_ladder and len(standings.overall.sessions) > 1
     return {name: document for name, document in _DOCUMENTS.items() if has_usebio or name != "usebio"}
 
 

@@ -48,7 +48,7 @@ class CompetitionImport:
             f"A new competition will be made, with {sessions}.",
             store,
             [
-                Listing("Sessions", ("Title", "Date", "Pairs"), parts),
+                Listing("Sessions", ("Title", "Date", "Teams" if overall.has_teams else "Pairs"), parts),
                 Listing("Entries", ("Players", "Sessions"), entries),
             ],
             [f"{each.name}: {warning}" for each in read.sessions for warning in each.results.warnings],

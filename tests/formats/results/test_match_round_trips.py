@@ -25,9 +25,17 @@ from station.bridge import (
     Results,
     TravellerLine,
 )
+from station.errors import InputError
+from station.formats.results.entry_numbers import renumbered
+from station.formats.results.usebio_sessions import write_sessions
 from station.formats.results_files import RESULT_FORMATS, read_with_options, write_ranking, write_results
+from station.formats.session_files import FileSession, read_sessions
 from station.masterpoint_scales import masterpoint_scale
 from station.scoring import BoardScoring, MatchOptions, Scale, ScoringOptions, score
+from station.scoring.competition import CompetitionRules, rank_overall
+from station.scoring.entrants import Attendance, match_entrants
+from station.workflows.competitions.from_files import AskedConditions, FileSeries
+from station.workflows.competitions.imports import overall_in
 from tests.support.small_matches import both_tables, table, team, teams_event
 
 SCORES = [-620, -420, -140, -100, 50, 100, 110, 170, 420, 450, 980]
@@ -111,6 +119,32 @@ def figures(results, options):
         [(row.pair, row.total) for row in scores.ranking],
         scores.matches.problems,
     )
+
+
+@pytest.mark.parametrize("name", EVENTS)
+def test_a_competition_reads_back_the_same_though_its_entries_change_numbers(name):
+    def table(overall):
+        return sorted(
+            (row.number.number, row.place, row.total, [x.score for x in row.competitor.performances.values()])
+            for row in overall.ranking
+        )
+
+    first, options = EVENTS[name]
+    moved = {Pair(str(number)): str(number % 8 + 1) for number in range(1, 9)}
+    second = renumbered(replace(first, lines=first.lines[5:]), moved, set())
+    sessions = [FileSession("", results, options) for results in (first, second)]
+    scored = FileSeries(sessions, AskedConditions()).scored()
+    summaries = [summary for _, _, summary in scored]
+    rules = CompetitionRules(weights={1: Fraction(50)}, carry_overs={Attendance(1, 2): Fraction(3, 2)})
+    overall = rank_overall(summaries, match_entrants(summaries), rules)
+    data = write_sessions("The Shield", [each[:2] for each in scored], overall)
+    back = read_sessions(data, "shield.xml")
+    assert table(overall_in(back)) == table(overall)
+    assert [(each.options, each.results.warnings) for each in back.sessions] == [(options, ())] * 2
+    if first.teams:
+        assert back.sessions[1].results.players.items() >= first.players.items()
+    with pytest.raises(InputError, match="import it under Competitions"):
+        read_with_options(data, "shield.xml")
 
 
 @pytest.mark.parametrize("format", RESULT_FORMATS)
