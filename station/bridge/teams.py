@@ -27,6 +27,11 @@ class EventKind(StrEnum):
         return self in (EventKind.TEAMS, EventKind.SWISS_TEAMS)
 
     @property
+    def noun(self) -> str:
+        """What a number in the movement stands for: at teams, both pairs go by the team's."""
+        return "team" if self.has_teams else "pair"
+
+    @property
     def has_matches(self) -> bool:
         return self is not EventKind.PAIRS
 

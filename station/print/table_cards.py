@@ -27,6 +27,7 @@ def table_cards(
     links: Mapping[int, str] | None = None,
     title: str = "",
     paper: str = "A4",
+    noun: str = "pair",
 ) -> bytes:
     """Make a PDF with a page for each table. A table with an address in `links` gets it as a QR code."""
     document = Pdf(phrases("Table cards", title), paper)
@@ -35,7 +36,7 @@ def table_cards(
         if not moves:
             continue
         usual = _usual(list(moves.values()))
-        rows = [_row(movement, seating, moves[seating], usual) for seating in moves]
+        rows = [_row(movement, seating, moves[seating], usual, noun) for seating in moves]
         details = [section and f"Section {section}", title, movement.name]
         room = document.area.split(_HEAD + _panel_height(usual))[1]
         pages = _pages(document, table, details, (links or {}).get(table), usual)
@@ -76,7 +77,7 @@ def _usual(moves: Sequence[_Moves]) -> _Moves:
     return usual
 
 
-def _row(movement: Movement, seating: Seating, moves: _Moves, usual: _Moves) -> Row:
+def _row(movement: Movement, seating: Seating, moves: _Moves, usual: _Moves, noun: str) -> Row:
     notes = []
     if seating.round > movement.drawn:
         notes.append("See the draw.")
@@ -89,7 +90,7 @@ def _row(movement: Movement, seating: Seating, moves: _Moves, usual: _Moves) -> 
     ns, ew = (
         pair.number if pair else "–" * (seating.round <= movement.drawn) for pair in (seating.ns, seating.ew)
     )
-    names = {Side.NS.label: f"pair {ns}", Side.EW.label: f"pair {ew}", _BOARDS: "boards"}
+    names = {Side.NS.label: f"{noun} {ns}", Side.EW.label: f"{noun} {ew}", _BOARDS: "boards"}
     if unusual := [f"{names[mover]} {move}" for mover, move in moves.items() if move != usual.get(mover)]:
         then = "Then skip:" if seating.round in movement.skips_after else "Then"
         notes.append(f"{then} {'; '.join(unusual)}.")

@@ -75,14 +75,14 @@ def places_in(movement: Movement, round: int) -> dict[tuple[tuple[int, ...], int
     return {(boards, copy): place_of(movement, boards[0], round, copy) for boards, copy in _sets(movement)}
 
 
-def moves_after(movement: Movement, round: int) -> list[Move]:
+def moves_after(movement: Movement, round: int, noun: str = "pair") -> list[Move]:
     """List each table's instructions at the end of a round. There are none after the last."""
     if not 1 <= round < movement.rounds:
         return []
     if round >= movement.drawn:
         wait = (f"Wait for the draw of round {round + 1}.",) if round == movement.drawn else ()
         return [Move(table, "", "", "", wait) for table in range(1, movement.tables + 1)]
-    return [_move(movement, round, table) for table in range(1, movement.tables + 1)]
+    return [_move(movement, round, table, noun) for table in range(1, movement.tables + 1)]
 
 
 def announcements(movement: Movement, round: int) -> list[str]:
@@ -129,18 +129,18 @@ def _dealing(movement: Movement, boards: tuple[int, ...], copy: int) -> DealingD
     return DealingDuty(boards, copy, place.tables, round, sentence + ".")
 
 
-def _move(movement: Movement, round: int, table: int) -> Move:
+def _move(movement: Movement, round: int, table: int, noun: str) -> Move:
     now, coming = movement.seating(round, table), movement.seating(round + 1, table)
     next_round = _next_round(movement, coming) if coming else ()
     if now is None:
         return Move(table, "", "", "", next_round)
-    ns, ew = (_pair_move(movement, now, pair) if pair else "" for pair in (now.ns, now.ew))
+    ns, ew = (_pair_move(movement, now, pair, noun) if pair else "" for pair in (now.ns, now.ew))
     return Move(table, ns, ew, _boards_move(movement, now) if now.boards else "", next_round)
 
 
-def _pair_move(movement: Movement, now: Seating, pair: Pair) -> str:
+def _pair_move(movement: Movement, now: Seating, pair: Pair, noun: str) -> str:
     side = now.side_of(pair)
-    who = f"{side.label} (pair {pair.number})"
+    who = f"{side.label} ({noun} {pair.number})"
     coming = next((at for at in movement.of_pair(pair) if at.round == now.round + 1), None)
     for at in movement.in_round(now.round + 1) if coming is None else ():
         other = at.pair(side)

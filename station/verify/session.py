@@ -30,6 +30,7 @@ from station.verify.trays import PlayedTray, PlayedTrays, TrayKey, by_tray
 from station.verify.two_tables import check_two_tables, under_law_86
 from station.verify.undecided import with_both_stories
 from station.verify.unplayed import unplayed
+from station.verify.wording import by_team_numbers
 
 
 def verify(
@@ -81,7 +82,7 @@ def verify(
     if at_teams:
         findings = [*under_law_86(results, findings), *sat_the_same_way(results)]
     return Verification(
-        findings=tuple(sorted(set_aside + findings, key=_order)),
+        findings=tuple(sorted(by_team_numbers(set_aside + findings, results.teams), key=_order)),
         not_checked=unchecked_lines(results, on_unknown_deals),
         checks=checks,
     )

@@ -1,9 +1,11 @@
 """Phrases that several kinds of finding share."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from station.bridge import Outcome, Remedy, TravellerLine, describe
+from station.bridge import Outcome, Remedy, Team, TravellerLine, describe
+from station.movement.matches import numbered_as_teams
 from station.verify import keys
 from station.verify.findings import Finding, FindingKind
 
@@ -42,6 +44,25 @@ def result_sentence(line: TravellerLine, sent: Outcome) -> str:
 def provided(condition: str, remedy: Remedy) -> Remedy:
     """Put a condition, such as ``If it was turned``, before a ruling's summary."""
     return replace(remedy, summary=f"{condition}, {remedy.summary[0].lower()}{remedy.summary[1:]}")
+
+
+def by_team_numbers(findings: Iterable[Finding], teams: Sequence[Team]) -> list[Finding]:
+    """Say ``teams 3 v 9`` for ``pairs 3 v 9``, if each pair goes by the number of its team."""
+    if not numbered_as_teams(teams):
+        return list(findings)
+    return [
+        replace(
+            each,
+            message=_of_teams(each.message),
+            evidence=each.evidence and tuple(map(_of_teams, each.evidence)),
+            remedies=tuple(replace(remedy, summary=_of_teams(remedy.summary)) for remedy in each.remedies),
+        )
+        for each in findings
+    ]
+
+
+def _of_teams(sentence: str) -> str:
+    return re.sub(r"\b[Pp]air(?=s? \d)", lambda word: "Team" if word[0].istitle() else "team", sentence)
 
 
 def line_finding(

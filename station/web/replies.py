@@ -119,7 +119,7 @@ def changed(club: Club, session: Session, records: Done, message: str) -> JSONRe
         return done("Nothing was different.")
     if session.in_play:
         return done(message)
-    noun = "team" if session.kind.has_teams else "pair"
+    noun = session.kind.noun
     moves = [
         f"{noun} {change.pair.label} from {change.before.place_label} to {change.after.place_label}"
         for change in effect_of(club.session(session.id), records[0].action)

@@ -1,11 +1,13 @@
 """Twin teams sessions that differ only in results which one table of a match has yet to play."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
 
 from station.store.journal import By
 from station.store.session_facts import Phase
+from station.workflows.competitions import changes
 from station.workflows.play import setup
 from tests.support.lan_station import open_hall
 from tests.support.routes import calls, look
@@ -20,6 +22,7 @@ def twins_at_teams(folder):
         for hall, secret in ((one, "120"), (two, "-140")):
             played = start_teams(hall.club, "american-whist", 3, 2)
             played.name_everybody()
+            changes.create(hall.club, By(), "The Shield", is_ladder=False, sessions=[played.id])
             for board, ns, ew, result in [
                 (1, 1, 3, "420"),
                 (2, 1, 3, "90"),
@@ -52,8 +55,8 @@ def test_no_page_total_or_reply_tells_a_result_of_an_unfinished_match(twins):
 def test_every_route_answers_at_teams_and_the_twins_differ_once_play_has_ended(twins):
     for hall in twins:
         setup.set_phase(hall.club, By(), 1, Phase.PROVISIONAL)
-    assert "/evenings/{evening_id}/results" in differing(
-        twins, "director", lambda call: "results" in call.route and reading(call)
+    assert {"/evenings/{evening_id}/results", "/competitions/{competition_id}"} <= differing(
+        twins, "director", lambda call: re.search("results|competitions", call.route) and reading(call)
     )
     hall = twins[0]
     for call in calls(hall):

@@ -41,8 +41,9 @@ def match_boards(results: Results) -> list[tuple[Match, list[MatchBoard]]]:
     for match, lines in zip(results.matches, lines_of, strict=True):
         boards = _boards(lines, match.boards, tables)
         found.append((match if match.boards else replace(match, boards=_numbers(boards)), boards))
-    for lines in unplanned.values():
-        found += _unplanned_matches(_boards(lines, (), tables), sides)
+    for couple, lines in unplanned.items():
+        theirs = [match for match in results.matches if not couple.isdisjoint(match.contestants)]
+        found += _unplanned_matches(_boards(lines, (), tables), sides, theirs)
     return sorted(found, key=lambda each: each[0].round)
 
 
@@ -78,12 +79,16 @@ def _numbers(boards: Iterable[MatchBoard]) -> tuple[int, ...]:
 
 
 def _unplanned_matches(
-    boards: Iterable[MatchBoard], sides: Mapping[Pair, Contestant]
+    boards: Iterable[MatchBoard], sides: Mapping[Pair, Contestant], planned: Sequence[Match]
 ) -> list[tuple[Match, list[MatchBoard]]]:
-    """Make one match of the boards that two contestants began in each round."""
+    """Make one match of the boards that two contestants began in each round.
+
+    A line from paper has no round, and is taken to be of that in which they were `planned` to meet its board.
+    """
     by_round: defaultdict[int, list[MatchBoard]] = defaultdict(list)
     for board in boards:
-        by_round[board.round].append(board)
+        due = {match.round for match in planned if board.number in match.boards}
+        by_round[board.round or (due.pop() if len(due) == 1 else 0)].append(board)
     matches = []
     for start, its in by_round.items():
         lines = [line for board in its for line in board.lines]

@@ -48,7 +48,7 @@ def _check_place(session: Session, section: str, board: int, ns: Pair, ew: Pair)
     if not known and (section in session.movements or not 1 <= board <= MAX_BOX_BOARDS):
         raise InputError(f"There is no board {board} in this session.")
     if ns == ew:
-        raise InputError(f"Pair {ns.label} cannot play against itself.")
+        raise InputError(f"{session.kind.noun.capitalize()} {ns.label} cannot play against itself.")
 
 
 def sat_as_planned(session: Session, line: TravellerLine) -> bool:
@@ -86,8 +86,8 @@ def refuse_a_second_line(session: Session, line: TravellerLine) -> None:
     other = session.line_between(line.board, line.ns, line.ew)
     if other and other.id != line.id:
         message = (
-            f"Board {line.board} already has a line for pairs {line.ns.label} and {line.ew.label}. "
-            "Correct that one on the board's traveller."
+            f"Board {line.board} already has a line for {session.kind.noun}s {line.ns.label} and "
+            f"{line.ew.label}. Correct that one on the board's traveller."
         )
         if session.kind.has_teams and not line.id and line.ns.side is Side.NS:
             pairs = f"{line.ns.number}ew and {line.ew.number}ns"

@@ -50,8 +50,9 @@ def find_pair(session: Session, section: str, text: str, seated: Side) -> Pair:
     if found:
         return found[0]  # They sat the other way round.
     if not wanted:
-        raise InputError(f"Which pair sat {seated.label}?")
-    raise InputError(f"There is no pair {text.strip()[:20]!r}{f' in section {section}' if section else ''}.")
+        raise InputError(f"Which {session.kind.noun} sat {seated.label}?")
+    where = f" in section {section}" if section else ""
+    raise InputError(f"There is no {session.kind.noun} {text.strip()[:20]!r}{where}.")
 
 
 def pair_text(pair: Pair, seated: Side) -> str:

@@ -45,7 +45,7 @@ def room(session: Session, section: str, round: int | None = None) -> Room:
     progress, now = session.progress[section], current_round(session, section)
     movement = progress.movement
     round = min(max(round or now, 1), movement.drawn)
-    moves = {move.table: move for move in moves_after(movement, round)}
+    moves = {move.table: move for move in moves_after(movement, round, session.kind.noun)}
     relays = movement.relays_in(round)
     # With paper travellers nothing is entered until the end, and nobody is late.
     late = progress.late(now) if progress.lines else {}

@@ -76,7 +76,7 @@ def table_view(session: Session, section: str, table: int) -> TableView:
 
 
 def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView, ...]:
-    moves, rounds = _moves(movement), []
+    moves, rounds = _moves(movement, session.kind.noun), []
     for number in range(1, movement.rounds + 1):
         at = movement.seating(number, table) or Seating(number, table, None, None, ())
         ns, ew = _pair(session, at.ns), _pair(session, at.ew)
@@ -94,7 +94,7 @@ def _rounds(session: Session, movement: Movement, table: int) -> tuple[RoundView
 
 
 def _noun(session: Session) -> str:
-    return "Team" if session.kind.has_teams else "Pair"
+    return session.kind.noun.capitalize()
 
 
 def _pair(session: Session, pair: Pair | None) -> PairView | None:
@@ -136,10 +136,10 @@ def _notes(movement: Movement, at: Seating, noun: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=32)
-def _moves(movement: Movement) -> dict[tuple[int, int], tuple[str, ...]]:
+def _moves(movement: Movement, noun: str) -> dict[tuple[int, int], tuple[str, ...]]:
     """Return the sentences for each round and table. Cached, since every phone in the room wants them."""
     return {
         (number, move.table): move.sentences
         for number in range(1, movement.rounds)
-        for move in moves_after(movement, number)
+        for move in moves_after(movement, number, noun)
     }

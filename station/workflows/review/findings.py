@@ -9,6 +9,7 @@ from functools import lru_cache
 from station.store import session_facts as facts
 from station.verify.findings import Finding, FindingKind, Inspection, Verification
 from station.verify.session import verify
+from station.verify.wording import by_team_numbers
 from station.weights import load_weights
 from station.workflows.review.box_findings import box_findings
 from station.workflows.review.disputes import disputes
@@ -55,4 +56,5 @@ def _about_play(session: Session) -> tuple[Finding, ...]:
         for finding in verification(session).findings
         if finding.line_ids not in misnumbered
     ]
-    return (*disputes(session), *table_results(session), *out_of_place, *with_seats(session, unfitting))
+    found = (*disputes(session), *table_results(session), *out_of_place, *with_seats(session, unfitting))
+    return tuple(by_team_numbers(found, session.fixtures.teams))

@@ -77,10 +77,9 @@ class Publication:
 
 
 def _table_cards(order: PublicationOrder) -> bytes:
-    movement = order.session.movement(order.section)
-    return table_cards(
-        movement, order.session.section(order.section), order.table_links, order.heading, order.paper
-    )
+    session = order.session
+    movement, section = session.movement(order.section), session.section(order.section)
+    return table_cards(movement, section, order.table_links, order.heading, order.paper, session.kind.noun)
 
 
 def _travellers(order: PublicationOrder) -> bytes:

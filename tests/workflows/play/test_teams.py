@@ -159,7 +159,7 @@ def test_a_new_partnership_plays_the_later_segments_for_the_same_team(club):
     back = hall.do(teams.change_line_up, hall.now.pair_ids[first], 3, new=False)
     rounds = table_view(hall.now, "", 2).rounds
     assert [(each.ew.number, each.ew.names[-1]) for each in rounds] == [("1", "2"), ("1", "3"), ("1", "2")]
-    assert "E-W (pair 1) make way for pair 1B, who play at table 2." in rounds[0].move
+    assert "E-W (team 1) make way for pair 1B, who play at table 2." in rounds[0].move
     assert {row.ew for row in rounds_of(hall.now)[0].rounds} == {1, 2}
     hall.do(history.undo, back[0].action)
 
