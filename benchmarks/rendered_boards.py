@@ -14,8 +14,8 @@ from drivers.simulated.tables import table_picture
 from station.card_reader import reader_for
 from station.decks import load_deck
 
-_SOUND, _FAULTY = range(200_000, 201_000), range(300_000, 300_100)
-"""The reader was tuned on seeds below 1,000."""
+_SOUND, _FAULTY = range(210_000, 211_000), range(300_000, 300_100)
+"""The reader was tuned on lower seeds."""
 _WAYS = ("fan", "spread", "dummy", "mixed", "touching")
 
 Hands = Mapping[str, Sequence[str]]

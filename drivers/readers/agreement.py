@@ -52,21 +52,24 @@ def _without_false_indices(faces: Testimony, coded: Testimony) -> Testimony:
     Bars beside a pip can pass for a ten, and two pips for a four.
     """
     codes = [clue for card in coded.cards for clue in card.clues]
-    bars = [(miss.centre, 0.7 * miss.radius) for miss in coded.misses if miss.convincing]
-    bars += [(code.centre, code.radius * 1.1) for code in codes if code.witness is Witness.CODES]
+    unread = [(miss.centre, 0.7 * miss.radius) for miss in coded.misses if miss.convincing]
+    if not codes and len(unread) == 1:
+        unread = []  # The pack has no codes, and the strokes of an index have passed for one.
+    bars = [(code.centre, code.radius * 1.1) for code in codes if code.witness is Witness.CODES]
     labels = [code for code in codes if code.witness is Witness.LABELS]
     bars += [(one.centre + mm * 1j * one.up, 0.8 * one.radius) for one in labels for mm in (-12, -4, 4, 12)]
 
-    def is_index(clue: Clue) -> bool:
+    def is_index(clue: Clue, card: str) -> bool:
         if clue.witness is not Witness.FACES:
             return True
         beside = [code for code in codes if abs(code.on_card(clue.centre)) < LENGTH_MM]
         sized = not beside or any(
             _INDEX_HEIGHTS[0] < _height(clue, code) < _INDEX_HEIGHTS[1] for code in beside
         )
-        return sized and all(abs(clue.centre - at) > reach for at, reach in bars)
+        suspect = bars + unread if codes or card[1] == "T" else bars
+        return sized and all(abs(clue.centre - at) > reach for at, reach in suspect)
 
-    kept = ((card.card, tuple(filter(is_index, card.clues))) for card in faces.cards)
+    kept = ((one.card, tuple(clue for clue in one.clues if is_index(clue, one.card))) for one in faces.cards)
     return replace(faces, cards=tuple(Candidate(name, clues) for name, clues in kept if clues))
 
 

@@ -79,8 +79,8 @@ def as_neighbours_lie(poses: Array, known: Looks) -> Array:
         return lost[:0]
     ways = (lost[:, None, :4] - sure[:, :4]) / heights(sure)[:, None]
     apart, astray = np.hypot(ways[..., 0], ways[..., 1]), np.hypot(ways[..., 2], ways[..., 3])
-    nearest = np.arange(len(lost)), np.where(astray < 0.9, apart, np.inf).argmin(axis=1)
-    worth_it = (apart[nearest] < 3.5) & (astray[nearest] > 0.3) & (astray[nearest] < 0.9)
+    nearest = np.arange(len(lost)), np.where(astray < 1.45, apart, np.inf).argmin(axis=1)
+    worth_it = (apart[nearest] < 3.5) & (astray[nearest] > 0.3) & (astray[nearest] < 1.45)
     return np.asarray(np.column_stack([lost[:, :2], sure[nearest[1], 2:]])[worth_it])
 
 

@@ -2,8 +2,10 @@
 
 import pytest
 
+from drivers.readers import clues
 from drivers.readers.agreement import combine
 from drivers.readers.barcode.finder import CodeFinder
+from drivers.readers.clues import Flaw, Miss
 from drivers.readers.corners import count_faces
 from drivers.readers.faces.index import Index, Sighted
 from drivers.simulated.stage import Pose
@@ -27,3 +29,10 @@ def test_an_index_that_cannot_be_one_is_no_card(place, height, cards):
     x, y = (SCALE * mm for mm in LOWER.locate(place))
     faces = count_faces(Sighted((Index("HT", x, y, 0, SCALE * height, 0.99),)))
     assert sorted(one.card for one in combine(coded, faces).cards) == cards
+
+
+@pytest.mark.parametrize(("card", "stripes", "kept"), [("HT", 1, True), ("H6", 4, True), ("HT", 4, False)])
+def test_where_no_code_is_read_only_a_ten_among_many_stripes_is_doubted(card, stripes, kept):
+    misses = tuple(Miss(complex(100 + 300 * n, 100), 40, Flaw.BLURRED, True) for n in range(stripes))
+    faces = count_faces(Sighted((Index(card, 100, 110, 0, 60, 0.99),)))
+    assert len(combine(clues.Testimony(misses=misses), faces).cards) == kept

@@ -12,9 +12,11 @@ import cv2
 import numpy as np
 import pytest
 
-from drivers.readers.faces import detector
+from drivers.readers.faces import classifier, detector
 from drivers.readers.faces.finder import find_indices as find
+from drivers.readers.faces.names import name_cards
 from drivers.readers.faces.networks import WEIGHTS
+from drivers.readers.faces.pyramid import ColourPyramid
 from drivers.simulated.packs import ENGLISH, FRENCH, GERMAN, draw_face, random_pack
 from tests.support.reference import shared
 
@@ -168,3 +170,13 @@ def test_bare_cloth_is_not_searched_but_faint_print_is(monkeypatch):
     assert len(detector.likely_places(picture)) >= 2
     assert sum(searched) < picture.size / 8
     assert named(find(picture)) == ["D8", "D8"]
+
+
+def test_a_place_found_sideways_is_tried_again_as_its_neighbour_lies():
+    pyramid = ColourPyramid(corners(HAND))
+    first, second = sorted(find(pyramid.picture(1)).indices, key=lambda index: index.x)[:2]
+    known = classifier.look(pyramid, np.array([(first.x, first.y, 0, -first.height, 0)]))
+    sideways = np.array([(second.x, second.y, -0.9 * second.height, -0.3 * second.height, 0)])
+    assert len(classifier.examine(pyramid, sideways, known)) == 1
+    found = classifier.examine(pyramid, classifier.as_neighbours_lie(sideways, known), known)
+    assert sorted(name_cards(found.answers)[0]) == sorted(HAND[:2])
