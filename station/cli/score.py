@@ -141,6 +141,8 @@ def score(
         series.report_competition(read, sessions, rules, award_on, view, as_json=as_json)
         return
     [session] = sessions.sessions
+    if combine or weights:
+        warn(f"{session.name}: this is read as one event, so there is nothing to combine or to weight")
     results = session.results
     scores = scoring.score(results, session.options, award_on)
     if board is not None and not view.lines(scores):

@@ -19,6 +19,7 @@ from station.scoring import Scores, ScoringOptions
 
 __all__ = [
     "RESULT_FORMATS",
+    "pbn_in",
     "read_results",
     "read_with_options",
     "traveller_sheet_in",
@@ -107,6 +108,12 @@ def traveller_sheet_in(data: bytes, choices: Choices) -> Sheet | None:
         return None
     sheet = open_sheet(data, traveller_sheet.TRAVELLERS, choices)
     return None if traveller_sheet.is_bridgemate_table(sheet) else sheet
+
+
+def pbn_in(data: bytes, choices: Choices) -> str:
+    """Return the file's text if it is PBN, and otherwise nothing. Raises `InputError`."""
+    text = "" if bws.is_bws(data) or is_workbook(data) else _text(data, choices)
+    return text if _format_of(text) == "pbn" else ""
 
 
 def _draft(data: bytes, choices: Choices) -> Draft:

@@ -11,8 +11,9 @@ from station.formats.csv import traveller_sheet
 from station.formats.csv.rows import SheetRow
 from station.formats.csv.sheet import Sheet
 from station.formats.csv.traveller_rows import board_title
+from station.formats.results.pbn_sessions import cut_at_sessions
 from station.formats.results.usebio_sessions import StatedRules, cut_into_sessions
-from station.formats.results_files import read_with_options, traveller_sheet_in
+from station.formats.results_files import pbn_in, read_with_options, traveller_sheet_in
 from station.formats.values import as_integer, at, quoted, squeezed
 from station.scoring import ScoringOptions
 from station.scoring.competition import CompetitionRules
@@ -82,21 +83,31 @@ def read_sessions(data: bytes, name: str, choices: Choices = NO_CHOICES) -> Sess
 
 
 def several_sessions(data: bytes, name: str, choices: Choices = NO_CHOICES) -> SessionsFile | None:
-    """Read USEBIO with several SESSION elements, or a sheet whose Session column differs. Otherwise None."""
+    """Read USEBIO with several SESSION elements, joined PBN files, or a sheet whose Session column differs.
+
+    Return None for any other file.
+    """
     if len(_SESSION_TAG.findall(data)) > 1:
         with at(name):
             cut = cut_into_sessions(data, choices.alphabet)
         if cut:
             named = {f"{name}, {part}": alone for part, alone in cut.sessions.items()}
-            sessions = (FileSession(part, *read_with_options(alone, part)) for part, alone in named.items())
-            return SessionsFile(cut.title, tuple(sessions), cut.rules)
+            return SessionsFile(cut.title, _read_each(named), cut.rules)
     try:
-        sheet = traveller_sheet_in(data, choices)
+        texts = cut_at_sessions(pbn := pbn_in(data, choices))
+        sheet = None if pbn else traveller_sheet_in(data, choices)
     except InputError:
         return None  # Reading it as one session says what is wrong.
+    if len(texts) > 1 and not choices.event:
+        named = {f"{name}, session {count}": text.encode() for count, text in enumerate(texts, 1)}
+        return SessionsFile("", _read_each(named))
     with at(name):
         parts = _by_session(sheet) if sheet and "session" in sheet.roles else {}
     return SessionsFile("", tuple(_sheet_sessions(name, parts))) if len(parts) > 1 else None
+
+
+def _read_each(files: Mapping[str, bytes]) -> tuple[FileSession, ...]:
+    return tuple(FileSession(name, *read_with_options(data, name)) for name, data in files.items())
 
 
 def _by_session(sheet: Sheet) -> dict[str, Sheet]:

@@ -9,11 +9,12 @@ from station.errors import InputError
 from station.formats.deals.pbn import NumberedGame, numbered_games, title_of
 from station.formats.deals.pbn_syntax import PbnFile, Tag, parse, table
 from station.formats.results import notes, pbn_matches
-from station.formats.results.draft import MOST_PLAYERS, Draft, refuse_event
+from station.formats.results.draft import AS_A_COMPETITION, MOST_PLAYERS, Draft, refuse_event
 from station.formats.results.field import Entrant
 from station.formats.results.names import player, split_names
 from station.formats.results.pbn_rooms import read_rooms
 from station.formats.results.pbn_rows import Players, read_game, read_row, seated
+from station.formats.results.pbn_sessions import session_starts
 from station.formats.text import one_line
 from station.formats.values import as_date, as_integer, as_side, leaving_out
 
@@ -31,6 +32,8 @@ def read_event(text: str) -> Draft:
     )
     games = list(numbered_games(document))
     draft.warnings += document.bad_deals
+    if starts := session_starts(document):
+        draft.warnings.append(f"line {starts[0]}: another session seems to begin. If so, {AS_A_COMPETITION}")
     in_rooms = _is_in_rooms(document, games)
     contest = draft.contest = pbn_matches.contest_of(document, in_rooms=in_rooms)
     if contest and contest.kind.has_teams:

@@ -12,12 +12,14 @@ from station.errors import InputError
 from station.formats.csv.grades import read_figures, read_grades
 from station.formats.results.usebio_sessions import write_sessions
 from station.formats.results_files import RESULT_FORMATS, read_results, write_results
-from station.formats.session_files import FileSession, read_sessions
+from station.formats.session_files import FileSession, read_sessions, several_sessions
 from station.scoring import ScoringOptions, score
 from station.scoring.competition import Combine, CompetitionRules, rank_overall
 from station.scoring.entrants import Attendance, match_entrants
 from station.scoring.strata import strata_under
 from station.workflows.competitions.from_files import AskedConditions, AskedRules, FileSeries, overall_of
+from tests.support.hall import deals
+from tests.support.reference import shared
 from tests.support.small_events import line
 from tests.support.small_sessions import FOUR_PAIRS, howell, players
 
@@ -127,6 +129,35 @@ def test_another_programs_sessions_may_list_the_pairs_once_or_renumber_them(enco
     for text in (once, renumbered):
         ranking = read_back(text.encode(encoding)).ranking
         assert [(row.competitor.name, row.boards) for row in ranking] == [(name, 6) for name in FOUR_PAIRS]
+
+
+def as_pbn(strengths, names=FOUR_PAIRS, seed=None, day=2, title="The Cup"):
+    boards = {number: deals(seed)[number] for number in (1, 2, 3)} if seed else {}
+    results = howell(strengths, names, title=title, date=datetime.date(2024, 1, day), boards=boards)
+    return write_results(results, score(results), "pbn")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("later", [{"day": 9}, {"day": 9, "seed": 2}, {"title": "The Final", "seed": 2}])
+def test_pbn_files_that_are_joined_are_sessions(later, encoding):
+    first = as_pbn([4, 3, 2, 1], seed=later.get("seed") and 1)
+    data = (first + as_pbn([1, 2, 3, 4], FOUR_PAIRS[::-1], **later)).decode().encode(encoding)
+    ranking = read_back(data).ranking
+    assert [(row.competitor.name, row.boards) for row in ranking] == [(name, 6) for name in FOUR_PAIRS]
+    assert [each.results.warnings for each in read_sessions(data, "x").sessions] == [(), ()]
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+def test_pbn_of_two_rooms_that_played_the_same_deals_is_not_cut(seed):
+    data = as_pbn([4, 3, 2, 1], seed=seed) + as_pbn([1, 2, 3, 4], seed=seed, title="Upstairs")
+    assert several_sessions(data, "x") is None
+
+
+def test_real_pbn_files_that_are_joined_read_as_they_do_apart():
+    files = [shared(f"events/files/{name}.pbn").read_bytes() for name in ("ruter_ruter71", "ruter_sm1")]
+    joined = read_sessions(both := b"\n".join(files), "x").sessions
+    assert [each.results.lines for each in joined] == [read_results(data, "x").lines for data in files]
+    assert any("another session seems" in each for each in read_results(both, "x").warnings)
 
 
 def test_another_programs_strata_and_handicaps():
