@@ -89,7 +89,7 @@ def draw_page(request: Request, club: TheClub, session: TheSession) -> Response:
         draw, problem = None, str(error)
     released = [r.action for r in session.standing(DrawReleased) if r.fact.round == round]
     undoable = (c.action for c in history(session) if c.undoable and c.action == released[-1])
-    timer = clock(session)
+    timer, movement = clock(session), draws.seated(swiss, round, draw) if draw else swiss.movement
     return session_page(
         request,
         "draw.html",
@@ -99,10 +99,10 @@ def draw_page(request: Request, club: TheClub, session: TheSession) -> Response:
         open_rounds=draws.open_rounds(swiss),
         problem=problem,
         unbegun=setup.is_unbegun(swiss),
-        shortages=setup.shortages(club, swiss),
+        shortages=setup.shortages(club, swiss, movement),
         startable=(timer.round if timer else 0) < round <= current_round(session, session.section("")) + 1,
         draw=draw and _spelt(draw),
-        tables=(draws.seated(swiss, round, draw) if draw else swiss.movement).in_round(round),
+        tables=movement.in_round(round),
         in_triangle=draw.triangle
         if draw
         else swiss.draws[round - 1].triangle

@@ -326,12 +326,12 @@ def test_pairs_who_went_to_the_wrong_tables_are_drawn_on_the_match_that_they_pla
 
 def test_the_director_is_told_what_the_boxes_lack(club):
     hall = SwissHall(club, 7, 4, 6, teams=True, triangles=True, box=dealt_box(club))
-    assert [said.split(".")[0] for said in shortages(club, hall.swiss)] == [
+    assert [said.split(".")[0] for said in shortages(club, hall.swiss, hall.swiss.movement)] == [
         "Red has no boards 25-30, which the draw needs",
         "The draw needs 2 copies of the boards, and the session has 1",
     ]
     hall.do(change_rules, 3, copies=1)
-    assert shortages(club, hall.swiss) == []
+    assert shortages(club, hall.swiss, hall.swiss.movement) == []
 
 
 def test_rounds_can_be_added_and_dropped_and_ending_early_says_what_was_never_drawn(club):

@@ -80,9 +80,9 @@ def is_unbegun(swiss: Swiss) -> bool:
     return swiss.movement.drawn == 1 and not swiss.session.lines
 
 
-def shortages(club: Club, swiss: Swiss) -> list[str]:
-    """Say what the session's boxes lack for the rounds that have yet to begin."""
-    boxes, movement = [club.box(use.box) for use in swiss.session.boxes], swiss.movement
+def shortages(club: Club, swiss: Swiss, movement: Movement) -> list[str]:
+    """Say what the session's boxes lack for the rounds of `movement` that have yet to begin."""
+    boxes = [club.box(use.box) for use in swiss.session.boxes]
     if not boxes or not swiss.session.in_play:
         return []
     begun = {line.round for line in swiss.progress.lines}
