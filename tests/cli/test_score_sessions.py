@@ -28,6 +28,11 @@ def alone(cli, files):
     return [by_name(cli("score", file, "--json")) for file in files]
 
 
+def test_one_session_says_that_there_is_nothing_to_combine(cli, cup):
+    run = cli("score", cup[0], "--combine", "sessions", "--json")
+    assert (by_name(run), "nothing to combine" in run.err) == (alone(cli, cup)[0], True)
+
+
 def test_pairs_are_followed_by_name_and_each_board_counts_equally(cli, cup):
     first, second = alone(cli, cup)
     run = cli("score", *cup, "--json")

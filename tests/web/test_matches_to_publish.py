@@ -82,6 +82,11 @@ def test_a_match_that_lacks_a_table_is_named_and_counts_once_it_is_typed(station
     assert (kept, len(hall.now.lines), hall.now.scores.matches.problems) == (22, 24, ())
 
 
+def test_the_draw_names_the_teams_whose_match_lacks_a_table(station):
+    SwissHall(station.club, 6, teams=True).play(1, but=[4])
+    assert "Round 1 lacks boards 1-2 from table 4, for teams 3 and 4." in words(station, "/evenings/1/draw")
+
+
 @pytest.mark.parametrize("event", ["teams", "Swiss teams"])
 def test_a_team_that_is_typed_into_a_second_match_is_named_with_the_round(station, event):
     hall = (

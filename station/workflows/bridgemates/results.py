@@ -83,9 +83,8 @@ def _who_played(mirror: Mirror, at: KeyedAt, keyed: KeyedResult) -> tuple[int, i
 
 def _as_line(session: Session, mirror: Mirror, at: KeyedAt, keyed: KeyedResult) -> TravellerLine:
     if not (shown := _who_played(mirror, at, keyed)):
-        raise InputError(
-            f"it sent a result for pairs {keyed.ns} and {keyed.ew}, who were not to play it there"
-        )
+        who = f"{session.kind.noun}s {keyed.ns} and {keyed.ew}"
+        raise InputError(f"it sent a result for {who}, who were not to play it there")
     outcome = outcome_of(keyed, session.markings_of(at.board).vulnerability)
     ns, ew = map(session.pair, shown[1::-1] if keyed.switched else shown[:2])
     standing = session.line_between(at.board, ns, ew)

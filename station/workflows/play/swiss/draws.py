@@ -6,7 +6,7 @@ A release carries the whole draw that the director saw. From then on only the di
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
@@ -158,22 +158,25 @@ def totals_to_show(swiss: Swiss, round: int) -> dict[str, Fraction]:
     return {one: total for one, total in totals.items() if one not in playing}
 
 
-def _lacking(missing: Mapping[Seating, tuple[int, ...]]) -> list[str]:
-    said = []
+def _lacking(swiss: Swiss, round: int) -> list[str]:
+    said, missing = [], missing_results(swiss, round)
     for earlier in sorted({at.round for at in missing}):
         owing: dict[tuple[int, ...], list[int]] = {}
-        for at in (at for at in missing if at.round == earlier):
+        late = [at for at in missing if at.round == earlier]
+        for at in late:
             owing.setdefault(missing[at], []).append(at.table)
         parts = [f"{name_boards(boards)} from {_tables(tables)}" for boards, tables in owing.items()]
         if len(parts) > _MOST_NAMED:
             parts = [f"results from {_tables([table for tables in owing.values() for table in tables])}"]
-        said.append(f"Round {earlier} lacks {'; '.join(parts)}.")
+        teams = sorted({pair.number for at in late for pair in at.pairs}, key=int)
+        whose = f", for {swiss.named(*teams)}" * (swiss.layout.teams and len(late) < 3)
+        said.append(f"Round {earlier} lacks {'; '.join(parts)}{whose}.")
     return said
 
 
 def draw_cautions(swiss: Swiss, round: int, draw: Draw) -> list[str]:
     """Say what is amiss with a draw that can be played."""
-    said, before = _lacking(missing_results(swiss, round)), swiss.draws[: round - 1]
+    said, before = _lacking(swiss, round), swiss.draws[: round - 1]
     for played, stray in swiss.strays if round > swiss.movement.drawn else ():
         who = swiss.named(*(one.number for one in stray.match.contestants))
         said.append(f"In round {played}, {who} met though not drawn to. Change that round's draw to match.")
