@@ -32,6 +32,12 @@ def test_every_format_has_a_fixture():
     assert [(FIXTURES / f"format-{n}.sqlite3").is_file() for n in formats] == [True for _ in formats]
 
 
+def test_every_kind_of_fact_is_in_a_fixture(tmp_path):
+    copies = [shutil.copy(path, tmp_path) for path in FIXTURES.glob("*.sqlite3")]
+    held = {kind for copy in copies for (kind,) in rows(copy, "SELECT DISTINCT kind FROM facts")}
+    assert KINDS.keys() - held == set()
+
+
 def test_it_opens_whole_and_the_club_can_carry_on(released, tmp_path):
     with Club.open(tmp_path) as club:
         assert opened(club) == released[1]["opens to"]
