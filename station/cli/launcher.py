@@ -35,7 +35,7 @@ def open_station(port: Port = DEFAULT_PORT, data: Data = None) -> None:
 def quit_station(data: Data = None) -> None:
     """Stop the station that is running, and wait until it has let go of the data."""
     from station.store.lock import in_use
-    from station.web.running import running_on
+    from station.web.running_station import running_on
 
     folder = data or data_folder()
     if not (station := running_on(folder)):
@@ -52,7 +52,7 @@ def quit_station(data: Data = None) -> None:
 
 def _open(folder: Path, port: int) -> None:
     from station.store.lock import DataInUseError
-    from station.web.running import running_on
+    from station.web.running_station import running_on
 
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not (station := running_on(folder)):

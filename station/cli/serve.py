@@ -94,7 +94,7 @@ def run_console(console: "Console", port: int, host: str | None, browser: bool) 
 
 
 def run_server(console: "Console", server: "Server", browser: bool) -> None:
-    from station.web.running import RunningStation, announced
+    from station.web.running_station import RunningStation, announced
 
     code, console.quit = console.access.code, server.stop
     running = RunningStation(server.url, code)

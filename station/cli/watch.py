@@ -26,10 +26,10 @@ def watch(
 ) -> None:
     """Check another scorer's Bridgemate results against the deals, as they come in. It changes no file."""
     from station.web.console import Console
-    from station.workflows.beside.news import Bulletin
+    from station.workflows.beside.news import Announcer
     from station.workflows.beside.watch import Watch
 
-    news = Bulletin()
+    news = Announcer()
 
     def tell(watch: "Watch") -> None:
         for item in news.since_last_time(watch):

@@ -39,7 +39,7 @@ from station.workflows.services.handover import open_whole, restore_undoably
 from station.workflows.state.club import Club
 from station.workflows.state.secrecy import Sight
 from station.workflows.state.session import Session
-from station.workflows.uploads.pending import Uploads
+from station.workflows.uploads.held_files import Uploads
 
 _NEW_ADDRESS = "This computer's address has changed, so players must scan the small code on the table cards."
 _NO_PHONE = "No phone has reached the station yet. Try one, since a firewall may be in the way."

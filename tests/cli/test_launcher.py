@@ -15,7 +15,7 @@ import typer
 from station.cli import launcher
 from station.errors import StorageError
 from station.folders import data_folder
-from station.web.running import running_on
+from station.web.running_station import running_on
 from tests.support.polling import wait_until
 
 WITHOUT_A_TERMINAL = """

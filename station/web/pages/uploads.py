@@ -11,9 +11,9 @@ from station.web.console import Console, TheConsole, TheDirector, TheSession, Th
 from station.web.forms import FormModel, Posted, TypedPath, Whole
 from station.web.replies import done, page, session_page, uploaded
 from station.workflows.uploads.deals import HandRecordImport, SetImport
+from station.workflows.uploads.held_files import Upload
 from station.workflows.uploads.lists import MemberImport, NameImport
 from station.workflows.uploads.masks import masked_cell, masked_message
-from station.workflows.uploads.pending import Upload
 from station.workflows.uploads.preview import Purpose
 from station.workflows.uploads.results import FollowImport, MergeImport, SessionImport
 

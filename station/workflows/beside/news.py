@@ -16,7 +16,7 @@ class NewsItem:
     urgent: bool = False
 
 
-class Bulletin:
+class Announcer:
     """Tells each thing once, for as long as it stays true."""
 
     def __init__(self) -> None:

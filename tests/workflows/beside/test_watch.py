@@ -7,7 +7,7 @@ import pytest
 
 from station.errors import InputError
 from station.formats.deal_files import write_deals
-from station.workflows.beside.news import Bulletin
+from station.workflows.beside.news import Announcer
 from station.workflows.beside.watch import Watch
 from station.workflows.review.rulings import open_findings
 from tests.support.hall import deals
@@ -57,7 +57,7 @@ def turned_from_round_3(board, round):
 
 
 def test_files_that_come_later_are_picked_up_and_a_foul_is_told_once_without_a_card(scorer):
-    news = Bulletin()
+    news = Announcer()
     scorer.settle()
     assert scorer.watch.watched == []
     scorer.write("Friday.BWS", database(deals(), 0))
