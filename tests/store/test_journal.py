@@ -159,6 +159,11 @@ def test_the_database_itself_refuses_to_rewrite_history(tmp_path, statement):
 def test_every_kind_of_fact_is_listed_under_a_name_of_its_own():
     for module in pkgutil.walk_packages(station.store.__path__, "station.store."):
         importlib.import_module(module.name)
-    ours = [kind for kind in Fact.__subclasses__() if kind.__module__.startswith("station.")]
+
+    def below(parent):
+        return [kind for child in parent.__subclasses__() for kind in (child, *below(child))]
+
+    ours = [kind for kind in below(Fact) if kind.__module__.startswith("station.")]
+    ours = [kind for kind in ours if hasattr(kind, "kind") or not kind.__subclasses__()]  # Not mere bases.
     assert {club_facts.SetMade, session_facts.LineEntered} <= set(ours)
     assert [kind for kind in ours if KINDS.get(kind.kind) is not kind] == []
