@@ -327,12 +327,13 @@ def changed_to(
 def undoing_facts(session: Session, records: Sequence[Record[Fact]]) -> Iterator[Fact]:
     """Yield what must go with undoing an action: the numbers that its pairs had before.
 
-    Raises `ConflictError` for a departure whose seat has gone since.
+    Raises `ConflictError` for a departure whose seat a later change has taken away.
     """
     for record in records:
         if isinstance(record.fact, facts.PairLeft):
             pair = session.roster[record.fact.pair]
-            if not session.schedules[pair.section].plan.of_pair(pair):
+            changed_since = any(later.seq > record.seq for later in session.standing(facts.MovementChanged))
+            if changed_since and not session.schedules[pair.section].plan.of_pair(pair):
                 raise ConflictError(f"Pair {pair.label}'s seat has gone since. Undo that later change first.")
     changes = [record.fact for record in records if isinstance(record.fact, facts.MovementChanged)]
     if changes and session.is_swiss:

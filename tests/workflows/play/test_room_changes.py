@@ -356,3 +356,15 @@ def test_a_newcomer_does_not_inherit_the_names_or_absence_of_a_pair_that_lost_it
     change(hall, Plan("mitchell", 5, 2), 1)
     second = arrive(hall, 2)
     assert (second != first, hall.now.players[second], rounds_of(hall, second)) == (True, (), [2, 3, 4, 5])
+
+
+def test_a_departure_can_be_undone_after_the_change_that_seated_the_pair_was(club):
+    hall = Hall(club, THIRTEEN)
+    before, known = hall.now.movement(""), set(hall.now.roster)
+    changed = change(hall, Plan("mitchell", 7, 2), 2)
+    (newcomer,) = hall.now.roster.keys() - known
+    went = hall.do(room_changes.leave, newcomer, 3)
+    hall.do(history.undo, changed[0].action)
+    hall.do(history.undo, went[0].action)
+    assert hall.now.movement("") == before
+    assert hall.now.schedules[""].left == {}
