@@ -66,7 +66,7 @@ def _search(pyramid: ColourPyramid, least_height: float) -> Looks:
 def _next_shrink(pyramid: ColourPyramid, shrink: float, found: Looks, least_height: float) -> float | None:
     """Return how far the picture is to be shrunk for the next search, or None if it needs no more."""
     sure = heights(found.poses[found.odds > _SURELY_AN_INDEX])
-    if least_height and _span_a_card(found.poses[found.odds > 2 * _SURELY_AN_INDEX]):
+    if least_height and _span_one_card(found[found.odds > 2 * _SURELY_AN_INDEX]):
         return None
     plenty = len(sure) >= _ENOUGH_TO_STOP and pyramid.pixels(shrink / 2) > _CHEAP_PIXELS
     if plenty or (len(sure) and shrink <= 1):
@@ -77,10 +77,12 @@ def _next_shrink(pyramid: ColourPyramid, shrink: float, found: Looks, least_heig
     return closer if least_height < SHORTEST * shrink and closer < shrink and affordable else None
 
 
-def _span_a_card(poses: Array) -> bool:
-    """Whether two indices lie as far apart as opposite corners do. Pips that pass for indices lie closer."""
-    apart = np.linalg.norm(poses[:, None, :2] - poses[:, :2], axis=2)
-    return bool(len(poses) and apart.max() > 2.5 * heights(poses).max())
+def _span_one_card(looks: Looks) -> bool:
+    """Whether the indices name one card, and lie as far apart as its corners. False ones lie closer."""
+    if len(set(name_cards(looks.answers)[0])) != 1:
+        return False
+    apart = np.linalg.norm(looks.poses[:, None, :2] - looks.poses[:, :2], axis=2)
+    return bool(apart.max() > 2.5 * heights(looks.poses).max())
 
 
 def _index(card: str | None, pose: Array, chance: float) -> Index:
