@@ -59,7 +59,7 @@ def first_tuesday(hall, director, phone, cards):
     page.get_by_label("Name", exact=True).fill("Tuesday pairs")
     page.get_by_label("Date").fill(str(datetime.date.today() - datetime.timedelta(7)))
     page.get_by_label("Scoring").select_option("matchpoints")
-    page.get_by_label("Winners").select_option("one")
+    page.get_by_role("combobox", name="Winners").select_option("one")
     director.follow(director.button("Start"))
     session, week = hall.club.session(1), Hall(hall.club, session=1)
     players = dict(zip(session.players, FIRST_WEEK, strict=True))
