@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from markupsafe import escape
+
 from tests.support.routes import calls, look
 
 # The director asks for these by opening them. A backup holds everything.
@@ -11,7 +13,8 @@ ASKING = {"/sets/{set_id}/deals", "/sets/{set_id}/hand-records", "/settings/back
 
 def plain(hall, seen):
     """Without what differs between any two stations: addresses, keyed names, times, background work."""
-    text = seen.text.replace(hall.url, "").replace(str(hall.console.config.parent), "")
+    folder = str(hall.console.config.parent)
+    text = seen.text.replace(hall.url, "").replace(folder, "").replace(escape(folder), "")
     text = re.sub(r'\d-A-\d-[0-9a-f]{20}|\b[0-9a-f]{16}\b|\d\d:\d\d(:\d\d)?|data-seconds="[\d.]+"', "", text)
     code, port = hall.console.access.code, hall.url.rpartition(":")[2]
     text = re.sub(rf'{code[:4]} {code[4:]}|\b{port}\b|src="[^"]*" alt="A QR code for that address"', "", text)
